@@ -1,1 +1,4 @@
 //! Runtime.
+
+pub mod collision;
+pub mod geometry;

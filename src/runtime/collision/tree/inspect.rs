@@ -1,0 +1,101 @@
+//! A read-only view of the nodes, for tools that draw or measure the tree.
+
+use super::AabbTree;
+use super::node::Slot;
+use crate::geometry::Aabb;
+
+/// Running totals of the work that the tree has done to stay in shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Leaves that were taken out and put back, because their fattened box no longer suited them.
+    pub reinsertions: u64,
+    /// Swaps of a node with its sibling's child.
+    pub rotations: u64,
+}
+
+/// One node of a tree.
+#[derive(Clone, Copy)]
+pub struct NodeView<'a> {
+    tree: &'a AabbTree,
+    slot: Slot,
+}
+
+impl AabbTree {
+    /// The top node, unless the tree is empty.
+    pub fn root(&self) -> Option<NodeView<'_>> {
+        (!self.is_empty()).then(|| self.view(Slot::ROOT))
+    }
+
+    /// The steps from the root to the deepest leaf.
+    pub fn height(&self) -> u32 {
+        self.root().map_or(0, |root| root.height())
+    }
+
+    /// The surface area of all branches over that of the root: about how many branches a ray
+    /// through the whole scene has to open. Lower is better. This reads every node.
+    pub fn cost(&self) -> f64 {
+        let area = |slot: Slot| f64::from(self.pairs[slot].bounds().area());
+        let mut total = 0.0;
+        self.traverse(|node| {
+            total += if node.height() > 0 {
+                area(node.slot)
+            } else {
+                0.0
+            };
+            true
+        });
+        if total > 0.0 {
+            total / area(Slot::ROOT)
+        } else {
+            0.0
+        }
+    }
+
+    /// The work done since the tree was made.
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    pub(super) fn view(&self, slot: Slot) -> NodeView<'_> {
+        NodeView { tree: self, slot }
+    }
+}
+
+impl NodeView<'_> {
+    /// A number that no other node of the tree has. A change to the tree may give it to another.
+    pub fn index(&self) -> u32 {
+        self.slot.0
+    }
+
+    /// The box that queries test: fattened, for a leaf.
+    pub fn bounds(&self) -> Aabb {
+        self.tree.pairs[self.slot].bounds().to_aabb()
+    }
+
+    /// The steps down to the deepest leaf below; 0 for a leaf.
+    pub fn height(&self) -> u32 {
+        self.tree.pairs[self.slot].height
+    }
+
+    /// The branch above, unless this is the root.
+    pub fn parent(&self) -> Option<Self> {
+        let slot = self.tree.parent(self.slot);
+        (slot != Slot::NONE).then_some(Self { slot, ..*self })
+    }
+
+    /// The children, if this is a branch.
+    pub fn children(&self) -> Option<[Self; 2]> {
+        let node = &self.tree.pairs[self.slot];
+        (!node.is_leaf()).then(|| node.children().map(|slot| Self { slot, ..*self }))
+    }
+
+    /// The object's id and its own, tight box, if this is a leaf.
+    pub fn leaf(&self) -> Option<(u32, Aabb)> {
+        let node = &self.tree.pairs[self.slot];
+        let entry = node
+            .is_leaf()
+            .then(|| &self.tree.entries[node.link as usize])?;
+        Some((entry.id, entry.tight))
+    }
+}

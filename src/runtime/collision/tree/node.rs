@@ -1,0 +1,230 @@
+//! How nodes are stored.
+//!
+//! A query spends its time waiting for memory, and it always tests both children of a branch. So
+//! a node is packed into 32 bytes, with its box in `f32`, and siblings share one 64-byte cache line.
+//! Boxes are rounded outward: far from the origin they are a little looser, but never wrong.
+
+use std::ops::{Index, IndexMut};
+
+use glam::{DVec3, Vec3A, Vec3Swizzles, Vec4};
+
+use super::{AabbTree, Proxy};
+use crate::geometry::Aabb;
+
+/// Coordinates are held within this, so that areas stay finite.
+const FARTHEST: f32 = 1e17;
+
+/// A box in vector registers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Bounds {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self {
+        min: Vec3A::INFINITY,
+        max: Vec3A::NEG_INFINITY,
+    };
+
+    /// A box that is sure to contain `aabb`.
+    #[inline]
+    pub fn around(aabb: &Aabb) -> Self {
+        let limit = Vec3A::splat(FARTHEST);
+        let narrow = |point: DVec3| point.as_vec3a().max(-limit).min(limit);
+        let slack = |point: Vec3A| point.abs().max(Vec3A::splat(1e-20)) * f32::EPSILON;
+        let (min, max) = (narrow(aabb.min), narrow(aabb.max));
+        Self {
+            min: min - slack(min),
+            max: max + slack(max),
+        }
+    }
+
+    #[inline]
+    pub fn to_aabb(self) -> Aabb {
+        Aabb::new(self.min.as_dvec3(), self.max.as_dvec3())
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    /// Half the surface area: only comparisons of it matter.
+    #[inline]
+    pub fn area(self) -> f32 {
+        let size = clean(self.max) - clean(self.min);
+        size.dot(size.yzx())
+    }
+
+    /// Twice the centre: only comparisons of it matter.
+    #[inline]
+    pub fn center(self) -> Vec3A {
+        clean(self.min) + clean(self.max)
+    }
+}
+
+/// Zeroes the spare lane. Read as a float, the integer there is denormal, which slows arithmetic.
+#[inline]
+fn clean(corner: Vec3A) -> Vec3A {
+    Vec3A::select(glam::BVec3A::new(true, true, true), corner, Vec3A::ZERO)
+}
+
+/// A leaf or a branch. The integers sit in the fourth lanes of the two corners.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub(super) struct Node {
+    min: [f32; 3],
+    /// For a leaf, its entry; for a branch, the pair of its children.
+    pub link: u32,
+    max: [f32; 3],
+    /// The steps down to the deepest leaf: 0 for a leaf.
+    pub height: u32,
+}
+
+impl Node {
+    #[inline]
+    pub fn new(bounds: Bounds, link: u32, height: u32) -> Self {
+        Self {
+            min: bounds.min.to_array(),
+            link,
+            max: bounds.max.to_array(),
+            height,
+        }
+    }
+
+    #[inline]
+    pub fn leaf(bounds: Bounds, proxy: Proxy) -> Self {
+        Self::new(bounds, proxy.0, 0)
+    }
+
+    #[inline]
+    pub fn is_leaf(&self) -> bool {
+        self.height == 0
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        // Reading the integer along with the corner, and then ignoring it, makes this one load.
+        let load = |[x, y, z]: [f32; 3], spare: u32| {
+            Vec3A::from_vec4(Vec4::new(x, y, z, f32::from_bits(spare)))
+        };
+        Bounds {
+            min: load(self.min, self.link),
+            max: load(self.max, self.height),
+        }
+    }
+
+    /// One coordinate of [`Bounds::center`].
+    #[inline]
+    pub fn center_on(&self, axis: usize) -> f32 {
+        self.min[axis] + self.max[axis]
+    }
+
+    #[inline]
+    pub fn children(&self) -> [Slot; 2] {
+        Slot::both_of(self.link)
+    }
+}
+
+/// The two children of one branch.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Siblings(pub [Node; 2]);
+
+/// A place in the pool: twice the pair's index, plus 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Slot(pub u32);
+
+impl Slot {
+    pub const ROOT: Self = Self(0);
+    pub const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn both_of(pair: u32) -> [Self; 2] {
+        [Self(pair * 2), Self(pair * 2 + 1)]
+    }
+
+    #[inline]
+    pub fn pair(self) -> u32 {
+        self.0 / 2
+    }
+
+    #[inline]
+    pub fn sibling(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+impl Index<Slot> for Vec<Siblings> {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Node {
+        &self.as_slice()[slot.pair() as usize].0[slot.0 as usize % 2]
+    }
+}
+
+impl IndexMut<Slot> for Vec<Siblings> {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.as_mut_slice()[slot.pair() as usize].0[slot.0 as usize % 2]
+    }
+}
+
+impl AabbTree {
+    /// The parent of a node; `Slot::NONE` for the root.
+    #[inline]
+    pub(super) fn parent(&self, slot: Slot) -> Slot {
+        self.parents[slot.pair() as usize]
+    }
+
+    /// Writes a node, and tells its entry or its children where it now is.
+    #[inline]
+    pub(super) fn place(&mut self, slot: Slot, node: Node) {
+        self.pairs[slot] = node;
+        if node.is_leaf() {
+            self.entries[node.link as usize].leaf = slot;
+        } else {
+            self.parents[node.link as usize] = slot;
+        }
+    }
+
+    pub(super) fn allocate_pair(&mut self) -> u32 {
+        self.free_pairs.pop().unwrap_or_else(|| {
+            self.pairs.push(Siblings::default());
+            self.parents.push(Slot::NONE);
+            self.pairs.len() as u32 - 1
+        })
+    }
+
+    /// The branch that fits a pair of children.
+    #[inline]
+    pub(super) fn branch_over(&self, pair: u32) -> Node {
+        let [left, right] = &self.pairs[pair as usize].0;
+        Node::new(
+            left.bounds().union(right.bounds()),
+            pair,
+            left.height.max(right.height) + 1,
+        )
+    }
+
+    /// Makes a branch's box and height agree with its children's.
+    #[inline]
+    pub(super) fn refit(&mut self, branch: Slot) {
+        self.pairs[branch] = self.branch_over(self.pairs[branch].link);
+    }
+}

@@ -1,0 +1,192 @@
+//! A triangle mesh, with its own tree for finding triangles.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::OnceLock;
+
+use glam::DVec3;
+
+use super::{Aabb, GeometryError, Ray, RayHit, Triangle, require_finite};
+use crate::collision::AabbTree;
+
+/// A ray this near to an edge, in barycentric coordinates, may be rounded to either side of it.
+const EDGE_WIDTH: f64 = 1e-9;
+
+/// Triangles that share a list of vertices. They need not be connected or enclose anything.
+#[derive(Clone)]
+pub struct TriangleMesh {
+    vertices: Vec<DVec3>,
+    indices: Vec<[u32; 3]>,
+    bounds: Aabb,
+    tree: OnceLock<AabbTree>,
+    closed: OnceLock<bool>,
+}
+
+impl TriangleMesh {
+    /// A mesh of the given triangles, each three indices into `vertices`.
+    ///
+    /// # Errors
+    /// If a vertex is not finite or an index is out of range.
+    pub fn new(vertices: Vec<DVec3>, indices: Vec<[u32; 3]>) -> Result<Self, GeometryError> {
+        require_finite(&vertices)?;
+        let count = vertices.len();
+        match indices
+            .as_flattened()
+            .iter()
+            .find(|&&index| index as usize >= count)
+        {
+            Some(&index) => Err(GeometryError::NoSuchVertex { index, count }),
+            None => Ok(Self::from_valid(vertices, indices)),
+        }
+    }
+
+    pub(super) fn from_valid(vertices: Vec<DVec3>, indices: Vec<[u32; 3]>) -> Self {
+        let used = indices
+            .as_flattened()
+            .iter()
+            .map(|&index| vertices[index as usize]);
+        Self {
+            bounds: Aabb::from_points(used),
+            vertices,
+            indices,
+            tree: OnceLock::new(),
+            closed: OnceLock::new(),
+        }
+    }
+
+    /// The vertices, as given.
+    pub fn vertices(&self) -> &[DVec3] {
+        &self.vertices
+    }
+
+    /// Three vertex indices for each triangle.
+    pub fn indices(&self) -> &[[u32; 3]] {
+        &self.indices
+    }
+
+    /// One triangle.
+    ///
+    /// # Panics
+    /// If there is no triangle of that index.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Triangle {
+        Triangle(self.indices[index as usize].map(|vertex| self.vertices[vertex as usize]))
+    }
+
+    /// Every triangle, in order.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone + '_ {
+        (0..self.indices.len() as u32).map(|index| self.triangle(index))
+    }
+
+    /// The least box around the triangles. Vertices that none uses do not count.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The area of all triangles, in square metres.
+    pub fn area(&self) -> f64 {
+        self.triangles().map(|triangle| triangle.area()).sum()
+    }
+
+    /// Whether the mesh has an inside: every edge borders an even number of triangles. Vertices at
+    /// the same position count as one, as exporters split them along seams.
+    pub fn is_closed(&self) -> bool {
+        *self.closed.get_or_init(|| {
+            let mut edges = self.welded_edges();
+            edges.sort_unstable();
+            !edges.is_empty() && edges.chunk_by(|a, b| a == b).all(|run| run.len() % 2 == 0)
+        })
+    }
+
+    fn welded_edges(&self) -> Vec<(usize, usize)> {
+        let mut first_at = HashMap::with_capacity(self.vertices.len());
+        let welded: Vec<usize> = (self.vertices.iter().enumerate())
+            // Adding zero gives -0 the bits of 0.
+            .map(|(index, vertex)| {
+                *first_at
+                    .entry((*vertex + 0.0).to_array().map(f64::to_bits))
+                    .or_insert(index)
+            })
+            .collect();
+        (self.indices.iter())
+            .flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)])
+            .map(|(from, to)| (welded[from as usize], welded[to as usize]))
+            .filter(|(from, to)| from != to)
+            .map(|(from, to)| (from.min(to), from.max(to)))
+            .collect()
+    }
+
+    /// The tree of the triangles' boxes, with triangle indices as ids. The first call builds it.
+    pub fn tree(&self) -> &AabbTree {
+        self.tree.get_or_init(|| {
+            let mut tree = AabbTree::with_margin(0.0);
+            tree.insert_many(self.triangles().map(|triangle| triangle.bounds()).zip(0..));
+            tree
+        })
+    }
+
+    /// Visits the index of every triangle whose box overlaps `region`.
+    pub fn for_each_in(&self, region: &Aabb, visit: impl FnMut(u32)) {
+        self.tree().query_box(region, visit);
+    }
+
+    /// The nearest hit within `max_distance` that `accept` takes, on either side of a triangle.
+    pub fn raycast(
+        &self,
+        ray: &Ray,
+        max_distance: f64,
+        mut accept: impl FnMut(&RayHit) -> bool,
+    ) -> Option<RayHit> {
+        let mut nearest: Option<RayHit> = None;
+        self.tree().query_ray(ray, max_distance, |index| {
+            let triangle = self.triangle(index);
+            let crossing = triangle.crossing(ray)?;
+            let reach = nearest.map_or(max_distance, |hit| hit.distance);
+            if !(crossing.inset >= -EDGE_WIDTH && (0.0..=reach).contains(&crossing.distance)) {
+                return None;
+            }
+            let hit = ray.hit(crossing.distance, triangle.scaled_normal(), Some(index));
+            accept(&hit).then(|| nearest.insert(hit).distance)
+        });
+        nearest
+    }
+
+    /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). Winding does
+    /// not matter. A point on the surface may count either way.
+    pub fn contains(&self, point: DVec3) -> bool {
+        // A ray from inside crosses the surface an odd number of times. One that grazes an edge
+        // could count it twice or not at all, so it is dropped for another direction.
+        let directions = (1..=16).map(|attempt| {
+            let steps = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
+            (steps * f64::from(attempt)).fract() - 0.5
+        });
+        self.bounds.contains_point(point)
+            && directions
+                .filter_map(|direction| self.clean_crossings(&Ray::new(point, direction)))
+                .next()
+                .is_none_or(|count| count % 2 == 1)
+    }
+
+    /// How many triangles the ray crosses; none if it grazes an edge.
+    fn clean_crossings(&self, ray: &Ray) -> Option<u32> {
+        let (mut count, mut grazed) = (0, false);
+        self.tree().query_ray(ray, f64::INFINITY, |index| {
+            let crossing = self.triangle(index).crossing(ray)?;
+            if crossing.distance >= 0.0 {
+                grazed |= crossing.inset.abs() <= EDGE_WIDTH;
+                count += u32::from(crossing.inset > 0.0);
+            }
+            None
+        });
+        (!grazed).then_some(count)
+    }
+}
+
+impl fmt::Debug for TriangleMesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("TriangleMesh"))
+            .field("triangles", &self.indices.len())
+            .field("bounds", &self.bounds)
+            .finish_non_exhaustive()
+    }
+}
