@@ -1,1 +1,15 @@
-//! Authoring.
+//! All that the Voxwing editor does, without a window: levels, importers, editing and analysis.
+//!
+//! This crate is internal to Voxwing and may change in any release. Games link `voxwing-runtime`.
+
+pub mod assets;
+pub mod atomic;
+pub mod error;
+pub mod import;
+pub mod level;
+pub mod limits;
+pub mod paths;
+pub mod text;
+pub mod wrap;
+
+pub use error::FileError;

@@ -1,0 +1,102 @@
+//! Reading other programs' files as geometry, one file here for each format.
+//!
+//! An importer gives a [`Model`]: named parts in the file's own axes and units. [`ImportOptions`]
+//! then choose parts and convert to metres with Y up, so changing them never reads the file again.
+//! Textures and materials are never opened.
+
+mod builder;
+mod gltf;
+mod model;
+mod obj;
+mod options;
+mod quake;
+mod stl;
+#[cfg(test)]
+mod tests;
+mod voxel_map;
+
+use std::path::Path;
+
+pub(crate) use builder::UniqueNames;
+pub use model::{Model, Part, PartKind, Spawn};
+pub use options::{ImportOptions, Preset, UpAxis};
+
+use crate::FileError;
+
+type Result<T> = std::result::Result<T, FileError>;
+
+/// Fetches a file's bytes. Importers read through this so that the caller learns of every file
+/// that a model depends on.
+pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>>;
+
+/// The file name extensions that can be imported, for file dialogs.
+pub const EXTENSIONS: &[&str] = &["glb", "gltf", "obj", "stl", "map", "3dmap"];
+
+/// A kind of file that can be imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Gltf,
+    Obj,
+    Stl,
+    /// Quake and TrenchBroom's `.map`.
+    QuakeMap,
+    /// The Moving AI benchmark's `.3dmap`.
+    VoxelMap,
+}
+
+impl Format {
+    /// The format that the file's extension names, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(
+            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                "gltf" | "glb" => Self::Gltf,
+                "obj" => Self::Obj,
+                "stl" => Self::Stl,
+                "map" => Self::QuakeMap,
+                "3dmap" => Self::VoxelMap,
+                _ => return None,
+            },
+        )
+    }
+
+    /// The name for people.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Gltf => "glTF",
+            Self::Obj => "OBJ",
+            Self::Stl => "STL",
+            Self::QuakeMap => "Quake map",
+            Self::VoxelMap => "voxel map",
+        }
+    }
+}
+
+/// Imports `path`, getting it and any file that it refers to from `fetch`.
+pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
+    let mut read = || {
+        let bytes = fetch(path)?;
+        let format = Format::of(path).ok_or_else(unknown_format)?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err(FileError::new(
+                "this is a Git LFS pointer, not the file itself",
+                "Run `git lfs pull` to fetch it",
+            ));
+        }
+        match format {
+            Format::Gltf => gltf::read(&bytes, path, fetch),
+            Format::Obj => obj::read(&bytes),
+            Format::Stl => stl::read(&bytes),
+            Format::QuakeMap => quake::read(&bytes),
+            Format::VoxelMap => voxel_map::read(&bytes),
+        }
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn unknown_format() -> FileError {
+    FileError::new(
+        "Voxwing does not read this kind of file",
+        "It opens .ron levels, .svo bakes, and .glb, .gltf, .obj, .stl, .map and .3dmap models; \
+         most 3D programs can export .glb",
+    )
+}

@@ -1,0 +1,173 @@
+//! What an importer found in a file, and the shape that options make of it.
+
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3};
+use voxwing_runtime::geometry::{Aabb, Shape, TriangleMesh, VoxelMap};
+
+use super::{Format, ImportOptions, Result};
+use crate::FileError;
+use crate::error::{quoted, suggest};
+use crate::level::MAX_MAGNITUDE;
+
+/// An imported file, in its own axes and units.
+#[derive(Debug)]
+pub struct Model {
+    pub(super) format: Format,
+    /// Uniquely named, and none empty.
+    pub(super) parts: Vec<Part>,
+    pub(super) spawns: Vec<Spawn>,
+    pub(super) voxels: Option<Arc<VoxelMap>>,
+}
+
+/// A named piece of a model: a glTF node, an OBJ object or group, an STL solid, a map's entity.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    pub kind: PartKind,
+    /// The class of a map's entity, such as `func_door`; empty for all that is fixed in the world.
+    pub class: String,
+    pub(super) vertices: Vec<DVec3>,
+    pub(super) indices: Vec<[u32; 3]>,
+}
+
+/// What a part's name, class or texture says that it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartKind {
+    Visible,
+    /// Named as a collision mesh by Unreal's or Godot's conventions.
+    Collision,
+    /// Blocks, but is not meant to be seen: a map's clip and sky brushes.
+    Invisible,
+    /// No obstacle unless asked for: a map's triggers, liquids, doors and lifts.
+    Passable,
+}
+
+/// A place where a map starts a player or a monster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spawn {
+    /// Unique within the model.
+    pub name: String,
+    /// Such as `info_player_start`.
+    pub class: String,
+    pub position: DVec3,
+}
+
+impl Part {
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// The part's triangles, in the file's axes and units.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.indices
+            .iter()
+            .map(|corners| corners.map(|index| self.vertices[index as usize]))
+    }
+
+    /// The box around the part after `to_metres`.
+    pub fn bounds(&self, to_metres: DMat3) -> Aabb {
+        Aabb::from_points(self.vertices.iter().map(|&vertex| to_metres * vertex))
+    }
+}
+
+impl Model {
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// In the file's order. A voxel map has none.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The voxels, if this is a voxel map.
+    pub fn voxels(&self) -> Option<&Arc<VoxelMap>> {
+        self.voxels.as_ref()
+    }
+
+    pub fn has_collision_parts(&self) -> bool {
+        self.parts
+            .iter()
+            .any(|part| part.kind == PartKind::Collision)
+    }
+
+    /// The spawn points, in metres with Y up.
+    pub fn spawns(&self, options: &ImportOptions) -> impl Iterator<Item = Spawn> {
+        let to_metres = options.to_metres(self.format);
+        self.spawns.iter().map(move |spawn| Spawn {
+            position: to_metres * spawn.position,
+            ..spawn.clone()
+        })
+    }
+
+    /// The parts that `options` choose, as one shape in metres with Y up.
+    pub fn shape(&self, options: &ImportOptions) -> Result<Shape> {
+        if let Some(voxels) = &self.voxels {
+            if options.to_metres(self.format) != DMat3::IDENTITY {
+                return Err(FileError::new(
+                    "a voxel map has no axes or units to choose",
+                    "Scale or rotate its object in a level instead",
+                ));
+            }
+            return Ok(Shape::Voxels(voxels.clone()));
+        }
+        // A part that was renamed in the file must not silently stop blocking.
+        self.check_part_names(&options.only)?;
+        let to_metres = options.to_metres(self.format);
+        let mirrored = to_metres.determinant() < 0.0;
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for part in self.parts.iter().filter(|part| options.includes(part)) {
+            let first = vertices.len() as u32;
+            vertices.extend(part.vertices.iter().map(|&vertex| to_metres * vertex));
+            let facing_out = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
+            indices.extend(
+                part.indices
+                    .iter()
+                    .map(facing_out)
+                    .map(|t| t.map(|index| first + index)),
+            );
+        }
+        if indices.is_empty() {
+            return Err(self.nothing_chosen(options));
+        }
+        if vertices
+            .iter()
+            .any(|vertex| vertex.abs().max_element() > MAX_MAGNITUDE)
+        {
+            let cause = format!("the model reaches more than {MAX_MAGNITUDE:e} m from its origin");
+            return Err(FileError::new(
+                cause,
+                "Check its units, and look for a stray vertex",
+            ));
+        }
+        let mesh = TriangleMesh::new(vertices, indices)
+            .map_err(|error| FileError::new(error.to_string(), "Export the model again"))?;
+        Ok(Shape::Mesh(Arc::new(mesh)))
+    }
+
+    /// Complains of the first of `names` that is no part's.
+    pub fn check_part_names(&self, names: &[String]) -> Result<()> {
+        let known = || self.parts.iter().map(|part| part.name.as_str());
+        match names
+            .iter()
+            .find(|name| !known().any(|known| known == *name))
+        {
+            None => Ok(()),
+            Some(name) => Err(FileError::new(
+                format!("there is no part {}", quoted(name)),
+                suggest(name, known()),
+            )),
+        }
+    }
+
+    fn nothing_chosen(&self, options: &ImportOptions) -> FileError {
+        if options.collision_only && !self.has_collision_parts() {
+            return FileError::new(
+                "no part is named as a collision mesh",
+                "Turn \"collision only\" off, or name some like `UCX_Wall` or `Wall-colonly`",
+            );
+        }
+        FileError::new("every part is left out", "Include at least one")
+    }
+}

@@ -1,0 +1,186 @@
+//! How to read a model: its axes, its units, and which of its parts count.
+
+use std::hash::{Hash, Hasher};
+
+use glam::{DMat3, DVec3};
+
+use super::{Format, Model, Part, PartKind};
+
+/// The choices made when importing a file. The default takes the file as its format intends.
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    /// `None` means the format's own: Quake for `.map`, else glTF.
+    pub preset: Option<Preset>,
+    /// Overrides the preset's up axis.
+    pub up: Option<UpAxis>,
+    /// Metres in one unit of the file; overrides the preset's.
+    pub unit: Option<f64>,
+    /// If any are named, these parts and no others.
+    pub only: Vec<String>,
+    /// Parts to drop.
+    pub leave_out: Vec<String>,
+    /// Use only the collision meshes, as named by Unreal's and Godot's conventions.
+    pub collision_only: bool,
+}
+
+impl ImportOptions {
+    /// The preset in force for a file of this format.
+    pub fn preset_for(&self, format: Format) -> Preset {
+        self.preset.unwrap_or(if format == Format::QuakeMap {
+            Preset::Quake
+        } else {
+            Preset::Gltf
+        })
+    }
+
+    /// The file's axis that points up.
+    pub fn up_for(&self, format: Format) -> UpAxis {
+        self.up.unwrap_or(self.preset_for(format).up())
+    }
+
+    /// Metres in one unit of the file.
+    pub fn unit_for(&self, format: Format) -> f64 {
+        self.unit.unwrap_or(self.preset_for(format).unit())
+    }
+
+    /// Carries the file's coordinates to metres, Y up, right-handed.
+    pub fn to_metres(&self, format: Format) -> DMat3 {
+        let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+        let axes = match (
+            self.up_for(format),
+            self.preset_for(format).is_left_handed(),
+        ) {
+            (UpAxis::Y, false) => DMat3::IDENTITY,
+            (UpAxis::Y, true) => DMat3::from_cols(-x, y, z),
+            (UpAxis::Z, false) => DMat3::from_cols(x, -z, y),
+            (UpAxis::Z, true) => DMat3::from_cols(x, z, y),
+        };
+        axes * self.unit_for(format)
+    }
+
+    /// Whether `part` belongs to the imported shape.
+    pub fn includes(&self, part: &Part) -> bool {
+        !self.leave_out.contains(&part.name) && self.offers(part)
+    }
+
+    /// Whether `part` would belong, were nothing left out.
+    pub(crate) fn offers(&self, part: &Part) -> bool {
+        if !self.only.is_empty() {
+            self.only.contains(&part.name)
+        } else if self.collision_only {
+            part.kind == PartKind::Collision
+        } else {
+            part.kind != PartKind::Passable
+        }
+    }
+
+    /// Takes `part` of `model` in, or leaves it out.
+    pub fn set_included(&mut self, model: &Model, part: &Part, included: bool) {
+        self.leave_out.retain(|name| *name != part.name);
+        match (included, self.offers(part)) {
+            (false, true) => self.leave_out.push(part.name.clone()),
+            (true, false) => {
+                let offered = model.parts().iter().filter(|other| self.offers(other));
+                self.only = offered
+                    .chain([part])
+                    .map(|part| part.name.clone())
+                    .collect();
+            }
+            _ => {}
+        }
+    }
+
+    /// Every field, with the unit as bits so that options can be the key of a cache.
+    fn key(&self) -> impl Eq + Hash + '_ {
+        let unit = self.unit.map(f64::to_bits);
+        (
+            self.preset,
+            self.up,
+            unit,
+            &self.only,
+            &self.leave_out,
+            self.collision_only,
+        )
+    }
+}
+
+impl PartialEq for ImportOptions {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for ImportOptions {}
+
+impl Hash for ImportOptions {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// The axes and units of the program that a file came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Preset {
+    Gltf,
+    Blender,
+    Unity,
+    Unreal,
+    Quake,
+}
+
+impl Preset {
+    pub const ALL: [Self; 5] = [
+        Self::Gltf,
+        Self::Blender,
+        Self::Unity,
+        Self::Unreal,
+        Self::Quake,
+    ];
+
+    /// The name in a level file.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Gltf => "Gltf",
+            Self::Blender => "Blender",
+            Self::Unity => "Unity",
+            Self::Unreal => "Unreal",
+            Self::Quake => "Quake",
+        }
+    }
+
+    /// The name for people.
+    pub fn label(self) -> &'static str {
+        if self == Self::Gltf {
+            "glTF, Godot"
+        } else {
+            self.name()
+        }
+    }
+
+    pub fn up(self) -> UpAxis {
+        match self {
+            Self::Gltf | Self::Unity => UpAxis::Y,
+            Self::Blender | Self::Unreal | Self::Quake => UpAxis::Z,
+        }
+    }
+
+    /// Metres in one unit.
+    pub fn unit(self) -> f64 {
+        match self {
+            Self::Gltf | Self::Blender | Self::Unity => 1.0,
+            Self::Unreal => 0.01,
+            Self::Quake => 1.0 / 32.0,
+        }
+    }
+
+    pub fn is_left_handed(self) -> bool {
+        matches!(self, Self::Unity | Self::Unreal)
+    }
+}
+
+/// The axis of a file that points up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UpAxis {
+    Y,
+    Z,
+}

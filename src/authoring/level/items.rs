@@ -1,0 +1,155 @@
+//! Agents, volumes, routes and camera bookmarks.
+
+use glam::DVec3;
+use voxwing_runtime::Resolution;
+use voxwing_runtime::geometry::{Aabb, Transform, rotation_from_degrees};
+
+use super::Comments;
+
+/// The layer count of a volume that states none.
+pub const DEFAULT_LAYERS: u8 = 6;
+/// The most layers that a volume may have.
+pub const MAX_LAYERS: u8 = 12;
+
+/// Something that flies: a ball that paths keep clear of all geometry.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agent {
+    pub name: String,
+    pub radius: f64,
+    pub comments: Comments,
+}
+
+impl Agent {
+    pub fn new(name: impl Into<String>, radius: f64) -> Self {
+        Self {
+            name: name.into(),
+            radius,
+            comments: Comments::default(),
+        }
+    }
+
+    pub fn to_runtime(&self) -> voxwing_runtime::Agent {
+        voxwing_runtime::Agent {
+            name: self.name.clone(),
+            radius: self.radius,
+        }
+    }
+}
+
+/// The agent of a level that names none.
+impl Default for Agent {
+    fn default() -> Self {
+        Self::new("default", 0.0)
+    }
+}
+
+/// A box in which agents may fly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    pub name: String,
+    pub center: DVec3,
+    pub size: DVec3,
+    /// Degrees.
+    pub rotation: DVec3,
+    /// `layers` or `voxel_size` in the file.
+    pub resolution: Resolution,
+    pub comments: Comments,
+}
+
+impl Volume {
+    /// An unrotated volume with the default layer count.
+    pub fn new(name: impl Into<String>, center: DVec3, size: DVec3) -> Self {
+        Self {
+            name: name.into(),
+            center,
+            size,
+            rotation: DVec3::ZERO,
+            resolution: Resolution::Layers(DEFAULT_LAYERS),
+            comments: Comments::default(),
+        }
+    }
+
+    /// Carries the unit cube about the origin onto the volume.
+    pub fn transform(&self) -> Transform {
+        let rotation = rotation_from_degrees(self.rotation);
+        Transform {
+            position: self.center,
+            rotation,
+            scale: self.size,
+        }
+    }
+
+    /// The world box around the volume.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(DVec3::splat(-0.5), DVec3::splat(0.5)).transformed(&self.transform().affine())
+    }
+
+    pub fn to_runtime(&self) -> voxwing_runtime::Volume {
+        voxwing_runtime::Volume {
+            name: self.name.clone(),
+            center: self.center,
+            size: self.size,
+            rotation: rotation_from_degrees(self.rotation),
+            resolution: self.resolution,
+        }
+    }
+}
+
+/// A flight that the designer cares about, with the outcome that it should have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub name: String,
+    /// `None` means the first agent.
+    pub agent: Option<String>,
+    pub from: DVec3,
+    pub to: DVec3,
+    pub max_length: Option<f64>,
+    pub expect: Expect,
+    pub comments: Comments,
+}
+
+impl Route {
+    /// A route that the first agent should be able to fly.
+    pub fn new(name: impl Into<String>, from: DVec3, to: DVec3) -> Self {
+        Self {
+            name: name.into(),
+            agent: None,
+            from,
+            to,
+            max_length: None,
+            expect: Expect::Reachable,
+            comments: Comments::default(),
+        }
+    }
+}
+
+/// The outcome that a route should have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Expect {
+    #[default]
+    Reachable,
+    /// Both ends are free and nothing joins them. A blocked end does not satisfy this.
+    Unreachable,
+}
+
+/// A saved place for the camera.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bookmark {
+    pub name: String,
+    /// Where the camera is.
+    pub eye: DVec3,
+    /// The point that it looks at and orbits.
+    pub target: DVec3,
+    pub comments: Comments,
+}
+
+impl Bookmark {
+    pub fn new(name: impl Into<String>, eye: DVec3, target: DVec3) -> Self {
+        Self {
+            name: name.into(),
+            eye,
+            target,
+            comments: Comments::default(),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Objects: the obstacles and scenery of a level.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+use voxwing_runtime::Obstacle;
+use voxwing_runtime::geometry::{Collider, Transform, rotation_from_degrees};
+
+use super::Comments;
+use crate::import::ImportOptions;
+
+/// A shape placed in the level: scaled, then rotated, then moved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub name: String,
+    pub shape: ShapeSpec,
+    pub position: DVec3,
+    /// Degrees.
+    pub rotation: DVec3,
+    /// Never zero on any axis; a negative factor mirrors.
+    pub scale: DVec3,
+    pub navigation: Role,
+    /// The outliner's folder for this object; empty for none.
+    pub group: String,
+    /// Not drawn and not picked, but baked as ever.
+    pub hidden: bool,
+    /// Safe from being picked or moved in the viewport.
+    pub locked: bool,
+    /// Metres a second, while simulating.
+    pub velocity: DVec3,
+    /// Degrees a second about each world axis, while simulating.
+    pub spin: DVec3,
+    /// sRGB; `None` leaves the choice to the theme.
+    pub color: Option<[u8; 3]>,
+    pub comments: Comments,
+}
+
+impl Object {
+    /// An object at the origin with every other field at its default.
+    pub fn new(name: impl Into<String>, shape: ShapeSpec) -> Self {
+        Self {
+            name: name.into(),
+            shape,
+            position: DVec3::ZERO,
+            rotation: DVec3::ZERO,
+            scale: DVec3::ONE,
+            navigation: Role::Shell,
+            group: String::new(),
+            hidden: false,
+            locked: false,
+            velocity: DVec3::ZERO,
+            spin: DVec3::ZERO,
+            color: None,
+            comments: Comments::default(),
+        }
+    }
+
+    pub fn transform(&self) -> Transform {
+        let rotation = rotation_from_degrees(self.rotation);
+        Transform {
+            position: self.position,
+            rotation,
+            scale: self.scale,
+        }
+    }
+
+    /// The file that this object's shape comes from, if it has one.
+    pub fn mesh(&self) -> Option<&MeshSpec> {
+        match &self.shape {
+            ShapeSpec::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
+
+    /// What the bake sees of this object, given its collider: nothing if it is ignored.
+    pub fn obstacle(&self, collider: Collider) -> Option<Obstacle> {
+        let solid = self.navigation == Role::Solid;
+        (self.navigation != Role::Ignore).then_some(Obstacle { collider, solid })
+    }
+}
+
+/// A shape as the file describes it. [`crate::assets::Assets`] turns it into geometry.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ShapeSpec {
+    Box {
+        size: DVec3,
+    },
+    Sphere {
+        radius: f64,
+    },
+    /// Along Y; `height` runs from tip to tip.
+    Capsule {
+        radius: f64,
+        height: f64,
+    },
+    /// The convex hull of the points.
+    Hull {
+        points: Vec<DVec3>,
+    },
+    Mesh(MeshSpec),
+}
+
+impl ShapeSpec {
+    /// The shape's name in the file, such as "Box".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Box { .. } => "Box",
+            Self::Sphere { .. } => "Sphere",
+            Self::Capsule { .. } => "Capsule",
+            Self::Hull { .. } => "Hull",
+            Self::Mesh(_) => "Mesh",
+        }
+    }
+}
+
+/// Any importable file, and how to read it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MeshSpec {
+    /// Absolute.
+    pub path: PathBuf,
+    pub options: ImportOptions,
+}
+
+impl MeshSpec {
+    /// The whole file, in its format's usual axes and units.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            options: ImportOptions::default(),
+        }
+    }
+}
+
+/// What an object is to the bake. Primitives and hulls are solid unless ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Only a mesh's triangles block.
+    #[default]
+    Shell,
+    /// A closed mesh's inside blocks too.
+    Solid,
+    /// Drawn, and absent from the bake.
+    Ignore,
+}

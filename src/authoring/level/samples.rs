@@ -1,0 +1,29 @@
+//! The sample levels, embedded in the program.
+
+use std::path::Path;
+
+use super::Level;
+
+/// A level that ships with the editor. It names no files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sample {
+    /// For menus.
+    pub name: &'static str,
+    /// One line on what it shows.
+    pub description: &'static str,
+    /// The level file.
+    pub text: &'static str,
+}
+
+impl Sample {
+    pub fn level(&self) -> Level {
+        Level::parse(self.text, Path::new("")).expect("a test parses every sample")
+    }
+}
+
+/// The first is the one that the editor starts with.
+pub const SAMPLES: &[Sample] = &[Sample {
+    name: "Citadel",
+    description: "Towers and bridges under an open sky",
+    text: include_str!("../../../levels/citadel.ron"),
+}];
