@@ -4,7 +4,9 @@
 
 pub mod assets;
 pub mod atomic;
+pub mod document;
 pub mod error;
+pub mod folders;
 pub mod import;
 pub mod level;
 pub mod limits;

@@ -1,0 +1,233 @@
+//! The open level: its items under stable ids, the selection, undo, and the collision world.
+//!
+//! Every change passes through [`Document::insert`], [`Document::update`] or [`Document::remove`],
+//! which keep the undo history, the change log and the collision world in step. None of them
+//! costs more in a large level than in a small one.
+
+mod autosave;
+mod changes;
+mod history;
+mod ids;
+mod scene;
+mod selection;
+mod table;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use autosave::{Autosave, Recovery};
+use changes::ChangeLog;
+pub use changes::{Changes, Revision};
+pub use history::State;
+use history::{History, Swap};
+pub use ids::{AgentId, Id, ItemId, ObjectId, RouteId, VolumeId};
+use scene::Scene;
+pub use selection::Selection;
+use table::Tables;
+pub(crate) use table::stem_of;
+pub use table::{Item, Table};
+pub use watch::{FileWatch, Stamp};
+
+use crate::assets::Assets;
+use crate::level::{Agent, Bookmark, Level, LevelComments, Object, Route, Volume};
+
+pub struct Document {
+    tables: Tables,
+    bookmarks: Vec<Bookmark>,
+    comments: LevelComments,
+    path: Option<PathBuf>,
+    scene: Scene,
+    selection: Selection,
+    history: History,
+    log: ChangeLog,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self::new(Level::default(), None, Assets::default())
+    }
+}
+
+impl Document {
+    /// Reads any mesh that `assets` lacks, so make large documents on a worker.
+    pub fn new(level: Level, path: Option<PathBuf>, assets: Assets) -> Self {
+        let tables = Tables {
+            agents: Table::new(level.agents),
+            volumes: Table::new(level.volumes),
+            objects: Table::new(level.objects),
+            routes: Table::new(level.routes),
+        };
+        Self {
+            scene: Scene::new(&tables.objects, assets),
+            tables,
+            bookmarks: level.bookmarks,
+            comments: level.comments,
+            path,
+            selection: Selection::default(),
+            history: History::new(),
+            log: ChangeLog::new(),
+        }
+    }
+
+    /// A document with no file.
+    pub fn from_level(level: Level) -> Self {
+        Self::new(level, None, Assets::default())
+    }
+
+    /// The level's file, if it has been saved.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn set_path(&mut self, path: PathBuf) {
+        self.path = Some(path);
+    }
+
+    pub fn agents(&self) -> &Table<Agent> {
+        &self.tables.agents
+    }
+
+    pub fn volumes(&self) -> &Table<Volume> {
+        &self.tables.volumes
+    }
+
+    pub fn objects(&self) -> &Table<Object> {
+        &self.tables.objects
+    }
+
+    pub fn routes(&self) -> &Table<Route> {
+        &self.tables.routes
+    }
+
+    pub fn bookmarks(&self) -> &[Bookmark] {
+        &self.bookmarks
+    }
+
+    pub fn get<T: Item>(&self, id: Id<T>) -> Option<&T> {
+        T::table(&self.tables).get(id)
+    }
+
+    /// `None` if the item does not exist at present.
+    pub fn name_of(&self, id: impl Into<ItemId>) -> Option<&str> {
+        match id.into() {
+            ItemId::Agent(id) => self.get(id).map(Item::name),
+            ItemId::Volume(id) => self.get(id).map(Item::name),
+            ItemId::Object(id) => self.get(id).map(Item::name),
+            ItemId::Route(id) => self.get(id).map(Item::name),
+        }
+    }
+
+    /// The agent that flies a route. `None` in a level without agents, whose radius is 0.
+    pub fn agent_of(&self, route: &Route) -> Option<&Agent> {
+        let mut agents = self.agents().iter().map(|(_, agent)| agent);
+        agents.find(|agent| route.agent.as_ref().is_none_or(|name| *name == agent.name))
+    }
+
+    pub fn is_visible(&self, id: ObjectId) -> bool {
+        self.get(id).is_some_and(|object| !object.hidden)
+    }
+
+    /// Whether a click in the viewport may select the object.
+    pub fn is_pickable(&self, id: ObjectId) -> bool {
+        self.get(id)
+            .is_some_and(|object| !object.hidden && !object.locked)
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.log.revision()
+    }
+
+    pub fn changes_since(&self, revision: Revision) -> Changes {
+        self.log.since(revision)
+    }
+
+    /// Adds an item, numbering its name if that is taken.
+    pub fn insert<T: Item>(&mut self, mut item: T) -> Id<T> {
+        let table = T::table_mut(&mut self.tables);
+        item.set_name(table.unique_name(item.name()));
+        let id = table.reserve_id();
+        self.write(id, Some(item));
+        id
+    }
+
+    /// Changes an item, if it exists. A new name that is taken gets a number.
+    pub fn update<T: Item>(&mut self, id: Id<T>, change: impl FnOnce(&mut T)) {
+        let table = T::table_mut(&mut self.tables);
+        let Some(old) = table.shared(id).cloned() else {
+            return;
+        };
+        let mut new = T::clone(&old);
+        change(&mut new);
+        if new.name() != old.name() {
+            new.set_name(table.unique_name(new.name()));
+        }
+        if new != *old {
+            self.write(id, Some(new));
+        }
+    }
+
+    pub fn remove<T: Item>(&mut self, id: Id<T>) {
+        if self.get(id).is_some() {
+            self.write(id, None);
+        }
+    }
+
+    /// The one place where a slot changes. Returns the swap that would change it back.
+    fn put<T: Item>(&mut self, id: Id<T>, content: Option<Arc<T>>) -> Swap {
+        if content.is_none() {
+            self.selection.remove(id.into());
+        }
+        let old = T::swap(id, T::table_mut(&mut self.tables).replace(id, content));
+        if let Swap::Object(id, old) = &old {
+            self.scene
+                .follow(*id, old.as_deref(), self.tables.objects.get(*id));
+        }
+        self.log.record(id.into());
+        old
+    }
+
+    /// The level as it is now, at the cost of a pointer an item, for a worker to write out.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            agents: self.agents().share_all(),
+            volumes: self.volumes().share_all(),
+            objects: self.objects().share_all(),
+            routes: self.routes().share_all(),
+            bookmarks: self.bookmarks.clone(),
+            comments: self.comments.clone(),
+        }
+    }
+
+    pub fn to_level(&self) -> Level {
+        self.snapshot().into_level()
+    }
+}
+
+/// A document's contents at one moment.
+pub struct Snapshot {
+    agents: Vec<Arc<Agent>>,
+    volumes: Vec<Arc<Volume>>,
+    objects: Vec<Arc<Object>>,
+    routes: Vec<Arc<Route>>,
+    bookmarks: Vec<Bookmark>,
+    comments: LevelComments,
+}
+
+impl Snapshot {
+    pub fn into_level(self) -> Level {
+        fn owned<T: Clone>(items: Vec<Arc<T>>) -> Vec<T> {
+            items.into_iter().map(Arc::unwrap_or_clone).collect()
+        }
+        Level {
+            agents: owned(self.agents),
+            volumes: owned(self.volumes),
+            objects: owned(self.objects),
+            routes: owned(self.routes),
+            bookmarks: self.bookmarks,
+            comments: self.comments,
+        }
+    }
+}
