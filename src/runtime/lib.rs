@@ -1,7 +1,49 @@
-//! Runtime.
+//! Flight navigation on sparse voxel octrees: all that a game links.
+//!
+//! A [`Baker`] turns obstacles into [`Navigation`], which can be stored as a `.svo` file and loaded
+//! again. A [`Searcher`] finds paths in it. Lengths are in metres, with Y up, right-handed.
+//!
+//! ```
+//! use voxwing_runtime::geometry::{Collider, Shape, Transform};
+//! use voxwing_runtime::glam::{DQuat, DVec3};
+//! use voxwing_runtime::{Agent, Baker, Navigation, Obstacle, Progress, Query, Resolution, Searcher, Volume};
+//!
+//! let mut baker = Baker::default();
+//! baker.set_agents(vec![Agent { name: "drone".into(), radius: 0.4 }]);
+//! baker.set_volumes(vec![Volume {
+//!     name: "yard".into(),
+//!     center: DVec3::ZERO,
+//!     size: DVec3::new(40.0, 20.0, 40.0),
+//!     rotation: DQuat::IDENTITY,
+//!     resolution: Resolution::Layers(5),
+//! }]);
+//! let wall = Collider::new(Shape::Box { size: DVec3::new(1.0, 10.0, 10.0) }, Transform::IDENTITY);
+//! baker.set_obstacle(1, Obstacle { collider: wall, solid: true });
+//! let file = baker.bake(&Progress::default())?.to_bytes();
+//!
+//! let navigation = Navigation::from_bytes(&file)?;
+//! let mut searcher = Searcher::default();
+//! let path = searcher.find_path(&navigation, &Query::new(DVec3::X * -5.0, DVec3::X * 5.0))?;
+//! assert!(path.length() > 14.0, "it goes round the wall");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
 
 pub mod collision;
 pub mod geometry;
-mod inputs;
+pub mod svo;
 
-pub use inputs::{Agent, Obstacle, Resolution, Volume};
+mod bake;
+mod cells;
+mod format;
+mod navigation;
+mod path;
+
+pub use glam;
+
+pub use bake::{BakeError, Baker, Obstacle, Progress};
+pub use format::FormatError;
+pub use navigation::{Agent, Navigation, Place};
+pub use path::{Path, PathError, Query, Searcher};
+pub use svo::{Resolution, Volume};

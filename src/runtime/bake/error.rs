@@ -1,0 +1,53 @@
+//! Why a bake gave no result.
+
+use crate::svo::{GridError, Link};
+
+/// Why [`Baker::bake`](super::Baker::bake) gave no result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BakeError {
+    /// There is nowhere to fly.
+    #[error("the level has no volume; add one around the space in which agents fly")]
+    NoVolume,
+    /// [`Progress::cancel`](super::Progress::cancel) was called.
+    #[error("the bake was cancelled")]
+    Cancelled,
+    /// A volume's numbers are out of range.
+    #[error("volume \"{volume}\" cannot be baked: {cause}")]
+    BadVolume {
+        /// Its name.
+        volume: String,
+        /// What is wrong with it.
+        cause: GridError,
+    },
+    /// An agent's radius is negative or not finite.
+    #[error("agent \"{agent}\" has a radius of {radius}; use 0 m or more")]
+    BadRadius {
+        /// Its name.
+        agent: String,
+        /// The radius given.
+        radius: f64,
+    },
+    /// An obstacle's position, rotation, scale or size is not finite.
+    #[error(
+        "obstacle {id} has a position, rotation or size that is not finite; correct or remove it"
+    )]
+    BadObstacle {
+        /// The id under which it was set.
+        id: u32,
+    },
+    /// A layer would have more nodes than a link can index.
+    #[error(
+        "volume \"{volume}\" has too much surface for {layers} layers: a layer would pass {limit} \
+         nodes. Use {fitting_layers} layers or fewer, or split the volume",
+        limit = Link::MAX_NODES
+    )]
+    TooManyNodes {
+        /// The volume's name.
+        volume: String,
+        /// The layer count asked for.
+        layers: u8,
+        /// A layer count that fits.
+        fitting_layers: u8,
+    },
+}

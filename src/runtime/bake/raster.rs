@@ -1,0 +1,86 @@
+//! Draws a thickened triangle into a chunk, a whole row of voxels at a time.
+//!
+//! By the separating axis theorem, a voxel touches a triangle unless their shadows are apart on one
+//! of 13 axes: the voxel's three, the triangle's normal, and each edge crossed with each of the
+//! voxel's. On any one axis, the centres of the voxels that pass lie in a [`Band`]. A row crosses
+//! each band in an interval, so the blocked voxels of a row are where 13 intervals meet, and no
+//! voxel is ever tested by itself.
+//!
+//! For an agent with a radius, each band is widened by it. That is exact over the triangle's face
+//! and too much past its edges and corners, which [`Rounded`] trims.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::band::{Band, Interval};
+use super::rounded::Rounded;
+use crate::geometry::Triangle;
+use crate::svo::Rows;
+
+/// Added to every reach, in voxels, so that rounding errs toward blocked.
+pub(super) const TOLERANCE: f64 = 1e-6;
+
+/// Up to this reach, the bands alone block no voxel whose centre is more than one voxel from the
+/// triangle: √3 × (0.5 + 0.07) < 1.
+const NEEDS_ROUNDING: f64 = 0.07;
+
+/// Blocks the voxels within `reach` of a triangle, whose coordinates are counted from the centre of
+/// the chunk's first voxel.
+pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
+    let reach = reach + TOLERANCE;
+    let bounds = triangle.bounds().grown(reach + 0.5);
+    let [x_extent, y_extent, z_extent] = [0, 1, 2].map(|axis| Interval {
+        low: bounds.min[axis],
+        high: bounds.max[axis],
+    });
+
+    let [a, b, c] = triangle.0;
+    let edges = [b - a, c - b, a - c];
+    let centres_on = |axis: DVec3| {
+        let axis = axis.normalize_or_zero();
+        let slack = reach + 0.5 * axis.abs().element_sum();
+        let shadow = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
+        (
+            axis,
+            Interval {
+                low: shadow.min_element() - slack,
+                high: shadow.max_element() + slack,
+            },
+        )
+    };
+    let band = |(axis, extent)| Band::new(axis, extent);
+    let face = band(centres_on(edges[0].cross(edges[1])));
+    // An edge crossed with a voxel's axis ignores that coordinate, so it is solved only once for
+    // each y or each z. Those that ignore x choose the rows; they are solved for y.
+    let x_by_y = edges.map(|edge| band(centres_on(edge.cross(DVec3::Z))));
+    let x_by_z = edges.map(|edge| band(centres_on(edge.cross(DVec3::Y))));
+    let y_by_z = edges
+        .map(|edge| centres_on(edge.cross(DVec3::X)))
+        .map(|(axis, extent)| Band::new(axis.yxz(), extent));
+    let within = |bands: &[Band; 3], limit: Interval, y: u32, z: u32| {
+        bands.iter().fold(limit, |interval, band| {
+            interval.and(band.on_row(y.into(), z.into()))
+        })
+    };
+    let mut x_at_y = [Interval::EMPTY; 64];
+    for y in y_extent.voxels() {
+        x_at_y[y as usize] = within(&x_by_y, x_extent, y, 0);
+    }
+
+    let rounded = (reach > NEEDS_ROUNDING).then(|| Rounded::new(triangle, reach));
+    for z in z_extent.voxels() {
+        let x_at_z = within(&x_by_z, x_extent, 0, z);
+        for y in within(&y_by_z, y_extent, 0, z).voxels() {
+            let row = &mut rows.0[z as usize][y as usize];
+            let interval = x_at_z
+                .and(x_at_y[y as usize])
+                .and(face.on_row(y.into(), z.into()));
+            let bits = interval.bits();
+            *row |= match &rounded {
+                Some(rounded) if bits & !*row != 0 => {
+                    bits & rounded.on_row(interval, y.into(), z.into()).bits()
+                }
+                _ => bits,
+            };
+        }
+    }
+}

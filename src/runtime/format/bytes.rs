@@ -1,0 +1,78 @@
+//! Little-endian numbers and text, read without trusting them.
+
+use super::FormatError;
+
+/// The unread rest of a part of the file.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub rest: &'a [u8],
+    /// Where `rest` begins in the file, for messages.
+    pub offset: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn invalid(&self, what: &'static str) -> FormatError {
+        FormatError::Invalid {
+            offset: self.offset,
+            what,
+        }
+    }
+
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], FormatError> {
+        let (taken, rest) = self
+            .rest
+            .split_at_checked(count)
+            .ok_or(self.invalid("a section ends too soon"))?;
+        (self.rest, self.offset) = (rest, self.offset + count);
+        Ok(taken)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
+        let bytes = self.take(N)?;
+        Ok(std::array::from_fn(|index| bytes[index]))
+    }
+
+    pub fn u32(&mut self) -> Result<u32, FormatError> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn floats<const N: usize>(&mut self) -> Result<[f64; N], FormatError> {
+        let words = self.take(8 * N)?.as_chunks().0;
+        Ok(std::array::from_fn(|index| {
+            f64::from_le_bytes(words[index])
+        }))
+    }
+
+    /// Bytes that follow their count.
+    pub fn counted(&mut self) -> Result<&'a [u8], FormatError> {
+        let count = self.u32()?;
+        self.take(count as usize)
+    }
+
+    pub fn text(&mut self) -> Result<String, FormatError> {
+        let bytes = self.counted()?;
+        String::from_utf8(bytes.to_vec()).map_err(|_| self.invalid("a name is not UTF-8"))
+    }
+}
+
+/// The counterpart of [`Reader`].
+pub(super) trait Writer {
+    fn u32(&mut self, value: usize);
+    fn floats(&mut self, values: &[f64]);
+    fn counted(&mut self, bytes: &[u8]);
+}
+
+impl Writer for Vec<u8> {
+    fn u32(&mut self, value: usize) {
+        self.extend((value as u32).to_le_bytes());
+    }
+
+    fn floats(&mut self, values: &[f64]) {
+        self.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+    }
+
+    fn counted(&mut self, bytes: &[u8]) {
+        self.u32(bytes.len());
+        self.extend_from_slice(bytes);
+    }
+}

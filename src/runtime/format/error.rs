@@ -1,0 +1,40 @@
+//! Why a `.svo` file was refused.
+
+/// Why [`Navigation::from_bytes`](crate::Navigation::from_bytes) refused a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatError {
+    /// It does not begin as a `.svo` file does.
+    #[error("this is not a .svo file; make one with Export or `voxwing bake`")]
+    NotSvo,
+    /// It was written in a format that this release does not know.
+    #[error(
+        "it has format version {found}, and this release reads version {known}; update Voxwing"
+    )]
+    UnknownVersion {
+        /// The file's version.
+        found: u32,
+        /// The newest that this release reads.
+        known: u32,
+    },
+    /// It ends too soon.
+    #[error("it is cut short at byte {length}; copy or export it again")]
+    CutShort {
+        /// The bytes that there are.
+        length: usize,
+    },
+    /// A checksum does not match.
+    #[error("it is damaged: the part at byte {offset} fails its checksum; copy or export it again")]
+    Checksum {
+        /// Where the damaged part begins.
+        offset: usize,
+    },
+    /// Its checksums match, but it breaks a rule of the format.
+    #[error("it is not valid at byte {offset}: {what}; export it again")]
+    Invalid {
+        /// About where.
+        offset: usize,
+        /// The rule.
+        what: &'static str,
+    },
+}

@@ -1,0 +1,128 @@
+//! An octree's voxels as three compressed streams: node codes, masks and leaves. Like values
+//! compress better when they stand together.
+
+use std::sync::Arc;
+
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use super::FormatError;
+use super::bytes::{Reader, Writer};
+use crate::svo::{Chunk, Cube, Grid, Link, Masks, Subtree};
+
+const FREE: u8 = 0;
+const BLOCKED: u8 = 1;
+const MIXED: u8 = 2;
+
+/// Higher levels save little more, and take longer than the bake.
+const DEFLATE_LEVEL: u8 = 2;
+/// No stream of an octree that links can index is longer.
+const LONGEST_STREAM: usize = 32 * Link::MAX_NODES as usize;
+
+#[derive(Default)]
+struct Streams {
+    codes: Vec<u8>,
+    masks: Vec<u8>,
+    leaves: Vec<u8>,
+}
+
+impl Streams {
+    /// Depth first, leaving out the nodes that are outside the volume.
+    fn add(&mut self, tree: &Subtree) {
+        match tree {
+            Subtree::Outside => {}
+            Subtree::Free => self.codes.push(FREE),
+            Subtree::Blocked => self.codes.push(BLOCKED),
+            Subtree::Split(children) => {
+                self.codes.push(MIXED);
+                children.iter().for_each(|child| self.add(child));
+            }
+            Subtree::Chunk(chunk) => {
+                self.codes.push(MIXED);
+                let (masks, leaves) = chunk.parts();
+                self.masks.extend(
+                    masks
+                        .flat_map(|masks| [masks.mixed, masks.blocked])
+                        .flat_map(u64::to_le_bytes),
+                );
+                self.leaves
+                    .extend(leaves.iter().flat_map(|leaf| leaf.to_le_bytes()));
+            }
+        }
+    }
+}
+
+pub(super) fn write(tree: &Subtree, payload: &mut Vec<u8>) {
+    let mut streams = Streams::default();
+    streams.add(tree);
+    for stream in [streams.codes, streams.masks, streams.leaves] {
+        payload.counted(&compress_to_vec(&stream, DEFLATE_LEVEL));
+    }
+}
+
+pub(super) fn read(reader: &mut Reader, grid: &Grid) -> Result<Subtree, FormatError> {
+    let start = *reader;
+    let mut inflate = || {
+        decompress_to_vec_with_limit(reader.counted()?, LONGEST_STREAM)
+            .map_err(|_| start.invalid("its voxels cannot be decompressed"))
+    };
+    let (codes, masks, leaves) = (inflate()?, inflate()?, inflate()?);
+    let mut unread = Unread {
+        codes: &codes,
+        masks: &masks,
+        leaves: &leaves,
+    };
+    let top = Cube::top(grid);
+    let tree = unread
+        .subtree(grid, top)
+        .filter(|_| [unread.codes, unread.masks, unread.leaves] == [&[]; 3]);
+    let tree = tree.ok_or(start.invalid("its voxels do not form an octree of its volume"))?;
+    if tree.node_counts(top.layer).fullness() > 1.0 {
+        return Err(start.invalid("a layer has more nodes than a link can index"));
+    }
+    Ok(tree)
+}
+
+struct Unread<'a> {
+    codes: &'a [u8],
+    masks: &'a [u8],
+    leaves: &'a [u8],
+}
+
+impl Unread<'_> {
+    fn subtree(&mut self, grid: &Grid, cube: Cube) -> Option<Subtree> {
+        let Some(region) = cube.clipped(grid) else {
+            return Some(Subtree::Outside);
+        };
+        match *self.codes.split_off_first()? {
+            FREE => Some(Subtree::Free),
+            BLOCKED => Some(Subtree::Blocked),
+            MIXED if cube.is_chunk() => {
+                let next_masks = || {
+                    Some(Masks {
+                        mixed: next_word(&mut self.masks)?,
+                        blocked: next_word(&mut self.masks)?,
+                    })
+                };
+                let chunk =
+                    Chunk::from_parts(region.size(), next_masks, || next_word(&mut self.leaves))?;
+                Some(Subtree::Chunk(Arc::new(chunk)))
+            }
+            MIXED => {
+                let mut children = [const { Subtree::Outside }; 8];
+                for (octant, child) in children.iter_mut().enumerate() {
+                    *child = self.subtree(grid, cube.child(octant))?;
+                }
+                Some(Subtree::from_children(children))
+                    .filter(|tree| matches!(tree, Subtree::Split(_)))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn next_word(stream: &mut &[u8]) -> Option<u64> {
+    let (word, rest) = stream.split_first_chunk()?;
+    *stream = rest;
+    Some(u64::from_le_bytes(*word))
+}

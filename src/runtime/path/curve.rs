@@ -1,0 +1,95 @@
+//! The flight curve: a taut path with its corners rounded.
+//!
+//! A taut path's corners lie on the very edges that it bends round, so a curve that cut inside them
+//! would hit those edges. This one passes *through* each corner, heading between the two legs, and
+//! swings wide before and after. Each leg becomes a cubic Bézier curve, and a swing that is not
+//! clear is made smaller until it is.
+
+use glam::DVec3;
+
+use crate::svo::Octree;
+
+/// The most that the sampled curve turns at one point, in radians, where there is room.
+const TURN_PER_SAMPLE: f64 = 0.1;
+/// A swing is halved at most this often before its leg is left straight.
+const TRIES: u32 = 8;
+
+/// Fills `curve` with a clear polyline that follows the flight curve of a clear `path`.
+pub(super) fn sample(octree: &Octree, path: &[DVec3], curve: &mut Vec<DVec3>) {
+    curve.clear();
+    curve.push(path[0]);
+    for leg in 0..path.len() - 1 {
+        let (from, to) = (path[leg], path[leg + 1]);
+        let headings = [heading(path, leg), heading(path, leg + 1)];
+        let Some(along) = (to - from).try_normalize() else {
+            continue;
+        };
+        // The two swings meet on the straight leg when they must be small, and are one arc when not.
+        let length = from.distance(to);
+        if !append_if_clear(octree, curve, [from, headings[0], headings[1], to]) {
+            let swing = |halvings| length / f64::from(2u32 << halvings);
+            (0..TRIES).any(|tries| {
+                append_if_clear(
+                    octree,
+                    curve,
+                    [from, headings[0], along, from + along * swing(tries)],
+                )
+            });
+            let rejoined = curve.len();
+            (0..TRIES).any(|tries| {
+                curve.truncate(rejoined);
+                curve.push(to - along * swing(tries));
+                append_if_clear(
+                    octree,
+                    curve,
+                    [to - along * swing(tries), along, headings[1], to],
+                )
+            });
+            curve.push(to);
+        }
+    }
+    curve.dedup_by(|a, b| a.distance_squared(*b) < 1e-18);
+}
+
+/// The direction of flight at a corner. It leans toward the shorter leg, which has less room to swing.
+fn heading(path: &[DVec3], corner: usize) -> DVec3 {
+    let lean = |leg: DVec3| leg / (leg.length().powf(1.5) + 1e-30);
+    let before = lean(path[corner] - path[corner.saturating_sub(1)]);
+    let after = lean(path[(corner + 1).min(path.len() - 1)] - path[corner]);
+    (before + after).normalize_or_zero()
+}
+
+/// Appends the arc that leaves one point and arrives at another in the given directions.
+fn append_if_clear(
+    octree: &Octree,
+    curve: &mut Vec<DVec3>,
+    [from, leaving, arriving, to]: [DVec3; 4],
+) -> bool {
+    let handle = from.distance(to) / 3.0;
+    let controls = [from, from + leaving * handle, to - arriving * handle, to];
+    let middle = (controls[2] - controls[1]).normalize_or_zero();
+    let turn =
+        leaving.dot(middle).clamp(-1.0, 1.0).acos() + middle.dot(arriving).clamp(-1.0, 1.0).acos();
+    let samples = (1.5 * turn / TURN_PER_SAMPLE).ceil().max(1.0) as u32;
+    let (kept, mut previous) = (curve.len(), from);
+    for sample in 1..=samples {
+        let point = if sample == samples {
+            to
+        } else {
+            bezier(controls, f64::from(sample) / f64::from(samples))
+        };
+        let inside = point.cmpge(DVec3::ZERO).all() && point.cmple(octree.grid().extent()).all();
+        if !(inside && octree.is_clear(previous, point)) {
+            curve.truncate(kept);
+            return false;
+        }
+        curve.push(point);
+        previous = point;
+    }
+    true
+}
+
+fn bezier([a, b, c, d]: [DVec3; 4], t: f64) -> DVec3 {
+    let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
+    ab.lerp(bc, t).lerp(bc.lerp(cd, t), t)
+}

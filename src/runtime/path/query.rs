@@ -1,0 +1,98 @@
+//! What is asked of a [`Searcher`](super::Searcher), and what it answers.
+
+use glam::DVec3;
+
+/// A request for a path. Make one with [`Query::new`], then set what differs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    /// The start, in metres.
+    pub from: DVec3,
+    /// The goal, in metres.
+    pub to: DVec3,
+    /// An index into [`Navigation::agents`](crate::Navigation::agents).
+    pub agent: usize,
+    /// Whether to return the flight curve, sampled as a polyline, in place of the taut path.
+    pub smooth: bool,
+    /// How far, in metres, an end that is not free may move to free space.
+    pub snap: f64,
+    /// The most cells that the search may expand.
+    pub budget: Option<u32>,
+}
+
+impl Query {
+    /// The taut path between two points for the first agent, with no snapping and no budget.
+    pub fn new(from: DVec3, to: DVec3) -> Self {
+        Self {
+            from,
+            to,
+            agent: 0,
+            smooth: false,
+            snap: 0.0,
+            budget: None,
+        }
+    }
+}
+
+/// A path that was found. It borrows its searcher's memory until the next query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Path<'a> {
+    pub(super) points: &'a [DVec3],
+}
+
+impl<'a> Path<'a> {
+    /// Two or more points from the start to the goal, in metres.
+    pub fn points(&self) -> &'a [DVec3] {
+        self.points
+    }
+
+    /// In metres.
+    pub fn length(&self) -> f64 {
+        self.points
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]))
+            .sum()
+    }
+}
+
+/// Why there is no path. The cases are tested in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PathError {
+    /// The query's agent was not baked.
+    #[error("there is no such agent")]
+    UnknownAgent,
+    /// The start is in no volume.
+    #[error("the start is outside every volume")]
+    StartOutside,
+    /// The goal is in no volume.
+    #[error("the goal is outside every volume")]
+    GoalOutside,
+    /// The start is in or on a blocked voxel.
+    #[error("the start is inside an obstacle, or too close to one")]
+    StartBlocked,
+    /// The goal is in or on a blocked voxel.
+    #[error("the goal is inside an obstacle, or too close to one")]
+    GoalBlocked,
+    /// No free space joins the two.
+    #[error("no free space joins the start and the goal")]
+    Unreachable,
+    /// There is a path, but [`Query::budget`] ran out before it was found.
+    #[error("the search spent its budget before it reached the goal")]
+    BudgetSpent,
+}
+
+impl PathError {
+    /// A name for scripts, such as `start_outside`, that never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::UnknownAgent => "unknown_agent",
+            Self::StartOutside => "start_outside",
+            Self::GoalOutside => "goal_outside",
+            Self::StartBlocked => "start_blocked",
+            Self::GoalBlocked => "goal_blocked",
+            Self::Unreachable => "unreachable",
+            Self::BudgetSpent => "budget_spent",
+        }
+    }
+}
