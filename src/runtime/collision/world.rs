@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::{AabbTree, Proxy};
+use super::{AabbTree, Contact, Proxy, TOUCH, contact};
 use crate::geometry::{Aabb, Collider, Frustum, Ray, RayHit};
 
 /// Colliders under ids of the caller's choosing, with a tree of their boxes kept in step.
@@ -92,6 +92,38 @@ impl World {
         nearest
     }
 
+    /// Every contact as `(a, b, contact)`, with `a < b`, sorted by `a` and then `b`.
+    pub fn contacts(&self) -> Vec<(u32, u32, Contact)> {
+        let mut pairs = Vec::new();
+        self.tree
+            .for_each_pair(|a, b| pairs.push((a.min(b), a.max(b))));
+        self.narrow_phase(pairs)
+    }
+
+    /// The contacts of one collider as `(id, other, contact)`, sorted by `other`.
+    pub fn contacts_of(&self, id: u32) -> Vec<(u32, u32, Contact)> {
+        let mut pairs = Vec::new();
+        self.for_each_neighbour(id, |other| pairs.push((id, other)));
+        self.narrow_phase(pairs)
+    }
+
+    /// Visits every other collider whose box overlaps this one's: those that it might touch.
+    pub fn for_each_neighbour(&self, id: u32, mut visit: impl FnMut(u32)) {
+        if let Some(collider) = self.get(id) {
+            self.tree.query_box(&padded_bounds(collider), |other| {
+                if other != id {
+                    visit(other);
+                }
+            });
+        }
+    }
+
+    fn narrow_phase(&self, mut pairs: Vec<(u32, u32)>) -> Vec<(u32, u32, Contact)> {
+        pairs.sort_unstable();
+        let test = |(a, b)| Some((a, b, contact(self.get(a)?, self.get(b)?)?));
+        pairs.into_iter().filter_map(test).collect()
+    }
+
     /// Visits the id of every collider whose box may be in the frustum.
     pub fn in_frustum(&self, frustum: &Frustum, visit: impl FnMut(u32)) {
         self.tree.query_frustum(frustum, visit);
@@ -121,5 +153,5 @@ impl FromIterator<(u32, Collider)> for World {
 
 /// Shapes that touch have boxes that rounding may have parted.
 fn padded_bounds(collider: &Collider) -> Aabb {
-    collider.bounds().grown(1e-9)
+    collider.bounds().grown(TOUCH)
 }

@@ -45,6 +45,7 @@ impl AabbTree {
         if !leaves.is_empty() {
             self.build_under(Slot::ROOT, &mut leaves);
         }
+        self.settled_area = self.branch_area();
     }
 
     fn build_under(&mut self, slot: Slot, leaves: &mut [Node]) {

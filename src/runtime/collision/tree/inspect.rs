@@ -8,10 +8,12 @@ use crate::geometry::Aabb;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Activity {
-    /// Leaves that were taken out and put back, because their fattened box no longer suited them.
+    /// Leaves that were given a new fattened box, because the old one no longer suited them.
     pub reinsertions: u64,
     /// Swaps of a node with its sibling's child.
     pub rotations: u64,
+    /// Times that the tree was built afresh, because many moves at once had worn it.
+    pub rebuilds: u64,
 }
 
 /// One node of a tree.
@@ -35,21 +37,20 @@ impl AabbTree {
     /// The surface area of all branches over that of the root: about how many branches a ray
     /// through the whole scene has to open. Lower is better. This reads every node.
     pub fn cost(&self) -> f64 {
-        let area = |slot: Slot| f64::from(self.pairs[slot].bounds().area());
-        let mut total = 0.0;
-        self.traverse(|node| {
-            total += if node.height() > 0 {
-                area(node.slot)
-            } else {
-                0.0
-            };
-            true
-        });
+        let total = self.branch_area();
         if total > 0.0 {
-            total / area(Slot::ROOT)
+            f64::from(total / self.pairs[Slot::ROOT].bounds().area())
         } else {
             0.0
         }
+    }
+
+    pub(super) fn branch_area(&self) -> f32 {
+        let nodes = self.pairs.iter().flat_map(|pair| &pair.0);
+        nodes
+            .filter(|node| !node.is_leaf())
+            .map(|node| f64::from(node.bounds().area()))
+            .sum::<f64>() as f32
     }
 
     /// The work done since the tree was made.

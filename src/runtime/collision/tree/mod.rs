@@ -62,6 +62,8 @@ pub struct AabbTree {
     entries: Vec<Entry>,
     free_entries: Vec<u32>,
     margin: f64,
+    /// The least area that the branches have had in all since the tree was last built whole.
+    settled_area: f32,
     activity: Activity,
 }
 
@@ -93,6 +95,7 @@ impl AabbTree {
             entries: Vec::new(),
             free_entries: Vec::new(),
             margin: margin.max(0.0),
+            settled_area: 0.0,
             activity: Activity::default(),
         }
     }

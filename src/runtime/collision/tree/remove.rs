@@ -1,6 +1,6 @@
 //! Taking a leaf out.
 
-use super::node::Slot;
+use super::node::{Bounds, Node, Slot};
 use super::{AabbTree, Proxy};
 
 impl AabbTree {
@@ -18,6 +18,8 @@ impl AabbTree {
         let parent = self.parent(leaf);
         if parent != Slot::NONE {
             self.place(parent, self.pairs[leaf.sibling()]);
+            // The search for pairs reads the whole pool, and must find nothing here.
+            self.pairs[leaf.pair() as usize].0 = [Node::new(Bounds::EMPTY, 0, 0); 2];
             self.free_pairs.push(leaf.pair());
             self.repair_from(self.parent(parent));
         }
