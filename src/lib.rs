@@ -1,1 +1,4 @@
 //! App.
+
+#[cfg(feature = "gui")]
+pub mod editor;

@@ -1,0 +1,333 @@
+//! Everything that the editor can be told to do. Menus, the toolbar, shortcuts, the command
+//! palette and the shortcut sheet are all made from this one table; `commands` carries it out.
+
+use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+
+use super::icons::Icon;
+
+/// Where an action is listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    File,
+    Edit,
+    Add,
+    Arrange,
+    Tools,
+    View,
+    Navigation,
+    Help,
+}
+
+impl Category {
+    pub const ALL: [Self; 8] = [
+        Self::File,
+        Self::Edit,
+        Self::Add,
+        Self::Arrange,
+        Self::Tools,
+        Self::View,
+        Self::Navigation,
+        Self::Help,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::File => "File",
+            Self::Edit => "Edit",
+            Self::Add => "Add",
+            Self::Arrange => "Arrange",
+            Self::Tools => "Tools",
+            Self::View => "View",
+            Self::Navigation => "Navigation",
+            Self::Help => "Help",
+        }
+    }
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+/// Cmd on a Mac, Ctrl elsewhere.
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
+
+struct Description {
+    category: Category,
+    label: &'static str,
+    shortcuts: &'static [KeyboardShortcut],
+    help: &'static str,
+}
+
+/// Each row is `Variant "Label" [shortcuts] "help";`. Each block of rows becomes one run of a
+/// menu, between separators.
+macro_rules! actions {
+    ($($category:ident { $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Action { $($($name,)*)* }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
+            /// Actions that belong together, in the order of the menus.
+            pub const RUNS: &[(Category, &[Self])] = &[$((Category::$category, &[$(Self::$name),*]),)*];
+
+            fn description(self) -> Description {
+                match self {
+                    $($(Self::$name => Description {
+                        category: Category::$category,
+                        label: $label,
+                        shortcuts: const { &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] },
+                        help: $help,
+                    },)*)*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    File {
+        New "New level" [COMMAND N] "Start an empty level";
+        Open "Open…" [COMMAND O] "Open a level, a mesh, a map or a baked .svo file";
+    }
+    File {
+        Save "Save" [COMMAND S] "Write the level to its file";
+        SaveAs "Save as…" [COMMAND_SHIFT S] "Write the level to another file";
+        Reload "Reload from disk" [] "Read the level's file again";
+    }
+    File {
+        Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
+        Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
+    }
+    File {
+        Quit "Quit" [COMMAND Q] "Close the editor";
+    }
+    Edit {
+        Undo "Undo" [COMMAND Z] "Take back the last change";
+        Redo "Redo" [COMMAND Y, COMMAND_SHIFT Z] "Make the undone change again";
+    }
+    Edit {
+        Cut "Cut" [COMMAND X] "Copy the selection, then delete it";
+        Copy "Copy" [COMMAND C] "Copy the selection as text that any Voxwing window can paste";
+        Paste "Paste" [COMMAND V] "Add what was copied, where it was";
+        Duplicate "Duplicate" [COMMAND D] "Copy the selection in place";
+        Delete "Delete" [PLAIN Delete, PLAIN Backspace] "Remove the selection";
+        Rename "Rename" [PLAIN F2] "Type a new name for the selected item";
+    }
+    Edit {
+        SelectAll "Select all" [COMMAND A] "Select every object that is neither hidden nor locked";
+        SelectNone "Select none" [COMMAND_SHIFT A] "Clear the selection";
+        Search "Search" [COMMAND F] "Filter the outliner by name";
+    }
+    Edit {
+        Group "Group" [COMMAND G] "Make the selected objects select and move as one";
+        Ungroup "Ungroup" [COMMAND_SHIFT G] "Take the selected objects out of their groups";
+    }
+    Edit {
+        Hide "Hide" [PLAIN H] "Hide the selected objects. They still block flight";
+        Isolate "Hide others" [SHIFT H] "Hide every object but the selected ones";
+        ShowAll "Show all" [ALT H] "Show every hidden object";
+        Lock "Lock" [COMMAND L] "Let clicks in the viewport pass through the selected objects";
+        UnlockAll "Unlock all" [COMMAND_SHIFT L] "Unlock every object";
+    }
+    Add {
+        AddBox "Add box" [SHIFT B] "Place a box";
+        AddSphere "Add sphere" [SHIFT S] "Place a sphere";
+        AddCapsule "Add capsule" [SHIFT C] "Place a capsule";
+        AddRamp "Add ramp" [] "Place a wedge, as a convex hull";
+        AddRoom "Add room" [SHIFT M] "Place a floor, four walls and a ceiling, as a group";
+    }
+    Add {
+        AddVolume "Add volume" [SHIFT V] "Add a box of space to bake, round the selection or the level";
+        AddRoute "Add route" [SHIFT R] "Click a start and a goal to preview a flight";
+        AddAgent "Add agent" [] "Add another size of flier";
+    }
+    Arrange {
+        DropToSurface "Drop to surface" [PLAIN End] "Lower the selection until it rests on something";
+        SnapToGrid "Snap to grid" [] "Move each selected item's lowest corner onto the grid";
+        PushApart "Push apart" [] "Move the selected objects out of what they overlap";
+    }
+    Arrange {
+        Hollow "Hollow into room" [COMMAND_SHIFT K] "Replace each selected box by a floor, walls and a ceiling";
+        Carve "Carve" [COMMAND K] "Cut the selected box out of the boxes that it overlaps, as for a door";
+        FitVolume "Fit volume to selection" [SHIFT F] "Fit the volume round the selected objects, or round them all";
+    }
+    Arrange {
+        NudgeLeft "Nudge left" [PLAIN ArrowLeft] "Move the selection one grid step left";
+        NudgeRight "Nudge right" [PLAIN ArrowRight] "Move the selection one grid step right";
+        NudgeAway "Nudge away" [PLAIN ArrowUp] "Move the selection one grid step from the camera";
+        NudgeNearer "Nudge nearer" [PLAIN ArrowDown] "Move the selection one grid step toward the camera";
+        NudgeUp "Nudge up" [PLAIN PageUp] "Raise the selection one grid step";
+        NudgeDown "Nudge down" [PLAIN PageDown] "Lower the selection one grid step";
+    }
+    Tools {
+        ToolMove "Move" [PLAIN W] "Drag an arrow, a plane or the selection itself";
+        ToolRotate "Rotate" [PLAIN E] "Drag a ring";
+        ToolScale "Scale" [PLAIN R] "Drag an axis, or the centre for all three";
+        ToolResize "Resize" [PLAIN T] "Drag a face of a box, a room or a volume";
+        ToolDraw "Draw box" [PLAIN B] "Drag out a footprint, then click at the height";
+        ToolRuler "Ruler" [PLAIN M] "Measure between two points";
+    }
+    Tools {
+        ToggleLocal "Local axes" [PLAIN X] "Turn the gizmo with the selected item";
+        ToggleSnap "Snap" [PLAIN Y] "Keep drags to the grid and to even angles. Hold Ctrl for the opposite";
+        GridFiner "Finer grid" [PLAIN OpenBracket] "Take the next smaller grid step";
+        GridCoarser "Coarser grid" [PLAIN CloseBracket] "Take the next larger grid step";
+    }
+    View {
+        FrameSelection "Frame selection" [PLAIN F] "Bring the selection into view";
+        FrameAll "Frame all" [PLAIN Home] "Bring the whole level into view";
+    }
+    View {
+        ViewPerspective "Perspective view" [ALT Num5] "Return to the perspective camera";
+        ViewTop "Top view" [ALT Num7] "Look straight down, without perspective";
+        ViewFront "Front view" [ALT Num1] "Look along Z, without perspective";
+        ViewSide "Side view" [ALT Num3] "Look along X, without perspective";
+    }
+    View {
+        GoToBookmark1 "Go to bookmark 1" [PLAIN Num1] "Return the camera to bookmark 1";
+        GoToBookmark2 "Go to bookmark 2" [PLAIN Num2] "Return the camera to bookmark 2";
+        GoToBookmark3 "Go to bookmark 3" [PLAIN Num3] "Return the camera to bookmark 3";
+        GoToBookmark4 "Go to bookmark 4" [PLAIN Num4] "Return the camera to bookmark 4";
+        SetBookmark1 "Set bookmark 1" [COMMAND Num1] "Remember the camera as bookmark 1";
+        SetBookmark2 "Set bookmark 2" [COMMAND Num2] "Remember the camera as bookmark 2";
+        SetBookmark3 "Set bookmark 3" [COMMAND Num3] "Remember the camera as bookmark 3";
+        SetBookmark4 "Set bookmark 4" [COMMAND Num4] "Remember the camera as bookmark 4";
+    }
+    View {
+        ToggleSection "Section plane" [PLAIN C] "Cut the level open to see inside";
+        ToggleBackFaces "Back faces" [] "Draw the far side of one-sided walls";
+        ToggleGrid "Ground grid" [PLAIN G] "Draw the grid at height 0";
+    }
+    View {
+        ToggleOutliner "Outliner" [] "Show the list at the left";
+        ToggleInspector "Inspector" [] "Show the panel at the right";
+        ToggleDock "Bottom panel" [COMMAND J] "Show routes, problems and the other tabs";
+        ToggleTheme "Light theme" [] "Switch between the dark and the light theme";
+    }
+    Navigation {
+        Generate "Generate" [PLAIN F5, COMMAND B] "Bake the octree and answer the routes";
+        CancelGenerate "Cancel generating" [SHIFT F5] "Stop the bake in progress";
+        ToggleLive "Live" [PLAIN L] "Bake again after every change";
+    }
+    Navigation {
+        PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
+        ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
+    }
+    Help {
+        Palette "Command palette" [COMMAND P, COMMAND_SHIFT P] "Find any command by name";
+        Shortcuts "Keyboard and mouse" [PLAIN F1] "List every shortcut";
+    }
+}
+
+impl Action {
+    pub fn label(self) -> &'static str {
+        self.description().label
+    }
+
+    pub fn help(self) -> &'static str {
+        self.description().help
+    }
+
+    pub fn category(self) -> Category {
+        self.description().category
+    }
+
+    /// The first shortcut as this system writes it, or nothing.
+    pub fn shortcut_text(self, context: &egui::Context) -> String {
+        let first = self.description().shortcuts.first();
+        first.map_or_else(String::new, |shortcut| {
+            let text = context.format_shortcut(shortcut);
+            text.replace("OpenBracket", "[")
+                .replace("CloseBracket", "]")
+        })
+    }
+
+    pub fn icon(self) -> Option<Icon> {
+        Some(match self {
+            Self::New => Icon::File,
+            Self::Open => Icon::Folder,
+            Self::Import => Icon::Mesh,
+            Self::Export => Icon::Export,
+            Self::Undo => Icon::Undo,
+            Self::Redo => Icon::Redo,
+            Self::Search | Self::Palette => Icon::Search,
+            Self::Group => Icon::Folder,
+            Self::Hide => Icon::EyeClosed,
+            Self::ShowAll => Icon::Eye,
+            Self::Lock => Icon::Locked,
+            Self::UnlockAll => Icon::Unlocked,
+            Self::AddBox => Icon::Box,
+            Self::AddSphere => Icon::Sphere,
+            Self::AddCapsule => Icon::Capsule,
+            Self::AddRamp => Icon::Hull,
+            Self::AddRoom | Self::Hollow => Icon::Room,
+            Self::AddVolume | Self::FitVolume => Icon::Volume,
+            Self::AddRoute => Icon::Route,
+            Self::AddAgent => Icon::Agent,
+            Self::ToolMove => Icon::Move,
+            Self::ToolRotate => Icon::Rotate,
+            Self::ToolScale => Icon::Scale,
+            Self::ToolResize => Icon::Resize,
+            Self::ToolDraw => Icon::DrawBox,
+            Self::ToolRuler => Icon::Ruler,
+            Self::ToggleSnap | Self::SnapToGrid => Icon::Magnet,
+            Self::PlayRoute => Icon::Play,
+            _ => return None,
+        })
+    }
+
+    /// Whether holding the key down does it again and again.
+    fn repeats(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo) || self.label().starts_with("Nudge")
+    }
+
+    /// Whether the shortcut also works while a text field has the keyboard.
+    pub fn works_while_typing(self) -> bool {
+        self.category() == Category::File || matches!(self, Self::Generate | Self::Palette)
+    }
+
+    /// The action whose shortcut this event is.
+    pub fn for_event(event: &Event) -> Option<Self> {
+        let Event::Key {
+            key,
+            physical_key,
+            pressed: true,
+            repeat,
+            modifiers,
+        } = *event
+        else {
+            return None;
+        };
+        // On some layouts the digit row gives digits only with Shift.
+        let digit = physical_key.filter(|key| key.name().parse::<u8>().is_ok());
+        let find = |key: Key| {
+            Self::ALL.iter().copied().find(|action| {
+                let mut shortcuts = action.description().shortcuts.iter();
+                shortcuts.any(|it| it.logical_key == key && modifiers.matches_exact(it.modifiers))
+            })
+        };
+        let action = find(key).or_else(|| find(digit?))?;
+        (!repeat || action.repeats()).then_some(action)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shortcut_reaches_its_own_action() {
+        for &action in Action::ALL {
+            for shortcut in action.description().shortcuts {
+                let event = Event::Key {
+                    key: shortcut.logical_key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: shortcut.modifiers,
+                };
+                assert_eq!(Action::for_event(&event), Some(action));
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Icons, drawn as strokes on a 16 by 16 grid, so that they are sharp at any scale.
+
+use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Icon {
+    Agent,
+    Box,
+    Capsule,
+    Check,
+    ChevronDown,
+    ChevronRight,
+    Close,
+    DrawBox,
+    Error,
+    Export,
+    Eye,
+    EyeClosed,
+    File,
+    Folder,
+    Hull,
+    Info,
+    Local,
+    Locked,
+    Magnet,
+    Mesh,
+    Move,
+    Pause,
+    Play,
+    Plus,
+    Redo,
+    Resize,
+    Room,
+    Rotate,
+    Route,
+    Ruler,
+    Scale,
+    Search,
+    Sphere,
+    Undo,
+    Unlocked,
+    Up,
+    Volume,
+    Warning,
+    World,
+}
+
+enum Mark {
+    /// An open polyline, as x, y, x, y and so on.
+    Line(&'static [f32]),
+    Loop(&'static [f32]),
+    /// A filled convex polygon.
+    Fill(&'static [f32]),
+    Ring(f32, f32, f32),
+    Dot(f32, f32, f32),
+    /// Centre, two radii, and the first and last angle in degrees, clockwise from the right.
+    Arc([f32; 2], [f32; 2], f32, f32),
+}
+
+impl Icon {
+    #[rustfmt::skip]
+    fn marks(self) -> &'static [Mark] {
+        use Mark::{Arc, Dot, Fill, Line, Loop, Ring};
+        const CUBE: Mark = Loop(&[8., 1.5, 14., 4.5, 14., 11.5, 8., 14.5, 2., 11.5, 2., 4.5]);
+        const LOCK: Mark = Loop(&[3.5, 7.5, 12.5, 7.5, 12.5, 13.5, 3.5, 13.5]);
+        match self {
+            Self::Agent => &[Loop(&[14., 2., 9.5, 14., 7., 9., 2., 6.5]), Line(&[14., 2., 7., 9.])],
+            Self::Box => &[CUBE, Line(&[2., 4.5, 8., 7.5, 14., 4.5]), Line(&[8., 7.5, 8., 14.5])],
+            Self::Capsule => &[Arc([8., 5.], [3.5, 3.5], 180., 360.), Arc([8., 11.], [3.5, 3.5], 0., 180.), Line(&[4.5, 5., 4.5, 11.]), Line(&[11.5, 5., 11.5, 11.])],
+            Self::Check => &[Line(&[3., 8.5, 6.5, 12., 13., 4.5])],
+            Self::ChevronDown => &[Line(&[4.5, 6.5, 8., 10., 11.5, 6.5])],
+            Self::ChevronRight => &[Line(&[6.5, 4.5, 10., 8., 6.5, 11.5])],
+            Self::Close => &[Line(&[4., 4., 12., 12.]), Line(&[12., 4., 4., 12.])],
+            Self::DrawBox => &[Line(&[7.5, 12.5, 1.5, 12.5, 1.5, 2.5, 12.5, 2.5, 12.5, 7.5]), Line(&[12.5, 9.5, 12.5, 15.5]), Line(&[9.5, 12.5, 15.5, 12.5])],
+            Self::Error => &[Ring(8., 8., 6.3), Line(&[5.5, 5.5, 10.5, 10.5]), Line(&[10.5, 5.5, 5.5, 10.5])],
+            Self::Export => &[Line(&[2.5, 9.5, 2.5, 13.5, 13.5, 13.5, 13.5, 9.5]), Line(&[8., 10.5, 8., 2.]), Line(&[4.8, 5., 8., 2., 11.2, 5.])],
+            Self::Eye => &[Arc([8., 11.], [7.2, 7.2], 205., 335.), Arc([8., 5.], [7.2, 7.2], 25., 155.), Dot(8., 8., 2.)],
+            Self::EyeClosed => &[Arc([8., 3.], [7.2, 7.2], 25., 155.), Line(&[8., 10.2, 8., 13.]), Line(&[4., 9., 2.5, 11.5]), Line(&[12., 9., 13.5, 11.5])],
+            Self::File => &[Loop(&[3.5, 1.5, 9.5, 1.5, 12.5, 4.5, 12.5, 14.5, 3.5, 14.5]), Line(&[9., 1.5, 9., 5., 12.5, 5.])],
+            Self::Folder => &[Loop(&[1.5, 3.5, 6., 3.5, 7.5, 5.5, 14.5, 5.5, 14.5, 13.5, 1.5, 13.5])],
+            Self::Hull => &[Loop(&[1.5, 12., 9., 2.5, 14.5, 10., 9.5, 14.]), Line(&[9., 2.5, 9.5, 14.])],
+            Self::Info => &[Ring(8., 8., 6.3), Line(&[8., 7.2, 8., 11.5]), Dot(8., 5., 0.9)],
+            Self::Local => &[Line(&[4., 2., 6., 10.5, 14.5, 8.5]), Line(&[6., 10.5, 2.5, 14.5]), Dot(6., 10.5, 1.8)],
+            Self::Locked => &[LOCK, Arc([8., 5.], [2.7, 2.7], 180., 360.), Line(&[5.3, 5., 5.3, 7.5]), Line(&[10.7, 5., 10.7, 7.5]), Dot(8., 10.5, 1.1)],
+            Self::Magnet => &[Arc([8., 8.5], [5.5, 5.5], 0., 180.), Arc([8., 8.5], [2., 2.], 0., 180.), Line(&[2.5, 8.5, 2.5, 2.5, 6., 2.5, 6., 8.5]), Line(&[10., 8.5, 10., 2.5, 13.5, 2.5, 13.5, 8.5]), Line(&[2.5, 5.5, 6., 5.5]), Line(&[10., 5.5, 13.5, 5.5])],
+            Self::Mesh => &[Loop(&[1.5, 12.5, 4.5, 3., 12., 2.5, 14.5, 13.5]), Line(&[4.5, 3., 8., 9., 12., 2.5]), Line(&[1.5, 12.5, 8., 9., 14.5, 13.5])],
+            Self::Move => &[Line(&[8., 1.5, 8., 14.5]), Line(&[1.5, 8., 14.5, 8.]), Line(&[6., 3.5, 8., 1.5, 10., 3.5]), Line(&[6., 12.5, 8., 14.5, 10., 12.5]), Line(&[3.5, 6., 1.5, 8., 3.5, 10.]), Line(&[12.5, 6., 14.5, 8., 12.5, 10.])],
+            Self::Pause => &[Fill(&[4., 3., 7., 3., 7., 13., 4., 13.]), Fill(&[9., 3., 12., 3., 12., 13., 9., 13.])],
+            Self::Play => &[Fill(&[4.5, 2.5, 13.5, 8., 4.5, 13.5])],
+            Self::Plus => &[Line(&[8., 3., 8., 13.]), Line(&[3., 8., 13., 8.])],
+            Self::Redo => &[Line(&[10., 2.5, 13., 5.5, 10., 8.5]), Line(&[13., 5.5, 6.5, 5.5]), Arc([6.5, 9.5], [4., 4.], 90., 270.), Line(&[6.5, 13.5, 10., 13.5])],
+            Self::Resize => &[Loop(&[1.5, 3.5, 8.5, 3.5, 8.5, 12.5, 1.5, 12.5]), Line(&[8.5, 8., 15., 8.]), Line(&[12.5, 5.5, 15., 8., 12.5, 10.5]), Dot(8.5, 8., 1.6)],
+            Self::Room => &[Line(&[6., 13.5, 2.5, 13.5, 2.5, 2.5, 13.5, 2.5, 13.5, 13.5, 10., 13.5, 10., 8., 6., 8., 6., 13.5])],
+            Self::Rotate => &[Arc([8., 8.], [5.7, 5.7], 20., 325.), Line(&[13.3, 1.5, 13.3, 5.3, 9.5, 5.3])],
+            Self::Route => &[Ring(3.3, 12.5, 1.9), Dot(12.8, 3.5, 2.2), Line(&[5.2, 12.5, 9.5, 12.5]), Arc([9.5, 10.25], [2.25, 2.25], -90., 90.), Line(&[9.5, 8., 6.5, 8.]), Arc([6.5, 5.75], [2.25, 2.25], 90., 270.), Line(&[6.5, 3.5, 11., 3.5])],
+            Self::Ruler => &[Loop(&[1., 11., 11., 1., 15., 5., 5., 15.]), Line(&[3.7, 8.3, 5.5, 10.1]), Line(&[6., 6., 7.8, 7.8]), Line(&[8.3, 3.7, 10.1, 5.5])],
+            Self::Scale => &[Loop(&[2.5, 8.5, 7.5, 8.5, 7.5, 13.5, 2.5, 13.5]), Line(&[7.5, 8.5, 13.5, 2.5]), Line(&[9., 2.5, 13.5, 2.5, 13.5, 7.])],
+            Self::Search => &[Ring(7., 7., 4.3), Line(&[10.2, 10.2, 14., 14.])],
+            Self::Sphere => &[Ring(8., 8., 6.2), Arc([8., 8.], [6.2, 2.4], 0., 180.)],
+            Self::Undo => &[Line(&[6., 2.5, 3., 5.5, 6., 8.5]), Line(&[3., 5.5, 9.5, 5.5]), Arc([9.5, 9.5], [4., 4.], -90., 90.), Line(&[9.5, 13.5, 6., 13.5])],
+            Self::Unlocked => &[LOCK, Arc([8., 4.5], [2.7, 2.7], 180., 340.), Line(&[5.3, 4.5, 5.3, 7.5])],
+            Self::Up => &[Line(&[8., 13.5, 8., 3.]), Line(&[3.5, 7.5, 8., 3., 12.5, 7.5])],
+            Self::Volume => &[Loop(&[2.5, 2.5, 13.5, 2.5, 13.5, 13.5, 2.5, 13.5]), Line(&[8., 2.5, 8., 13.5]), Line(&[2.5, 8., 13.5, 8.]), Fill(&[8., 8., 10.8, 8., 10.8, 10.8, 8., 10.8]), Fill(&[10.8, 10.8, 13.5, 10.8, 13.5, 13.5, 10.8, 13.5])],
+            Self::Warning => &[Loop(&[8., 2., 14.5, 13.5, 1.5, 13.5]), Line(&[8., 6.3, 8., 9.7]), Dot(8., 11.5, 0.85)],
+            Self::World => &[Ring(8., 8., 6.2), Arc([8., 8.], [2.7, 6.2], 0., 360.), Line(&[1.8, 8., 14.2, 8.])],
+        }
+    }
+
+    /// Draws the icon to fill the square `rect`.
+    pub fn paint(self, painter: &Painter, rect: Rect, colour: Color32) {
+        let scale = rect.width() / 16.0;
+        let origin = rect.min.round();
+        let at = |x: f32, y: f32| origin + vec2(x, y) * scale;
+        let points = |xy: &[f32]| -> Vec<Pos2> { xy.chunks(2).map(|p| at(p[0], p[1])).collect() };
+        let stroke = Stroke::new(1.2 * scale.sqrt(), colour);
+        painter.extend(self.marks().iter().map(|mark| match *mark {
+            Mark::Line(xy) => Shape::line(points(xy), stroke),
+            Mark::Loop(xy) => Shape::closed_line(points(xy), stroke),
+            Mark::Fill(xy) => Shape::convex_polygon(points(xy), colour, Stroke::NONE),
+            Mark::Ring(x, y, radius) => {
+                Shape::circle_stroke(at(x, y), radius * scale - stroke.width / 2.0, stroke)
+            }
+            Mark::Dot(x, y, radius) => Shape::circle_filled(at(x, y), radius * scale, colour),
+            Mark::Arc([x, y], [wide, tall], from, to) => {
+                let arc = (0..=16).map(|step| {
+                    let angle = (from + (to - from) * step as f32 / 16.0).to_radians();
+                    at(x + wide * angle.cos(), y + tall * angle.sin())
+                });
+                Shape::line(arc.collect(), stroke)
+            }
+        }));
+    }
+}

@@ -1,0 +1,7 @@
+//! The editor's window.
+
+pub mod actions;
+pub mod icons;
+pub mod notices;
+pub mod theme;
+pub mod widgets;
