@@ -2,16 +2,20 @@
 //!
 //! This crate is internal to Voxwing and may change in any release. Games link `voxwing-runtime`.
 
+pub mod analysis;
 pub mod assets;
 pub mod atomic;
 pub mod document;
 pub mod error;
 pub mod folders;
 pub mod import;
+pub mod jobs;
 pub mod level;
 pub mod limits;
+pub mod overlay;
 pub mod paths;
 pub mod text;
+pub mod view;
 pub mod wrap;
 
 pub use error::FileError;

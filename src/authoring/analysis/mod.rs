@@ -1,0 +1,3 @@
+//! What can be said about a level: its problems, and how its routes fare.
+
+pub mod routes;

@@ -1,0 +1,182 @@
+//! Routes: asking a bake about them, judging the answer, and finding free air for their ends.
+
+mod flight;
+mod placing;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+use voxwing_runtime::{Navigation, PathError, Query, Searcher};
+
+use crate::document::{Document, RouteId};
+use crate::level::{Expect, Route};
+pub use flight::Flight;
+pub use placing::{Placer, point_below};
+
+/// The part of a route on which its path depends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub from: DVec3,
+    pub to: DVec3,
+    /// `None` means the first.
+    pub agent: Option<String>,
+}
+
+impl Question {
+    pub fn of(route: &Route) -> Self {
+        Self {
+            from: route.from,
+            to: route.to,
+            agent: route.agent.clone(),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Path(PathError),
+    #[error("the bake has no agent \"{0}\"; generate again")]
+    UnknownAgent(String),
+}
+
+impl Failure {
+    /// A few words, to stand beside the route.
+    pub fn summary(&self) -> &'static str {
+        match self {
+            Self::Path(PathError::StartOutside) => "start is outside the volume",
+            Self::Path(PathError::GoalOutside) => "goal is outside the volume",
+            Self::Path(PathError::StartBlocked) => "start is blocked",
+            Self::Path(PathError::GoalBlocked) => "goal is blocked",
+            Self::Path(PathError::Unreachable) => "unreachable",
+            Self::Path(_) => "no path found",
+            Self::UnknownAgent(_) => "agent is not baked",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub question: Question,
+    pub outcome: Result<Flight, Failure>,
+    /// The whole query, smoothing included.
+    pub duration: Duration,
+}
+
+pub type Answers = BTreeMap<RouteId, Arc<Answer>>;
+
+/// How an answer compares with what the designer expects of the route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Flies,
+    StaysShut,
+    TooLong,
+    ShouldBeShut,
+    Fails,
+}
+
+impl Answer {
+    /// Finds the flight curve. Ends are not snapped, so the game will get the same answer.
+    pub fn new(searcher: &mut Searcher, navigation: &Navigation, question: Question) -> Self {
+        let start = Instant::now();
+        let outcome = agent_index(navigation, question.agent.as_deref()).and_then(|agent| {
+            let mut query = Query::new(question.from, question.to);
+            query.agent = agent;
+            query.smooth = true;
+            let path = searcher
+                .find_path(navigation, &query)
+                .map_err(Failure::Path)?;
+            Ok(Flight::new(path.points().to_vec()))
+        });
+        Self {
+            question,
+            outcome,
+            duration: start.elapsed(),
+        }
+    }
+
+    pub fn flight(&self) -> Option<&Flight> {
+        self.outcome.as_ref().ok()
+    }
+
+    pub fn verdict(&self, route: &Route) -> Verdict {
+        match (&self.outcome, route.expect) {
+            (Ok(_), Expect::Unreachable) => Verdict::ShouldBeShut,
+            (Ok(flight), _) if route.max_length.is_some_and(|most| flight.length() > most) => {
+                Verdict::TooLong
+            }
+            (Ok(_), _) => Verdict::Flies,
+            (Err(Failure::Path(PathError::Unreachable)), Expect::Unreachable) => Verdict::StaysShut,
+            (Err(_), _) => Verdict::Fails,
+        }
+    }
+}
+
+pub fn agent_index(navigation: &Navigation, name: Option<&str>) -> Result<usize, Failure> {
+    name.map_or(Ok(0), |name| {
+        navigation
+            .agent_index(name)
+            .ok_or_else(|| Failure::UnknownAgent(name.to_owned()))
+    })
+}
+
+pub fn questions_of(document: &Document) -> Vec<(RouteId, Question)> {
+    document
+        .routes()
+        .iter()
+        .map(|(id, route)| (id, Question::of(route)))
+        .collect()
+}
+
+pub fn answer_all(
+    searcher: &mut Searcher,
+    navigation: &Navigation,
+    questions: Vec<(RouteId, Question)>,
+) -> Answers {
+    let answer = |(id, question)| (id, Arc::new(Answer::new(searcher, navigation, question)));
+    questions.into_iter().map(answer).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unreachable_satisfies_a_route_that_should_be_shut() {
+        let open = Route {
+            max_length: Some(4.0),
+            ..Route::new("route", DVec3::ZERO, DVec3::X)
+        };
+        let shut = Route {
+            expect: Expect::Unreachable,
+            ..open.clone()
+        };
+        let verdicts = |outcome| {
+            let answer = Answer {
+                question: Question::of(&open),
+                outcome,
+                duration: Duration::ZERO,
+            };
+            [answer.verdict(&open), answer.verdict(&shut)]
+        };
+        let flight = |length: f64| Ok(Flight::new(vec![DVec3::ZERO, DVec3::X * length]));
+        assert_eq!(
+            verdicts(flight(4.0)),
+            [Verdict::Flies, Verdict::ShouldBeShut]
+        );
+        assert_eq!(
+            verdicts(flight(4.1)),
+            [Verdict::TooLong, Verdict::ShouldBeShut]
+        );
+        assert_eq!(
+            verdicts(Err(Failure::Path(PathError::Unreachable))),
+            [Verdict::Fails, Verdict::StaysShut]
+        );
+        assert_eq!(
+            verdicts(Err(Failure::Path(PathError::GoalBlocked))),
+            [Verdict::Fails; 2]
+        );
+    }
+}

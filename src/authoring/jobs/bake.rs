@@ -1,0 +1,247 @@
+//! Bakes a document in the background, on request or after every edit.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use voxwing_runtime::{BakeError, Baker, Navigation, Obstacle, Progress, Searcher};
+
+use super::inputs::{Inputs, Settings};
+use super::worker::{Wake, Worker, fault};
+use crate::analysis::routes::{Answers, Question, answer_all, questions_of};
+use crate::document::{Document, ObjectId, RouteId};
+use crate::level::Role;
+
+/// A live bake this old gives way when its volumes or agents change. A younger one is finished, so
+/// that dragging a volume still shows results.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A finished bake.
+pub struct Bake {
+    pub navigation: Navigation,
+    /// `None` for one read from a file.
+    pub duration: Option<Duration>,
+    /// The routes as they were when it began, so that both reach the screen in one frame.
+    pub(super) answers: Answers,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BakeState {
+    NeverBaked,
+    Baking {
+        fraction: f32,
+        elapsed: Duration,
+    },
+    UpToDate,
+    OutOfDate,
+    /// The level as it stands cannot be baked, for this reason.
+    Failed(String),
+    /// The navigation was opened from a file, and owes nothing to the document.
+    FromFile,
+}
+
+struct Request {
+    settings: Settings,
+    obstacles: Vec<(ObjectId, Option<Obstacle>)>,
+    questions: Vec<(RouteId, Question)>,
+    progress: Arc<Progress>,
+}
+
+struct Running {
+    progress: Arc<Progress>,
+    since: Instant,
+    /// Whether the designer asked for it, and so should be told if it fails.
+    was_asked_for: bool,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+pub struct BakeJob {
+    /// Whether every edit starts a bake.
+    pub live: bool,
+    worker: Worker<Request, Result<Bake, BakeError>>,
+    inputs: Inputs,
+    running: Option<Running>,
+    is_asked_for: bool,
+    bake: Option<Arc<Bake>>,
+    /// How the last bake ended. An error without a message is a cancellation.
+    last_outcome: Result<(), Option<String>>,
+    unreported: Option<String>,
+}
+
+impl BakeJob {
+    pub fn new(wake: Wake) -> Self {
+        Self {
+            live: false,
+            worker: Worker::spawn("bake", wake, work),
+            inputs: Inputs::default(),
+            running: None,
+            is_asked_for: false,
+            bake: None,
+            last_outcome: Err(None),
+            unreported: None,
+        }
+    }
+
+    /// Shows navigation that was read from a file.
+    pub fn open(&mut self, navigation: Navigation) {
+        self.live = false;
+        self.bake = Some(Arc::new(Bake {
+            navigation,
+            duration: None,
+            answers: Answers::new(),
+        }));
+    }
+
+    /// Asks for a bake of the document as it is now, in place of any that is out of date.
+    pub fn generate(&mut self, document: &Document) {
+        self.inputs.follow(document);
+        match &mut self.running {
+            Some(running) if !self.inputs.differ() => running.was_asked_for = true,
+            running => {
+                running.iter().for_each(|running| running.progress.cancel());
+                self.is_asked_for = true;
+            }
+        }
+        self.update(document);
+    }
+
+    /// Stops the bake, and turns Live off so that it does not start again. The last one stays.
+    pub fn cancel(&mut self) {
+        if let Some(running) = &self.running {
+            running.progress.cancel();
+            self.live = false;
+        }
+        self.is_asked_for = false;
+    }
+
+    /// Collects a finished bake and starts the next. Call it once a frame; it never waits.
+    pub fn update(&mut self, document: &Document) {
+        if let Some(outcome) = self.worker.poll() {
+            self.finish(outcome);
+        }
+        self.inputs.follow(document);
+        let is_behind = self.inputs.differ() || self.last_outcome == Err(None);
+        match &self.running {
+            None if self.is_asked_for || (self.live && is_behind) => self.start(document),
+            Some(running)
+                if self.live
+                    && self.inputs.settings_differ()
+                    && running.since.elapsed() > PATIENCE =>
+            {
+                running.progress.cancel();
+            }
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, document: &Document) {
+        let was_asked_for = std::mem::take(&mut self.is_asked_for);
+        if let Some(refusal) = missing_obstacle(document) {
+            self.live = false;
+            return self.fail(refusal, true);
+        }
+        let (settings, obstacles) = self.inputs.tell(document);
+        let progress = Arc::new(Progress::default());
+        let questions = questions_of(document);
+        self.worker.submit(Request {
+            settings,
+            obstacles,
+            questions,
+            progress: Arc::clone(&progress),
+        });
+        self.running = Some(Running {
+            progress,
+            since: Instant::now(),
+            was_asked_for,
+        });
+    }
+
+    fn finish(&mut self, outcome: Result<Result<Bake, BakeError>, String>) {
+        let was_asked_for = self
+            .running
+            .take()
+            .is_some_and(|running| running.was_asked_for);
+        match outcome {
+            Ok(Ok(bake)) => {
+                self.bake = Some(Arc::new(bake));
+                self.last_outcome = Ok(());
+            }
+            Ok(Err(BakeError::Cancelled)) => self.last_outcome = Err(None),
+            Ok(Err(error)) => self.fail(error.to_string(), was_asked_for),
+            Err(cause) => {
+                // The worker has thrown its baker away, so it must be told everything again.
+                self.inputs = Inputs::default();
+                self.live = false;
+                self.fail(fault("The bake", &cause), true);
+            }
+        }
+    }
+
+    fn fail(&mut self, message: String, is_news: bool) {
+        if is_news {
+            self.unreported = Some(message.clone());
+        }
+        self.last_outcome = Err(Some(message));
+    }
+
+    /// The newest finished bake, which may be out of date.
+    pub fn bake(&self) -> Option<&Arc<Bake>> {
+        self.bake.as_ref()
+    }
+
+    pub fn state(&self) -> BakeState {
+        match (&self.running, &self.bake, &self.last_outcome) {
+            (Some(running), ..) => BakeState::Baking {
+                fraction: running.progress.fraction(),
+                elapsed: running.since.elapsed(),
+            },
+            (_, Some(bake), _) if bake.duration.is_none() => BakeState::FromFile,
+            (.., Err(Some(message))) if !self.inputs.differ() => BakeState::Failed(message.clone()),
+            (_, None, _) => BakeState::NeverBaked,
+            (.., Ok(())) if !self.inputs.differ() => BakeState::UpToDate,
+            _ => BakeState::OutOfDate,
+        }
+    }
+
+    /// A failure that the designer has not yet been shown.
+    pub fn take_error(&mut self) -> Option<String> {
+        self.unreported.take()
+    }
+}
+
+/// Baking a placeholder would promise free air where the real mesh has walls.
+fn missing_obstacle(document: &Document) -> Option<String> {
+    document.all_missing().find_map(|(id, reason)| {
+        let object = document
+            .get(id)
+            .filter(|object| object.navigation != Role::Ignore)?;
+        Some(format!(
+            "\"{}\" has no shape: {reason}\nRelink it, delete it, or set its navigation to Ignore.",
+            object.name
+        ))
+    })
+}
+
+fn work((baker, searcher): &mut (Baker, Searcher), request: Request) -> Result<Bake, BakeError> {
+    let start = Instant::now();
+    baker.set_volumes(request.settings.volumes);
+    baker.set_agents(request.settings.agents);
+    for (id, obstacle) in request.obstacles {
+        match obstacle {
+            Some(obstacle) => baker.set_obstacle(id.index(), obstacle),
+            None => baker.remove_obstacle(id.index()),
+        }
+    }
+    let navigation = baker.bake(&request.progress)?;
+    let duration = Some(start.elapsed());
+    let answers = answer_all(searcher, &navigation, request.questions);
+    Ok(Bake {
+        navigation,
+        duration,
+        answers,
+    })
+}

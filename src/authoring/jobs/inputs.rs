@@ -1,0 +1,105 @@
+//! What the baker has been told, and how the document differs from that.
+//!
+//! Comparing values, not revisions, means that renaming an object, moving a route or undoing an
+//! edit leaves a bake up to date.
+
+use std::collections::{BTreeSet, HashMap};
+
+use voxwing_runtime::{Agent, Obstacle, Volume};
+
+use crate::document::{Document, ObjectId, Revision};
+use crate::level;
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Settings {
+    pub volumes: Vec<Volume>,
+    pub agents: Vec<Agent>,
+}
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    revision: Revision,
+    settings: Settings,
+    told_settings: Settings,
+    told_obstacles: HashMap<ObjectId, Obstacle>,
+    differing: BTreeSet<ObjectId>,
+}
+
+impl Inputs {
+    pub fn follow(&mut self, document: &Document) {
+        let changes = document.changes_since(self.revision);
+        self.revision = document.revision();
+        if changes.volumes || changes.agents {
+            self.settings = Settings::of(document);
+        }
+        let mut changed = changes.objects;
+        if changes.everything {
+            changed.extend(
+                document
+                    .objects()
+                    .ids()
+                    .chain(self.told_obstacles.keys().copied()),
+            );
+            self.differing.clear();
+        }
+        for id in changed {
+            let parts = |obstacle: &Obstacle| (obstacle.collider.clone(), obstacle.solid);
+            if obstacle_of(document, id).as_ref().map(parts)
+                == self.told_obstacles.get(&id).map(parts)
+            {
+                self.differing.remove(&id);
+            } else {
+                self.differing.insert(id);
+            }
+        }
+    }
+
+    pub fn settings_differ(&self) -> bool {
+        self.settings != self.told_settings
+    }
+
+    pub fn differ(&self) -> bool {
+        self.settings_differ() || !self.differing.is_empty()
+    }
+
+    /// The differences, which from now on count as told. `None` removes an obstacle.
+    pub fn tell(&mut self, document: &Document) -> (Settings, Vec<(ObjectId, Option<Obstacle>)>) {
+        let differing = std::mem::take(&mut self.differing).into_iter();
+        let obstacles: Vec<_> = differing
+            .map(|id| (id, obstacle_of(document, id)))
+            .collect();
+        for (id, obstacle) in &obstacles {
+            match obstacle {
+                Some(obstacle) => self.told_obstacles.insert(*id, obstacle.clone()),
+                None => self.told_obstacles.remove(id),
+            };
+        }
+        self.told_settings = self.settings.clone();
+        (self.settings.clone(), obstacles)
+    }
+}
+
+impl Settings {
+    fn of(document: &Document) -> Self {
+        let mut agents: Vec<_> = document
+            .agents()
+            .iter()
+            .map(|(_, agent)| agent.to_runtime())
+            .collect();
+        if agents.is_empty() {
+            agents.push(level::Agent::default().to_runtime());
+        }
+        Self {
+            volumes: document
+                .volumes()
+                .iter()
+                .map(|(_, volume)| volume.to_runtime())
+                .collect(),
+            agents,
+        }
+    }
+}
+
+fn obstacle_of(document: &Document, id: ObjectId) -> Option<Obstacle> {
+    document.get(id)?.obstacle(document.collider(id)?.clone())
+}

@@ -1,0 +1,15 @@
+//! Work that the window must never wait for: baking, answering routes and building overlays.
+
+mod bake;
+mod inputs;
+mod overlays;
+mod routes;
+mod worker;
+
+pub use bake::{Bake, BakeJob, BakeState};
+pub use overlays::OverlayJob;
+pub use routes::RouteJob;
+pub use worker::Wake;
+
+#[cfg(test)]
+mod tests;

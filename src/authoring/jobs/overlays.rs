@@ -1,0 +1,71 @@
+//! Builds the octree's overlays in the background, again when the bake, the switches or the view
+//! have changed enough.
+
+use std::sync::Arc;
+
+use super::Bake;
+use super::worker::{Wake, Worker, fault};
+use crate::overlay::{Builder, Focus, Overlays, Switches};
+
+#[derive(Clone)]
+struct Request {
+    bake: Arc<Bake>,
+    switches: Switches,
+    focus: Focus,
+}
+
+pub struct OverlayJob {
+    worker: Worker<Request, Overlays>,
+    asked: Option<Request>,
+    overlays: Overlays,
+    unreported: Option<String>,
+}
+
+impl OverlayJob {
+    pub fn new(wake: Wake) -> Self {
+        let work = |builder: &mut Builder, request: Request| {
+            builder.build(&request.bake.navigation, &request.switches, &request.focus)
+        };
+        Self {
+            worker: Worker::spawn("overlays", wake, work),
+            asked: None,
+            overlays: Overlays::default(),
+            unreported: None,
+        }
+    }
+
+    /// Collects finished overlays and asks for new ones if need be. Call it once a frame.
+    pub fn update(&mut self, bake: &Arc<Bake>, switches: &Switches, focus: &Focus) {
+        match self.worker.poll() {
+            Some(Ok(overlays)) => self.overlays = overlays,
+            Some(Err(cause)) => self.unreported = Some(fault("Drawing the octree", &cause)),
+            None => {}
+        }
+        let is_current = self.asked.as_ref().is_some_and(|asked| {
+            asked.switches == *switches
+                && (Arc::ptr_eq(&asked.bake, bake) || switches.show_nothing())
+                && (!switches.show_overlay() || asked.focus.serves_for(focus))
+        });
+        if !is_current {
+            let request = Request {
+                bake: Arc::clone(bake),
+                switches: *switches,
+                focus: *focus,
+            };
+            self.worker.submit(request.clone());
+            self.asked = Some(request);
+        }
+    }
+
+    pub fn overlays(&self) -> &Overlays {
+        &self.overlays
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub fn take_error(&mut self) -> Option<String> {
+        self.unreported.take()
+    }
+}

@@ -1,0 +1,25 @@
+//! What is drawn over a level, as plain lines and triangles that need no graphics library.
+
+mod blocked;
+mod builder;
+mod color;
+mod drawing;
+mod faces;
+mod focus;
+mod inspect;
+mod nodes;
+mod picking;
+mod pyramid;
+pub mod route;
+mod slice;
+mod switches;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub use builder::{Builder, Overlay, Overlays};
+pub use color::Color;
+pub use drawing::{Depth, Drawing, Style, Vertices, unit_cube_onto};
+pub use focus::Focus;
+pub use inspect::{NodeAddress, NodeReport, Relative};
+pub use picking::{VoxelHit, first_blocked_voxel, pick_node};
+pub use switches::{Detail, Slice, SliceColoring, Switches};

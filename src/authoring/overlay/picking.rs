@@ -1,0 +1,136 @@
+//! What a click on the overlays means.
+
+use glam::{DVec3, UVec3};
+use voxwing_runtime::Navigation;
+use voxwing_runtime::geometry::{Aabb, Ray};
+use voxwing_runtime::svo::{Grid, Octree};
+
+use super::{NodeAddress, Switches};
+use crate::view::Section;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VoxelHit {
+    pub point: DVec3,
+    /// Of the face by which the ray went in.
+    pub normal: DVec3,
+}
+
+/// Where a ray of unit length first enters a blocked voxel of one agent that the section shows.
+pub fn first_blocked_voxel(
+    navigation: &Navigation,
+    agent: usize,
+    ray: &Ray,
+    section: &Section,
+) -> Option<VoxelHit> {
+    let octrees = navigation
+        .octrees()
+        .iter()
+        .filter(|octree| octree.agent() == agent);
+    let hits = octrees.filter_map(|octree| march(octree, ray, section));
+    hits.min_by(|a, b| {
+        a.point
+            .distance(ray.origin)
+            .total_cmp(&b.point.distance(ray.origin))
+    })
+}
+
+/// Steps from voxel to voxel, which for one ray a click is quick enough at any size.
+fn march(octree: &Octree, ray: &Ray, section: &Section) -> Option<VoxelHit> {
+    let grid = octree.grid();
+    let local = to_local(grid, ray);
+    let mut distance = local.enters(&Aabb::new(DVec3::ZERO, grid.extent()), f64::INFINITY)?;
+    let last = (grid.dimensions() - 1).as_dvec3();
+    let mut voxel = local.at(distance).floor().clamp(DVec3::ZERO, last);
+    let (step, mut axis) = (
+        local.direction.signum(),
+        local.direction.abs().max_position(),
+    );
+    while voxel.cmpge(DVec3::ZERO).all() && voxel.cmple(last).all() {
+        let point = grid.to_world(local.at(distance));
+        if octree.is_blocked(voxel.as_uvec3()) && !section.hides(point) {
+            return Some(VoxelHit {
+                point,
+                normal: grid.rotation() * DVec3::AXES[axis] * -step[axis],
+            });
+        }
+        let exits = (voxel + step.max(DVec3::ZERO) - local.origin) / local.direction;
+        let exits = DVec3::select(local.direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, exits);
+        (axis, distance) = (exits.min_position(), exits.min_element());
+        voxel[axis] += step[axis];
+    }
+    None
+}
+
+/// The node that a click along `ray` is meant for: on the slice, or else at the first thing seen.
+/// `surface` is where the ray meets an object.
+pub fn pick_node(
+    navigation: &Navigation,
+    switches: &Switches,
+    ray: &Ray,
+    section: &Section,
+    surface: Option<DVec3>,
+) -> Option<NodeAddress> {
+    let voxel =
+        || first_blocked_voxel(navigation, switches.agent, ray, section).map(|hit| hit.point);
+    let solid = if switches.blocked {
+        voxel().or(surface)
+    } else {
+        surface.or_else(voxel)
+    };
+    // Only the finest layer that is shown can have been aimed at.
+    let layer = if switches.nodes && !switches.leaves {
+        switches.hidden_layers.trailing_ones() as u8
+    } else {
+        0
+    };
+
+    let octrees = navigation
+        .octrees()
+        .iter()
+        .enumerate()
+        .filter(|(_, octree)| octree.agent() == switches.agent);
+    let candidates = octrees.flat_map(|(index, octree)| {
+        let (grid, local) = (octree.grid(), to_local(octree.grid(), ray));
+        let (axis, position) = switches.slice.in_grid(grid);
+        let to_slice = (position - local.origin[axis]) / local.direction[axis];
+        let on_slice = voxel_at(grid, &local, to_slice).filter(|&voxel| {
+            switches.slice.enabled
+                && !octree.is_blocked(voxel)
+                && !section.hides(grid.to_world(local.at(to_slice)))
+        });
+        let to_solid = solid.map_or(f64::NAN, |point| {
+            point.distance(ray.origin) / grid.voxel_size()
+        });
+        // A hair past the face is in the blocked voxel; a floor on the volume's face has only before.
+        let on_solid =
+            voxel_at(grid, &local, to_solid + 1e-3).or(voxel_at(grid, &local, to_solid - 1e-3));
+        [(to_slice, on_slice), (to_solid, on_solid)]
+            .into_iter()
+            .filter_map(move |(distance, voxel)| {
+                Some((
+                    distance * grid.voxel_size(),
+                    NodeAddress {
+                        octree: index,
+                        voxel: voxel?,
+                        layer,
+                    },
+                ))
+            })
+    });
+    candidates
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, address)| address)
+}
+
+fn to_local(grid: &Grid, ray: &Ray) -> Ray {
+    Ray {
+        origin: grid.to_local(ray.origin),
+        direction: grid.rotation().inverse() * ray.direction,
+    }
+}
+
+fn voxel_at(grid: &Grid, local: &Ray, distance: f64) -> Option<UVec3> {
+    let point = local.at(distance);
+    (distance >= 0.0 && point.cmpge(DVec3::ZERO).all() && point.cmplt(grid.extent()).all())
+        .then(|| point.as_uvec3())
+}

@@ -1,0 +1,47 @@
+//! The pictures of a route: its curve, its ends and the agent that flies it.
+
+use glam::{DMat3, DVec3};
+use voxwing_runtime::Place;
+
+use super::{Color, Drawing};
+use crate::analysis::routes::Verdict;
+
+/// `None` is a route that has no answer, or one that is out of date.
+pub fn verdict_color(verdict: Option<Verdict>) -> Color {
+    match verdict {
+        Some(Verdict::Flies) => Color::rgb(46, 230, 170),
+        Some(Verdict::TooLong | Verdict::ShouldBeShut) => Color::ORANGE,
+        Some(Verdict::Fails) => Color::rgb(255, 88, 72),
+        Some(Verdict::StaysShut) | None => Color::rgb(160, 170, 190),
+    }
+}
+
+pub fn place_color(place: Place) -> Color {
+    match place {
+        Place::Free => verdict_color(Some(Verdict::Flies)),
+        Place::Blocked => verdict_color(Some(Verdict::Fails)),
+        Place::Outside => Color::ORANGE,
+    }
+}
+
+/// A line from an end down to the floor, with a ring there, which shows how high the end is.
+pub fn drop_line(drawing: &mut Drawing, end: DVec3, floor: DVec3, radius: f64, color: Color) {
+    drawing.line(end, floor, color);
+    drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
+}
+
+/// A dart whose tips reach `size` metres from its centre.
+pub fn flyer(drawing: &mut Drawing, center: DVec3, heading: DVec3, size: f64) {
+    let right = heading.cross(DVec3::Y).normalize_or(DVec3::X);
+    let axes = DMat3::from_cols(right, right.cross(heading), heading) * size;
+    let at = |x: f64, y: f64, z: f64| center + axes * DVec3::new(x, y, z);
+    let (nose, tail) = (at(0.0, 0.0, 1.0), at(0.0, 0.0, -0.35));
+    let (back, keel) = (at(0.0, 0.26, -0.45), at(0.0, -0.2, -0.4));
+    for (side, color) in [(1.0, Color::WHITE), (-1.0, Color::rgb(214, 226, 240))] {
+        let wing = at(0.72 * side, 0.0, -0.69);
+        drawing.triangle([nose, wing, back], color);
+        drawing.triangle([nose, wing, keel], color.darkened(0.6));
+        drawing.triangle([tail, wing, back], Color::ORANGE);
+        drawing.triangle([tail, wing, keel], Color::ORANGE.darkened(0.7));
+    }
+}

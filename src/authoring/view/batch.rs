@@ -1,0 +1,206 @@
+//! Sorts objects into batches: near neighbours of one shape, which one call can draw.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, IVec3};
+use voxwing_runtime::geometry::Shape;
+
+use super::Surface;
+use crate::document::{Document, ObjectId};
+use crate::level::Role;
+use crate::overlay::Color;
+
+/// The side, in metres, of the cells by which objects are grouped.
+const CELL_SIDE: f64 = 64.0;
+/// Capsules within about 1% of the same proportions share a surface, stretched to fit.
+const CAPSULE_STEPS: f64 = 100.0;
+
+const PRIMITIVE: Color = Color::rgb(214, 204, 188);
+const MESH: Color = Color::rgb(196, 203, 214);
+const IGNORED: Color = Color::rgb(150, 200, 190);
+const MISSING: Color = Color::rgb(255, 70, 200);
+
+/// What the objects of a batch have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Look {
+    pub selected: bool,
+    /// Their front faces are seen clockwise.
+    pub mirrored: bool,
+    /// They have an inside.
+    pub solid: bool,
+}
+
+/// One surface and the places at which to draw it. It is replaced, never changed.
+#[derive(Debug)]
+pub struct Batch {
+    pub surface: Arc<Surface>,
+    pub origin: DVec3,
+    /// For each instance, the three rows of its transform, measured from `origin`, then its colour.
+    pub rows: [Vec<[f32; 4]>; 4],
+    pub look: Look,
+}
+
+/// A surface that many objects can share. Hulls and meshes go by their address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Model {
+    Cube,
+    /// By the logarithm of its height over its width, in steps; a sphere is 0.
+    Capsule(u32),
+    Shared(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    Instanced(Model),
+    /// Hulls are small and all different, so those of one colour are joined into one surface.
+    Joined(Color),
+}
+
+/// Objects with equal keys may share a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    cell: IVec3,
+    kind: Kind,
+    look: Look,
+}
+
+/// An object as it is drawn.
+pub(super) struct Member {
+    pub id: ObjectId,
+    surface: Arc<Surface>,
+    transform: DAffine3,
+    color: Color,
+}
+
+/// The surfaces in use, each beside its shape, which keeps its address from being reused.
+#[derive(Default)]
+pub(super) struct Models {
+    surfaces: HashMap<Model, (Shape, Arc<Surface>)>,
+    count_after_pruning: usize,
+}
+
+impl Models {
+    /// `None` if the object is hidden or gone.
+    pub fn member(&mut self, document: &Document, id: ObjectId) -> Option<(Key, Member)> {
+        let object = document.get(id).filter(|object| !object.hidden)?;
+        let collider = document.collider(id)?;
+        let is_mesh = matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_));
+        let color = match object.color {
+            _ if document.missing(id).is_some() => MISSING,
+            Some([red, green, blue]) => Color::rgb(red, green, blue),
+            None if object.navigation == Role::Ignore => IGNORED,
+            None if is_mesh => MESH,
+            None => PRIMITIVE,
+        };
+        let (model, shape, scale) = model_of(&collider.shape);
+        let transform = collider.transform.affine() * DAffine3::from_scale(scale);
+        let build = || (shape.clone(), Arc::new(Surface::of(&shape)));
+        let surface = Arc::clone(&self.surfaces.entry(model).or_insert_with(build).1);
+        let key = Key {
+            cell: (transform.transform_point3(surface.origin) / CELL_SIDE)
+                .round()
+                .as_ivec3(),
+            kind: if matches!(shape, Shape::Hull(_)) {
+                Kind::Joined(color)
+            } else {
+                Kind::Instanced(model)
+            },
+            look: Look {
+                selected: document.selection().contains(id),
+                mirrored: transform.matrix3.determinant() < 0.0,
+                solid: !is_mesh || object.navigation == Role::Solid,
+            },
+        };
+        Some((
+            key,
+            Member {
+                id,
+                surface,
+                transform,
+                color,
+            },
+        ))
+    }
+
+    /// Drops unused surfaces, but only when their number has doubled, so the cost is spread thin.
+    pub fn prune(&mut self) {
+        if self.surfaces.len() > 2 * self.count_after_pruning {
+            self.surfaces
+                .retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
+            self.count_after_pruning = self.surfaces.len();
+        }
+    }
+}
+
+/// The model that stands for a shape, the model's own shape, and the scale that makes it fit.
+fn model_of(shape: &Shape) -> (Model, Shape, DVec3) {
+    let shared = |address| (Model::Shared(address), shape.clone(), DVec3::ONE);
+    match shape {
+        Shape::Box { size } => (Model::Cube, Shape::Box { size: DVec3::ONE }, *size),
+        Shape::Sphere { .. } | Shape::Capsule { .. } => {
+            let size = shape.local_bounds().size();
+            let steps = ((size.y / size.x).ln() * CAPSULE_STEPS).round() as u32;
+            let height = (f64::from(steps) / CAPSULE_STEPS).exp();
+            (
+                Model::Capsule(steps),
+                Shape::Capsule {
+                    radius: 0.5,
+                    height,
+                },
+                size.with_y(size.y / height),
+            )
+        }
+        Shape::Hull(hull) => shared(Arc::as_ptr(hull).addr()),
+        Shape::Mesh(mesh) => shared(Arc::as_ptr(mesh).addr()),
+        Shape::Voxels(map) => shared(Arc::as_ptr(map).addr()),
+    }
+}
+
+impl Batch {
+    /// `None` if there is nothing to draw.
+    pub(super) fn new(key: &Key, members: &[Member]) -> Option<Self> {
+        let origin = key.cell.as_dvec3() * CELL_SIDE;
+        let surface = match key.kind {
+            Kind::Instanced(_) => Arc::clone(&members.first()?.surface),
+            Kind::Joined(_) => {
+                let mut joined = Surface {
+                    origin,
+                    ..Surface::default()
+                };
+                members
+                    .iter()
+                    .for_each(|member| joined.append(&member.surface, &member.transform));
+                Arc::new(joined)
+            }
+        };
+        let mut batch = Self {
+            surface,
+            origin,
+            rows: Default::default(),
+            look: key.look,
+        };
+        match key.kind {
+            Kind::Instanced(_) => members
+                .iter()
+                .for_each(|member| batch.push(&member.transform, member.color)),
+            Kind::Joined(color) => batch.push(&DAffine3::IDENTITY, color),
+        }
+        (!batch.surface.positions.is_empty()).then_some(batch)
+    }
+
+    fn push(&mut self, transform: &DAffine3, color: Color) {
+        let offset = transform.transform_point3(self.surface.origin) - self.origin;
+        for axis in 0..3 {
+            self.rows[axis].push(
+                transform
+                    .matrix3
+                    .row(axis)
+                    .extend(offset[axis])
+                    .as_vec4()
+                    .to_array(),
+            );
+        }
+        self.rows[3].push(color.0.map(|channel| f32::from(channel) / 255.0));
+    }
+}
