@@ -4,4 +4,5 @@ pub mod actions;
 pub mod icons;
 pub mod notices;
 pub mod theme;
+pub mod viewport;
 pub mod widgets;

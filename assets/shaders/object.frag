@@ -1,0 +1,27 @@
+uniform vec4 selection;
+uniform float edgeStrength;
+
+in vec3 color;
+in vec3 fromEdges;
+in float cut;
+out vec4 pixel;
+
+const vec3 CUT_LINE = vec3(0.95, 0.42, 0.3);
+
+void main() {
+    // Outlining in the face itself hides an edge exactly when its face is hidden.
+    vec3 perPoint = fwidth(fromEdges) * pixelsPerPoint + 1e-7;
+    float width = 1.0 + selection.a;
+    vec3 cover = clamp(width - fromEdges / perPoint, 0.0, 1.0) * step(fromEdges, vec3(4.0));
+    // A face only a few pixels wide would be all outline.
+    cover *= max(clamp(1.25 - 5.0 * perPoint, 0.0, 1.0), selection.a * 0.4);
+    float edge = max(cover.x, max(cover.y, cover.z));
+
+    vec3 outline = mix(color * 0.5, selection.rgb, selection.a);
+    vec3 shaded = mix(color, outline, edge * max(edgeStrength, selection.a));
+    float onCut = clamp(2.0 + cut / (fwidth(cut) * pixelsPerPoint + 1e-9), 0.0, 1.0);
+    if (cut > 0.0) {
+        discard;
+    }
+    pixel = vec4(mix(shaded, CUT_LINE, cut < -1e8 ? 0.0 : onCut), 1.0);
+}

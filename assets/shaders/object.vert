@@ -1,0 +1,60 @@
+// Lights an object at its vertices, which is exact for flat faces and cheap in software.
+
+uniform vec3 origin;
+uniform vec4 selection; // its opacity is 1 on a selected object, and otherwise 0
+uniform vec4 haze;
+uniform float exposure;
+uniform float mirrored;
+uniform float capped;
+
+in vec3 position;
+in vec4 normalAndEdges; // bit i of w: the edge opposite corner i is no crease
+in vec4 row0;
+in vec4 row1;
+in vec4 row2;
+in vec4 paint;
+
+out vec3 color;
+out vec3 fromEdges;
+out float cut;
+
+const vec3 KEY_DIRECTION = vec3(0.48, 0.78, 0.40);
+const vec3 KEY = vec3(0.56, 0.51, 0.43);
+const vec3 SKY = vec3(0.34, 0.39, 0.48);
+const vec3 GROUND = vec3(0.13, 0.12, 0.13);
+const float HEADLIGHT = 0.2;
+
+void main() {
+    vec4 local = vec4(position, 1.0);
+    vec3 point = origin + vec3(dot(row0, local), dot(row1, local), dot(row2, local));
+    // Cofactors carry a normal through any scale, but turn it inward under a mirror.
+    vec3 normal = normalAndEdges.xyz * mat3(cross(row1.xyz, row2.xyz), cross(row2.xyz, row0.xyz), cross(row0.xyz, row1.xyz));
+    normal = normalize(normal) * (1.0 - 2.0 * mirrored);
+    float facing = dot(normal, towardEye(point));
+
+    int edges = int(normalAndEdges.w);
+    bool isSmooth = edges > 7;
+    if (facing < 0.0 && !isSmooth) {
+        normal = -normal;
+        // A cut solid's bottom must win against the floor on which it stands.
+        point = lifted(point, 0.0004 * capped);
+    }
+    vec3 light = mix(GROUND, SKY, normal.y * 0.5 + 0.5)
+        + KEY * max(dot(normal, KEY_DIRECTION), 0.0)
+        + HEADLIGHT * abs(facing);
+    vec3 base = mix(paint.rgb, selection.rgb, 0.4 * selection.a);
+    color = base * pow(light * exposure, vec3(1.0 / 2.2));
+    if (facing < 0.0 && capped > 0.5) {
+        color = base * 0.45 * exposure;
+    }
+    color = mix(color, haze.rgb, 0.45 * smoothstep(-0.2, 3.0, pastPivot(point)) * (1.0 - orthographic));
+    if (isSmooth) {
+        color = mix(color, selection.rgb, selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0));
+    }
+
+    // Barycentric coordinates, each raised far from 0 where its edge is not to be outlined.
+    ivec3 bits = ivec3(1, 2, 4);
+    fromEdges = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2))) + 8.0 * vec3(notEqual(bits & edges, ivec3(0)));
+    cut = pastSection(point);
+    gl_Position = viewProjection * vec4(point, 1.0);
+}

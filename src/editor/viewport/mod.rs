@@ -1,0 +1,190 @@
+//! The 3D view of the level.
+//!
+//! A frame has three steps. [`Viewport::begin`] takes the space and moves the camera; tools then
+//! read the [`View`] and hand in drawings with [`Viewport::draw`]; [`Viewport::finish`] describes
+//! the whole picture to the renderer.
+
+mod canvas;
+mod controls;
+mod legend;
+mod options;
+pub mod render;
+mod view;
+mod view_cube;
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Role, Sense, Ui, WidgetInfo, layers::ShapeIdx};
+use voxwing_authoring::document::Document;
+use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::view::{Camera, Scene, Section, Visibility};
+pub use voxwing_authoring::view::{Pick, Pose, Side};
+use voxwing_runtime::geometry::Aabb;
+
+use canvas::Canvas;
+use controls::Controls;
+use legend::Legend;
+pub use legend::to_color32;
+pub use options::Options;
+use render::{Colors, Frame};
+pub use view::View;
+
+#[derive(Default)]
+pub struct Viewport {
+    pub options: Options,
+    pub section: Section,
+    camera: Camera,
+    controls: Controls,
+    scene: Scene,
+    canvas: Canvas,
+    /// What to frame at the next `begin`, when the picture's shape is known.
+    to_frame: Option<Aabb>,
+    /// What has been handed in since `begin`.
+    drawings: Vec<(Arc<Drawing>, Style)>,
+    legend: Legend,
+    /// The place kept for the 3D picture, under all that tools paint.
+    slot: Option<ShapeIdx>,
+}
+
+impl Viewport {
+    /// Takes all the space left in `ui`, and lets the mouse and keys move the camera.
+    pub fn begin(&mut self, ui: &mut Ui, document: &Document) -> View {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+        self.slot = Some(painter.add(egui::Shape::Noop));
+
+        let rect = response.rect;
+        let is_another_level = self.scene.update(document);
+        self.camera.aspect = f64::from(rect.width().max(1.0) / rect.height().max(1.0));
+        self.camera.scene = self.scene.bounds();
+        if let Some(bounds) = self.to_frame.take() {
+            self.controls
+                .glide_to(self.camera.framing(&bounds), &self.camera);
+        }
+        if is_another_level {
+            self.controls.arrive(&mut self.camera);
+        }
+
+        let visibility = Visibility {
+            section: self.section,
+            back_faces: self.options.back_faces,
+        };
+        let mut view = View {
+            response,
+            rect,
+            painter,
+            camera: self.camera,
+            visibility,
+            navigating: false,
+        };
+        self.controls.update(&mut view, document);
+        self.camera = view.camera;
+        view
+    }
+
+    /// Shows a drawing in this frame. It goes to the graphics card once for each new `Arc`.
+    pub fn draw(&mut self, drawing: &Arc<Drawing>, style: Style) {
+        if !drawing.is_empty() {
+            self.drawings.push((Arc::clone(drawing), style));
+        }
+    }
+
+    /// Says, in this frame, what an overlay's colours mean.
+    pub fn legend<Label: Into<String>>(
+        &mut self,
+        title: impl Into<String>,
+        entries: impl IntoIterator<Item = (Color, Label)>,
+    ) {
+        self.legend.add(
+            title.into(),
+            entries
+                .into_iter()
+                .map(|(color, label)| (color, label.into()))
+                .collect(),
+        );
+    }
+
+    /// Draws the level and all that was handed in, then the view cube and the legend.
+    pub fn finish(&mut self, ui: &mut Ui, view: &View, document: &Document) {
+        // Tools may have changed the document since `begin`.
+        self.scene.update(document);
+        for (drawing, style) in self.scene.volume_drawings() {
+            self.draw(&drawing, style);
+        }
+        let frame = Frame {
+            camera: view.camera,
+            visibility: view.visibility,
+            colors: if ui.visuals().dark_mode {
+                Colors::DARK
+            } else {
+                Colors::LIGHT
+            },
+            grid: self.options.grid,
+            edges: self.options.edges,
+            pixels_per_point: ui.pixels_per_point(),
+            batches: self.scene.batches_in_view(document, &view.camera),
+            drawings: std::mem::take(&mut self.drawings),
+        };
+        if let Some(slot) = self.slot.take() {
+            self.canvas.paint(&view.painter, slot, view.rect, frame);
+        }
+        std::mem::take(&mut self.legend).paint(view);
+        match view_cube::show(ui, view) {
+            Some(view_cube::Choice::Side(side)) => self.look_from(side),
+            Some(view_cube::Choice::Projection) => self.toggle_orthographic(),
+            None => {}
+        }
+        if self.to_frame.is_some() || self.controls.goal().is_some() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Moves the camera until `bounds` fills the picture.
+    pub fn frame(&mut self, bounds: &Aabb) {
+        self.to_frame = Some(*bounds);
+    }
+
+    /// Turns to the orthographic view from one side.
+    pub fn look_from(&mut self, side: Side) {
+        self.set_pose(self.pose().seen_from(side));
+    }
+
+    pub fn toggle_orthographic(&mut self) {
+        let pose = self.pose();
+        self.set_pose(Pose {
+            orthographic: !pose.orthographic,
+            ..pose
+        });
+    }
+
+    /// Where the camera is, or will be when it has finished gliding.
+    pub fn pose(&self) -> Pose {
+        self.controls.goal().unwrap_or(self.camera.pose)
+    }
+
+    pub fn set_pose(&mut self, pose: Pose) {
+        if pose.is_valid() {
+            self.to_frame = None;
+            self.controls.glide_to(pose, &self.camera);
+        }
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// Whether W, A, S, D, Q and E are steering the camera.
+    pub fn is_flying(&self) -> bool {
+        self.controls.is_flying()
+    }
+
+    /// What the mouse does to the camera just now.
+    pub fn hint(&self) -> &'static str {
+        self.controls.hint(&self.camera)
+    }
+
+    /// Frees what is on the graphics card. Call it while the window is still open.
+    pub fn release(&mut self) {
+        self.canvas.release();
+    }
+}

@@ -1,0 +1,73 @@
+//! The description of one picture.
+
+use std::sync::Arc;
+
+use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::view::{Batch, Camera, Visibility};
+
+#[derive(Clone)]
+pub struct Frame {
+    pub camera: Camera,
+    pub visibility: Visibility,
+    pub colors: Colors,
+    pub grid: bool,
+    pub edges: bool,
+    pub pixels_per_point: f32,
+    pub batches: Arc<[Arc<Batch>]>,
+    pub drawings: Vec<(Arc<Drawing>, Style)>,
+}
+
+impl Frame {
+    /// Whether both give the same picture. Geometry is immutable, so its address stands for it.
+    pub(super) fn looks_like(&self, other: &Self) -> bool {
+        let settings = |frame: &Self| {
+            (
+                frame.camera,
+                frame.visibility,
+                frame.colors,
+                frame.grid,
+                frame.edges,
+                frame.pixels_per_point,
+            )
+        };
+        let address = |(drawing, style): &(Arc<Drawing>, Style)| (Arc::as_ptr(drawing), *style);
+        settings(self) == settings(other)
+            && Arc::ptr_eq(&self.batches, &other.batches)
+            && self
+                .drawings
+                .iter()
+                .map(address)
+                .eq(other.drawings.iter().map(address))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Colors {
+    pub zenith: Color,
+    pub horizon: Color,
+    pub nadir: Color,
+    pub grid: Color,
+    pub selection: Color,
+    /// Scales the light that falls on objects.
+    pub exposure: f32,
+}
+
+impl Colors {
+    pub const DARK: Self = Self {
+        zenith: Color::rgb(20, 25, 38),
+        horizon: Color::rgb(52, 62, 82),
+        nadir: Color::rgb(21, 24, 32),
+        grid: Color::rgb(170, 186, 215).alpha(0.26),
+        selection: Color::rgb(255, 170, 48),
+        exposure: 0.62,
+    };
+
+    pub const LIGHT: Self = Self {
+        zenith: Color::rgb(160, 190, 226),
+        horizon: Color::rgb(236, 240, 246),
+        nadir: Color::rgb(200, 206, 216),
+        grid: Color::rgb(52, 64, 88).alpha(0.3),
+        selection: Color::rgb(245, 130, 10),
+        exposure: 1.05,
+    };
+}
