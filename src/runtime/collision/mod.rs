@@ -19,3 +19,6 @@ pub use world::World;
 /// Shapes this near, in metres, are touching. It is well above the rounding of a position 100 km
 /// from the origin, and far below anything that a level could mean.
 const TOUCH: f64 = 1e-9;
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -58,3 +58,6 @@ fn require_finite(points: &[glam::DVec3]) -> Result<(), GeometryError> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests;
