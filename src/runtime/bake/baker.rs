@@ -146,6 +146,9 @@ impl Baker {
                 progress.advance(share * (1.0 - RASTER_SHARE));
             }
         }
+        if progress.is_cancelled() {
+            return Err(BakeError::Cancelled);
+        }
         self.changes.clear();
         Ok(self.last.insert(Navigation::new(agents, octrees)).clone())
     }
