@@ -58,18 +58,10 @@ mod tests {
         write(&path, b"earlier").unwrap();
         let failure = replace(&path, |file| {
             file.write_all(b"half of the")?;
-            assert_eq!(
-                fs::read(&path).unwrap(),
-                b"earlier",
-                "a crash now would lose nothing"
-            );
+            assert_eq!(fs::read(&path).unwrap(), b"earlier", "a crash now would lose nothing");
             Err(io::ErrorKind::StorageFull.into())
         });
-        assert!(
-            FileError::writing(&path, &failure.unwrap_err())
-                .cause
-                .contains("disk is full")
-        );
+        assert!(FileError::writing(&path, &failure.unwrap_err()).cause.contains("disk is full"));
         assert_eq!(fs::read(&path).unwrap(), b"earlier");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
@@ -82,19 +74,9 @@ mod tests {
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
-        assert!(
-            write(&path, b"later")
-                .unwrap_err()
-                .cause
-                .contains("read-only")
-        );
+        assert!(write(&path, b"later").unwrap_err().cause.contains("read-only"));
         let nowhere = folder.path().join("absent/level.ron");
-        assert!(
-            write(&nowhere, b"")
-                .unwrap_err()
-                .cause
-                .contains("folder does not exist")
-        );
+        assert!(write(&nowhere, b"").unwrap_err().cause.contains("folder does not exist"));
     }
 
     #[cfg(unix)]
@@ -109,9 +91,6 @@ mod tests {
         write(&link, b"later").unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read(&real).unwrap(), b"later");
-        assert_eq!(
-            fs::metadata(&real).unwrap().permissions().mode() & 0o777,
-            0o664
-        );
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o664);
     }
 }

@@ -19,20 +19,12 @@ pub struct FileError {
 
 impl FileError {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self {
-            path: None,
-            line: None,
-            cause: cause.into(),
-            remedy: remedy.into(),
-        }
+        Self { path: None, line: None, cause: cause.into(), remedy: remedy.into() }
     }
 
     #[must_use]
     pub fn at_line(self, line: usize) -> Self {
-        Self {
-            line: Some(line),
-            ..self
-        }
+        Self { line: Some(line), ..self }
     }
 
     /// Names the file, unless the error already names one.
@@ -108,38 +100,20 @@ pub fn quoted(text: &str) -> String {
 pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 16;
     let known: Vec<&str> = known.into_iter().collect();
-    let wrong: String = wrong
-        .chars()
-        .take(100)
-        .flat_map(char::to_lowercase)
-        .collect();
+    let wrong: String = wrong.chars().take(100).flat_map(char::to_lowercase).collect();
     let likeness = |name: &str| {
-        let name: String = name
-            .chars()
-            .take(100)
-            .flat_map(char::to_lowercase)
-            .collect();
+        let name: String = name.chars().take(100).flat_map(char::to_lowercase).collect();
         let begins_alike = wrong.len() >= 3 && name.starts_with(&wrong);
         let spelling = strsim::normalized_damerau_levenshtein(&wrong, &name);
-        if begins_alike {
-            spelling.max(0.6)
-        } else {
-            spelling
-        }
+        if begins_alike { spelling.max(0.6) } else { spelling }
     };
-    let nearest = known
-        .iter()
-        .map(|name| (likeness(name), name))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest =
+        known.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
         Some((likeness, name)) if likeness >= 0.5 => format!("Did you mean {}?", quoted(name)),
         Some(_) => {
             let names: Vec<String> = known.iter().take(LISTED).map(|name| quoted(name)).collect();
-            let more = if known.len() > LISTED {
-                " and others"
-            } else {
-                ""
-            };
+            let more = if known.len() > LISTED { " and others" } else { "" };
             format!("Choose from {}{more}", names.join(", "))
         }
         None => "Remove it".to_owned(),

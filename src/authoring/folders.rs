@@ -21,9 +21,6 @@ impl Folders {
 
     /// Everything under one folder.
     pub fn under(root: &Path) -> Self {
-        Self {
-            settings: root.join("settings"),
-            recovery: root.join("recovery"),
-        }
+        Self { settings: root.join("settings"), recovery: root.join("recovery") }
     }
 }

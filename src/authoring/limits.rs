@@ -10,42 +10,15 @@ pub struct Limit {
     counted: &'static str,
 }
 
-pub const FILE_BYTES: Limit = Limit {
-    most: 1 << 30,
-    counted: "bytes",
-};
-pub const UNPACKED_BYTES: Limit = Limit {
-    most: 1 << 30,
-    counted: "bytes of buffers",
-};
-pub const TRIANGLES: Limit = Limit {
-    most: 20_000_000,
-    counted: "triangles",
-};
-pub const NUMBERS: Limit = Limit {
-    most: 200_000_000,
-    counted: "numbers in its arrays",
-};
-pub const POLYGON_CORNERS: Limit = Limit {
-    most: 20_000,
-    counted: "corners in one polygon",
-};
-pub const BRUSH_FACES: Limit = Limit {
-    most: 1024,
-    counted: "faces in one brush",
-};
-pub const INSTANCES: Limit = Limit {
-    most: 4_000_000,
-    counted: "placed nodes and instances",
-};
-pub const ITEMS: Limit = Limit {
-    most: 2_000_000,
-    counted: "items in one list",
-};
-pub const VOXELS_A_SIDE: Limit = Limit {
-    most: 1 << 14,
-    counted: "voxels a side",
-};
+pub const FILE_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes" };
+pub const UNPACKED_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes of buffers" };
+pub const TRIANGLES: Limit = Limit { most: 20_000_000, counted: "triangles" };
+pub const NUMBERS: Limit = Limit { most: 200_000_000, counted: "numbers in its arrays" };
+pub const POLYGON_CORNERS: Limit = Limit { most: 20_000, counted: "corners in one polygon" };
+pub const BRUSH_FACES: Limit = Limit { most: 1024, counted: "faces in one brush" };
+pub const INSTANCES: Limit = Limit { most: 4_000_000, counted: "placed nodes and instances" };
+pub const ITEMS: Limit = Limit { most: 2_000_000, counted: "items in one list" };
+pub const VOXELS_A_SIDE: Limit = Limit { most: 1 << 14, counted: "voxels a side" };
 
 impl Limit {
     /// Passes `count` on, if it is within the limit.

@@ -64,6 +64,7 @@ fn looks_like_a_level(bytes: &[u8]) -> bool {
 /// Reads a `.svo` file.
 pub fn load_baked(path: &Path) -> Result<Navigation, FileError> {
     Navigation::from_bytes(&text::read_bytes(path)?).map_err(|error| {
-        FileError::new(error.to_string(), "Make a new one with Export or `voxwing bake`").in_file(path)
+        FileError::new(error.to_string(), "Make a new one with Export or `voxwing bake`")
+            .in_file(path)
     })
 }

@@ -17,10 +17,7 @@ pub fn absolute(file: &Path) -> PathBuf {
 
 /// The absolute folder that holds `file`.
 pub fn folder_of(file: &Path) -> PathBuf {
-    absolute(file)
-        .parent()
-        .map(Path::to_owned)
-        .unwrap_or_default()
+    absolute(file).parent().map(Path::to_owned).unwrap_or_default()
 }
 
 /// Whether both paths lead to one existing file.
@@ -44,19 +41,12 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
 /// How a file in `folder` should refer to `path`: relatively, with forward slashes. It stays as it
 /// is where the two share no root, as on different Windows drives.
 pub(crate) fn relative(folder: &Path, path: &Path) -> String {
-    let shared = folder
-        .components()
-        .zip(path.components())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.to_string_lossy().replace('\\', "/");
     }
     let up = folder.components().skip(shared).map(|_| "..".into());
-    let down = path
-        .components()
-        .skip(shared)
-        .map(|part| part.as_os_str().to_string_lossy());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     up.chain(down).collect::<Vec<_>>().join("/")
 }
 
@@ -73,12 +63,7 @@ pub(crate) fn find_in_any_case(path: &Path) -> PathBuf {
             return Some(exact);
         }
         let entries = fs::read_dir(folder).ok()?.flatten();
-        entries
-            .filter(|entry| folded(&entry.file_name()) == folded(name))
-            .map(|e| e.path())
-            .min()
+        entries.filter(|entry| folded(&entry.file_name()) == folded(name)).map(|e| e.path()).min()
     };
-    path.iter()
-        .try_fold(PathBuf::from("."), step)
-        .unwrap_or_else(|| path.to_owned())
+    path.iter().try_fold(PathBuf::from("."), step).unwrap_or_else(|| path.to_owned())
 }

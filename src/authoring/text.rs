@@ -12,18 +12,12 @@ use crate::{FileError, limits};
 /// The whole of a file, unless it is absurdly large.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let unreadable = |error| FileError::reading(path, &error);
-    let within_limit = |size| {
-        limits::FILE_BYTES
-            .check(size)
-            .map_err(|error| error.in_file(path))
-    };
+    let within_limit = |size| limits::FILE_BYTES.check(size).map_err(|error| error.in_file(path));
     let file = File::open(path).map_err(unreadable)?;
     let stated = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::with_capacity(within_limit(stated.try_into().unwrap_or(usize::MAX))?);
     // A pipe states no size.
-    file.take(limits::FILE_BYTES.most as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(unreadable)?;
+    file.take(limits::FILE_BYTES.most as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     within_limit(bytes.len())?;
     Ok(bytes)
 }
@@ -69,19 +63,12 @@ fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.contains('\r') && !text.ends_with('\x1a') {
         return text;
     }
-    text.trim_end_matches('\x1a')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .into()
+    text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 /// The line, counted from 1, on which byte `offset` lies.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// Each line with its number, counted from 1.

@@ -27,12 +27,9 @@ pub fn level_around(
     radius: f64,
 ) -> Result<Level, FileError> {
     let objects = objects_for(mesh, assets)?;
-    let obstacles = objects
-        .iter()
-        .filter(|object| object.navigation != Role::Ignore);
-    let colliders = obstacles
-        .map(|object| assets.collider(object))
-        .collect::<Result<Vec<_>, _>>()?;
+    let obstacles = objects.iter().filter(|object| object.navigation != Role::Ignore);
+    let colliders =
+        obstacles.map(|object| assets.collider(object)).collect::<Result<Vec<_>, _>>()?;
     let volume = match (assets.model(&mesh.path)?.voxels(), fit) {
         (Some(voxels), _) => {
             let size = voxels.size().as_dvec3();
@@ -48,16 +45,8 @@ pub fn level_around(
             volume
         }
     };
-    let agents = vec![Agent {
-        radius,
-        ..Agent::default()
-    }];
-    Ok(Level {
-        agents,
-        volumes: vec![volume],
-        objects,
-        ..Level::default()
-    })
+    let agents = vec![Agent { radius, ..Agent::default() }];
+    Ok(Level { agents, volumes: vec![volume], objects, ..Level::default() })
 }
 
 /// The objects that stand for a file: one, except for a Quake map, where each entity and each kind
@@ -93,26 +82,17 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
     let mut object = |name: &str, options| {
         Object::new(
             names.claim(name),
-            ShapeSpec::Mesh(MeshSpec {
-                path: mesh.path.clone(),
-                options,
-            }),
+            ShapeSpec::Mesh(MeshSpec { path: mesh.path.clone(), options }),
         )
     };
     let is_world = |part: &&Part| part.kind == PartKind::Visible && part.class.is_empty();
-    let wanted = model
-        .parts()
-        .iter()
-        .filter(|part| !mesh.options.leave_out.contains(&part.name));
+    let wanted = model.parts().iter().filter(|part| !mesh.options.leave_out.contains(&part.name));
     let (world, others): (Vec<&Part>, Vec<&Part>) = wanted.partition(is_world);
 
     // The world names what it leaves out, so that an entity added to the map later still blocks.
     let mut rest = mesh.options.clone();
     rest.leave_out.extend(
-        others
-            .iter()
-            .filter(|part| part.kind != PartKind::Passable)
-            .map(|part| part.name.clone()),
+        others.iter().filter(|part| part.kind != PartKind::Passable).map(|part| part.name.clone()),
     );
     let mut objects = Vec::new();
     if !world.is_empty() || others.is_empty() {
@@ -129,11 +109,7 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
         objects.push(Object {
             navigation: if passable { Role::Ignore } else { Role::Shell },
             hidden: part.kind == PartKind::Invisible || is_trigger,
-            group: if is_trigger {
-                "triggers".to_owned()
-            } else {
-                part.class.clone()
-            },
+            group: if is_trigger { "triggers".to_owned() } else { part.class.clone() },
             ..object(&part.name, only)
         });
     }
@@ -141,9 +117,7 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
 }
 
 fn bounds(colliders: &[Collider]) -> Aabb {
-    colliders.iter().fold(Aabb::EMPTY, |bounds, collider| {
-        bounds.union(&collider.bounds())
-    })
+    colliders.iter().fold(Aabb::EMPTY, |bounds, collider| bounds.union(&collider.bounds()))
 }
 
 /// The box around the bulk of the colliders' triangles.
@@ -157,10 +131,8 @@ pub fn bulk_bounds(colliders: &[Collider]) -> Aabb {
         match &collider.shape {
             Shape::Mesh(mesh) => {
                 let affine = collider.transform.affine();
-                corners.extend(
-                    mesh.triangles()
-                        .flat_map(|triangle| triangle.transformed(&affine).0),
-                );
+                corners
+                    .extend(mesh.triangles().flat_map(|triangle| triangle.transformed(&affine).0));
             }
             _ => corners.extend(collider.bounds().corners()),
         }
@@ -171,19 +143,12 @@ pub fn bulk_bounds(colliders: &[Collider]) -> Aabb {
     let mut core = Aabb::EMPTY;
     let (low, high) = (corners.len() / 200, corners.len() - 1 - corners.len() / 200);
     for axis in 0..3 {
-        let mut nth = |n| {
-            corners
-                .select_nth_unstable_by(n, |a, b| a[axis].total_cmp(&b[axis]))
-                .1[axis]
-        };
+        let mut nth =
+            |n| corners.select_nth_unstable_by(n, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
         (core.min[axis], core.max[axis]) = (nth(low), nth(high));
     }
     let reach = core.grown(core.size().max_element() / 2.0);
-    Aabb::from_points(
-        corners
-            .into_iter()
-            .filter(|&corner| reach.contains_point(corner)),
-    )
+    Aabb::from_points(corners.into_iter().filter(|&corner| reach.contains_point(corner)))
 }
 
 /// A volume that holds `bounds`, with room for an agent of `radius` to fly round the outside, and
@@ -194,15 +159,8 @@ pub fn volume_around(name: &str, bounds: &Aabb, radius: f64) -> Volume {
     // Rounded outward to a hundredth or so of the size. Dividing by a power of ten gives the
     // nearest number to a decimal, where multiplying by its inverse does not.
     let per_metre = 10_f64.powi((2 - longest.log10().floor() as i32).max(0));
-    let (min, max) = (
-        (grown.min * per_metre).floor(),
-        (grown.max * per_metre).ceil(),
-    );
-    Volume::new(
-        name,
-        (min + max) / (2.0 * per_metre),
-        (max - min) / per_metre,
-    )
+    let (min, max) = ((grown.min * per_metre).floor(), (grown.max * per_metre).ceil());
+    Volume::new(name, (min + max) / (2.0 * per_metre), (max - min) / per_metre)
 }
 
 /// The fewest layers at which a voxel is at most half the agent's radius (or 20 cm, for a point),

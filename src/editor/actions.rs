@@ -237,8 +237,7 @@ impl Action {
         let first = self.description().shortcuts.first();
         first.map_or_else(String::new, |shortcut| {
             let text = context.format_shortcut(shortcut);
-            text.replace("OpenBracket", "[")
-                .replace("CloseBracket", "]")
+            text.replace("OpenBracket", "[").replace("CloseBracket", "]")
         })
     }
 
@@ -288,14 +287,7 @@ impl Action {
 
     /// The action whose shortcut this event is.
     pub fn for_event(event: &Event) -> Option<Self> {
-        let Event::Key {
-            key,
-            physical_key,
-            pressed: true,
-            repeat,
-            modifiers,
-        } = *event
-        else {
+        let Event::Key { key, physical_key, pressed: true, repeat, modifiers } = *event else {
             return None;
         };
         // On some layouts the digit row gives digits only with Shift.

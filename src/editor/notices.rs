@@ -61,15 +61,8 @@ impl Notices {
     }
 
     fn push(&mut self, kind: Kind, title: String, detail: String, offer: Option<Action>) {
-        self.notices
-            .retain(|notice| notice.title != title || notice.detail != detail);
-        self.notices.push(Notice {
-            kind,
-            title,
-            detail,
-            offer,
-            shown_since: None,
-        });
+        self.notices.retain(|notice| notice.title != title || notice.detail != detail);
+        self.notices.push(Notice { kind, title, detail, offer, shown_since: None });
     }
 
     /// Shows the newest notices at the foot of `area`. Returns the offer taken up, if any.
@@ -89,10 +82,7 @@ impl Notices {
                 ui.set_width(width + 24.0);
                 let first = self.notices.len().saturating_sub(MOST_SHOWN);
                 for (index, notice) in self.notices.iter().enumerate().skip(first) {
-                    if ui
-                        .push_id(index, |ui| notice.card(ui, width, &mut taken))
-                        .inner
-                    {
+                    if ui.push_id(index, |ui| notice.card(ui, width, &mut taken)).inner {
                         dismissed = Some(index);
                     }
                 }
@@ -144,19 +134,14 @@ impl Notice {
         egui::ScrollArea::vertical()
             .max_height(140.0)
             .min_scrolled_height(140.0)
-            .show(ui, |ui| {
-                ui.add(egui::Label::new(&self.detail).selectable(true))
-            });
+            .show(ui, |ui| ui.add(egui::Label::new(&self.detail).selectable(true)));
         let size = vec2(ui.available_width(), 22.0);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             let dismissed = ui.button("Dismiss").clicked();
             if self.kind == Kind::Error && ui.button("Copy text").clicked() {
-                ui.ctx()
-                    .copy_text(format!("{}\n{}", self.title, self.detail));
+                ui.ctx().copy_text(format!("{}\n{}", self.title, self.detail));
             }
-            let offer = self
-                .offer
-                .filter(|offer| ui.button(offer.label()).clicked());
+            let offer = self.offer.filter(|offer| ui.button(offer.label()).clicked());
             *taken = taken.or(offer);
             dismissed || offer.is_some()
         })

@@ -144,10 +144,7 @@ fn set_measures(style: &mut egui::Style) {
         (TextStyle::Body, FontId::proportional(13.5)),
         (TextStyle::Button, FontId::proportional(13.5)),
         (TextStyle::Heading, FontId::proportional(18.0)),
-        (
-            TextStyle::Monospace,
-            FontId::new(12.0, FontFamily::Monospace),
-        ),
+        (TextStyle::Monospace, FontId::new(12.0, FontFamily::Monospace)),
     ]);
     let spacing = &mut style.spacing;
     spacing.item_spacing = vec2(6.0, 5.0);
@@ -184,36 +181,11 @@ fn set_colours(visuals: &mut Visuals, palette: &Palette) {
 
     let widgets = &mut visuals.widgets;
     for (widget, fill, border, text) in [
-        (
-            &mut widgets.noninteractive,
-            palette.panel,
-            palette.border,
-            palette.text,
-        ),
-        (
-            &mut widgets.inactive,
-            palette.raised,
-            palette.raised,
-            palette.text,
-        ),
-        (
-            &mut widgets.hovered,
-            palette.hovered,
-            palette.hovered,
-            palette.text_strong,
-        ),
-        (
-            &mut widgets.active,
-            palette.hovered,
-            palette.accent,
-            palette.text_strong,
-        ),
-        (
-            &mut widgets.open,
-            palette.raised,
-            palette.hovered,
-            palette.text_strong,
-        ),
+        (&mut widgets.noninteractive, palette.panel, palette.border, palette.text),
+        (&mut widgets.inactive, palette.raised, palette.raised, palette.text),
+        (&mut widgets.hovered, palette.hovered, palette.hovered, palette.text_strong),
+        (&mut widgets.active, palette.hovered, palette.accent, palette.text_strong),
+        (&mut widgets.open, palette.raised, palette.hovered, palette.text_strong),
     ] {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;

@@ -18,8 +18,7 @@ pub fn section(ui: &mut Ui, title: &str) {
         .color(palette.text_weak);
     let label = ui.label(title).rect;
     let rule = label.right() + 8.0..=ui.max_rect().right();
-    ui.painter()
-        .hline(rule, label.center().y, palette.hairline());
+    ui.painter().hline(rule, label.center().y, palette.hairline());
 }
 
 /// A label, and beside it the controls that it names.
@@ -95,8 +94,7 @@ pub fn secondary_button(ui: &mut Ui, text: &str) -> Response {
 pub fn button_row<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     ui.add_space(10.0);
     let size = vec2(ui.available_width(), 26.0);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons)
-        .inner
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons).inner
 }
 
 /// What a panel shows when it has nothing to list: why not, and what to do.
@@ -126,9 +124,7 @@ pub fn paint_note(ui: &Ui, rect: Rect, text: &str) -> f32 {
     let anchor = rect.right_center() - vec2(8.0, 0.0);
     let font = FontId::proportional(12.0);
     let painter = ui.painter();
-    painter
-        .text(anchor, Align2::RIGHT_CENTER, text, font, colour)
-        .left()
+    painter.text(anchor, Align2::RIGHT_CENTER, text, font, colour).left()
 }
 
 /// A number for people: at most `decimals` places, and no trailing zeros.
@@ -158,11 +154,7 @@ pub fn grouped(number: usize) -> String {
 
 /// "1 object", "41,208 objects".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

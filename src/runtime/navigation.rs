@@ -57,10 +57,7 @@ impl Located<'_> {
 
 impl Navigation {
     pub(crate) fn new(agents: Vec<Agent>, octrees: Vec<Arc<Octree>>) -> Self {
-        Self {
-            agents: agents.into(),
-            octrees: octrees.into(),
-        }
+        Self { agents: agents.into(), octrees: octrees.into() }
     }
 
     /// The agents that were baked; at least one. A query names one by its index here.
@@ -80,10 +77,7 @@ impl Navigation {
 
     /// The memory that it holds, apart from the allocator's own.
     pub fn memory_bytes(&self) -> usize {
-        self.octrees
-            .iter()
-            .map(|octree| octree.memory_bytes())
-            .sum()
+        self.octrees.iter().map(|octree| octree.memory_bytes()).sum()
     }
 
     /// Whether an agent can be at a point.
@@ -105,33 +99,17 @@ impl Navigation {
         let is_free = |candidate| self.locate(agent, candidate) == Place::Free;
         self.octrees_of(agent)
             .filter_map(|octree| crate::path::nearest_free(octree, point, max_distance, is_free))
-            .min_by(|a, b| {
-                a.distance_squared(point)
-                    .total_cmp(&b.distance_squared(point))
-            })
+            .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
     }
 
     pub(crate) fn octrees_of(&self, agent: usize) -> impl Iterator<Item = &Octree> {
-        self.octrees
-            .iter()
-            .map(Arc::as_ref)
-            .filter(move |octree| octree.agent() == agent)
+        self.octrees.iter().map(Arc::as_ref).filter(move |octree| octree.agent() == agent)
     }
 
     /// The volume that a point belongs to: the finest of those that hold it, and then the first.
     pub(crate) fn owner(&self, agent: usize, point: DVec3) -> Option<Located<'_>> {
         self.octrees_of(agent)
-            .filter_map(|octree| {
-                Some(Located {
-                    octree,
-                    point: octree.grid().enter(point)?,
-                })
-            })
-            .min_by(|a, b| {
-                a.octree
-                    .grid()
-                    .voxel_size()
-                    .total_cmp(&b.octree.grid().voxel_size())
-            })
+            .filter_map(|octree| Some(Located { octree, point: octree.grid().enter(point)? }))
+            .min_by(|a, b| a.octree.grid().voxel_size().total_cmp(&b.octree.grid().voxel_size()))
     }
 }

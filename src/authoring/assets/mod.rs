@@ -62,11 +62,7 @@ impl Source {
             stamps.push((file.to_owned(), stamp(file)));
             crate::text::read_bytes(&paths::find_in_any_case(file))
         });
-        Arc::new(Self {
-            model: model.map(Arc::new),
-            stamps,
-            shapes: Mutex::default(),
-        })
+        Arc::new(Self { model: model.map(Arc::new), stamps, shapes: Mutex::default() })
     }
 
     fn shape(&self, options: &ImportOptions) -> Loaded<Shape> {
@@ -74,16 +70,11 @@ impl Source {
             return shape.clone();
         }
         let shape = self.model.clone().and_then(|model| model.shape(options));
-        lock(&self.shapes)
-            .entry(options.clone())
-            .or_insert(shape)
-            .clone()
+        lock(&self.shapes).entry(options.clone()).or_insert(shape).clone()
     }
 
     fn is_stale(&self) -> bool {
-        self.stamps
-            .iter()
-            .any(|(path, earlier)| stamp(path) != *earlier)
+        self.stamps.iter().any(|(path, earlier)| stamp(path) != *earlier)
     }
 }
 
@@ -97,17 +88,12 @@ impl Assets {
             ShapeSpec::Hull { points } => Shape::Hull(self.hull(&object.name, points)?),
             ShapeSpec::Mesh(mesh) => self.mesh_shape(mesh)?,
         };
-        Ok(Collider {
-            shape,
-            transform: object.transform(),
-        })
+        Ok(Collider { shape, transform: object.transform() })
     }
 
     /// The chosen parts of a file, in metres with Y up.
     pub fn mesh_shape(&self, mesh: &MeshSpec) -> Loaded<Shape> {
-        self.source(&mesh.path)
-            .shape(&mesh.options)
-            .map_err(|error| error.in_file(&mesh.path))
+        self.source(&mesh.path).shape(&mesh.options).map_err(|error| error.in_file(&mesh.path))
     }
 
     /// A file as imported, reading it if need be.
@@ -123,14 +109,10 @@ impl Assets {
     /// Reads and builds all that `level` needs, on all cores, and returns the distinct failures.
     /// Call it on a worker; [`Self::collider`] is then instant.
     pub fn load_all(&self, level: &Level) -> Vec<FileError> {
-        let files: HashSet<&Path> = meshes(&level.objects)
-            .map(|mesh| mesh.path.as_path())
-            .collect();
+        let files: HashSet<&Path> =
+            meshes(&level.objects).map(|mesh| mesh.path.as_path()).collect();
         files.par_iter().for_each(|path| drop(self.source(path)));
-        let failures = level
-            .objects
-            .par_iter()
-            .filter_map(|object| self.collider(object).err());
+        let failures = level.objects.par_iter().filter_map(|object| self.collider(object).err());
         let mut failures: Vec<FileError> = failures.collect();
         let mut seen = HashSet::new();
         failures.retain(|failure| seen.insert(failure.to_string()));
@@ -172,18 +154,12 @@ impl Assets {
         }
         // Read with no lock held. Of two threads that race here, both use the first's reading.
         let source = Source::read(path);
-        lock(&self.0)
-            .files
-            .entry(path.to_owned())
-            .or_insert(source)
-            .clone()
+        lock(&self.0).files.entry(path.to_owned()).or_insert(source).clone()
     }
 
     fn hull(&self, name: &str, points: &[DVec3]) -> Loaded<Arc<ConvexHull>> {
-        let key: Vec<[u64; 3]> = points
-            .iter()
-            .map(|point| point.to_array().map(f64::to_bits))
-            .collect();
+        let key: Vec<[u64; 3]> =
+            points.iter().map(|point| point.to_array().map(f64::to_bits)).collect();
         if let Some(hull) = lock(&self.0).hulls.get(&key) {
             return Ok(hull.clone());
         }
@@ -193,11 +169,7 @@ impl Assets {
                 "Give four or more points, not all in one plane",
             )
         })?;
-        Ok(lock(&self.0)
-            .hulls
-            .entry(key)
-            .or_insert(Arc::new(hull))
-            .clone())
+        Ok(lock(&self.0).hulls.entry(key).or_insert(Arc::new(hull)).clone())
     }
 }
 

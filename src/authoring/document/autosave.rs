@@ -32,15 +32,9 @@ pub struct Autosave {
 
 impl Autosave {
     pub fn new(folder: &Path) -> Self {
-        let started = SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_millis();
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let name = format!("{started}-{}-{}.ron", std::process::id(), unique_number());
-        let mut copy = OwnCopy {
-            file: folder.join(name),
-            lock: None,
-        };
+        let mut copy = OwnCopy { file: folder.join(name), lock: None };
         let (requests, inbox) = mpsc::channel();
         let (report, failures) = mpsc::channel();
         let worker = std::thread::spawn(move || {
@@ -55,11 +49,7 @@ impl Autosave {
                 }
             }
         });
-        Self {
-            requests: Some(requests),
-            failures,
-            worker: Some(worker),
-        }
+        Self { requests: Some(requests), failures, worker: Some(worker) }
     }
 
     /// Replaces the copy. `original` is the level's own file, if it has one.
@@ -109,10 +99,7 @@ impl OwnCopy {
                 self.claim()?;
                 let original = serde_json::json!(original.as_deref().map(Path::to_string_lossy));
                 let level = snapshot.into_level().to_text(Path::new(""));
-                atomic::write(
-                    &self.file,
-                    format!("{HEADER}{original}\n{level}").as_bytes(),
-                )
+                atomic::write(&self.file, format!("{HEADER}{original}\n{level}").as_bytes())
             }
             Request::Clear => {
                 if let Some(lock) = self.lock.take() {
@@ -174,11 +161,7 @@ pub struct Recovery {
 impl Recovery {
     /// All that can be recovered from `folder`, oldest first.
     pub fn find(folder: &Path) -> Vec<Self> {
-        let files = fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
+        let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let copies = files.filter(|file| file.extension().is_some_and(|it| it == "ron"));
         let mut found: Vec<_> = copies.filter_map(Self::claim).collect();
         found.sort_by_key(|recovery| recovery.written);
@@ -188,18 +171,10 @@ impl Recovery {
     fn claim(file: PathBuf) -> Option<Self> {
         use std::io::BufRead;
         let lock = lock_for(&file).ok()?;
-        let header = std::io::BufReader::new(File::open(&file).ok()?)
-            .lines()
-            .next()?
-            .ok()?;
+        let header = std::io::BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
         let original = serde_json::from_str(header.strip_prefix(HEADER)?).ok()?;
         let written = file.metadata().ok()?.modified().ok()?;
-        Some(Self {
-            file,
-            lock,
-            original,
-            written,
-        })
+        Some(Self { file, lock, original, written })
     }
 
     pub fn load(&self) -> Result<Level, FileError> {
@@ -225,13 +200,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let document = Document::from_level(SAMPLES[0].level());
         let original = Some(PathBuf::from("/levels/城 \"one\"\n.ron"));
-        let mut running = OwnCopy {
-            file: folder.path().join("first.ron"),
-            lock: None,
-        };
-        running
-            .serve(Request::Store(document.snapshot().into(), original.clone()))
-            .unwrap();
+        let mut running = OwnCopy { file: folder.path().join("first.ron"), lock: None };
+        running.serve(Request::Store(document.snapshot().into(), original.clone())).unwrap();
         assert!(Recovery::find(folder.path()).is_empty());
 
         drop(running);

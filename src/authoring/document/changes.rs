@@ -50,18 +50,11 @@ impl ChangeLog {
     const CAPACITY: usize = 1 << 19;
 
     pub fn new() -> Self {
-        Self {
-            document: unique_number(),
-            forgotten: 0,
-            entries: Vec::new(),
-        }
+        Self { document: unique_number(), forgotten: 0, entries: Vec::new() }
     }
 
     pub fn revision(&self) -> Revision {
-        Revision {
-            document: self.document,
-            changes: self.forgotten + self.entries.len(),
-        }
+        Revision { document: self.document, changes: self.forgotten + self.entries.len() }
     }
 
     pub fn record(&mut self, id: ItemId) {

@@ -43,13 +43,7 @@ pub(super) struct History {
 impl History {
     pub fn new() -> Self {
         let state = State(unique_number());
-        Self {
-            undo: Vec::new(),
-            redo: Vec::new(),
-            open: None,
-            state,
-            saved: Some(state),
-        }
+        Self { undo: Vec::new(), redo: Vec::new(), open: None, state, saved: Some(state) }
     }
 }
 
@@ -172,11 +166,7 @@ impl Document {
         if let Some((step, _)) = &mut self.history.open {
             step.swaps.push(Swap::Bookmarks(self.bookmarks.clone()));
         }
-        match self
-            .bookmarks
-            .iter_mut()
-            .find(|old| old.name == bookmark.name)
-        {
+        match self.bookmarks.iter_mut().find(|old| old.name == bookmark.name) {
             Some(old) => (old.eye, old.target) = (bookmark.eye, bookmark.target),
             None => self.bookmarks.push(bookmark),
         }

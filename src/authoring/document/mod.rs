@@ -132,8 +132,7 @@ impl Document {
 
     /// Whether a click in the viewport may select the object.
     pub fn is_pickable(&self, id: ObjectId) -> bool {
-        self.get(id)
-            .is_some_and(|object| !object.hidden && !object.locked)
+        self.get(id).is_some_and(|object| !object.hidden && !object.locked)
     }
 
     pub fn revision(&self) -> Revision {
@@ -182,8 +181,7 @@ impl Document {
         }
         let old = T::swap(id, T::table_mut(&mut self.tables).replace(id, content));
         if let Swap::Object(id, old) = &old {
-            self.scene
-                .follow(*id, old.as_deref(), self.tables.objects.get(*id));
+            self.scene.follow(*id, old.as_deref(), self.tables.objects.get(*id));
         }
         self.log.record(id.into());
         old

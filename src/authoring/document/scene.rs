@@ -22,14 +22,8 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn new(objects: &Table<Object>, assets: Assets) -> Self {
-        let mut scene = Self {
-            assets,
-            world: World::new(),
-            missing: BTreeMap::new(),
-        };
-        let colliders = objects
-            .iter()
-            .map(|(id, object)| (id.index(), scene.collider(id, object)));
+        let mut scene = Self { assets, world: World::new(), missing: BTreeMap::new() };
+        let colliders = objects.iter().map(|(id, object)| (id.index(), scene.collider(id, object)));
         scene.world = colliders.collect();
         scene
     }
@@ -76,12 +70,7 @@ impl Scene {
 fn placeholder(object: &Object) -> Collider {
     let mut transform = object.transform();
     transform.scale = DVec3::ONE;
-    Collider {
-        shape: Shape::Box {
-            size: DVec3::splat(PLACEHOLDER_SIDE),
-        },
-        transform,
-    }
+    Collider { shape: Shape::Box { size: DVec3::splat(PLACEHOLDER_SIDE) }, transform }
 }
 
 impl Document {
@@ -105,21 +94,13 @@ impl Document {
 
     /// Every placeholder, with the reason.
     pub fn all_missing(&self) -> impl Iterator<Item = (ObjectId, &str)> {
-        self.scene
-            .missing
-            .iter()
-            .map(|(id, reason)| (*id, reason.as_str()))
+        self.scene.missing.iter().map(|(id, reason)| (*id, reason.as_str()))
     }
 
     /// Asks the assets again for the shapes of these objects, as after their file changed on
     /// disk. The level itself is the same, so there is nothing to undo.
     pub fn refresh_shapes(&mut self, is_stale: impl Fn(&Object) -> bool) {
-        for (id, object) in self
-            .tables
-            .objects
-            .iter()
-            .filter(|(_, object)| is_stale(object))
-        {
+        for (id, object) in self.tables.objects.iter().filter(|(_, object)| is_stale(object)) {
             self.scene.build(id, object);
             self.log.record(id.into());
         }
@@ -128,13 +109,8 @@ impl Document {
     /// The objects whose own boxes touch `bounds`, in order.
     pub fn objects_in(&self, bounds: &Aabb) -> Vec<ObjectId> {
         let mut found = Vec::new();
-        self.world()
-            .tree()
-            .query_box(bounds, |index| found.push(ObjectId::from_index(index)));
-        found.retain(|&id| {
-            self.collider(id)
-                .is_some_and(|it| it.bounds().overlaps(bounds))
-        });
+        self.world().tree().query_box(bounds, |index| found.push(ObjectId::from_index(index)));
+        found.retain(|&id| self.collider(id).is_some_and(|it| it.bounds().overlaps(bounds)));
         found.sort_unstable();
         found
     }
@@ -143,11 +119,7 @@ impl Document {
     /// Empty if there are none.
     pub fn bounds(&self) -> Aabb {
         let volumes = self.volumes().iter().map(|(_, volume)| volume.bounds());
-        let objects = self
-            .world()
-            .tree()
-            .root()
-            .map_or(Aabb::EMPTY, |root| root.bounds());
+        let objects = self.world().tree().root().map_or(Aabb::EMPTY, |root| root.bounds());
         volumes.fold(objects, |all, one| all.union(&one))
     }
 

@@ -59,8 +59,7 @@ impl<T: Item> Table<T> {
 
     /// Looks through the whole table.
     pub fn find(&self, name: &str) -> Option<Id<T>> {
-        self.iter()
-            .find_map(|(id, item)| (item.name() == name).then_some(id))
+        self.iter().find_map(|(id, item)| (item.name() == name).then_some(id))
     }
 
     pub(super) fn shared(&self, id: Id<T>) -> Option<&Arc<T>> {
@@ -102,11 +101,7 @@ impl<T: Item> Table<T> {
 
     /// `wanted` if it is free, else its stem with the lowest free number: "wall 2", "wall 3".
     pub(super) fn unique_name(&mut self, wanted: &str) -> String {
-        let wanted = if wanted.trim().is_empty() {
-            T::KIND
-        } else {
-            wanted
-        };
+        let wanted = if wanted.trim().is_empty() { T::KIND } else { wanted };
         if !self.names.contains_key(wanted) {
             return wanted.to_owned();
         }

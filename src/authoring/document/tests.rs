@@ -33,19 +33,14 @@ fn a_drag_is_one_step_and_cancelling_it_leaves_none() {
 fn a_drag_that_ends_where_it_began_keeps_the_redo_steps() {
     let mut document = Document::default();
     let id = document.insert(cube("crate"));
-    document.edit("Hide", |document| {
-        document.update(id, |it| it.hidden = true)
-    });
+    document.edit("Hide", |document| document.update(id, |it| it.hidden = true));
     document.undo();
     let before = document.state();
     document.begin("Drag");
     document.update(id, |it| it.position.x = 1.0);
     document.update(id, |it| it.position.x = 0.0);
     document.commit();
-    assert_eq!(
-        (document.state(), document.redo_label()),
-        (before, Some("Hide"))
-    );
+    assert_eq!((document.state(), document.redo_label()), (before, Some("Hide")));
 }
 
 #[test]
@@ -64,10 +59,7 @@ fn undoing_a_deletion_restores_the_id_the_order_and_the_selection() {
 fn taken_names_get_the_lowest_free_number() {
     let mut document = Document::default();
     let ids = ["wall", "wall", "wall 2", ""].map(|name| document.insert(cube(name)));
-    assert_eq!(
-        ids.map(|id| document.name_of(id).unwrap()),
-        ["wall", "wall 2", "wall 3", "object"]
-    );
+    assert_eq!(ids.map(|id| document.name_of(id).unwrap()), ["wall", "wall 2", "wall 3", "object"]);
     document.remove(ids[1]);
     document.update(ids[3], |it| it.name = "wall".into());
     assert_eq!(document.name_of(ids[3]), Some("wall 2"));

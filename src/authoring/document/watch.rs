@@ -15,11 +15,7 @@ pub struct Stamp(Option<(Option<SystemTime>, u64)>);
 
 impl Stamp {
     pub fn of(path: &Path) -> Self {
-        Self(
-            path.metadata()
-                .ok()
-                .map(|file| (file.modified().ok(), file.len())),
-        )
+        Self(path.metadata().ok().map(|file| (file.modified().ok(), file.len())))
     }
 
     pub fn exists(self) -> bool {
@@ -46,10 +42,7 @@ impl FileWatch {
                 }
             }
         });
-        Self {
-            changes,
-            _alive: alive,
-        }
+        Self { changes, _alive: alive }
     }
 
     /// The file's new stamp, if it has changed since the last call.

@@ -36,13 +36,7 @@ impl Builder {
     /// A part of its own, numbered if `name` is taken.
     pub fn new_part(&mut self, name: &str, kind: PartKind, class: &str) -> PartIndex {
         let (name, class) = (self.names.claim(name), class.to_owned());
-        self.parts.push(Part {
-            name,
-            kind,
-            class,
-            vertices: Vec::new(),
-            indices: Vec::new(),
-        });
+        self.parts.push(Part { name, kind, class, vertices: Vec::new(), indices: Vec::new() });
         PartIndex(self.parts.len() - 1)
     }
 
@@ -95,19 +89,11 @@ impl Builder {
         self.parts.retain(|part| !part.indices.is_empty());
         if self.parts.is_empty() {
             return Err(FileError::new(
-                format!(
-                    "there are no triangles in this file, read as {}",
-                    format.label()
-                ),
+                format!("there are no triangles in this file, read as {}", format.label()),
                 "Export it with faces; points and lines are no obstacles",
             ));
         }
-        Ok(Model {
-            format,
-            parts: self.parts,
-            spawns: self.spawns,
-            voxels: None,
-        })
+        Ok(Model { format, parts: self.parts, spawns: self.spawns, voxels: None })
     }
 }
 
@@ -118,14 +104,8 @@ fn finite(vertex: DVec3, part: &str) -> Result<DVec3> {
     if vertex.is_finite() {
         return Ok(vertex);
     }
-    let cause = format!(
-        "part {} has a vertex that is not a finite number",
-        quoted(part)
-    );
-    Err(FileError::new(
-        cause,
-        "Remove it in the program that made the file",
-    ))
+    let cause = format!("part {} has a vertex that is not a finite number", quoted(part));
+    Err(FileError::new(cause, "Remove it in the program that made the file"))
 }
 
 const UNUSED: u32 = u32::MAX;
@@ -134,10 +114,7 @@ const UNUSED: u32 = u32::MAX;
 /// vertices must not pay for one.
 enum Renumbering {
     Table(Vec<u32>),
-    Map {
-        vertices: usize,
-        slots: HashMap<usize, u32>,
-    },
+    Map { vertices: usize, slots: HashMap<usize, u32> },
 }
 
 impl Renumbering {
@@ -145,10 +122,7 @@ impl Renumbering {
         if vertices <= 64 * triangles {
             Self::Table(vec![UNUSED; vertices])
         } else {
-            Self::Map {
-                vertices,
-                slots: HashMap::new(),
-            }
+            Self::Map { vertices, slots: HashMap::new() }
         }
     }
 
@@ -190,10 +164,8 @@ pub(super) fn kind_by_name(name: &str) -> PartKind {
     const SUFFIXES: [&str; 4] = ["col", "convcol", "colonly", "convcolonly"];
     let name = name.to_lowercase();
     // Blender numbers copies as `.001`, and its OBJ export may add the mesh's name after `_`.
-    let after_dash = name
-        .split(['-', '$'])
-        .skip(1)
-        .filter_map(|rest| rest.split(['.', '_', ' ']).next());
+    let after_dash =
+        name.split(['-', '$']).skip(1).filter_map(|rest| rest.split(['.', '_', ' ']).next());
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let mut suffixes = after_dash.chain(stem.rsplit_once('_').map(|(_, last)| last));
     if PREFIXES.iter().any(|prefix| name.starts_with(prefix))
@@ -219,11 +191,7 @@ pub(super) fn triangulate(vertices: &[DVec3], corners: &[u32], out: &mut Vec<[u3
     let mut ears: Vec<usize> = Vec::new();
     if let Some(normal) = normal.try_normalize().filter(|_| !fan_is_exact) {
         let (u, v) = normal.any_orthonormal_pair();
-        Earcut::new().earcut(
-            (0..count).map(|i| [at(i).dot(u), at(i).dot(v)]),
-            &[],
-            &mut ears,
-        );
+        Earcut::new().earcut((0..count).map(|i| [at(i).dot(u), at(i).dot(v)]), &[], &mut ears);
     }
     if ears.is_empty() {
         return out.extend((1..count - 1).map(|i| [corners[0], corners[i], corners[i + 1]]));
@@ -239,25 +207,16 @@ pub(super) fn triangulate(vertices: &[DVec3], corners: &[u32], out: &mut Vec<[u3
 pub(super) fn coordinate(word: Option<&str>) -> Result<f64> {
     let word =
         word.ok_or_else(|| FileError::new("a point has fewer than three numbers", DAMAGED))?;
-    let number = word
-        .parse::<f64>()
-        .or_else(|_| word.replacen(',', ".", 1).parse());
-    number
-        .ok()
-        .filter(|number| number.is_finite())
-        .ok_or_else(|| {
-            FileError::new(
-                format!("{} is not a finite number", quoted(word)),
-                "Correct it, or export the file again",
-            )
-        })
+    let number = word.parse::<f64>().or_else(|_| word.replacen(',', ".", 1).parse());
+    number.ok().filter(|number| number.is_finite()).ok_or_else(|| {
+        FileError::new(
+            format!("{} is not a finite number", quoted(word)),
+            "Correct it, or export the file again",
+        )
+    })
 }
 
 /// The next three words as a point.
 pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<DVec3> {
-    Ok(DVec3::new(
-        coordinate(words.next())?,
-        coordinate(words.next())?,
-        coordinate(words.next())?,
-    ))
+    Ok(DVec3::new(coordinate(words.next())?, coordinate(words.next())?, coordinate(words.next())?))
 }

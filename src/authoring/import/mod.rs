@@ -47,16 +47,14 @@ pub enum Format {
 impl Format {
     /// The format that the file's extension names, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
-        Some(
-            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-                "gltf" | "glb" => Self::Gltf,
-                "obj" => Self::Obj,
-                "stl" => Self::Stl,
-                "map" => Self::QuakeMap,
-                "3dmap" => Self::VoxelMap,
-                _ => return None,
-            },
-        )
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "gltf" | "glb" => Self::Gltf,
+            "obj" => Self::Obj,
+            "stl" => Self::Stl,
+            "map" => Self::QuakeMap,
+            "3dmap" => Self::VoxelMap,
+            _ => return None,
+        })
     }
 
     /// The name for people.

@@ -60,9 +60,7 @@ impl Part {
 
     /// The part's triangles, in the file's axes and units.
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.indices
-            .iter()
-            .map(|corners| corners.map(|index| self.vertices[index as usize]))
+        self.indices.iter().map(|corners| corners.map(|index| self.vertices[index as usize]))
     }
 
     /// The box around the part after `to_metres`.
@@ -87,18 +85,15 @@ impl Model {
     }
 
     pub fn has_collision_parts(&self) -> bool {
-        self.parts
-            .iter()
-            .any(|part| part.kind == PartKind::Collision)
+        self.parts.iter().any(|part| part.kind == PartKind::Collision)
     }
 
     /// The spawn points, in metres with Y up.
     pub fn spawns(&self, options: &ImportOptions) -> impl Iterator<Item = Spawn> {
         let to_metres = options.to_metres(self.format);
-        self.spawns.iter().map(move |spawn| Spawn {
-            position: to_metres * spawn.position,
-            ..spawn.clone()
-        })
+        self.spawns
+            .iter()
+            .map(move |spawn| Spawn { position: to_metres * spawn.position, ..spawn.clone() })
     }
 
     /// The parts that `options` choose, as one shape in metres with Y up.
@@ -121,25 +116,15 @@ impl Model {
             let first = vertices.len() as u32;
             vertices.extend(part.vertices.iter().map(|&vertex| to_metres * vertex));
             let facing_out = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-            indices.extend(
-                part.indices
-                    .iter()
-                    .map(facing_out)
-                    .map(|t| t.map(|index| first + index)),
-            );
+            indices
+                .extend(part.indices.iter().map(facing_out).map(|t| t.map(|index| first + index)));
         }
         if indices.is_empty() {
             return Err(self.nothing_chosen(options));
         }
-        if vertices
-            .iter()
-            .any(|vertex| vertex.abs().max_element() > MAX_MAGNITUDE)
-        {
+        if vertices.iter().any(|vertex| vertex.abs().max_element() > MAX_MAGNITUDE) {
             let cause = format!("the model reaches more than {MAX_MAGNITUDE:e} m from its origin");
-            return Err(FileError::new(
-                cause,
-                "Check its units, and look for a stray vertex",
-            ));
+            return Err(FileError::new(cause, "Check its units, and look for a stray vertex"));
         }
         let mesh = TriangleMesh::new(vertices, indices)
             .map_err(|error| FileError::new(error.to_string(), "Export the model again"))?;
@@ -149,10 +134,7 @@ impl Model {
     /// Complains of the first of `names` that is no part's.
     pub fn check_part_names(&self, names: &[String]) -> Result<()> {
         let known = || self.parts.iter().map(|part| part.name.as_str());
-        match names
-            .iter()
-            .find(|name| !known().any(|known| known == *name))
-        {
+        match names.iter().find(|name| !known().any(|known| known == *name)) {
             None => Ok(()),
             Some(name) => Err(FileError::new(
                 format!("there is no part {}", quoted(name)),

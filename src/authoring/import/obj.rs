@@ -35,9 +35,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let text = text::decode_leniently(bytes);
     let mut parser = Parser::default();
     for (line, statement) in statements(&text) {
-        parser
-            .statement(line, &statement)
-            .map_err(|error| error.at_line(line))?;
+        parser.statement(line, &statement).map_err(|error| error.at_line(line))?;
     }
     parser.finish()
 }
@@ -61,9 +59,7 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
 
 impl Parser {
     fn statement(&mut self, line: usize, statement: &str) -> Result<()> {
-        let (keyword, rest) = statement
-            .split_once(char::is_whitespace)
-            .unwrap_or((statement, ""));
+        let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
         let mut words = rest.split('#').next().unwrap_or("").split_whitespace();
         match keyword {
             "v" | "V" => self.vertices.push(builder::point(&mut words)?),
@@ -81,10 +77,7 @@ impl Parser {
             }
             _ if keyword.starts_with(['v', 'f']) && keyword[1..].starts_with([',', ';']) => {
                 return Err(FileError::new(
-                    format!(
-                        "the values of {} are not separated by spaces",
-                        quoted(statement)
-                    ),
+                    format!("the values of {} are not separated by spaces", quoted(statement)),
                     "Save the file from a text editor or a 3D program, not as CSV",
                 ));
             }
@@ -114,11 +107,7 @@ impl Parser {
             return Ok(());
         }
         let part = self.current_part();
-        self.faces.push(Face {
-            line,
-            part,
-            end: self.corners.len(),
-        });
+        self.faces.push(Face { line, part, end: self.corners.len() });
         Ok(())
     }
 
@@ -149,10 +138,7 @@ impl Parser {
             let corners = &self.corners[std::mem::replace(&mut start, face.end)..face.end];
             let count = self.vertices.len();
             if let Some(&index) = corners.iter().find(|&&index| index as usize >= count) {
-                let cause = format!(
-                    "a face uses vertex {} of only {count}",
-                    u64::from(index) + 1
-                );
+                let cause = format!("a face uses vertex {} of only {count}", u64::from(index) + 1);
                 return Err(FileError::new(cause, DAMAGED).at_line(face.line));
             }
             triangulate(&self.vertices, corners, &mut triangles[face.part]);

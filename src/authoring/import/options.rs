@@ -26,11 +26,7 @@ pub struct ImportOptions {
 impl ImportOptions {
     /// The preset in force for a file of this format.
     pub fn preset_for(&self, format: Format) -> Preset {
-        self.preset.unwrap_or(if format == Format::QuakeMap {
-            Preset::Quake
-        } else {
-            Preset::Gltf
-        })
+        self.preset.unwrap_or(if format == Format::QuakeMap { Preset::Quake } else { Preset::Gltf })
     }
 
     /// The file's axis that points up.
@@ -46,10 +42,7 @@ impl ImportOptions {
     /// Carries the file's coordinates to metres, Y up, right-handed.
     pub fn to_metres(&self, format: Format) -> DMat3 {
         let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
-        let axes = match (
-            self.up_for(format),
-            self.preset_for(format).is_left_handed(),
-        ) {
+        let axes = match (self.up_for(format), self.preset_for(format).is_left_handed()) {
             (UpAxis::Y, false) => DMat3::IDENTITY,
             (UpAxis::Y, true) => DMat3::from_cols(-x, y, z),
             (UpAxis::Z, false) => DMat3::from_cols(x, -z, y),
@@ -81,10 +74,7 @@ impl ImportOptions {
             (false, true) => self.leave_out.push(part.name.clone()),
             (true, false) => {
                 let offered = model.parts().iter().filter(|other| self.offers(other));
-                self.only = offered
-                    .chain([part])
-                    .map(|part| part.name.clone())
-                    .collect();
+                self.only = offered.chain([part]).map(|part| part.name.clone()).collect();
             }
             _ => {}
         }
@@ -93,14 +83,7 @@ impl ImportOptions {
     /// Every field, with the unit as bits so that options can be the key of a cache.
     fn key(&self) -> impl Eq + Hash + '_ {
         let unit = self.unit.map(f64::to_bits);
-        (
-            self.preset,
-            self.up,
-            unit,
-            &self.only,
-            &self.leave_out,
-            self.collision_only,
-        )
+        (self.preset, self.up, unit, &self.only, &self.leave_out, self.collision_only)
     }
 }
 
@@ -129,13 +112,7 @@ pub enum Preset {
 }
 
 impl Preset {
-    pub const ALL: [Self; 5] = [
-        Self::Gltf,
-        Self::Blender,
-        Self::Unity,
-        Self::Unreal,
-        Self::Quake,
-    ];
+    pub const ALL: [Self; 5] = [Self::Gltf, Self::Blender, Self::Unity, Self::Unreal, Self::Quake];
 
     /// The name in a level file.
     pub const fn name(self) -> &'static str {
@@ -150,11 +127,7 @@ impl Preset {
 
     /// The name for people.
     pub fn label(self) -> &'static str {
-        if self == Self::Gltf {
-            "glTF, Godot"
-        } else {
-            self.name()
-        }
+        if self == Self::Gltf { "glTF, Godot" } else { self.name() }
     }
 
     pub fn up(self) -> UpAxis {

@@ -16,19 +16,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     // has no control characters there, and every count within our limit has one as its top byte.
     let start = text::decode_leniently(&bytes[..bytes.len().min(HEADER_BYTES)]);
     let is_text = !start.contains(|c: char| c.is_ascii_control() && !c.is_whitespace());
-    if is_text {
-        read_text(&text::decode_leniently(bytes))
-    } else {
-        read_binary(bytes)
-    }
+    if is_text { read_text(&text::decode_leniently(bytes)) } else { read_binary(bytes) }
 }
 
 fn read_binary(bytes: &[u8]) -> Result<Model> {
     let Some((&[.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
-        return Err(FileError::new(
-            "the file is shorter than an STL header",
-            DAMAGED,
-        ));
+        return Err(FileError::new("the file is shorter than an STL header", DAMAGED));
     };
     let (records, _) = body.as_chunks::<TRIANGLE_BYTES>();
     let count = match u32::from_le_bytes([a, b, c, d]) as usize {
@@ -38,10 +31,7 @@ fn read_binary(bytes: &[u8]) -> Result<Model> {
     };
     let records = records.get(..count).ok_or_else(|| {
         FileError::new(
-            format!(
-                "the file promises {count} triangles and holds {}",
-                records.len()
-            ),
+            format!("the file promises {count} triangles and holds {}", records.len()),
             DAMAGED,
         )
     })?;
@@ -52,14 +42,9 @@ fn read_binary(bytes: &[u8]) -> Result<Model> {
             Vec3::from_array([0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis])))
         })
     };
-    let vertices: Vec<DVec3> = records
-        .iter()
-        .flat_map(corners)
-        .map(Vec3::as_dvec3)
-        .collect();
-    let triangles: Vec<[u32; 3]> = (0..count as u32)
-        .map(|i| [3 * i, 3 * i + 1, 3 * i + 2])
-        .collect();
+    let vertices: Vec<DVec3> = records.iter().flat_map(corners).map(Vec3::as_dvec3).collect();
+    let triangles: Vec<[u32; 3]> =
+        (0..count as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
     let mut builder = Builder::default();
     let part = builder.new_part("solid", PartKind::Visible, "");
     builder.add(part, &vertices, &triangles)?;
@@ -85,10 +70,7 @@ impl Solid<'_> {
                 self.vertices.push(builder::point(&mut words)?);
             } else if word.eq_ignore_ascii_case("endloop") {
                 if limits::POLYGON_CORNERS.check(self.corners.len())? < 3 {
-                    return Err(FileError::new(
-                        "a facet has fewer than three vertices",
-                        DAMAGED,
-                    ));
+                    return Err(FileError::new("a facet has fewer than three vertices", DAMAGED));
                 }
                 triangulate(&self.vertices, &self.corners, &mut self.triangles);
                 self.corners.clear();
@@ -104,11 +86,7 @@ impl Solid<'_> {
         if self.triangles.is_empty() {
             return Ok(());
         }
-        let name = if self.name.is_empty() {
-            "solid"
-        } else {
-            self.name
-        };
+        let name = if self.name.is_empty() { "solid" } else { self.name };
         let part = builder.new_part(name, kind_by_name(name), "");
         builder.add(part, &self.vertices, &self.triangles)
     }
@@ -121,14 +99,8 @@ fn read_text(text: &str) -> Result<Model> {
         let line = line.trim();
         let (keyword, name) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         if keyword.eq_ignore_ascii_case("solid") || keyword.eq_ignore_ascii_case("endsolid") {
-            std::mem::replace(
-                &mut solid,
-                Solid {
-                    name: name.trim(),
-                    ..Solid::default()
-                },
-            )
-            .finish(&mut builder)
+            std::mem::replace(&mut solid, Solid { name: name.trim(), ..Solid::default() })
+                .finish(&mut builder)
         } else {
             solid.statement(line)
         }

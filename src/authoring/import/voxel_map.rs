@@ -17,20 +17,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let blocked = rows.map(|(number, row)| voxel(row, size).map_err(|error| error.at_line(number)));
     let voxels = VoxelMap::new(size, blocked.collect::<Result<_>>()?);
     let voxels = Some(Arc::new(voxels));
-    Ok(Model {
-        format: Format::VoxelMap,
-        parts: Vec::new(),
-        spawns: Vec::new(),
-        voxels,
-    })
+    Ok(Model { format: Format::VoxelMap, parts: Vec::new(), spawns: Vec::new(), voxels })
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let before_comment = line.split('#').next().unwrap_or("");
     let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
-    before_comment
-        .split(separates)
-        .filter(|word| !word.is_empty())
+    before_comment.split(separates).filter(|word| !word.is_empty())
 }
 
 fn three_whole_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<UVec3> {
@@ -40,16 +33,11 @@ fn three_whole_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<U
 
 fn size(header: &str) -> Result<UVec3> {
     let mut words = words(header);
-    let is_voxel_map = words
-        .next()
-        .is_some_and(|word| word.eq_ignore_ascii_case("voxel"));
+    let is_voxel_map = words.next().is_some_and(|word| word.eq_ignore_ascii_case("voxel"));
     let size = three_whole_numbers(words).filter(|size| is_voxel_map && size.min_element() > 0);
     let size = size.ok_or_else(|| {
         FileError::new(
-            format!(
-                "a voxel map starts with its size, and this starts with {}",
-                quoted(header)
-            ),
+            format!("a voxel map starts with its size, and this starts with {}", quoted(header)),
             "Begin with a line like `voxel 100 50 100`",
         )
     })?;

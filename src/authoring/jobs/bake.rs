@@ -89,11 +89,7 @@ impl BakeJob {
     /// Shows navigation that was read from a file.
     pub fn open(&mut self, navigation: Navigation) {
         self.live = false;
-        self.bake = Some(Arc::new(Bake {
-            navigation,
-            duration: None,
-            answers: Answers::new(),
-        }));
+        self.bake = Some(Arc::new(Bake { navigation, duration: None, answers: Answers::new() }));
     }
 
     /// Asks for a bake of the document as it is now, in place of any that is out of date.
@@ -153,18 +149,11 @@ impl BakeJob {
             questions,
             progress: Arc::clone(&progress),
         });
-        self.running = Some(Running {
-            progress,
-            since: Instant::now(),
-            was_asked_for,
-        });
+        self.running = Some(Running { progress, since: Instant::now(), was_asked_for });
     }
 
     fn finish(&mut self, outcome: Result<Result<Bake, BakeError>, String>) {
-        let was_asked_for = self
-            .running
-            .take()
-            .is_some_and(|running| running.was_asked_for);
+        let was_asked_for = self.running.take().is_some_and(|running| running.was_asked_for);
         match outcome {
             Ok(Ok(bake)) => {
                 self.bake = Some(Arc::new(bake));
@@ -216,9 +205,7 @@ impl BakeJob {
 /// Baking a placeholder would promise free air where the real mesh has walls.
 fn missing_obstacle(document: &Document) -> Option<String> {
     document.all_missing().find_map(|(id, reason)| {
-        let object = document
-            .get(id)
-            .filter(|object| object.navigation != Role::Ignore)?;
+        let object = document.get(id).filter(|object| object.navigation != Role::Ignore)?;
         Some(format!(
             "\"{}\" has no shape: {reason}\nRelink it, delete it, or set its navigation to Ignore.",
             object.name
@@ -239,9 +226,5 @@ fn work((baker, searcher): &mut (Baker, Searcher), request: Request) -> Result<B
     let navigation = baker.bake(&request.progress)?;
     let duration = Some(start.elapsed());
     let answers = answer_all(searcher, &navigation, request.questions);
-    Ok(Bake {
-        navigation,
-        duration,
-        answers,
-    })
+    Ok(Bake { navigation, duration, answers })
 }

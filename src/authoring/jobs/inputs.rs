@@ -34,12 +34,7 @@ impl Inputs {
         }
         let mut changed = changes.objects;
         if changes.everything {
-            changed.extend(
-                document
-                    .objects()
-                    .ids()
-                    .chain(self.told_obstacles.keys().copied()),
-            );
+            changed.extend(document.objects().ids().chain(self.told_obstacles.keys().copied()));
             self.differing.clear();
         }
         for id in changed {
@@ -65,9 +60,7 @@ impl Inputs {
     /// The differences, which from now on count as told. `None` removes an obstacle.
     pub fn tell(&mut self, document: &Document) -> (Settings, Vec<(ObjectId, Option<Obstacle>)>) {
         let differing = std::mem::take(&mut self.differing).into_iter();
-        let obstacles: Vec<_> = differing
-            .map(|id| (id, obstacle_of(document, id)))
-            .collect();
+        let obstacles: Vec<_> = differing.map(|id| (id, obstacle_of(document, id))).collect();
         for (id, obstacle) in &obstacles {
             match obstacle {
                 Some(obstacle) => self.told_obstacles.insert(*id, obstacle.clone()),
@@ -81,20 +74,13 @@ impl Inputs {
 
 impl Settings {
     fn of(document: &Document) -> Self {
-        let mut agents: Vec<_> = document
-            .agents()
-            .iter()
-            .map(|(_, agent)| agent.to_runtime())
-            .collect();
+        let mut agents: Vec<_> =
+            document.agents().iter().map(|(_, agent)| agent.to_runtime()).collect();
         if agents.is_empty() {
             agents.push(level::Agent::default().to_runtime());
         }
         Self {
-            volumes: document
-                .volumes()
-                .iter()
-                .map(|(_, volume)| volume.to_runtime())
-                .collect(),
+            volumes: document.volumes().iter().map(|(_, volume)| volume.to_runtime()).collect(),
             agents,
         }
     }

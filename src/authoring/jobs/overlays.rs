@@ -47,11 +47,7 @@ impl OverlayJob {
                 && (!switches.show_overlay() || asked.focus.serves_for(focus))
         });
         if !is_current {
-            let request = Request {
-                bake: Arc::clone(bake),
-                switches: *switches,
-                focus: *focus,
-            };
+            let request = Request { bake: Arc::clone(bake), switches: *switches, focus: *focus };
             self.worker.submit(request.clone());
             self.asked = Some(request);
         }

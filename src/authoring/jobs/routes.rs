@@ -39,11 +39,7 @@ impl RouteJob {
 
     /// Collects answers and asks about the routes that have changed. Call it once a frame.
     pub fn update(&mut self, document: &Document, bake: &Arc<Bake>) {
-        if !self
-            .bake
-            .as_ref()
-            .is_some_and(|ours| Arc::ptr_eq(ours, bake))
-        {
+        if !self.bake.as_ref().is_some_and(|ours| Arc::ptr_eq(ours, bake)) {
             self.bake = Some(Arc::clone(bake));
             self.answers = bake.answers.clone();
             self.has_unasked = true;
@@ -61,8 +57,7 @@ impl RouteJob {
             self.has_unasked = false;
             let mut questions = questions_of(document);
             questions.retain(|(id, question)| {
-                self.answer(*id)
-                    .is_none_or(|answer| answer.question != *question)
+                self.answer(*id).is_none_or(|answer| answer.question != *question)
             });
             if !questions.is_empty() {
                 self.worker.submit((Arc::clone(bake), questions));

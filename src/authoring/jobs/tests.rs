@@ -11,30 +11,20 @@ const WALL: ObjectId = ObjectId::from_index(0);
 
 /// A 16 m cube, with a route along X and a wall, wide enough to cut it in two, lying outside.
 fn document() -> Document {
-    let wall = Object::new(
-        "wall",
-        ShapeSpec::Box {
-            size: DVec3::new(1.0, 20.0, 20.0),
-        },
-    );
+    let wall = Object::new("wall", ShapeSpec::Box { size: DVec3::new(1.0, 20.0, 20.0) });
     Document::from_level(Level {
         volumes: vec![Volume {
             resolution: Resolution::Layers(3),
             ..Volume::new("main", DVec3::ZERO, DVec3::splat(16.0))
         }],
-        objects: vec![Object {
-            position: DVec3::Z * 30.0,
-            ..wall
-        }],
+        objects: vec![Object { position: DVec3::Z * 30.0, ..wall }],
         routes: vec![Route::new("across", DVec3::X * -6.0, DVec3::X * 6.0)],
         ..Level::default()
     })
 }
 
 fn move_wall(document: &mut Document, z: f64) {
-    document.edit("Move", |document| {
-        document.update(WALL, |wall| wall.position.z = z)
-    });
+    document.edit("Move", |document| document.update(WALL, |wall| wall.position.z = z));
 }
 
 fn settle(job: &mut BakeJob, document: &Document) -> BakeState {
@@ -53,17 +43,12 @@ fn route_length(routes: &mut RouteJob, job: &BakeJob, document: &Document) -> Op
         std::thread::yield_now();
         routes.update(document, job.bake().unwrap());
     }
-    let answer = routes
-        .answer(document.routes().ids().next().unwrap())
-        .unwrap();
+    let answer = routes.answer(document.routes().ids().next().unwrap()).unwrap();
     answer.flight().map(|flight| flight.length())
 }
 
 fn jobs() -> (BakeJob, RouteJob) {
-    (
-        BakeJob::new(Arc::new(|| ())),
-        RouteJob::new(Arc::new(|| ())),
-    )
+    (BakeJob::new(Arc::new(|| ())), RouteJob::new(Arc::new(|| ())))
 }
 
 #[test]
@@ -72,9 +57,7 @@ fn only_an_edit_that_changes_the_bake_puts_it_out_of_date() {
     assert_eq!(settle(&mut job, &document), BakeState::NeverBaked);
     job.generate(&document);
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
-    document.edit("Hide", |document| {
-        document.update(WALL, |wall| wall.hidden = true)
-    });
+    document.edit("Hide", |document| document.update(WALL, |wall| wall.hidden = true));
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
     move_wall(&mut document, 0.0);
     assert_eq!(settle(&mut job, &document), BakeState::OutOfDate);
@@ -96,19 +79,13 @@ fn live_bakes_keep_arriving_during_an_endless_drag_and_end_on_the_last_edit() {
             break;
         }
     }
-    for (z, possible) in [
-        (0.0, None),
-        (8.0, Some(12.5..14.5)),
-        (30.0, Some(11.99..12.01)),
-    ] {
+    for (z, possible) in [(0.0, None), (8.0, Some(12.5..14.5)), (30.0, Some(11.99..12.01))] {
         move_wall(&mut document, z);
         assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
         let length = route_length(&mut routes, &job, &document);
         assert_eq!(length.is_some(), possible.is_some());
         assert!(
-            length
-                .zip(possible)
-                .is_none_or(|(length, possible)| possible.contains(&length)),
+            length.zip(possible).is_none_or(|(length, possible)| possible.contains(&length)),
             "{length:?}"
         );
     }
@@ -120,9 +97,7 @@ fn a_moved_route_is_answered_without_a_bake() {
     job.generate(&document);
     settle(&mut job, &document);
     let id = document.routes().ids().next().unwrap();
-    document.edit("Move", |document| {
-        document.update(id, |route| route.to.x = 1.0)
-    });
+    document.edit("Move", |document| document.update(id, |route| route.to.x = 1.0));
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
     assert!((route_length(&mut routes, &job, &document).unwrap() - 7.0).abs() < 1e-6);
 }
@@ -154,9 +129,8 @@ fn a_level_that_cannot_be_baked_says_why_once() {
     let id = document.edit("Add", |document| document.insert(lost));
     job.generate(&document);
     assert!(job.take_error().unwrap().contains("\"keep\""));
-    document.edit("Ignore", |document| {
-        document.update(id, |object| object.navigation = Role::Ignore)
-    });
+    document
+        .edit("Ignore", |document| document.update(id, |object| object.navigation = Role::Ignore));
     job.generate(&document);
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
 }

@@ -38,26 +38,14 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
                 if outcome.is_err() {
                     state = State::default();
                 }
-                if outbox
-                    .send((number, outcome.map_err(|panic| message_of(&*panic))))
-                    .is_ok()
-                {
+                if outbox.send((number, outcome.map_err(|panic| message_of(&*panic)))).is_ok() {
                     wake();
                 }
             }
         };
         // If the system refuses the thread, the channels close, and `poll` reports that.
-        drop(
-            std::thread::Builder::new()
-                .name(name.to_owned())
-                .spawn(serve),
-        );
-        Self {
-            requests,
-            replies,
-            asked: 0,
-            answered: 0,
-        }
+        drop(std::thread::Builder::new().name(name.to_owned()).spawn(serve));
+        Self { requests, replies, asked: 0, answered: 0 }
     }
 
     pub fn submit(&mut self, request: Request) {
@@ -73,10 +61,9 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
             let (number, outcome) = match self.replies.try_recv() {
                 Ok(reply) => reply,
                 Err(Empty) => break,
-                Err(Disconnected) => (
-                    self.asked,
-                    Err("its thread could not be started".to_owned()),
-                ),
+                Err(Disconnected) => {
+                    (self.asked, Err("its thread could not be started".to_owned()))
+                }
             };
             self.answered = number;
             newest = Some(outcome);
@@ -91,9 +78,7 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
 
 fn message_of(panic: &(dyn Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or(panic.downcast_ref::<&str>().copied())
-        .unwrap_or("no cause was given")
-        .to_owned()
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given").to_owned()
 }
 
 /// What to tell the designer when a worker has panicked during `task`.

@@ -18,11 +18,7 @@ impl Comments {
 
     /// Each comment, as written.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.above
-            .iter()
-            .chain(&self.beside)
-            .map(String::as_str)
-            .filter(|line| !line.is_empty())
+        self.above.iter().chain(&self.beside).map(String::as_str).filter(|line| !line.is_empty())
     }
 }
 

@@ -21,18 +21,11 @@ pub struct Agent {
 
 impl Agent {
     pub fn new(name: impl Into<String>, radius: f64) -> Self {
-        Self {
-            name: name.into(),
-            radius,
-            comments: Comments::default(),
-        }
+        Self { name: name.into(), radius, comments: Comments::default() }
     }
 
     pub fn to_runtime(&self) -> voxwing_runtime::Agent {
-        voxwing_runtime::Agent {
-            name: self.name.clone(),
-            radius: self.radius,
-        }
+        voxwing_runtime::Agent { name: self.name.clone(), radius: self.radius }
     }
 }
 
@@ -72,11 +65,7 @@ impl Volume {
     /// Carries the unit cube about the origin onto the volume.
     pub fn transform(&self) -> Transform {
         let rotation = rotation_from_degrees(self.rotation);
-        Transform {
-            position: self.center,
-            rotation,
-            scale: self.size,
-        }
+        Transform { position: self.center, rotation, scale: self.size }
     }
 
     /// The world box around the volume.
@@ -145,11 +134,6 @@ pub struct Bookmark {
 
 impl Bookmark {
     pub fn new(name: impl Into<String>, eye: DVec3, target: DVec3) -> Self {
-        Self {
-            name: name.into(),
-            eye,
-            target,
-            comments: Comments::default(),
-        }
+        Self { name: name.into(), eye, target, comments: Comments::default() }
     }
 }

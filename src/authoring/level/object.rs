@@ -57,11 +57,7 @@ impl Object {
 
     pub fn transform(&self) -> Transform {
         let rotation = rotation_from_degrees(self.rotation);
-        Transform {
-            position: self.position,
-            rotation,
-            scale: self.scale,
-        }
+        Transform { position: self.position, rotation, scale: self.scale }
     }
 
     /// The file that this object's shape comes from, if it has one.
@@ -124,10 +120,7 @@ pub struct MeshSpec {
 impl MeshSpec {
     /// The whole file, in its format's usual axes and units.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self {
-            path: path.into(),
-            options: ImportOptions::default(),
-        }
+        Self { path: path.into(), options: ImportOptions::default() }
     }
 }
 

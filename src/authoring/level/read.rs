@@ -17,14 +17,7 @@ use crate::limits;
 
 const LEVEL: Record = Record {
     field_of: "a field of a level",
-    fields: &[
-        "version",
-        "agents",
-        "volumes",
-        "objects",
-        "routes",
-        "bookmarks",
-    ],
+    fields: &["version", "agents", "volumes", "objects", "routes", "bookmarks"],
     required: 1,
     example: "Level(version: 1, objects: [...])",
 };
@@ -34,18 +27,12 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level> {
     let mut level = Level::default();
     reader.skip_attributes();
     let start = reader.start();
-    level.comments.header = reader
-        .take_comments()
-        .into_iter()
-        .skip_while(String::is_empty)
-        .collect();
+    level.comments.header =
+        reader.take_comments().into_iter().skip_while(String::is_empty).collect();
     reader.eat_word("Level");
     if !reader.eat(b'(') {
         let remedy = format!("A level file looks like `{}`", LEVEL.example);
-        return Err(crate::FileError {
-            remedy,
-            ..reader.unexpected("`Level(`", "")
-        });
+        return Err(crate::FileError { remedy, ..reader.unexpected("`Level(`", "") });
     }
     let mut seen = 0;
     let mut route_starts = Vec::new();
@@ -55,9 +42,9 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level> {
         let comments = match reader.field(&LEVEL, &mut seen)? {
             "agents" => items(reader, &mut level.agents, &mut notes.agents, agent)?,
             "volumes" => items(reader, &mut level.volumes, &mut notes.volumes, volume)?,
-            "objects" => items(reader, &mut level.objects, &mut notes.objects, |r| {
-                object(r, folder)
-            })?,
+            "objects" => {
+                items(reader, &mut level.objects, &mut notes.objects, |r| object(r, folder))?
+            }
             "bookmarks" => items(reader, &mut level.bookmarks, &mut notes.bookmarks, bookmark)?,
             "routes" => items(reader, &mut level.routes, &mut notes.routes, |reader| {
                 route_starts.push(reader.start());
@@ -70,10 +57,9 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level> {
     level.comments.closing = closing_comments(reader);
     reader.check_required(&LEVEL, seen, start)?;
     if !reader.at_end() {
-        return Err(reader.unexpected(
-            "the end of the file",
-            "Look for one closing bracket too many",
-        ));
+        return Err(
+            reader.unexpected("the end of the file", "Look for one closing bracket too many")
+        );
     }
     level.comments.footer = closing_comments(reader);
     check_route_agents(reader, &level, &route_starts)?;
@@ -152,10 +138,7 @@ fn items<'c, T: Item>(
         if let Some(earlier) = first_use.insert(item.name(), start) {
             let (kind, name) = (T::TYPE.to_lowercase(), quoted(item.name()));
             let cause = format!("two {kind}s are named {name}");
-            let remedy = format!(
-                "Rename this one, or the one on line {}",
-                reader.line_at(earlier)
-            );
+            let remedy = format!("Rename this one, or the one on line {}", reader.line_at(earlier));
             return Err(reader.error_at(start, cause, remedy));
         }
     }
@@ -166,11 +149,7 @@ fn check_route_agents(reader: &Reader, level: &Level, starts: &[usize]) -> Resul
     let agents = level.runtime_agents();
     let names: std::collections::BTreeSet<&str> = agents.iter().map(|a| a.name.as_str()).collect();
     for (route, &start) in level.routes.iter().zip(starts) {
-        if let Some(agent) = route
-            .agent
-            .as_deref()
-            .filter(|agent| !names.contains(agent))
-        {
+        if let Some(agent) = route.agent.as_deref().filter(|agent| !names.contains(agent)) {
             let (route, name) = (quoted(&route.name), quoted(agent));
             let cause = format!("route {route} is flown by {name}, and there is no such agent");
             return Err(reader.error_at(start, cause, suggest(agent, names)));
@@ -250,10 +229,8 @@ fn volume(reader: &mut Reader) -> Result<Volume> {
             "center" => volume.center = reader.vector()?,
             "rotation" => volume.rotation = reader.vector()?,
             _ if resolution.is_some() => {
-                let (start, cause) = (
-                    reader.start(),
-                    "a volume has both `layers` and `voxel_size`",
-                );
+                let (start, cause) =
+                    (reader.start(), "a volume has both `layers` and `voxel_size`");
                 return Err(reader.error_at(
                     start,
                     cause.into(),
@@ -261,11 +238,7 @@ fn volume(reader: &mut Reader) -> Result<Volume> {
                 ));
             }
             "layers" => resolution = Some(Resolution::Layers(layers(reader)?)),
-            _ => {
-                resolution = Some(Resolution::VoxelSize(
-                    Range::Positive.number(reader, field)?,
-                ))
-            }
+            _ => resolution = Some(Resolution::VoxelSize(Range::Positive.number(reader, field)?)),
         }
         Ok(())
     })?;
@@ -275,16 +248,10 @@ fn volume(reader: &mut Reader) -> Result<Volume> {
 
 fn layers(reader: &mut Reader) -> Result<u8> {
     let (start, count) = (reader.start(), reader.number()?);
-    (0..=MAX_LAYERS)
-        .find(|&layers| f64::from(layers) == count)
-        .ok_or_else(|| {
-            let remedy = format!("Give a whole number from 0 to {MAX_LAYERS}");
-            reader.error_at(
-                start,
-                format!("a volume cannot have {count} layers"),
-                remedy,
-            )
-        })
+    (0..=MAX_LAYERS).find(|&layers| f64::from(layers) == count).ok_or_else(|| {
+        let remedy = format!("Give a whole number from 0 to {MAX_LAYERS}");
+        reader.error_at(start, format!("a volume cannot have {count} layers"), remedy)
+    })
 }
 
 fn route(reader: &mut Reader) -> Result<Route> {

@@ -120,11 +120,7 @@ fn capsule(reader: &mut Reader) -> Result<ShapeSpec> {
     };
     let (mut radius, mut height) = (0.0, 0.0);
     reader.record(&CAPSULE, |reader, field| {
-        let value = if field == "radius" {
-            &mut radius
-        } else {
-            &mut height
-        };
+        let value = if field == "radius" { &mut radius } else { &mut height };
         *value = Range::NotNegative.number(reader, field)?;
         Ok(())
     })?;
@@ -144,10 +140,7 @@ fn hull(reader: &mut Reader) -> Result<ShapeSpec> {
         Ok(())
     })?;
     if points.len() < 4 {
-        let cause = format!(
-            "a hull needs at least 4 points, and this has {}",
-            points.len()
-        );
+        let cause = format!("a hull needs at least 4 points, and this has {}", points.len());
         return Err(reader.error_at(start, cause, "Add points, not all in one plane"));
     }
     Ok(ShapeSpec::Hull { points })
@@ -156,15 +149,7 @@ fn hull(reader: &mut Reader) -> Result<ShapeSpec> {
 fn mesh(reader: &mut Reader, folder: &Path) -> Result<MeshSpec> {
     const MESH: Record = Record {
         field_of: "a field of a Mesh",
-        fields: &[
-            "path",
-            "preset",
-            "up",
-            "unit",
-            "only",
-            "leave_out",
-            "collision_only",
-        ],
+        fields: &["path", "preset", "up", "unit", "only", "leave_out", "collision_only"],
         required: 1,
         example: r#"Mesh(path: "meshes/keep.glb")"#,
     };

@@ -21,11 +21,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            offset: 0,
-            comments: Vec::new(),
-        }
+        Self { text, offset: 0, comments: Vec::new() }
     }
 
     pub fn error_at(&self, offset: usize, cause: String, remedy: impl Into<String>) -> FileError {
@@ -123,10 +119,7 @@ impl<'a> Reader<'a> {
         if self.eat(symbol) {
             return Ok(());
         }
-        Err(self.unexpected(
-            &format!("`{}`", symbol as char),
-            &format!("Write it as `{form}`"),
-        ))
+        Err(self.unexpected(&format!("`{}`", symbol as char), &format!("Write it as `{form}`")))
     }
 
     /// Passes the comma after an element, which the last before `close` may lack.
@@ -135,10 +128,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let expected = format!("`,` or `{}`", close as char);
-        Err(self.unexpected(
-            &expected,
-            "Look for a missing comma or bracket just before this",
-        ))
+        Err(self.unexpected(&expected, "Look for a missing comma or bracket just before this"))
     }
 
     /// As [`Self::separator`], and gives the element its comments: those `above` it, those passed
@@ -148,11 +138,7 @@ impl<'a> Reader<'a> {
         close: u8,
         mut above: Vec<String>,
     ) -> Result<Comments> {
-        above.extend(
-            self.comments
-                .drain(..)
-                .filter(|comment| !comment.is_empty()),
-        );
+        above.extend(self.comments.drain(..).filter(|comment| !comment.is_empty()));
         let mut beside = self.comments_on_this_line();
         self.separator(close)?;
         beside.extend(self.comments_on_this_line());
@@ -177,10 +163,7 @@ impl<'a> Reader<'a> {
         let rest = self.rest();
         let in_word =
             |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
-        &rest[..rest
-            .bytes()
-            .position(|byte| !in_word(byte))
-            .unwrap_or(rest.len())]
+        &rest[..rest.bytes().position(|byte| !in_word(byte)).unwrap_or(rest.len())]
     }
 
     /// Consumes `word` if it comes next.
@@ -201,11 +184,7 @@ impl<'a> Reader<'a> {
         if word.is_empty() {
             return Err(self.unexpected(&format!("{kind}, without quotes"), &remedy));
         }
-        Err(self.error_at(
-            self.offset,
-            format!("{} is not {kind}", quoted(word)),
-            remedy,
-        ))
+        Err(self.error_at(self.offset, format!("{} is not {kind}", quoted(word)), remedy))
     }
 
     /// Reads a field's name and its colon. `seen` has a bit for each of `names` read so far.
@@ -293,11 +272,7 @@ impl<'a> Reader<'a> {
             self.offset += word.len();
             return Ok(value);
         }
-        let fault = if value.is_finite() {
-            "too large"
-        } else {
-            "not a finite number"
-        };
+        let fault = if value.is_finite() { "too large" } else { "not a finite number" };
         let remedy = format!("Give a number between -{MAX_MAGNITUDE:e} and {MAX_MAGNITUDE:e}");
         Err(self.error_at(self.offset, format!("{} is {fault}", quoted(word)), remedy))
     }
@@ -335,25 +310,18 @@ impl<'a> Reader<'a> {
         let start = self.start();
         let (written, raw) = self.quoted_text()?;
         let is_path = |path: &String| !path.is_empty() && !path.contains(char::is_control);
-        let unescaped = if raw {
-            None
-        } else {
-            unescape(written).filter(is_path)
-        };
-        unescaped
-            .or_else(|| Some(written.to_owned()).filter(is_path))
-            .ok_or_else(|| {
-                let cause = format!("{} is not a path", quoted(written));
-                self.error_at(start, cause, "Write it like \"meshes/rock.glb\"")
-            })
+        let unescaped = if raw { None } else { unescape(written).filter(is_path) };
+        unescaped.or_else(|| Some(written.to_owned()).filter(is_path)).ok_or_else(|| {
+            let cause = format!("{} is not a path", quoted(written));
+            self.error_at(start, cause, "Write it like \"meshes/rock.glb\"")
+        })
     }
 
     /// What lies between the quotes, and whether they were raw ones.
     fn quoted_text(&mut self) -> Result<(&'a str, bool)> {
         let (start, rest) = (self.start(), self.rest());
-        let fence = rest
-            .strip_prefix('r')
-            .map(|after| after.bytes().take_while(|&b| b == b'#').count());
+        let fence =
+            rest.strip_prefix('r').map(|after| after.bytes().take_while(|&b| b == b'#').count());
         let opening = fence.map_or(0, |hashes| hashes + 1);
         let Some(body) = rest[opening..].strip_prefix('"') else {
             return Err(self.unexpected("text in quotes", "Put straight double quotes around it"));
@@ -363,11 +331,7 @@ impl<'a> Reader<'a> {
             None => closing_quote(body),
         };
         let length = length.ok_or_else(|| {
-            self.error_at(
-                start,
-                "a quote is never closed".to_owned(),
-                "Add the closing `\"`",
-            )
+            self.error_at(start, "a quote is never closed".to_owned(), "Add the closing `\"`")
         })?;
         self.offset += opening + 1 + length + 1 + fence.unwrap_or(0);
         Ok((&body[..length], fence.is_some()))
@@ -402,13 +366,11 @@ fn block_comment_length(bytes: &[u8]) -> Option<usize> {
 /// Looks on this line only, so that a forgotten quote is reported where it was forgotten.
 fn closing_quote(body: &str) -> Option<usize> {
     let mut escaped = false;
-    body.bytes()
-        .take_while(|&byte| byte != b'\n')
-        .position(|byte| {
-            let closes = byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            closes
-        })
+    body.bytes().take_while(|&byte| byte != b'\n').position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })
 }
 
 fn unescape(written: &str) -> Option<String> {
@@ -442,8 +404,5 @@ fn rarely_spelt_number(word: &str) -> Option<f64> {
     if let Some(digits) = word.strip_prefix("0x") {
         return u32::from_str_radix(digits, 16).ok().map(f64::from);
     }
-    word.trim_end_matches("f32")
-        .trim_end_matches("f64")
-        .parse()
-        .ok()
+    word.trim_end_matches("f32").trim_end_matches("f64").parse().ok()
 }

@@ -21,25 +21,9 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
     let notes = &level.comments;
     comment_lines(out, 0, &notes.header);
     out.push_str("Level(\n");
-    element(out, 1, &notes.version, |out| {
-        format_into(out, format_args!("version: {VERSION}"))
-    });
-    list(
-        out,
-        "agents",
-        &notes.agents,
-        &level.agents,
-        |a| &a.comments,
-        agent,
-    );
-    list(
-        out,
-        "volumes",
-        &notes.volumes,
-        &level.volumes,
-        |v| &v.comments,
-        volume,
-    );
+    element(out, 1, &notes.version, |out| format_into(out, format_args!("version: {VERSION}")));
+    list(out, "agents", &notes.agents, &level.agents, |a| &a.comments, agent);
+    list(out, "volumes", &notes.volumes, &level.volumes, |v| &v.comments, volume);
     list(
         out,
         "objects",
@@ -48,22 +32,8 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
         |o| &o.comments,
         |r, o| object(r, o, folder),
     );
-    list(
-        out,
-        "routes",
-        &notes.routes,
-        &level.routes,
-        |r| &r.comments,
-        route,
-    );
-    list(
-        out,
-        "bookmarks",
-        &notes.bookmarks,
-        &level.bookmarks,
-        |b| &b.comments,
-        bookmark,
-    );
+    list(out, "routes", &notes.routes, &level.routes, |r| &r.comments, route);
+    list(out, "bookmarks", &notes.bookmarks, &level.bookmarks, |b| &b.comments, bookmark);
     comment_lines(out, 1, &notes.closing);
     out.push_str(")\n");
     comment_lines(out, 0, &notes.footer);
@@ -71,8 +41,7 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
 }
 
 fn format_into(out: &mut String, arguments: std::fmt::Arguments) {
-    out.write_fmt(arguments)
-        .expect("writing to a string cannot fail");
+    out.write_fmt(arguments).expect("writing to a string cannot fail");
 }
 
 fn indent(out: &mut String, depth: usize) {
@@ -110,9 +79,7 @@ fn list<T>(
     element(out, 1, &comments.around, |out| {
         out.extend([name, ": [\n"]);
         for item in items {
-            element(out, 2, comments_of(item), |out| {
-                record(out, |record| fields(record, item))
-            });
+            element(out, 2, comments_of(item), |out| record(out, |record| fields(record, item)));
         }
         comment_lines(out, 2, &comments.closing);
         out.extend([INDENT, "]"]);
@@ -134,8 +101,7 @@ struct Fields<'a> {
 impl Fields<'_> {
     /// Starts a field, and gives the place for its value.
     fn begin(&mut self, name: &str) -> &mut String {
-        self.out
-            .extend([if self.any { ", " } else { "" }, name, ": "]);
+        self.out.extend([if self.any { ", " } else { "" }, name, ": "]);
         self.any = true;
         self.out
     }
@@ -278,10 +244,7 @@ fn shape(out: &mut String, shape: &ShapeSpec, folder: &Path) {
 fn mesh(fields: &mut Fields, MeshSpec { path, options }: &MeshSpec, folder: &Path) {
     let axis = |up| Word(if up == UpAxis::Y { "Y" } else { "Z" });
     fields.put("path", &paths::relative(folder, path));
-    fields.put_some(
-        "preset",
-        options.preset.map(|preset| Word(preset.name())).as_ref(),
-    );
+    fields.put_some("preset", options.preset.map(|preset| Word(preset.name())).as_ref());
     fields.put_some("up", options.up.map(axis).as_ref());
     fields.put_some("unit", options.unit.as_ref());
     fields.put_unless("only", &options.only[..], &[]);

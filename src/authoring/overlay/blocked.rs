@@ -25,21 +25,14 @@ impl Blocked {
     /// largest. Coarse cells err toward blocked, so a wall is never missing.
     pub fn build(&mut self, octree: &Octree, lens: &Lens, budget: usize) -> Part {
         let grid = octree.grid();
-        self.root = Block::root(
-            octree,
-            self.root.as_ref().filter(|_| self.grid == Some(*grid)),
-        );
+        self.root = Block::root(octree, self.root.as_ref().filter(|_| self.grid == Some(*grid)));
         self.grid = Some(*grid);
 
         let cost = |block: &Block| block.drawing(grid).triangle_count();
         let rank = |block: &Block| {
             let bounds = block.bounds(grid);
             lens.apparent_size(block.cell_size().into(), &bounds)
-                * if lens.sees(&bounds) {
-                    1.0
-                } else {
-                    UNSEEN_WEIGHT
-                }
+                * if lens.sees(&bounds) { 1.0 } else { UNSEEN_WEIGHT }
         };
         let mut part = Part::default();
         let mut open: BinaryHeap<_> = self.root.iter().map(|root| Ranked(0.0, &**root)).collect();
@@ -49,19 +42,10 @@ impl Blocked {
         while let Some(Ranked(_, block)) = open.pop() {
             if !block.is_exact() && misses_left > 0 {
                 let after = spent - cost(block)
-                    + block
-                        .children()
-                        .iter()
-                        .map(|child| cost(child))
-                        .sum::<usize>();
+                    + block.children().iter().map(|child| cost(child)).sum::<usize>();
                 if after <= budget {
                     spent = after;
-                    open.extend(
-                        block
-                            .children()
-                            .iter()
-                            .map(|child| Ranked(rank(child), &**child)),
-                    );
+                    open.extend(block.children().iter().map(|child| Ranked(rank(child), &**child)));
                     continue;
                 }
                 misses_left -= 1;

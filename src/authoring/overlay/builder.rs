@@ -32,10 +32,7 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn primitive_count(&self) -> usize {
-        self.drawings
-            .iter()
-            .map(|drawing| drawing.line_count() + drawing.triangle_count())
-            .sum()
+        self.drawings.iter().map(|drawing| drawing.line_count() + drawing.triangle_count()).sum()
     }
 }
 
@@ -66,14 +63,9 @@ impl Builder {
         switches: &Switches,
         focus: &Focus,
     ) -> Overlays {
-        let octrees = navigation
-            .octrees()
-            .iter()
-            .filter(|octree| octree.agent() == switches.agent);
+        let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == switches.agent);
         let subject = Subject {
-            octrees: octrees
-                .map(|octree| (&**octree, focus.on(octree.grid())))
-                .collect(),
+            octrees: octrees.map(|octree| (&**octree, focus.on(octree.grid()))).collect(),
             switches,
         };
         let shown = [
@@ -85,9 +77,7 @@ impl Builder {
         ];
         Overlays {
             shown: shown.into_iter().flatten().collect(),
-            selected: switches
-                .selected
-                .and_then(|address| NodeReport::new(navigation, address)),
+            selected: switches.selected.and_then(|address| NodeReport::new(navigation, address)),
         }
     }
 }
@@ -102,39 +92,22 @@ impl Subject<'_> {
     ) -> Overlay {
         let (mut drawings, mut is_reduced) = (Vec::new(), false);
         for (octree, lens) in &self.octrees {
-            let part = build(
-                octree,
-                lens,
-                self.switches.detail.budget() / self.octrees.len(),
-            );
+            let part = build(octree, lens, self.switches.detail.budget() / self.octrees.len());
             drawings.extend(part.drawings);
             is_reduced |= part.is_reduced;
         }
         let title = if is_reduced { reduced_title } else { title }.to_owned();
-        Overlay {
-            title,
-            legend: Vec::new(),
-            drawings,
-            style,
-            is_reduced,
-        }
+        Overlay { title, legend: Vec::new(), drawings, style, is_reduced }
     }
 
     fn slice(&self) -> Overlay {
         let mut islands = BTreeSet::new();
-        let titles = [
-            "Flyable space",
-            "Flyable space (small, far patches left out)",
-        ];
+        let titles = ["Flyable space", "Flyable space (small, far patches left out)"];
         let overlay = self.gather(titles, Style::DEPTH_TESTED, |octree, lens, budget| {
             slice::build(octree, &self.switches.slice, lens, budget, &mut islands)
         });
-        let island = |&island: &u32| {
-            (
-                Color::category(island as usize),
-                format!("island {}", island + 1),
-            )
-        };
+        let island =
+            |&island: &u32| (Color::category(island as usize), format!("island {}", island + 1));
         let mut legend: Vec<_> = match self.switches.slice.coloring {
             SliceColoring::Island => islands.iter().take(ISLANDS_IN_LEGEND).map(island).collect(),
             SliceColoring::Layer => self.layer_legend(|_| true, true),
@@ -142,10 +115,7 @@ impl Subject<'_> {
         if islands.len() > ISLANDS_IN_LEGEND {
             legend.push((
                 Color::GREY,
-                format!(
-                    "{} more, in the same colours",
-                    islands.len() - ISLANDS_IN_LEGEND
-                ),
+                format!("{} more, in the same colours", islands.len() - ISLANDS_IN_LEGEND),
             ));
         }
         Overlay { legend, ..overlay }
@@ -155,21 +125,15 @@ impl Subject<'_> {
         pyramids.resize_with(self.octrees.len(), Blocked::default);
         let mut pyramids = pyramids.iter_mut();
         let titles = ["Blocked voxels", "Blocked voxels (coarser with distance)"];
-        let overlay = self.gather(
-            titles,
-            Style::DEPTH_TESTED.one_sided(),
-            |octree, lens, budget| {
+        let overlay =
+            self.gather(titles, Style::DEPTH_TESTED.one_sided(), |octree, lens, budget| {
                 pyramids
                     .next()
                     .map(|pyramid| pyramid.build(octree, lens, budget))
                     .unwrap_or_default()
-            },
-        );
+            });
         Overlay {
-            legend: vec![(
-                BLOCKED_COLOR,
-                "geometry within the agent's radius".to_owned(),
-            )],
+            legend: vec![(BLOCKED_COLOR, "geometry within the agent's radius".to_owned())],
             ..overlay
         }
     }
@@ -188,10 +152,7 @@ impl Subject<'_> {
 
     fn nodes(&self) -> Overlay {
         let overlay = self.gather(
-            [
-                "Nodes by layer",
-                "Nodes by layer (fine ones near the middle)",
-            ],
+            ["Nodes by layer", "Nodes by layer (fine ones near the middle)"],
             LATTICE,
             |octree, lens, budget| Structure::new(octree, lens, self.switches).nodes(budget),
         );
@@ -203,10 +164,7 @@ impl Subject<'_> {
 
     fn links(&self) -> Overlay {
         let overlay = self.gather(
-            [
-                "Neighbour links",
-                "Neighbour links (fine ones near the middle)",
-            ],
+            ["Neighbour links", "Neighbour links (fine ones near the middle)"],
             LATTICE,
             |octree, lens, budget| Structure::new(octree, lens, self.switches).links(budget),
         );
@@ -222,10 +180,7 @@ impl Subject<'_> {
         is_shown: impl Fn(u8) -> bool,
         has_voxels: bool,
     ) -> Vec<(Color, String)> {
-        let top = self
-            .octrees
-            .first()
-            .map_or(0, |(octree, _)| octree.grid().layers());
+        let top = self.octrees.first().map_or(0, |(octree, _)| octree.grid().layers());
         let voxels = has_voxels.then(|| (layer_color(None, top), "voxels".to_owned()));
         let layers = (0..=top)
             .filter(|&layer| is_shown(layer))

@@ -43,14 +43,8 @@ impl Color {
 
     /// A colour for the `index`th of some unordered things, such as islands. Six, then they repeat.
     pub fn category(index: usize) -> Self {
-        const COLORS: [Color; 6] = [
-            Color::SKY,
-            Color::ORANGE,
-            Color::PURPLE,
-            Color::YELLOW,
-            Color::BLUE,
-            Color::RED,
-        ];
+        const COLORS: [Color; 6] =
+            [Color::SKY, Color::ORANGE, Color::PURPLE, Color::YELLOW, Color::BLUE, Color::RED];
         COLORS[index % COLORS.len()]
     }
 

@@ -36,12 +36,7 @@ impl Style {
     pub const ON_TOP: Self = Self::new(Depth::OnTop);
 
     const fn new(depth: Depth) -> Self {
-        Self {
-            depth,
-            line_width: 1.0,
-            one_sided: false,
-            faded: false,
-        }
+        Self { depth, line_width: 1.0, one_sided: false, faded: false }
     }
 
     pub const fn width(self, line_width: f32) -> Self {
@@ -49,17 +44,11 @@ impl Style {
     }
 
     pub const fn one_sided(self) -> Self {
-        Self {
-            one_sided: true,
-            ..self
-        }
+        Self { one_sided: true, ..self }
     }
 
     pub const fn faded(self) -> Self {
-        Self {
-            faded: true,
-            ..self
-        }
+        Self { faded: true, ..self }
     }
 }
 
@@ -119,8 +108,7 @@ impl Drawing {
 
     /// The triangles, back in world space.
     pub fn triangles(&self) -> impl Iterator<Item = ([DVec3; 3], Color)> {
-        self.primitives(&self.opaque)
-            .chain(self.primitives(&self.translucent))
+        self.primitives(&self.opaque).chain(self.primitives(&self.translucent))
     }
 
     fn primitives<const N: usize>(
@@ -135,9 +123,7 @@ impl Drawing {
     }
 
     fn offset(&mut self, point: DVec3) -> [f32; 3] {
-        (point - *self.origin.get_or_insert(point))
-            .as_vec3()
-            .to_array()
+        (point - *self.origin.get_or_insert(point)).as_vec3().to_array()
     }
 
     pub fn line(&mut self, from: DVec3, to: DVec3, color: Color) {
@@ -184,14 +170,8 @@ impl Drawing {
 
     /// The six shaded faces of the cube from -0.5 to 0.5, placed by `cube`.
     pub fn filled_box(&mut self, cube: &DAffine3, color: Color) {
-        const FACES: [[usize; 4]; 6] = [
-            [1, 3, 7, 5],
-            [0, 4, 6, 2],
-            [2, 6, 7, 3],
-            [0, 1, 5, 4],
-            [4, 5, 7, 6],
-            [0, 2, 3, 1],
-        ];
+        const FACES: [[usize; 4]; 6] =
+            [[1, 3, 7, 5], [0, 4, 6, 2], [2, 6, 7, 3], [0, 1, 5, 4], [4, 5, 7, 6], [0, 2, 3, 1]];
         let corners = cube_corners(cube);
         for face in FACES {
             let [a, b, c, d] = face.map(|corner| corners[corner]);
@@ -237,16 +217,8 @@ impl Drawing {
     }
 
     pub fn triangle(&mut self, corners: [DVec3; 3], color: Color) {
-        let offsets = [
-            self.offset(corners[0]),
-            self.offset(corners[1]),
-            self.offset(corners[2]),
-        ];
-        let vertices = if color.is_opaque() {
-            &mut self.opaque
-        } else {
-            &mut self.translucent
-        };
+        let offsets = [self.offset(corners[0]), self.offset(corners[1]), self.offset(corners[2])];
+        let vertices = if color.is_opaque() { &mut self.opaque } else { &mut self.translucent };
         vertices.positions.extend(offsets);
         vertices.colors.extend([color.0; 3]);
     }
@@ -290,14 +262,8 @@ mod tests {
     fn a_box_far_from_the_origin_keeps_its_millimetres() {
         let min = DVec3::splat(100_000.001);
         let mut drawing = Drawing::default();
-        drawing.aabb(
-            &Aabb::new(min, min + DVec3::new(0.001, 0.002, 0.003)),
-            Color::SKY,
-        );
-        let length: f64 = drawing
-            .lines()
-            .map(|([from, to], _)| from.distance(to))
-            .sum();
+        drawing.aabb(&Aabb::new(min, min + DVec3::new(0.001, 0.002, 0.003)), Color::SKY);
+        let length: f64 = drawing.lines().map(|([from, to], _)| from.distance(to)).sum();
         assert_eq!(drawing.line_count(), 12);
         assert!((length - 4.0 * 0.006).abs() < 1e-8, "{length}");
     }
@@ -307,10 +273,6 @@ mod tests {
         let mut drawing = Drawing::default();
         drawing.filled_box(&DAffine3::IDENTITY, Color::SKY);
         assert_eq!(drawing.triangle_count(), 12);
-        assert!(
-            drawing
-                .triangles()
-                .all(|([a, b, c], _)| (b - a).cross(c - a).dot(a) > 0.0)
-        );
+        assert!(drawing.triangles().all(|([a, b, c], _)| (b - a).cross(c - a).dot(a) > 0.0));
     }
 }

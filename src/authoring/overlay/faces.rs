@@ -70,12 +70,7 @@ impl Cells {
                     let (mut min, mut max) = (UVec3::splat(level), UVec3::splat(level));
                     [min[bit_axis], max[bit_axis]] = bits;
                     [min[row_axis], max[row_axis]] = rows;
-                    faces.push(Face {
-                        min,
-                        max,
-                        axis,
-                        faces_up,
-                    });
+                    faces.push(Face { min, max, axis, faces_up });
                 });
             }
         }
@@ -93,17 +88,9 @@ pub(super) fn merge_rectangles<const ROWS: usize>(
             let start = rows[first].trailing_zeros();
             let width = (rows[first] >> start).trailing_ones();
             let run = (u32::MAX >> (32 - width)) << start;
-            let height = rows[first..]
-                .iter()
-                .take_while(|&&row| row & run == run)
-                .count();
-            rows[first..first + height]
-                .iter_mut()
-                .for_each(|row| *row &= !run);
-            emit(
-                [start, start + width],
-                [first as u32, (first + height) as u32],
-            );
+            let height = rows[first..].iter().take_while(|&&row| row & run == run).count();
+            rows[first..first + height].iter_mut().for_each(|row| *row &= !run);
+            emit([start, start + width], [first as u32, (first + height) as u32]);
         }
     }
 }

@@ -38,16 +38,10 @@ impl Focus {
     }
 
     pub(super) fn on(&self, grid: &Grid) -> Lens {
-        let eye = if self.camera.pose.orthographic {
-            self.point
-        } else {
-            self.camera.eye()
-        };
+        let eye = if self.camera.pose.orthographic { self.point } else { self.camera.eye() };
         Lens {
             grid: *grid,
-            frustum: self
-                .camera
-                .frustum(DVec2::splat(-OVERSCAN), DVec2::splat(OVERSCAN)),
+            frustum: self.camera.frustum(DVec2::splat(-OVERSCAN), DVec2::splat(OVERSCAN)),
             section: self.section,
             eye: grid.to_local(eye),
             point: grid.to_local(self.point),

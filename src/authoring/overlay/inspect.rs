@@ -58,16 +58,11 @@ impl NodeReport {
         let ancestors = std::iter::successors(layers.node_at(address.voxel), |&link| {
             layers.node(link).parent()
         });
-        let link = ancestors
-            .into_iter()
-            .find(|link| link.layer() >= address.layer.min(grid.layers()))?;
+        let link =
+            ancestors.into_iter().find(|link| link.layer() >= address.layer.min(grid.layers()))?;
         let relative = |link: Link| Relative {
             link,
-            address: NodeAddress {
-                voxel: layers.bounds(link).min,
-                layer: link.layer(),
-                ..address
-            },
+            address: NodeAddress { voxel: layers.bounds(link).min, layer: link.layer(), ..address },
             state: layers.node(link).state(),
         };
         let node = layers.node(link);
@@ -93,16 +88,8 @@ fn draw(octree: &Octree, link: Link) -> (Drawing, Drawing) {
     let (mut outline, mut surroundings) = (Drawing::default(), Drawing::default());
     let bounds = layers.bounds(link);
     for neighbour in layers.node(link).neighbours().into_iter().flatten() {
-        let color = if neighbour.layer() > link.layer() {
-            COARSER_LINK_COLOR
-        } else {
-            LINK_COLOR
-        };
-        outline.arrow(
-            center_of(layers, grid, link),
-            center_of(layers, grid, neighbour),
-            color,
-        );
+        let color = if neighbour.layer() > link.layer() { COARSER_LINK_COLOR } else { LINK_COLOR };
+        outline.arrow(center_of(layers, grid, link), center_of(layers, grid, neighbour), color);
         outline_boxes(
             [layers.bounds(neighbour)].into_iter(),
             grid,

@@ -31,11 +31,7 @@ pub(super) struct Structure<'a> {
 
 impl<'a> Structure<'a> {
     pub fn new(octree: &'a Octree, lens: &'a Lens, switches: &'a Switches) -> Self {
-        Self {
-            layers: octree.layers(),
-            lens,
-            switches,
-        }
+        Self { layers: octree.layers(), lens, switches }
     }
 
     pub fn leaves(&self, budget: usize) -> Part {
@@ -68,9 +64,7 @@ impl<'a> Structure<'a> {
                 && self.layers.node(link).state() != NodeState::Blocked
         };
         self.by_layer(&self.shown_layers(), budget, is_open, |links, drawing| {
-            links
-                .iter()
-                .for_each(|&link| self.draw_links(link, drawing));
+            links.iter().for_each(|&link| self.draw_links(link, drawing));
         })
     }
 
@@ -105,9 +99,7 @@ impl<'a> Structure<'a> {
                 most = most * 2 / 3;
             };
             part.is_reduced |= links.len() > most;
-            budget -= drawing
-                .line_count()
-                .max(most.min(links.len()) * LINES_PER_NODE);
+            budget -= drawing.line_count().max(most.min(links.len()) * LINES_PER_NODE);
             // Coarse lines are drawn last, over the fine ones that they coincide with.
             part.drawings.insert(0, Arc::new(drawing));
         }
@@ -143,9 +135,7 @@ impl<'a> Structure<'a> {
             }
         }
         let distance = self.lens.distance(bounds);
-        let is_near = switches
-            .max_distance
-            .is_none_or(|most| distance * grid.voxel_size() <= most);
+        let is_near = switches.max_distance.is_none_or(|most| distance * grid.voxel_size() <= most);
         (is_near && self.lens.sees(bounds)).then_some(distance)
     }
 
@@ -200,12 +190,9 @@ pub(super) fn outline_boxes(
     for VoxelBox { min, max } in boxes {
         for axis in 0..3 {
             let [u, v] = [1, 2].map(|step| (axis + step) % 3);
-            for (at_u, at_v) in [
-                (min[u], min[v]),
-                (min[u], max[v]),
-                (max[u], min[v]),
-                (max[u], max[v]),
-            ] {
+            for (at_u, at_v) in
+                [(min[u], min[v]), (min[u], max[v]), (max[u], min[v]), (max[u], max[v])]
+            {
                 edges.push((
                     (axis as u64) << 48
                         | u64::from(at_u) << 32
@@ -219,11 +206,7 @@ pub(super) fn outline_boxes(
     edges.sort_unstable_by_key(|edge| edge.0);
     edges.dedup_by(|next, line| {
         let continues = next.0 >> 16 == line.0 >> 16 && u32::from(next.0 as u16) <= line.1;
-        line.1 = if continues {
-            line.1.max(next.1)
-        } else {
-            line.1
-        };
+        line.1 = if continues { line.1.max(next.1) } else { line.1 };
         continues
     });
     for (key, end) in edges {

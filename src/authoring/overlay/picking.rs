@@ -22,16 +22,9 @@ pub fn first_blocked_voxel(
     ray: &Ray,
     section: &Section,
 ) -> Option<VoxelHit> {
-    let octrees = navigation
-        .octrees()
-        .iter()
-        .filter(|octree| octree.agent() == agent);
+    let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == agent);
     let hits = octrees.filter_map(|octree| march(octree, ray, section));
-    hits.min_by(|a, b| {
-        a.point
-            .distance(ray.origin)
-            .total_cmp(&b.point.distance(ray.origin))
-    })
+    hits.min_by(|a, b| a.point.distance(ray.origin).total_cmp(&b.point.distance(ray.origin)))
 }
 
 /// Steps from voxel to voxel, which for one ray a click is quick enough at any size.
@@ -41,10 +34,7 @@ fn march(octree: &Octree, ray: &Ray, section: &Section) -> Option<VoxelHit> {
     let mut distance = local.enters(&Aabb::new(DVec3::ZERO, grid.extent()), f64::INFINITY)?;
     let last = (grid.dimensions() - 1).as_dvec3();
     let mut voxel = local.at(distance).floor().clamp(DVec3::ZERO, last);
-    let (step, mut axis) = (
-        local.direction.signum(),
-        local.direction.abs().max_position(),
-    );
+    let (step, mut axis) = (local.direction.signum(), local.direction.abs().max_position());
     while voxel.cmpge(DVec3::ZERO).all() && voxel.cmple(last).all() {
         let point = grid.to_world(local.at(distance));
         if octree.is_blocked(voxel.as_uvec3()) && !section.hides(point) {
@@ -72,11 +62,7 @@ pub fn pick_node(
 ) -> Option<NodeAddress> {
     let voxel =
         || first_blocked_voxel(navigation, switches.agent, ray, section).map(|hit| hit.point);
-    let solid = if switches.blocked {
-        voxel().or(surface)
-    } else {
-        surface.or_else(voxel)
-    };
+    let solid = if switches.blocked { voxel().or(surface) } else { surface.or_else(voxel) };
     // Only the finest layer that is shown can have been aimed at.
     let layer = if switches.nodes && !switches.leaves {
         switches.hidden_layers.trailing_ones() as u8
@@ -98,35 +84,25 @@ pub fn pick_node(
                 && !octree.is_blocked(voxel)
                 && !section.hides(grid.to_world(local.at(to_slice)))
         });
-        let to_solid = solid.map_or(f64::NAN, |point| {
-            point.distance(ray.origin) / grid.voxel_size()
-        });
+        let to_solid =
+            solid.map_or(f64::NAN, |point| point.distance(ray.origin) / grid.voxel_size());
         // A hair past the face is in the blocked voxel; a floor on the volume's face has only before.
         let on_solid =
             voxel_at(grid, &local, to_solid + 1e-3).or(voxel_at(grid, &local, to_solid - 1e-3));
-        [(to_slice, on_slice), (to_solid, on_solid)]
-            .into_iter()
-            .filter_map(move |(distance, voxel)| {
+        [(to_slice, on_slice), (to_solid, on_solid)].into_iter().filter_map(
+            move |(distance, voxel)| {
                 Some((
                     distance * grid.voxel_size(),
-                    NodeAddress {
-                        octree: index,
-                        voxel: voxel?,
-                        layer,
-                    },
+                    NodeAddress { octree: index, voxel: voxel?, layer },
                 ))
-            })
+            },
+        )
     });
-    candidates
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, address)| address)
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, address)| address)
 }
 
 fn to_local(grid: &Grid, ray: &Ray) -> Ray {
-    Ray {
-        origin: grid.to_local(ray.origin),
-        direction: grid.rotation().inverse() * ray.direction,
-    }
+    Ray { origin: grid.to_local(ray.origin), direction: grid.rotation().inverse() * ray.direction }
 }
 
 fn voxel_at(grid: &Grid, local: &Ray, distance: f64) -> Option<UVec3> {

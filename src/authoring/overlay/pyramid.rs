@@ -37,17 +37,9 @@ pub(super) struct Block {
 impl Block {
     /// `None` if nothing is blocked. `earlier` must be from an octree with the same grid.
     pub fn root(octree: &Octree, earlier: Option<&Rc<Self>>) -> Option<Rc<Self>> {
-        let side = octree
-            .grid()
-            .dimensions()
-            .max_element()
-            .next_power_of_two()
-            .max(Chunk::SIDE);
-        let tiles: Vec<_> = octree
-            .tiles()
-            .iter()
-            .filter(|tile| !matches!(tile.content(), Content::Free))
-            .collect();
+        let side = octree.grid().dimensions().max_element().next_power_of_two().max(Chunk::SIDE);
+        let tiles: Vec<_> =
+            octree.tiles().iter().filter(|tile| !matches!(tile.content(), Content::Free)).collect();
         Self::build(UVec3::ZERO, (side / SIDE).ilog2(), &tiles, earlier)
     }
 
@@ -84,18 +76,11 @@ impl Block {
             // volume, but faces are clipped to that.
             Content::Blocked if level == 1 || bounds.size().max_element() > side / 2 => {
                 let mut block = Self::new(origin, level, Source::Exact);
-                block
-                    .cells
-                    .fill(UVec3::ZERO, (bounds.size() + (1 << level) - 1) >> level);
+                block.cells.fill(UVec3::ZERO, (bounds.size() + (1 << level) - 1) >> level);
                 let is_same = |old: &&Rc<Self>| {
                     matches!(old.source, Source::Exact) && old.cells == block.cells
                 };
-                Some(
-                    earlier
-                        .filter(is_same)
-                        .cloned()
-                        .unwrap_or_else(|| Rc::new(block)),
-                )
+                Some(earlier.filter(is_same).cloned().unwrap_or_else(|| Rc::new(block)))
             }
             _ => Some(Self::of_tiles(origin, level, tiles, earlier)),
         }
@@ -104,9 +89,7 @@ impl Block {
     fn of_chunk(origin: UVec3, chunk: &Arc<Chunk>) -> Self {
         let mut block = Self::new(origin, 1, Source::Chunk(Arc::clone(chunk)));
         for eighth in eighths(origin, chunk) {
-            block
-                .cells
-                .add_halved(&eighth.cells, (eighth.origin - origin) / SIDE);
+            block.cells.add_halved(&eighth.cells, (eighth.origin - origin) / SIDE);
         }
         block
     }
@@ -133,33 +116,22 @@ impl Block {
                 )
             })
             .collect();
-        if let Some(earlier) = earlier.filter(|_| {
-            children
-                .iter()
-                .map(Rc::as_ptr)
-                .eq(old_children.iter().map(Rc::as_ptr))
-        }) {
+        if let Some(earlier) = earlier
+            .filter(|_| children.iter().map(Rc::as_ptr).eq(old_children.iter().map(Rc::as_ptr)))
+        {
             return Rc::clone(earlier);
         }
         let mut block = Self::new(origin, level, Source::Children);
-        children.iter().for_each(|child| {
-            block
-                .cells
-                .add_halved(&child.cells, (child.origin - origin) / half)
-        });
-        Rc::new(Self {
-            children: children.into(),
-            ..block
-        })
+        children
+            .iter()
+            .for_each(|child| block.cells.add_halved(&child.cells, (child.origin - origin) / half));
+        Rc::new(Self { children: children.into(), ..block })
     }
 
     /// The same voxels in twice the detail; none if this block is exact.
     pub fn children(&self) -> &[Rc<Self>] {
         self.children.get_or_init(|| match &self.source {
-            Source::Chunk(chunk) => eighths(self.origin, chunk)
-                .into_iter()
-                .map(Rc::new)
-                .collect(),
+            Source::Chunk(chunk) => eighths(self.origin, chunk).into_iter().map(Rc::new).collect(),
             Source::Exact | Source::Children => Vec::new(),
         })
     }
@@ -177,9 +149,7 @@ impl Block {
     pub fn bounds(&self, grid: &Grid) -> Aabb {
         Aabb::new(
             self.origin.as_dvec3(),
-            (self.origin + (SIDE << self.level))
-                .as_dvec3()
-                .min(grid.extent()),
+            (self.origin + (SIDE << self.level)).as_dvec3().min(grid.extent()),
         )
     }
 
@@ -187,11 +157,8 @@ impl Block {
         self.drawing.get_or_init(|| {
             let mut drawing = Drawing::default();
             for face in self.cells.faces() {
-                let [min, max] = [face.min, face.max].map(|cell| {
-                    (self.origin + (cell << self.level))
-                        .as_dvec3()
-                        .min(grid.extent())
-                });
+                let [min, max] = [face.min, face.max]
+                    .map(|cell| (self.origin + (cell << self.level)).as_dvec3().min(grid.extent()));
                 let normal = DVec3::AXES[face.axis] * if face.faces_up { 1.0 } else { -1.0 };
                 let mut corners =
                     rectangle(&Aabb::new(min, max), face.axis).map(|corner| grid.to_world(corner));
@@ -218,14 +185,9 @@ fn eighths(origin: UVec3, chunk: &Chunk) -> Vec<Block> {
         let offset = UVec3::new(index & 1, index >> 1 & 1, index >> 2) * SIDE;
         let mut block = Block::new(origin + offset, 0, Source::Exact);
         for (z, plane) in (offset.z..).zip(&mut block.cells.0) {
-            (offset.y..)
-                .zip(plane)
-                .for_each(|(y, row)| *row = (rows.row(y, z) >> offset.x) as u32);
+            (offset.y..).zip(plane).for_each(|(y, row)| *row = (rows.row(y, z) >> offset.x) as u32);
         }
         block
     };
-    (0..8)
-        .map(eighth)
-        .filter(|block| block.cells != Cells::default())
-        .collect()
+    (0..8).map(eighth).filter(|block| block.cells != Cells::default()).collect()
 }

@@ -35,10 +35,7 @@ pub(super) fn build(
     if !(0.0..=grid.extent()[axis]).contains(&position) {
         return Part::default();
     }
-    let plane = Plane {
-        axis,
-        voxel: (position as u32).min(grid.dimensions()[axis] - 1),
-    };
+    let plane = Plane { axis, voxel: (position as u32).min(grid.dimensions()[axis] - 1) };
     let mut patches = match slice.coloring {
         SliceColoring::Island => by_island(octree, plane, islands),
         SliceColoring::Layer => by_layer(octree, plane),
@@ -54,10 +51,7 @@ pub(super) fn build(
             color.alpha(OPACITY),
         );
     }
-    Part {
-        drawings: vec![Arc::new(drawing)],
-        is_reduced,
-    }
+    Part { drawings: vec![Arc::new(drawing)], is_reduced }
 }
 
 /// Returns whether anything in the picture was dropped.
@@ -87,19 +81,11 @@ impl Plane {
 }
 
 fn by_island(octree: &Octree, plane: Plane, islands: &mut BTreeSet<u32>) -> Vec<Patch> {
-    let tiles = octree
-        .tiles()
-        .iter()
-        .filter(|tile| plane.cuts(&tile.bounds()));
-    let cells = tiles
-        .flat_map(|tile| octree.cells(tile))
-        .filter(|(cell, _)| plane.cuts(cell));
+    let tiles = octree.tiles().iter().filter(|tile| plane.cuts(&tile.bounds()));
+    let cells = tiles.flat_map(|tile| octree.cells(tile)).filter(|(cell, _)| plane.cuts(cell));
     let patch = |(cell, island): (VoxelBox, u32)| {
         islands.insert(island);
-        Patch {
-            bounds: cell.to_aabb(),
-            color: Color::category(island as usize),
-        }
+        Patch { bounds: cell.to_aabb(), color: Color::category(island as usize) }
     };
     cells.map(patch).collect()
 }
@@ -117,17 +103,11 @@ fn by_layer(octree: &Octree, plane: Plane) -> Vec<Patch> {
         if layers.node(link).state() == NodeState::Free {
             let inset = (bounds.size().as_dvec3() * 0.06).min(DVec3::splat(0.3));
             let bounds = Aabb::new(bounds.min.as_dvec3() + inset, bounds.max.as_dvec3() - inset);
-            patches.push(Patch {
-                bounds,
-                color: layer_color(Some(link.layer()), top),
-            });
+            patches.push(Patch { bounds, color: layer_color(Some(link.layer()), top) });
         } else if let Some(leaf) = layers.leaf(link) {
             let color = layer_color(None, top);
             free_voxels(leaf, &bounds, plane, |voxels| {
-                patches.push(Patch {
-                    bounds: voxels.to_aabb(),
-                    color,
-                })
+                patches.push(Patch { bounds: voxels.to_aabb(), color })
             });
         }
         stack.extend(children(layers, link));
@@ -143,16 +123,11 @@ fn free_voxels(leaf: u64, bounds: &VoxelBox, plane: Plane, mut emit: impl FnMut(
         bounds.contains(bounds.min + voxel) && leaf >> voxel.dot(UVec3::new(1, 4, 16)) & 1 == 0
     };
     let row = |row: u32| {
-        (0..4)
-            .map(|bit| u32::from(is_free(first + across * bit + down * row)) << bit)
-            .sum()
+        (0..4).map(|bit| u32::from(is_free(first + across * bit + down * row)) << bit).sum()
     };
     merge_rectangles([0, 1, 2, 3].map(row), |bits, rows| {
         let [min, max] =
             [0, 1].map(|end| bounds.min + first + across * bits[end] + down * rows[end]);
-        emit(VoxelBox {
-            min,
-            max: max + UVec3::AXES[plane.axis],
-        });
+        emit(VoxelBox { min, max: max + UVec3::AXES[plane.axis] });
     });
 }

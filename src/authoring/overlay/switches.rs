@@ -56,12 +56,7 @@ pub struct Slice {
 
 impl Default for Slice {
     fn default() -> Self {
-        Self {
-            enabled: false,
-            axis: 1,
-            position: 0.0,
-            coloring: SliceColoring::Island,
-        }
+        Self { enabled: false, axis: 1, position: 0.0, coloring: SliceColoring::Island }
     }
 }
 

@@ -42,53 +42,23 @@ fn scene(layers: u8) -> (Document, Focus) {
             ..volume
         }],
         objects: vec![
-            place(
-                "small",
-                ShapeSpec::Sphere { radius: 0.8 },
-                DVec3::new(8.0, 0.0, 0.0),
-            ),
-            place(
-                "large",
-                ShapeSpec::Sphere { radius: 4.0 },
-                DVec3::new(1.0, 0.0, 3.0),
-            ),
-            place(
-                "slab",
-                ShapeSpec::Box {
-                    size: DVec3::new(20.0, 30.0, 50.0),
-                },
-                DVec3::X * -14.0,
-            ),
+            place("small", ShapeSpec::Sphere { radius: 0.8 }, DVec3::new(8.0, 0.0, 0.0)),
+            place("large", ShapeSpec::Sphere { radius: 4.0 }, DVec3::new(1.0, 0.0, 3.0)),
+            place("slab", ShapeSpec::Box { size: DVec3::new(20.0, 30.0, 50.0) }, DVec3::X * -14.0),
         ],
         ..Level::default()
     });
-    let mut camera = Camera {
-        scene: document.bounds(),
-        ..Camera::default()
-    };
+    let mut camera = Camera { scene: document.bounds(), ..Camera::default() };
     camera.pose = camera.framing(&document.bounds());
-    (
-        document,
-        Focus {
-            camera,
-            point: center,
-            section: Section::default(),
-        },
-    )
+    (document, Focus { camera, point: center, section: Section::default() })
 }
 
 fn only(navigation: &Navigation, switches: Switches, focus: &Focus) -> Overlay {
-    Builder::default()
-        .build(navigation, &switches, focus)
-        .shown
-        .remove(0)
+    Builder::default().build(navigation, &switches, focus).shown.remove(0)
 }
 
 fn triangles(overlay: &Overlay) -> impl Iterator<Item = [DVec3; 3]> {
-    overlay
-        .drawings
-        .iter()
-        .flat_map(|drawing| drawing.triangles().map(|(corners, _)| corners))
+    overlay.drawings.iter().flat_map(|drawing| drawing.triangles().map(|(corners, _)| corners))
 }
 
 /// The volume inside the overlay's surface, in voxels, by the divergence theorem.
@@ -100,31 +70,18 @@ fn enclosed_voxels(overlay: &Overlay, octree: &Octree) -> f64 {
 
 #[test]
 fn the_blocked_surface_encloses_exactly_the_blocked_voxels_or_when_coarse_more() {
-    for (layers, detail) in [
-        (1, Detail::Normal),
-        (6, Detail::Highest),
-        (8, Detail::Normal),
-    ] {
+    for (layers, detail) in [(1, Detail::Normal), (6, Detail::Highest), (8, Detail::Normal)] {
         let (document, focus) = scene(layers);
         let navigation = bake(&document);
         let octree = &navigation.octrees()[0];
-        let overlay = only(
-            &navigation,
-            Switches {
-                blocked: true,
-                detail,
-                ..Switches::default()
-            },
-            &focus,
-        );
+        let overlay =
+            only(&navigation, Switches { blocked: true, detail, ..Switches::default() }, &focus);
         let share = enclosed_voxels(&overlay, octree) / octree.stats().blocked_voxels as f64;
         assert_eq!(overlay.is_reduced, layers == 8);
         // With one layer the volume ends part of the way through a voxel, where faces are clipped.
         let possible = [(1, 0.8..1.0001), (6, 0.99999..1.00001), (8, 1.0..1.1)];
         assert!(
-            possible
-                .iter()
-                .any(|(it, range)| *it == layers && range.contains(&share)),
+            possible.iter().any(|(it, range)| *it == layers && range.contains(&share)),
             "{layers}: {share}"
         );
     }
@@ -133,36 +90,18 @@ fn the_blocked_surface_encloses_exactly_the_blocked_voxels_or_when_coarse_more()
 #[test]
 fn a_local_edit_keeps_the_meshes_of_other_chunks() {
     let (mut document, focus) = scene(6);
-    let switches = Switches {
-        blocked: true,
-        detail: Detail::Highest,
-        ..Switches::default()
-    };
+    let switches = Switches { blocked: true, detail: Detail::Highest, ..Switches::default() };
     let (mut job, mut builder) = (BakeJob::new(Arc::new(|| ())), Builder::default());
-    let before = builder
-        .build(&finish(&mut job, &document), &switches, &focus)
-        .shown
-        .remove(0);
+    let before = builder.build(&finish(&mut job, &document), &switches, &focus).shown.remove(0);
     document.edit("Move", |document| {
         document.update(ObjectId::from_index(0), |ball| ball.position.y += 1.0)
     });
     let navigation = finish(&mut job, &document);
-    let after = builder
-        .build(&navigation, &switches, &focus)
-        .shown
-        .remove(0);
+    let after = builder.build(&navigation, &switches, &focus).shown.remove(0);
 
     let old: HashSet<_> = before.drawings.iter().map(Arc::as_ptr).collect();
-    let new = after
-        .drawings
-        .iter()
-        .filter(|drawing| !old.contains(&Arc::as_ptr(drawing)))
-        .count();
-    assert!(
-        new > 0 && new < after.drawings.len() / 2,
-        "{new} of {}",
-        after.drawings.len()
-    );
+    let new = after.drawings.iter().filter(|drawing| !old.contains(&Arc::as_ptr(drawing))).count();
+    assert!(new > 0 && new < after.drawings.len() / 2, "{new} of {}", after.drawings.len());
     assert!(triangles(&after).eq(triangles(&only(&navigation, switches, &focus))));
 }
 
@@ -174,20 +113,8 @@ fn a_slice_covers_the_free_voxels_of_its_plane_and_no_others() {
     for (axis, coloring) in
         (0..3).flat_map(|axis| [(axis, SliceColoring::Island), (axis, SliceColoring::Layer)])
     {
-        let slice = Slice {
-            enabled: true,
-            axis,
-            position: focus.point[axis] + 1.1,
-            coloring,
-        };
-        let overlay = only(
-            &navigation,
-            Switches {
-                slice,
-                ..Switches::default()
-            },
-            &focus,
-        );
+        let slice = Slice { enabled: true, axis, position: focus.point[axis] + 1.1, coloring };
+        let overlay = only(&navigation, Switches { slice, ..Switches::default() }, &focus);
         let mut covered = HashSet::new();
         for [first, _, opposite] in triangles(&overlay).step_by(2) {
             let [min, max] = [grid.to_local(first) + 0.01, grid.to_local(opposite) - 0.01]
@@ -197,9 +124,8 @@ fn a_slice_covers_the_free_voxels_of_its_plane_and_no_others() {
         let (mut min, mut max) = (UVec3::ZERO, grid.dimensions());
         min[axis] = slice.in_grid(grid).1 as u32;
         max[axis] = min[axis] + 1;
-        let free: HashSet<_> = voxels(min, max)
-            .filter(|&voxel| !octree.is_blocked(voxel))
-            .collect();
+        let free: HashSet<_> =
+            voxels(min, max).filter(|&voxel| !octree.is_blocked(voxel)).collect();
         assert!(!free.is_empty() && covered == free, "{axis} {coloring:?}");
     }
 }
@@ -212,11 +138,7 @@ fn voxels(min: UVec3, max: UVec3) -> impl Iterator<Item = UVec3> {
 
 #[test]
 fn no_overlay_passes_its_budget_and_each_says_when_it_is_reduced() {
-    let slice = Slice {
-        enabled: true,
-        coloring: SliceColoring::Layer,
-        ..Slice::default()
-    };
+    let slice = Slice { enabled: true, coloring: SliceColoring::Layer, ..Slice::default() };
     let switches = Switches {
         slice,
         blocked: true,
@@ -227,9 +149,7 @@ fn no_overlay_passes_its_budget_and_each_says_when_it_is_reduced() {
     };
     for layers in [3, 8] {
         let (document, focus) = scene(layers);
-        let overlays = Builder::default()
-            .build(&bake(&document), &switches, &focus)
-            .shown;
+        let overlays = Builder::default().build(&bake(&document), &switches, &focus).shown;
         assert_eq!(
             overlays.iter().filter(|overlay| overlay.is_reduced).count(),
             if layers == 3 { 0 } else { 4 }
@@ -248,10 +168,7 @@ fn no_overlay_passes_its_budget_and_each_says_when_it_is_reduced() {
 fn merged_leaf_outlines_are_as_long_as_the_distinct_edges_of_the_leaves() {
     let (document, focus) = scene(5);
     let navigation = bake(&document);
-    let (layers, grid) = (
-        navigation.octrees()[0].layers(),
-        navigation.octrees()[0].grid(),
-    );
+    let (layers, grid) = (navigation.octrees()[0].layers(), navigation.octrees()[0].grid());
     let mut edges = HashSet::new();
     for corner in voxels(UVec3::ZERO, grid.dimensions() / 4)
         .filter(|&it| layers.leaf(layers.node_at(it * 4).unwrap()).is_some())
@@ -262,18 +179,8 @@ fn merged_leaf_outlines_are_as_long_as_the_distinct_edges_of_the_leaves() {
             edges.insert((axis, corner + step));
         }
     }
-    let overlay = only(
-        &navigation,
-        Switches {
-            leaves: true,
-            ..Switches::default()
-        },
-        &focus,
-    );
-    let length: f64 = overlay.drawings[0]
-        .lines()
-        .map(|([from, to], _)| from.distance(to))
-        .sum();
+    let overlay = only(&navigation, Switches { leaves: true, ..Switches::default() }, &focus);
+    let length: f64 = overlay.drawings[0].lines().map(|([from, to], _)| from.distance(to)).sum();
     assert!((length / grid.voxel_size() / 4.0 - edges.len() as f64).abs() < 0.1);
     assert!(overlay.primitive_count() < edges.len() / 2);
 }
@@ -284,40 +191,20 @@ fn a_click_finds_a_leaf_whose_links_can_all_be_followed() {
     let navigation = bake(&document);
     let down = Ray::new(focus.point + DVec3::new(8.0, 30.0, 0.0), DVec3::NEG_Y);
     let hit = first_blocked_voxel(&navigation, 0, &down, &focus.section).unwrap();
-    assert!(
-        (0.8..1.1).contains(&hit.point.y) && hit.normal.abs_diff_eq(DVec3::Y, 1e-9),
-        "{hit:?}"
-    );
+    assert!((0.8..1.1).contains(&hit.point.y) && hit.normal.abs_diff_eq(DVec3::Y, 1e-9), "{hit:?}");
 
     let report = |address| NodeReport::new(&navigation, address).unwrap();
-    let leaf = report(
-        pick_node(
-            &navigation,
-            &Switches::default(),
-            &down,
-            &focus.section,
-            None,
-        )
-        .unwrap(),
-    );
+    let leaf =
+        report(pick_node(&navigation, &Switches::default(), &down, &focus.section, None).unwrap());
     assert!(leaf.leaf.is_some() && leaf.bounds.grown(1e-6).contains_point(hit.point));
     let parent = report(leaf.parent.unwrap().address);
     assert_eq!(parent.morton, leaf.morton >> 3);
-    for relative in leaf
-        .neighbours
-        .into_iter()
-        .chain([leaf.parent, parent.first_child])
-        .flatten()
-    {
+    for relative in leaf.neighbours.into_iter().chain([leaf.parent, parent.first_child]).flatten() {
         assert_eq!(report(relative.address).node, relative);
     }
 
     let switches = Switches {
-        slice: Slice {
-            enabled: true,
-            position: 4.0,
-            ..Slice::default()
-        },
+        slice: Slice { enabled: true, position: 4.0, ..Slice::default() },
         ..Switches::default()
     };
     let on_slice = report(pick_node(&navigation, &switches, &down, &focus.section, None).unwrap());

@@ -98,9 +98,7 @@ impl Models {
         let build = || (shape.clone(), Arc::new(Surface::of(&shape)));
         let surface = Arc::clone(&self.surfaces.entry(model).or_insert_with(build).1);
         let key = Key {
-            cell: (transform.transform_point3(surface.origin) / CELL_SIDE)
-                .round()
-                .as_ivec3(),
+            cell: (transform.transform_point3(surface.origin) / CELL_SIDE).round().as_ivec3(),
             kind: if matches!(shape, Shape::Hull(_)) {
                 Kind::Joined(color)
             } else {
@@ -112,22 +110,13 @@ impl Models {
                 solid: !is_mesh || object.navigation == Role::Solid,
             },
         };
-        Some((
-            key,
-            Member {
-                id,
-                surface,
-                transform,
-                color,
-            },
-        ))
+        Some((key, Member { id, surface, transform, color }))
     }
 
     /// Drops unused surfaces, but only when their number has doubled, so the cost is spread thin.
     pub fn prune(&mut self) {
         if self.surfaces.len() > 2 * self.count_after_pruning {
-            self.surfaces
-                .retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
+            self.surfaces.retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
             self.count_after_pruning = self.surfaces.len();
         }
     }
@@ -144,10 +133,7 @@ fn model_of(shape: &Shape) -> (Model, Shape, DVec3) {
             let height = (f64::from(steps) / CAPSULE_STEPS).exp();
             (
                 Model::Capsule(steps),
-                Shape::Capsule {
-                    radius: 0.5,
-                    height,
-                },
+                Shape::Capsule { radius: 0.5, height },
                 size.with_y(size.y / height),
             )
         }
@@ -164,26 +150,16 @@ impl Batch {
         let surface = match key.kind {
             Kind::Instanced(_) => Arc::clone(&members.first()?.surface),
             Kind::Joined(_) => {
-                let mut joined = Surface {
-                    origin,
-                    ..Surface::default()
-                };
-                members
-                    .iter()
-                    .for_each(|member| joined.append(&member.surface, &member.transform));
+                let mut joined = Surface { origin, ..Surface::default() };
+                members.iter().for_each(|member| joined.append(&member.surface, &member.transform));
                 Arc::new(joined)
             }
         };
-        let mut batch = Self {
-            surface,
-            origin,
-            rows: Default::default(),
-            look: key.look,
-        };
+        let mut batch = Self { surface, origin, rows: Default::default(), look: key.look };
         match key.kind {
-            Kind::Instanced(_) => members
-                .iter()
-                .for_each(|member| batch.push(&member.transform, member.color)),
+            Kind::Instanced(_) => {
+                members.iter().for_each(|member| batch.push(&member.transform, member.color))
+            }
             Kind::Joined(color) => batch.push(&DAffine3::IDENTITY, color),
         }
         (!batch.surface.positions.is_empty()).then_some(batch)
@@ -192,14 +168,8 @@ impl Batch {
     fn push(&mut self, transform: &DAffine3, color: Color) {
         let offset = transform.transform_point3(self.surface.origin) - self.origin;
         for axis in 0..3 {
-            self.rows[axis].push(
-                transform
-                    .matrix3
-                    .row(axis)
-                    .extend(offset[axis])
-                    .as_vec4()
-                    .to_array(),
-            );
+            self.rows[axis]
+                .push(transform.matrix3.row(axis).extend(offset[axis]).as_vec4().to_array());
         }
         self.rows[3].push(color.0.map(|channel| f32::from(channel) / 255.0));
     }

@@ -27,13 +27,7 @@ pub struct Pose {
 
 impl Default for Pose {
     fn default() -> Self {
-        Self {
-            pivot: [0.0; 3],
-            distance: 30.0,
-            yaw: 0.6,
-            pitch: -0.55,
-            orthographic: false,
-        }
+        Self { pivot: [0.0; 3], distance: 30.0, yaw: 0.6, pitch: -0.55, orthographic: false }
     }
 }
 
@@ -49,25 +43,12 @@ pub enum Side {
 }
 
 impl Side {
-    pub const ALL: [Self; 6] = [
-        Self::Right,
-        Self::Left,
-        Self::Top,
-        Self::Bottom,
-        Self::Front,
-        Self::Back,
-    ];
+    pub const ALL: [Self; 6] =
+        [Self::Right, Self::Left, Self::Top, Self::Bottom, Self::Front, Self::Back];
 
     /// The direction from the level toward the camera.
     pub fn normal(self) -> DVec3 {
-        [
-            DVec3::X,
-            DVec3::NEG_X,
-            DVec3::Y,
-            DVec3::NEG_Y,
-            DVec3::Z,
-            DVec3::NEG_Z,
-        ][self as usize]
+        [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z][self as usize]
     }
 
     pub fn name(self) -> &'static str {
@@ -98,11 +79,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let scene = Aabb::new(DVec3::splat(-10.0), DVec3::splat(10.0));
-        Self {
-            pose: Pose::default(),
-            aspect: 1.6,
-            scene,
-        }
+        Self { pose: Pose::default(), aspect: 1.6, scene }
     }
 }
 
@@ -122,11 +99,7 @@ impl Camera {
 
     /// An orthographic eye stands back from the whole scene, so that zooming in cuts nothing away.
     pub fn eye(&self) -> DVec3 {
-        let behind = if self.pose.orthographic {
-            self.reach()
-        } else {
-            0.0
-        };
+        let behind = if self.pose.orthographic { self.reach() } else { 0.0 };
         self.pivot() - self.forward() * (self.pose.distance + behind)
     }
 
@@ -137,9 +110,7 @@ impl Camera {
 
     /// The side from which the camera looks, if it looks along an axis.
     pub fn side(&self) -> Option<Side> {
-        Side::ALL
-            .into_iter()
-            .find(|side| side.normal().dot(self.forward()) < -0.999_999)
+        Side::ALL.into_iter().find(|side| side.normal().dot(self.forward()) < -0.999_999)
     }
 
     /// How far in front of the eye a point is, in metres.
@@ -149,11 +120,8 @@ impl Camera {
 
     /// How many metres the picture spans from bottom to top, at the depth of `point`.
     pub fn height_at(&self, point: DVec3) -> f64 {
-        let depth = if self.pose.orthographic {
-            self.pose.distance
-        } else {
-            self.depth_of(point).abs()
-        };
+        let depth =
+            if self.pose.orthographic { self.pose.distance } else { self.depth_of(point).abs() };
         2.0 * depth * half_height_per_metre()
     }
 
@@ -167,10 +135,7 @@ impl Camera {
         let eye = self.eye();
         let outside = eye.distance(eye.clamp(self.scene.min, self.scene.max));
         let inside = (self.scene.size().length() * 1e-3).max(0.02);
-        (
-            inside.max(outside * 0.05).min(self.pose.distance * 0.02),
-            far,
-        )
+        (inside.max(outside * 0.05).min(self.pose.distance * 0.02), far)
     }
 
     pub fn view_matrix(&self) -> DMat4 {
@@ -207,15 +172,9 @@ impl Camera {
         let slope = DVec3::new(ndc.x * self.aspect, ndc.y, 0.0) * half_height_per_metre();
         let across = self.rotation() * slope;
         if self.pose.orthographic {
-            Ray {
-                origin: self.eye() + across * self.pose.distance,
-                direction: self.forward(),
-            }
+            Ray { origin: self.eye() + across * self.pose.distance, direction: self.forward() }
         } else {
-            Ray {
-                origin: self.eye(),
-                direction: (self.forward() + across).normalize(),
-            }
+            Ray { origin: self.eye(), direction: (self.forward() + across).normalize() }
         }
     }
 
@@ -232,11 +191,7 @@ impl Camera {
         let distance = -ray.origin.y / ray.direction.y;
         let ground = ray.origin + ray.direction * distance;
         let is_near = distance > 0.0 && ground.distance(self.pivot()) < 3.0 * self.pose.distance;
-        if is_near {
-            ground.with_y(0.0)
-        } else {
-            self.at_depth_of(self.pivot(), ray)
-        }
+        if is_near { ground.with_y(0.0) } else { self.at_depth_of(self.pivot(), ray) }
     }
 
     /// Where a point appears, unless it is behind the camera.
@@ -278,9 +233,7 @@ impl Camera {
             self.focus_at_depth(self.depth_of(target));
         }
         let distance = (self.pose.distance * factor).clamp(DISTANCE_RANGE.0, DISTANCE_RANGE.1);
-        self.pose.pivot = target
-            .lerp(self.pivot(), distance / self.pose.distance)
-            .into();
+        self.pose.pivot = target.lerp(self.pivot(), distance / self.pose.distance).into();
         self.pose.distance = distance;
     }
 
@@ -310,11 +263,7 @@ impl Camera {
                 + if self.pose.orthographic { 0.0 } else { local.z }
         };
         let distance = bounds.corners().into_iter().map(needed).fold(0.0, f64::max);
-        let distance = if distance < DISTANCE_RANGE.0 {
-            POINT_DISTANCE
-        } else {
-            distance
-        };
+        let distance = if distance < DISTANCE_RANGE.0 { POINT_DISTANCE } else { distance };
         Pose {
             pivot: bounds.center().into(),
             distance: distance.min(DISTANCE_RANGE.1),
@@ -327,21 +276,14 @@ impl Pose {
     /// The orthographic view of the same pivot from one side.
     pub fn seen_from(self, side: Side) -> Self {
         let (yaw, pitch) = side.yaw_and_pitch();
-        Self {
-            yaw,
-            pitch,
-            orthographic: true,
-            ..self
-        }
+        Self { yaw, pitch, orthographic: true, ..self }
     }
 
     /// The pose a `share` of the way to `goal`, turning the short way round.
     pub fn toward(self, goal: Self, share: f64) -> Self {
         let turn = (goal.yaw - self.yaw + PI).rem_euclid(2.0 * PI) - PI;
         Self {
-            pivot: DVec3::from(self.pivot)
-                .lerp(goal.pivot.into(), share)
-                .into(),
+            pivot: DVec3::from(self.pivot).lerp(goal.pivot.into(), share).into(),
             distance: self.distance + (goal.distance - self.distance) * share,
             yaw: self.yaw + turn * share,
             pitch: self.pitch + (goal.pitch - self.pitch) * share,
@@ -379,18 +321,10 @@ mod tests {
                 orthographic: signed() > 0.0,
             };
             let scene = Aabb::new(pivot - 30.0, pivot + 30.0);
-            let camera = Camera {
-                pose,
-                aspect: 1.5 + signed(),
-                scene,
-            };
+            let camera = Camera { pose, aspect: 1.5 + signed(), scene };
             let ndc = DVec2::new(signed(), signed());
             let ray = camera.ray(ndc);
-            (
-                camera,
-                ray.origin + ray.direction * camera.depth_of(pivot),
-                ndc,
-            )
+            (camera, ray.origin + ray.direction * camera.depth_of(pivot), ndc)
         })
     }
 
@@ -438,10 +372,7 @@ mod tests {
     #[test]
     fn each_axis_view_looks_from_its_side() {
         for side in Side::ALL {
-            let camera = Camera {
-                pose: Pose::default().seen_from(side),
-                ..Camera::default()
-            };
+            let camera = Camera { pose: Pose::default().seen_from(side), ..Camera::default() };
             assert_eq!(camera.side(), Some(side));
         }
     }

@@ -53,11 +53,8 @@ impl Scene {
         }
         let reselected =
             changes.everything || self.selection_revision != document.selection().revision();
-        let mut changed = if changes.everything {
-            document.objects().ids().collect()
-        } else {
-            changes.objects
-        };
+        let mut changed =
+            if changes.everything { document.objects().ids().collect() } else { changes.objects };
         if reselected {
             let selected = document.selection().objects().collect();
             changed.extend(self.selected.symmetric_difference(&selected));
@@ -82,10 +79,7 @@ impl Scene {
 
     pub fn volume_drawings(&self) -> [(Arc<Drawing>, Style); 2] {
         let [edges, brackets] = self.volumes.clone();
-        [
-            (edges, Style::DEPTH_TESTED),
-            (brackets, Style::X_RAY.width(2.0)),
-        ]
+        [(edges, Style::DEPTH_TESTED), (brackets, Style::X_RAY.width(2.0))]
     }
 
     /// The batches of which some object may be seen: the same `Arc` for as long as nothing changes.
@@ -95,13 +89,11 @@ impl Scene {
             self.culled_for = view;
             self.in_view = None;
             self.pages.iter_mut().for_each(|page| page.in_view = false);
-            document
-                .world()
-                .in_frustum(&camera.frustum(DVec2::NEG_ONE, DVec2::ONE), |index| {
-                    if let Some(&Some(page)) = self.page_of.get(index as usize) {
-                        self.pages[page].in_view = true;
-                    }
-                });
+            document.world().in_frustum(&camera.frustum(DVec2::NEG_ONE, DVec2::ONE), |index| {
+                if let Some(&Some(page)) = self.page_of.get(index as usize) {
+                    self.pages[page].in_view = true;
+                }
+            });
         }
         let pages = self.pages.iter().filter(|page| page.in_view);
         Arc::clone(
@@ -144,12 +136,7 @@ impl Scene {
     fn put_in(&mut self, key: Key, member: Member) -> usize {
         let open = self.open_pages.entry(key).or_default();
         if open.is_empty() {
-            let page = Page {
-                key,
-                members: Vec::new(),
-                batch: None,
-                in_view: true,
-            };
+            let page = Page { key, members: Vec::new(), batch: None, in_view: true };
             let index = self.spare_pages.pop().unwrap_or(self.pages.len());
             match self.pages.get_mut(index) {
                 Some(spare) => *spare = page,
@@ -188,12 +175,8 @@ mod tests {
 
     fn random_object(random: &mut fastrand::Rng, spread: f64) -> Object {
         let shape = match random.u8(..8) {
-            0 => ShapeSpec::Hull {
-                points: vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z],
-            },
-            _ => ShapeSpec::Box {
-                size: DVec3::new(1.0, 2.0, 3.0),
-            },
+            0 => ShapeSpec::Hull { points: vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z] },
+            _ => ShapeSpec::Box { size: DVec3::new(1.0, 2.0, 3.0) },
         };
         let mut vector = |size: f64| DVec3::from([0; 3].map(|_| (random.f64() - 0.5) * size));
         Object {
@@ -223,40 +206,24 @@ mod tests {
 
     fn expected(document: &Document) -> (DVec3, usize) {
         let mut total = (DVec3::ZERO, 0);
-        for id in document
-            .objects()
-            .ids()
-            .filter(|&id| document.is_visible(id))
-        {
+        for id in document.objects().ids().filter(|&id| document.is_visible(id)) {
             let collider = document.collider(id).unwrap();
-            for point in collider
-                .shape
-                .surface()
-                .triangles()
-                .flat_map(|triangle| triangle.0)
-            {
-                total = (
-                    total.0 + collider.transform.affine().transform_point3(point),
-                    total.1 + 1,
-                );
+            for point in collider.shape.surface().triangles().flat_map(|triangle| triangle.0) {
+                total =
+                    (total.0 + collider.transform.affine().transform_point3(point), total.1 + 1);
             }
         }
         total
     }
 
     fn level_of(count: usize, spread: f64, random: &mut fastrand::Rng) -> (Document, Camera) {
-        let object = |index: usize| Object {
-            name: index.to_string(),
-            ..random_object(random, spread)
-        };
+        let object =
+            |index: usize| Object { name: index.to_string(), ..random_object(random, spread) };
         let document = Document::from_level(Level {
             objects: (0..count).map(object).collect(),
             ..Level::default()
         });
-        let mut camera = Camera {
-            scene: document.bounds(),
-            ..Camera::default()
-        };
+        let mut camera = Camera { scene: document.bounds(), ..Camera::default() };
         camera.pose = camera.framing(&document.bounds());
         (document, camera)
     }
@@ -279,17 +246,10 @@ mod tests {
                 });
             }
             scene.update(&document);
-            let (drawn, expected) = (
-                drawn(&scene.batches_in_view(&document, &camera)),
-                expected(&document),
-            );
+            let (drawn, expected) =
+                (drawn(&scene.batches_in_view(&document, &camera)), expected(&document));
             assert_eq!(drawn.1, expected.1);
-            assert!(
-                drawn.0.distance(expected.0) < 0.05,
-                "{} is not {}",
-                drawn.0,
-                expected.0
-            );
+            assert!(drawn.0.distance(expected.0) < 0.05, "{} is not {}", drawn.0, expected.0);
         }
     }
 
@@ -305,9 +265,7 @@ mod tests {
         };
         let before = batches(&document, &camera);
         assert!(Arc::ptr_eq(&before, &batches(&document, &camera)));
-        document.edit("Move", |document| {
-            document.update(id, |object| object.position.x += 70.0)
-        });
+        document.edit("Move", |document| document.update(id, |object| object.position.x += 70.0));
         let after = batches(&document, &camera);
         let is_new = |batch: &&Arc<Batch>| !before.iter().any(|old| Arc::ptr_eq(old, batch));
         assert_eq!(after.iter().filter(is_new).count(), 1);

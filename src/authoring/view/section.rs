@@ -16,12 +16,7 @@ pub struct Section {
 
 impl Default for Section {
     fn default() -> Self {
-        Self {
-            enabled: false,
-            axis: 1,
-            position: 0.0,
-            flipped: false,
-        }
+        Self { enabled: false, axis: 1, position: 0.0, flipped: false }
     }
 }
 

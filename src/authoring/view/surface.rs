@@ -26,42 +26,25 @@ pub struct Surface {
 impl Surface {
     pub fn of(shape: &Shape) -> Self {
         let mesh = shape.surface();
-        let mut surface = Self {
-            origin: mesh.bounds().center(),
-            ..Self::default()
-        };
+        let mut surface = Self { origin: mesh.bounds().center(), ..Self::default() };
         if let Shape::Sphere { radius } | Shape::Capsule { radius, .. } = shape {
             let reach = (shape.local_bounds().max.y - radius).max(0.0);
             for point in mesh.triangles().flat_map(|triangle| triangle.0) {
-                surface.push(
-                    point,
-                    point - DVec3::Y * point.y.clamp(-reach, reach),
-                    SMOOTH,
-                );
+                surface.push(point, point - DVec3::Y * point.y.clamp(-reach, reach), SMOOTH);
             }
         } else {
             let normals: Vec<DVec3> = mesh.triangles().map(|triangle| triangle.normal()).collect();
             let flat_edges = flat_edges(&mesh, &normals);
             for ((triangle, normal), edges) in mesh.triangles().zip(normals).zip(flat_edges) {
-                triangle
-                    .0
-                    .into_iter()
-                    .for_each(|point| surface.push(point, normal, edges));
+                triangle.0.into_iter().for_each(|point| surface.push(point, normal, edges));
             }
         }
         surface
     }
 
     fn push(&mut self, point: DVec3, normal: DVec3, edges: u8) {
-        self.positions
-            .push((point - self.origin).as_vec3().to_array());
-        self.normals.push(
-            normal
-                .normalize_or(DVec3::Y)
-                .as_vec3()
-                .extend(edges.into())
-                .to_array(),
-        );
+        self.positions.push((point - self.origin).as_vec3().to_array());
+        self.normals.push(normal.normalize_or(DVec3::Y).as_vec3().extend(edges.into()).to_array());
     }
 
     /// Adds another surface, its shape placed by `transform`.
@@ -69,11 +52,7 @@ impl Surface {
         let normal_matrix = transform.matrix3.inverse().transpose();
         for (position, &[x, y, z, edges]) in other.positions.iter().zip(&other.normals) {
             let point = transform.transform_point3(other.origin + Vec3::from(*position).as_dvec3());
-            self.push(
-                point,
-                normal_matrix * Vec3::new(x, y, z).as_dvec3(),
-                edges as u8,
-            );
+            self.push(point, normal_matrix * Vec3::new(x, y, z).as_dvec3(), edges as u8);
         }
     }
 }
@@ -86,9 +65,7 @@ fn flat_edges(mesh: &TriangleMesh, normals: &[DVec3]) -> Vec<u8> {
     // Files repeat a vertex wherever a texture has a seam, so join them by position first.
     let mut first_at = HashMap::with_capacity(mesh.vertices().len());
     let mut weld = |(index, point): (u32, &DVec3)| {
-        *first_at
-            .entry((*point + 0.0).to_array().map(f64::to_bits))
-            .or_insert(index)
+        *first_at.entry((*point + 0.0).to_array().map(f64::to_bits)).or_insert(index)
     };
     let welded: Vec<u32> = (0..).zip(mesh.vertices()).map(&mut weld).collect();
 
@@ -125,21 +102,11 @@ mod tests {
 
     #[test]
     fn a_box_is_outlined_along_its_edges_and_not_across_its_faces_even_as_loose_triangles() {
-        let cube = Shape::Box {
-            size: DVec3::splat(2.0),
-        };
-        let loose = cube
-            .surface()
-            .triangles()
-            .flat_map(|triangle| triangle.0)
-            .collect();
-        let indices = (0..12)
-            .map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner))
-            .collect();
-        for shape in [
-            Shape::Mesh(Arc::new(TriangleMesh::new(loose, indices).unwrap())),
-            cube,
-        ] {
+        let cube = Shape::Box { size: DVec3::splat(2.0) };
+        let loose = cube.surface().triangles().flat_map(|triangle| triangle.0).collect();
+        let indices =
+            (0..12).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner)).collect();
+        for shape in [Shape::Mesh(Arc::new(TriangleMesh::new(loose, indices).unwrap())), cube] {
             let surface = Surface::of(&shape);
             assert_eq!(surface.positions.len(), 36);
             for (corners, normals) in surface.positions.chunks(3).zip(surface.normals.chunks(3)) {

@@ -33,16 +33,8 @@ impl Visibility {
             document.is_visible(ObjectId::from_index(index)) && self.shows(hit)
         };
         let (index, hit) = document.world().raycast(ray, is_seen)?;
-        let normal = if hit.normal.dot(ray.direction) > 0.0 {
-            -hit.normal
-        } else {
-            hit.normal
-        };
-        Some(Pick {
-            id: ObjectId::from_index(index),
-            point: hit.point,
-            normal,
-        })
+        let normal = if hit.normal.dot(ray.direction) > 0.0 { -hit.normal } else { hit.normal };
+        Some(Pick { id: ObjectId::from_index(index), point: hit.point, normal })
     }
 }
 
@@ -58,40 +50,18 @@ mod tests {
             hidden,
             ..Object::new(name, ShapeSpec::Box { size: DVec3::ONE })
         };
-        let objects = vec![
-            slab("floor", 0.0, false),
-            slab("roof", 4.0, false),
-            slab("clip", 8.0, true),
-        ];
-        let document = Document::from_level(Level {
-            objects,
-            ..Level::default()
-        });
+        let objects =
+            vec![slab("floor", 0.0, false), slab("roof", 4.0, false), slab("clip", 8.0, true)];
+        let document = Document::from_level(Level { objects, ..Level::default() });
         let down = Ray::new(DVec3::new(0.1, 20.0, 0.2), DVec3::NEG_Y);
         let seen = |visibility: Visibility| {
             let pick = visibility.pick(&document, &down).unwrap();
             assert_eq!(pick.normal, DVec3::Y);
             pick.point.y
         };
-        let section = Section {
-            enabled: true,
-            position: 4.0,
-            ..Section::default()
-        };
+        let section = Section { enabled: true, position: 4.0, ..Section::default() };
         assert_eq!(seen(Visibility::default()), 4.5);
-        assert_eq!(
-            seen(Visibility {
-                section,
-                back_faces: false
-            }),
-            0.5
-        );
-        assert_eq!(
-            seen(Visibility {
-                section,
-                back_faces: true
-            }),
-            3.5
-        );
+        assert_eq!(seen(Visibility { section, back_faces: false }), 0.5);
+        assert_eq!(seen(Visibility { section, back_faces: true }), 3.5);
     }
 }

@@ -10,11 +10,7 @@ pub(super) fn outlines(document: &Document) -> [Drawing; 2] {
     let (mut edges, mut brackets) = (Drawing::default(), Drawing::default());
     for (id, volume) in document.volumes().iter() {
         let is_selected = document.selection().contains(id);
-        let color = if is_selected {
-            Color::ORANGE
-        } else {
-            Color::SKY
-        };
+        let color = if is_selected { Color::ORANGE } else { Color::SKY };
         let cube = volume.transform().affine();
         edges.oriented_box(&cube, color.alpha(if is_selected { 0.95 } else { 0.4 }));
 

@@ -39,13 +39,7 @@ impl Canvas {
                 renderer.present([area.left_px, area.from_bottom_px]);
             }
         });
-        painter.set(
-            slot,
-            egui::PaintCallback {
-                rect,
-                callback: Arc::new(callback),
-            },
-        );
+        painter.set(slot, egui::PaintCallback { rect, callback: Arc::new(callback) });
     }
 
     pub fn release(&self) {

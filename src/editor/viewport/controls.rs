@@ -40,11 +40,7 @@ pub(super) struct Controls {
 
 impl Controls {
     pub fn glide_to(&mut self, goal: Pose, camera: &Camera) {
-        self.glide = Some(Glide {
-            from: camera.pose,
-            to: goal,
-            progress: 0.0,
-        });
+        self.glide = Some(Glide { from: camera.pose, to: goal, progress: 0.0 });
     }
 
     pub fn goal(&self) -> Option<Pose> {
@@ -110,9 +106,7 @@ impl Controls {
         if glide.progress >= 1.0 {
             self.arrive(camera);
         } else {
-            camera.pose = glide
-                .from
-                .toward(glide.to, 1.0 - (1.0 - glide.progress).powi(3));
+            camera.pose = glide.from.toward(glide.to, 1.0 - (1.0 - glide.progress).powi(3));
         }
     }
 
@@ -145,15 +139,7 @@ impl Controls {
             Scroll::Swipe(motion, modifiers) => {
                 let pans = modifiers.shift || view.camera.pose.orthographic;
                 let pivot = view.camera.pivot();
-                drag(
-                    view,
-                    if pans {
-                        Gesture::Pan(pivot)
-                    } else {
-                        Gesture::Orbit(pivot)
-                    },
-                    motion,
-                );
+                drag(view, if pans { Gesture::Pan(pivot) } else { Gesture::Orbit(pivot) }, motion);
             }
         }
     }
@@ -172,19 +158,13 @@ impl Scroll {
             Event::Zoom(factor) if factor > 0.0 => {
                 Some(Self::Notches(-f64::from(factor).log(ZOOM_PER_NOTCH)))
             }
-            Event::MouseWheel {
-                unit: MouseWheelUnit::Point,
-                delta,
-                modifiers,
-                source,
-                ..
-            } => Some(
-                if modifiers.command || modifiers.ctrl || source == MouseWheelSource::Wheel {
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, source, .. } => {
+                Some(if modifiers.command || modifiers.ctrl || source == MouseWheelSource::Wheel {
                     Self::Notches((delta.y / POINTS_PER_NOTCH).into())
                 } else {
                     Self::Swipe(delta, modifiers)
-                },
-            ),
+                })
+            }
             Event::MouseWheel { delta, .. } => Some(Self::Notches(delta.y.into())),
             _ => None,
         }
@@ -196,13 +176,9 @@ fn start_gesture(
     document: &Document,
     input: &InputState,
 ) -> Option<(Gesture, PointerButton)> {
-    let button = [
-        PointerButton::Secondary,
-        PointerButton::Middle,
-        PointerButton::Primary,
-    ]
-    .into_iter()
-    .find(|&button| input.pointer.button_pressed(button))?;
+    let button = [PointerButton::Secondary, PointerButton::Middle, PointerButton::Primary]
+        .into_iter()
+        .find(|&button| input.pointer.button_pressed(button))?;
     if button == PointerButton::Primary && !input.modifiers.alt {
         return None;
     }
@@ -213,8 +189,7 @@ fn start_gesture(
             Gesture::Pan(anchor(view, document, pressed_at))
         }
         _ => Gesture::Orbit(
-            view.pick(document, pressed_at)
-                .map_or(view.camera.pivot(), |pick| pick.point),
+            view.pick(document, pressed_at).map_or(view.camera.pivot(), |pick| pick.point),
         ),
     };
     Some((gesture, button))
@@ -222,12 +197,8 @@ fn start_gesture(
 
 /// The point that the pointer is taken to hold: a surface, or the air as deep as the pivot.
 fn anchor(view: &View, document: &Document, pointer: Pos2) -> DVec3 {
-    let in_the_air = || {
-        view.camera
-            .at_depth_of(view.camera.pivot(), &view.ray(pointer))
-    };
-    view.pick(document, pointer)
-        .map_or_else(in_the_air, |pick| pick.point)
+    let in_the_air = || view.camera.at_depth_of(view.camera.pivot(), &view.ray(pointer));
+    view.pick(document, pointer).map_or_else(in_the_air, |pick| pick.point)
 }
 
 fn drag(view: &mut View, gesture: Gesture, motion: Vec2) {

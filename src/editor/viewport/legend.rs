@@ -32,40 +32,24 @@ impl Legend {
         }
         let (mut shapes, size) = self.lay_out(view);
         let corner = view.rect.left_bottom() + vec2(MARGIN + PADDING, -MARGIN - PADDING - size.y);
-        let fill = view
-            .painter
-            .ctx()
-            .global_style()
-            .visuals
-            .panel_fill
-            .gamma_multiply(0.86);
-        view.painter
-            .rect_filled(Rect::from_min_size(corner, size).expand(PADDING), 6.0, fill);
-        shapes
-            .iter_mut()
-            .for_each(|shape| shape.translate(corner.to_vec2()));
+        let fill = view.painter.ctx().global_style().visuals.panel_fill.gamma_multiply(0.86);
+        view.painter.rect_filled(Rect::from_min_size(corner, size).expand(PADDING), 6.0, fill);
+        shapes.iter_mut().for_each(|shape| shape.translate(corner.to_vec2()));
         view.painter.extend(shapes);
     }
 
     /// Each title on a row of its own with its entries flowing below, from the origin.
     fn lay_out(self, view: &View) -> (Vec<Shape>, Vec2) {
         let style = view.painter.ctx().global_style();
-        let (strong, plain) = (
-            style.visuals.strong_text_color(),
-            style.visuals.text_color(),
-        );
+        let (strong, plain) = (style.visuals.strong_text_color(), style.visuals.text_color());
         let mut shapes = Vec::new();
         let (mut cursor, mut width) = (Pos2::ZERO, 0.0_f32);
         for (title, entries) in self.groups {
-            let title = view
-                .painter
-                .layout_no_wrap(title, FontId::proportional(12.0), strong);
+            let title = view.painter.layout_no_wrap(title, FontId::proportional(12.0), strong);
             width = width.max(title.size().x);
             shapes.push(Shape::galley(cursor, title, strong));
             for (index, (color, label)) in entries.into_iter().enumerate() {
-                let label = view
-                    .painter
-                    .layout_no_wrap(label, FontId::proportional(11.5), plain);
+                let label = view.painter.layout_no_wrap(label, FontId::proportional(11.5), plain);
                 let entry_width = SWATCH + 5.0 + label.size().x;
                 if index == 0 || cursor.x + entry_width > WRAP_WIDTH {
                     cursor = pos2(0.0, cursor.y + ROW_HEIGHT);
@@ -74,16 +58,8 @@ impl Legend {
                     cursor + vec2(SWATCH, label.size().y) / 2.0,
                     Vec2::splat(SWATCH),
                 );
-                shapes.push(Shape::rect_filled(
-                    swatch,
-                    2.0,
-                    to_color32(color.alpha(1.0)),
-                ));
-                shapes.push(Shape::galley(
-                    cursor + vec2(SWATCH + 5.0, 0.0),
-                    label,
-                    plain,
-                ));
+                shapes.push(Shape::rect_filled(swatch, 2.0, to_color32(color.alpha(1.0))));
+                shapes.push(Shape::galley(cursor + vec2(SWATCH + 5.0, 0.0), label, plain));
                 width = width.max(cursor.x + entry_width);
                 cursor.x += entry_width + 11.0;
             }

@@ -58,25 +58,15 @@ impl Viewport {
         self.camera.aspect = f64::from(rect.width().max(1.0) / rect.height().max(1.0));
         self.camera.scene = self.scene.bounds();
         if let Some(bounds) = self.to_frame.take() {
-            self.controls
-                .glide_to(self.camera.framing(&bounds), &self.camera);
+            self.controls.glide_to(self.camera.framing(&bounds), &self.camera);
         }
         if is_another_level {
             self.controls.arrive(&mut self.camera);
         }
 
-        let visibility = Visibility {
-            section: self.section,
-            back_faces: self.options.back_faces,
-        };
-        let mut view = View {
-            response,
-            rect,
-            painter,
-            camera: self.camera,
-            visibility,
-            navigating: false,
-        };
+        let visibility = Visibility { section: self.section, back_faces: self.options.back_faces };
+        let mut view =
+            View { response, rect, painter, camera: self.camera, visibility, navigating: false };
         self.controls.update(&mut view, document);
         self.camera = view.camera;
         view
@@ -97,10 +87,7 @@ impl Viewport {
     ) {
         self.legend.add(
             title.into(),
-            entries
-                .into_iter()
-                .map(|(color, label)| (color, label.into()))
-                .collect(),
+            entries.into_iter().map(|(color, label)| (color, label.into())).collect(),
         );
     }
 
@@ -114,11 +101,7 @@ impl Viewport {
         let frame = Frame {
             camera: view.camera,
             visibility: view.visibility,
-            colors: if ui.visuals().dark_mode {
-                Colors::DARK
-            } else {
-                Colors::LIGHT
-            },
+            colors: if ui.visuals().dark_mode { Colors::DARK } else { Colors::LIGHT },
             grid: self.options.grid,
             edges: self.options.edges,
             pixels_per_point: ui.pixels_per_point(),
@@ -151,10 +134,7 @@ impl Viewport {
 
     pub fn toggle_orthographic(&mut self) {
         let pose = self.pose();
-        self.set_pose(Pose {
-            orthographic: !pose.orthographic,
-            ..pose
-        });
+        self.set_pose(Pose { orthographic: !pose.orthographic, ..pose });
     }
 
     /// Where the camera is, or will be when it has finished gliding.

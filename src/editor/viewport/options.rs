@@ -18,11 +18,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            grid: true,
-            back_faces: false,
-            edges: true,
-        }
+        Self { grid: true, back_faces: false, edges: true }
     }
 }
 
@@ -41,10 +37,7 @@ impl Viewport {
                 .on_hover_text("The bake uses both sides of a wall, whichever are shown");
         });
         let switch = ui.selectable_label(self.section.enabled, "Section");
-        if switch
-            .on_hover_text("Cut the level open along a plane")
-            .clicked()
-        {
+        if switch.on_hover_text("Cut the level open along a plane").clicked() {
             self.toggle_section(document);
         }
         if self.section.enabled {
@@ -60,16 +53,8 @@ impl Viewport {
             }
         }
         let range = bounds.min[section.axis]..=bounds.max[section.axis];
-        let slider = Slider::new(&mut section.position, range)
-            .suffix(" m")
-            .max_decimals(2);
-        ui.add(
-            slider
-                .clamping(SliderClamping::Never)
-                .smart_aim(false)
-                .text("Cut"),
-        );
-        ui.toggle_value(&mut section.flipped, "Flip")
-            .on_hover_text("Cut away the other side");
+        let slider = Slider::new(&mut section.position, range).suffix(" m").max_decimals(2);
+        ui.add(slider.clamping(SliderClamping::Never).smart_aim(false).text("Cut"));
+        ui.toggle_value(&mut section.flipped, "Flip").on_hover_text("Cut away the other side");
     }
 }

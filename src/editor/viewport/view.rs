@@ -25,10 +25,7 @@ impl View {
 
     /// The ray under the pointer, while that is over the viewport or dragging from it.
     pub fn cursor_ray(&self) -> Option<Ray> {
-        let position = self
-            .response
-            .interact_pointer_pos()
-            .or(self.response.hover_pos())?;
+        let position = self.response.interact_pointer_pos().or(self.response.hover_pos())?;
         Some(self.ray(position))
     }
 
@@ -54,10 +51,7 @@ impl View {
 
     /// All that appears inside a rectangle of the screen.
     pub fn frustum(&self, part: Rect) -> Frustum {
-        self.camera.frustum(
-            self.to_ndc(part.left_bottom()),
-            self.to_ndc(part.right_top()),
-        )
+        self.camera.frustum(self.to_ndc(part.left_bottom()), self.to_ndc(part.right_top()))
     }
 
     /// The surface that is seen at a place on the screen.
@@ -69,8 +63,7 @@ impl View {
     /// or in the air.
     pub fn point_under(&self, document: &Document, position: Pos2) -> DVec3 {
         let in_the_open = || self.camera.open_point(&self.ray(position));
-        self.pick(document, position)
-            .map_or_else(in_the_open, |pick| pick.point)
+        self.pick(document, position).map_or_else(in_the_open, |pick| pick.point)
     }
 
     fn to_ndc(&self, position: Pos2) -> DVec2 {

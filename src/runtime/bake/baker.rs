@@ -59,11 +59,7 @@ impl Baker {
 
     /// Adds an obstacle under an id of the caller's choice, or replaces the one that has it.
     pub fn set_obstacle(&mut self, id: u32, obstacle: Obstacle) {
-        if self
-            .obstacles
-            .get(&id)
-            .is_some_and(|(old, _)| *old == obstacle)
-        {
+        if self.obstacles.get(&id).is_some_and(|(old, _)| *old == obstacle) {
             return;
         }
         self.remove_obstacle(id);
@@ -74,8 +70,7 @@ impl Baker {
             self.refused.insert(id);
         } else if !bounds.is_empty() {
             self.note_change(bounds);
-            self.obstacles
-                .insert(id, (obstacle, self.tree.insert(bounds, id)));
+            self.obstacles.insert(id, (obstacle, self.tree.insert(bounds, id)));
         }
     }
 
@@ -90,11 +85,8 @@ impl Baker {
 
     fn note_change(&mut self, bounds: Aabb) {
         if self.changes.len() == MOST_CHANGES {
-            self.changes = vec![
-                self.changes
-                    .iter()
-                    .fold(Aabb::EMPTY, |all, change| all.union(change)),
-            ];
+            self.changes =
+                vec![self.changes.iter().fold(Aabb::EMPTY, |all, change| all.union(change))];
         }
         self.changes.push(bounds);
     }
@@ -111,22 +103,20 @@ impl Baker {
         let share = 1.0 / (self.volumes.len() * agents.len()) as f64;
         let mut octrees = Vec::new();
         for volume in &self.volumes {
-            let grid = Grid::new(volume).map_err(|cause| BakeError::BadVolume {
-                volume: volume.name.clone(),
-                cause,
-            })?;
+            let grid = Grid::new(volume)
+                .map_err(|cause| BakeError::BadVolume { volume: volume.name.clone(), cause })?;
             for (agent, &Agent { radius, .. }) in agents.iter().enumerate() {
                 let previous = self.last_bake_of(&grid, radius);
                 let tree = self
                     .voxelise(&grid, radius, previous, progress, share * RASTER_SHARE)
                     .map_err(|stop| match stop {
-                        Stop::Cancelled => BakeError::Cancelled,
-                        Stop::TooManyNodes => BakeError::TooManyNodes {
-                            volume: volume.name.clone(),
-                            layers: grid.layers(),
-                            fitting_layers: self.fitting_layers(volume, grid.layers(), &agents),
-                        },
-                    })?;
+                    Stop::Cancelled => BakeError::Cancelled,
+                    Stop::TooManyNodes => BakeError::TooManyNodes {
+                        volume: volume.name.clone(),
+                        layers: grid.layers(),
+                        fitting_layers: self.fitting_layers(volume, grid.layers(), &agents),
+                    },
+                })?;
                 octrees.push(match previous {
                     Some(old)
                         if old.tree == tree
@@ -155,14 +145,12 @@ impl Baker {
 
     fn checked_agents(&self) -> Result<Vec<Agent>, BakeError> {
         match self.agents.iter().find(|agent| !agent.is_valid()) {
-            Some(agent) => Err(BakeError::BadRadius {
-                agent: agent.name.clone(),
-                radius: agent.radius,
-            }),
-            None if self.agents.is_empty() => Ok(vec![Agent {
-                name: "default".into(),
-                radius: 0.0,
-            }]),
+            Some(agent) => {
+                Err(BakeError::BadRadius { agent: agent.name.clone(), radius: agent.radius })
+            }
+            None if self.agents.is_empty() => {
+                Ok(vec![Agent { name: "default".into(), radius: 0.0 }])
+            }
             None => Ok(self.agents.clone()),
         }
     }
@@ -186,10 +174,10 @@ impl Baker {
             Some(octree) => (&octree.tree, self.stale_chunks(grid, radius)),
             None => (&Subtree::Free, vec![grid.bounds()]),
         };
-        let all_stale = stale.iter().copied().reduce(|a, b| VoxelBox {
-            min: a.min.min(b.min),
-            max: a.max.max(b.max),
-        });
+        let all_stale = stale
+            .iter()
+            .copied()
+            .reduce(|a, b| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) });
         let Some(region) = all_stale else {
             progress.advance(share);
             return Ok(old_tree.clone());
@@ -229,28 +217,21 @@ impl Baker {
     fn gather(&self, grid: &Grid, region: VoxelBox, radius: f64) -> Gathered<'_> {
         let mut gathered = Gathered::new(grid, region, radius);
         let around = grid.world_bounds(&gathered.surroundings());
-        self.tree
-            .query_box(&around, |id| gathered.add(&self.obstacles[&id].0));
+        self.tree.query_box(&around, |id| gathered.add(&self.obstacles[&id].0));
         gathered
     }
 
     /// The highest layer count below `refused` that is safely forecast to fit for every agent.
     fn fitting_layers(&self, volume: &Volume, refused: u8, agents: &[Agent]) -> u8 {
         let fits = |&layers: &u8| {
-            Grid::new(&Volume {
-                resolution: Resolution::Layers(layers),
-                ..volume.clone()
-            })
-            .is_ok_and(|grid| {
-                agents.iter().all(|agent| {
-                    let gathered = self.gather(&grid, grid.bounds(), agent.radius);
-                    forecast::node_counts(&grid, &Nearby::all(&gathered)).fullness() < 0.85
+            Grid::new(&Volume { resolution: Resolution::Layers(layers), ..volume.clone() })
+                .is_ok_and(|grid| {
+                    agents.iter().all(|agent| {
+                        let gathered = self.gather(&grid, grid.bounds(), agent.radius);
+                        forecast::node_counts(&grid, &Nearby::all(&gathered)).fullness() < 0.85
+                    })
                 })
-            })
         };
-        (ALWAYS_FITS + 1..refused)
-            .rev()
-            .find(fits)
-            .unwrap_or(ALWAYS_FITS)
+        (ALWAYS_FITS + 1..refused).rev().find(fits).unwrap_or(ALWAYS_FITS)
     }
 }

@@ -12,25 +12,16 @@ pub(super) struct Interval {
 }
 
 impl Interval {
-    pub const EMPTY: Self = Self {
-        low: f64::INFINITY,
-        high: f64::NEG_INFINITY,
-    };
+    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY };
 
     #[inline]
     pub fn around(middle: f64, half: f64) -> Self {
-        Self {
-            low: middle - half,
-            high: middle + half,
-        }
+        Self { low: middle - half, high: middle + half }
     }
 
     #[inline]
     pub fn and(self, other: Self) -> Self {
-        Self {
-            low: larger(self.low, other.low),
-            high: smaller(self.high, other.high),
-        }
+        Self { low: larger(self.low, other.low), high: smaller(self.high, other.high) }
     }
 
     /// The least interval that holds both.
@@ -39,10 +30,7 @@ impl Interval {
         if other.low > other.high {
             return self;
         }
-        Self {
-            low: smaller(self.low, other.low),
-            high: larger(self.high, other.high),
-        }
+        Self { low: smaller(self.low, other.low), high: larger(self.high, other.high) }
     }
 
     /// The whole numbers from 0 to 63 that lie in the interval.
@@ -84,17 +72,10 @@ impl Band {
     pub fn new(normal: DVec3, extent: Interval) -> Self {
         // A band along the rows is tilted by far less than the rasteriser's tolerance. Each row
         // then crosses it far outside the chunk, and it needs no case of its own.
-        let scale = if normal.x.abs() < 1e-12 {
-            1e12
-        } else {
-            normal.x.recip()
-        };
+        let scale = if normal.x.abs() < 1e-12 { 1e12 } else { normal.x.recip() };
         let (a, b) = (extent.low * scale, extent.high * scale);
         Self {
-            at_origin: Interval {
-                low: smaller(a, b),
-                high: larger(a, b),
-            },
+            at_origin: Interval { low: smaller(a, b), high: larger(a, b) },
             slopes: [normal.y * scale, normal.z * scale],
         }
     }
@@ -103,9 +84,6 @@ impl Band {
     #[inline]
     pub fn on_row(&self, y: f64, z: f64) -> Interval {
         let shift = self.slopes[0] * y + self.slopes[1] * z;
-        Interval {
-            low: self.at_origin.low - shift,
-            high: self.at_origin.high - shift,
-        }
+        Interval { low: self.at_origin.low - shift, high: self.at_origin.high - shift }
     }
 }

@@ -29,24 +29,14 @@ impl<'a> Nearby<'a> {
 
     pub fn within(&self, region: &VoxelBox) -> Self {
         Self {
-            faces: self
-                .faces
-                .iter()
-                .copied()
-                .filter(|face| face.may_reach(region))
-                .collect(),
+            faces: self.faces.iter().copied().filter(|face| face.may_reach(region)).collect(),
             solids: self
                 .solids
                 .iter()
                 .copied()
                 .filter(|solid| solid.bounds.overlaps(region))
                 .collect(),
-            voxels: self
-                .voxels
-                .iter()
-                .copied()
-                .filter(|&voxel| region.contains(voxel))
-                .collect(),
+            voxels: self.voxels.iter().copied().filter(|&voxel| region.contains(voxel)).collect(),
         }
     }
 
@@ -63,10 +53,7 @@ impl<'a> Nearby<'a> {
                 Subtree::Free
             });
         }
-        self.faces
-            .iter()
-            .any(|face| face.swallows(region))
-            .then_some(Subtree::Blocked)
+        self.faces.iter().any(|face| face.swallows(region)).then_some(Subtree::Blocked)
     }
 
     /// Rasterises the chunk at `region`.
@@ -94,12 +81,7 @@ impl<'a> Nearby<'a> {
     fn fill_solids(&self, grid: &Grid, rows: &mut Rows, region: &VoxelBox) {
         let cells = TileCells::from_rows(rows.clone(), *region);
         let mut inside = vec![None; cells.region_voxels.len()];
-        for (cell, &part) in cells
-            .boxes
-            .iter()
-            .map(|cell| cell.voxels())
-            .zip(&cells.region_of)
-        {
+        for (cell, &part) in cells.boxes.iter().map(|cell| cell.voxels()).zip(&cells.region_of) {
             if *inside[part as usize].get_or_insert_with(|| self.is_in_solid(grid, cell.min)) {
                 rows.block(cell.min - region.min, cell.max - region.min);
             }
@@ -130,11 +112,7 @@ pub(super) struct Descent<'a> {
 
 impl<'a> Descent<'a> {
     pub fn new(grid: &'a Grid, progress: &'a Progress) -> Self {
-        Self {
-            grid,
-            progress,
-            finest_nodes: AtomicU64::new(0),
-        }
+        Self { grid, progress, finest_nodes: AtomicU64::new(0) }
     }
 
     /// `previous` with the `stale` regions, which are whole chunks, baked anew. A full bake is the
@@ -158,11 +136,8 @@ impl<'a> Descent<'a> {
         let Some(region) = cube.clipped(self.grid) else {
             return done(Subtree::Outside);
         };
-        let stale: Vec<VoxelBox> = stale
-            .iter()
-            .copied()
-            .filter(|part| part.overlaps(&region))
-            .collect();
+        let stale: Vec<VoxelBox> =
+            stale.iter().copied().filter(|part| part.overlaps(&region)).collect();
         if stale.is_empty() {
             return done(previous.clone());
         }
@@ -176,15 +151,10 @@ impl<'a> Descent<'a> {
         if cube.is_chunk() {
             let tree = nearby.chunk(self.grid, &region);
             // An unchanged chunk keeps its identity, and with it everything derived from it.
-            return done(if tree == *previous {
-                previous.clone()
-            } else {
-                self.counted(tree)?
-            });
+            return done(if tree == *previous { previous.clone() } else { self.counted(tree)? });
         }
-        let inside = (0..8)
-            .filter(|&octant| cube.child(octant).clipped(self.grid).is_some())
-            .count();
+        let inside =
+            (0..8).filter(|&octant| cube.child(octant).clipped(self.grid).is_some()).count();
         let children: Vec<Subtree> = (0..8)
             .into_par_iter()
             .map(|octant| match cube.child(octant).clipped(self.grid) {
@@ -198,18 +168,12 @@ impl<'a> Descent<'a> {
                 None => Ok(Subtree::Outside),
             })
             .collect::<Result<_, _>>()?;
-        Ok(Subtree::from_children(std::array::from_fn(|octant| {
-            children[octant].clone()
-        })))
+        Ok(Subtree::from_children(std::array::from_fn(|octant| children[octant].clone())))
     }
 
     fn counted(&self, chunk: Subtree) -> Result<Subtree, Stop> {
         let nodes = 8 * chunk.node_counts(crate::svo::Chunk::LAYER).mixed[1];
         let total = self.finest_nodes.fetch_add(nodes, Relaxed) + nodes;
-        if total > u64::from(Link::MAX_NODES) {
-            Err(Stop::TooManyNodes)
-        } else {
-            Ok(chunk)
-        }
+        if total > u64::from(Link::MAX_NODES) { Err(Stop::TooManyNodes) } else { Ok(chunk) }
     }
 }

@@ -29,19 +29,12 @@ fn sample(grid: &Grid, cube: Cube, nearby: &Nearby, samples: usize, weight: f64)
         .filter_map(|octant| {
             let region = cube.child(octant).clipped(grid)?;
             let nearby = nearby.within(&region);
-            nearby
-                .uniform(grid, &region)
-                .is_none()
-                .then_some((cube.child(octant), nearby))
+            nearby.uniform(grid, &region).is_none().then_some((cube.child(octant), nearby))
         })
         .collect();
     occupied.sort_by_key(|(child, _)| scramble(*child));
     let followed = occupied.len().min(samples);
-    counts.mixed[usize::from(cube.layer)] = if followed > 0 {
-        weight.round() as u64
-    } else {
-        0
-    };
+    counts.mixed[usize::from(cube.layer)] = if followed > 0 { weight.round() as u64 } else { 0 };
     let weight = weight * occupied.len() as f64 / followed as f64;
     let below: Vec<NodeCounts> = (occupied[..followed].par_iter().enumerate())
         .map(|(rank, (child, nearby))| {
@@ -54,11 +47,8 @@ fn sample(grid: &Grid, cube: Cube, nearby: &Nearby, samples: usize, weight: f64)
 
 /// An order that has nothing to do with a level's shape, and is the same on every run.
 fn scramble(cube: Cube) -> u64 {
-    cube.corner
-        .to_array()
-        .into_iter()
-        .fold(u64::from(cube.layer), |hash, at| {
-            let mixed = (hash ^ u64::from(at)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            mixed ^ mixed >> 32
-        })
+    cube.corner.to_array().into_iter().fold(u64::from(cube.layer), |hash, at| {
+        let mixed = (hash ^ u64::from(at)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        mixed ^ mixed >> 32
+    })
 }

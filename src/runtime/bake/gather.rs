@@ -25,11 +25,8 @@ impl Face {
         // A large, slanted triangle's bounds are mostly empty; its plane tells more.
         let (normal, space) = (self.triangle.normal(), region.to_aabb());
         let slack = normal.abs().dot(space.size() / 2.0) + self.reach + 1.0;
-        let heights = DVec3::from_array(
-            self.triangle
-                .0
-                .map(|corner| normal.dot(corner - space.center())),
-        );
+        let heights =
+            DVec3::from_array(self.triangle.0.map(|corner| normal.dot(corner - space.center())));
         heights.min_element() <= slack && heights.max_element() >= -slack
     }
 
@@ -37,12 +34,7 @@ impl Face {
     pub fn swallows(&self, region: &VoxelBox) -> bool {
         let space = region.to_aabb();
         let spare = self.reach - space.size().length() / 2.0;
-        spare > 0.0
-            && self
-                .triangle
-                .closest_point(space.center())
-                .distance(space.center())
-                < spare
+        spare > 0.0 && self.triangle.closest_point(space.center()).distance(space.center()) < spare
     }
 }
 
@@ -131,30 +123,21 @@ impl<'a> Gathered<'a> {
 
     fn add_round(&mut self, round: &Round) {
         let reach = self.reach + SAG;
-        round.triangulate(&self.surroundings(), &mut |triangle| {
-            self.add_face(triangle, reach)
-        });
+        round.triangulate(&self.surroundings(), &mut |triangle| self.add_face(triangle, reach));
     }
 
     fn add_face(&mut self, triangle: Triangle, reach: f64) {
         let space = triangle.bounds().grown(reach + 2.0 * TOLERANCE);
         let bounds = VoxelBox::touched_by(&space, self.grid.dimensions());
         if let Some(bounds) = bounds.filter(|bounds| bounds.overlaps(&self.region)) {
-            self.faces.push(Face {
-                triangle,
-                reach,
-                bounds,
-            });
+            self.faces.push(Face { triangle, reach, bounds });
         }
     }
 
     fn add_voxels(&mut self, map: &VoxelMap, shift: DVec3) {
         let moved = map.voxels().iter().map(|voxel| voxel.as_dvec3() + shift);
-        let inside = moved
-            .filter(|voxel| voxel.min_element() >= 0.0)
-            .map(|voxel| voxel.as_uvec3());
-        self.voxels
-            .extend(inside.filter(|&voxel| self.region.contains(voxel)));
+        let inside = moved.filter(|voxel| voxel.min_element() >= 0.0).map(|voxel| voxel.as_uvec3());
+        self.voxels.extend(inside.filter(|&voxel| self.region.contains(voxel)));
     }
 }
 

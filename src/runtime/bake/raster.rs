@@ -28,10 +28,8 @@ const NEEDS_ROUNDING: f64 = 0.07;
 pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
     let reach = reach + TOLERANCE;
     let bounds = triangle.bounds().grown(reach + 0.5);
-    let [x_extent, y_extent, z_extent] = [0, 1, 2].map(|axis| Interval {
-        low: bounds.min[axis],
-        high: bounds.max[axis],
-    });
+    let [x_extent, y_extent, z_extent] =
+        [0, 1, 2].map(|axis| Interval { low: bounds.min[axis], high: bounds.max[axis] });
 
     let [a, b, c] = triangle.0;
     let edges = [b - a, c - b, a - c];
@@ -39,13 +37,7 @@ pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
         let axis = axis.normalize_or_zero();
         let slack = reach + 0.5 * axis.abs().element_sum();
         let shadow = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
-        (
-            axis,
-            Interval {
-                low: shadow.min_element() - slack,
-                high: shadow.max_element() + slack,
-            },
-        )
+        (axis, Interval { low: shadow.min_element() - slack, high: shadow.max_element() + slack })
     };
     let band = |(axis, extent)| Band::new(axis, extent);
     let face = band(centres_on(edges[0].cross(edges[1])));
@@ -57,9 +49,7 @@ pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
         .map(|edge| centres_on(edge.cross(DVec3::X)))
         .map(|(axis, extent)| Band::new(axis.yxz(), extent));
     let within = |bands: &[Band; 3], limit: Interval, y: u32, z: u32| {
-        bands.iter().fold(limit, |interval, band| {
-            interval.and(band.on_row(y.into(), z.into()))
-        })
+        bands.iter().fold(limit, |interval, band| interval.and(band.on_row(y.into(), z.into())))
     };
     let mut x_at_y = [Interval::EMPTY; 64];
     for y in y_extent.voxels() {
@@ -71,9 +61,7 @@ pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
         let x_at_z = within(&x_by_z, x_extent, 0, z);
         for y in within(&y_by_z, y_extent, 0, z).voxels() {
             let row = &mut rows.0[z as usize][y as usize];
-            let interval = x_at_z
-                .and(x_at_y[y as usize])
-                .and(face.on_row(y.into(), z.into()));
+            let interval = x_at_z.and(x_at_y[y as usize]).and(face.on_row(y.into(), z.into()));
             let bits = interval.bits();
             *row |= match &rounded {
                 Some(rounded) if bits & !*row != 0 => {

@@ -32,9 +32,7 @@ impl Round {
                 * DAffine3::from_scale(DVec3::splat(radius))
         });
         // Scale comes before rotation, so the columns are the ellipsoid's axes.
-        let stretch = (0..3)
-            .map(|axis| caps[0].matrix3.col(axis).length())
-            .fold(0.0, f64::max);
+        let stretch = (0..3).map(|axis| caps[0].matrix3.col(axis).length()).fold(0.0, f64::max);
         Self { caps, stretch }
     }
 
@@ -59,15 +57,11 @@ impl Round {
         let sag = self.stretch * (1.0 - (b - a).cross(c - a).normalize().dot(a).abs());
         let triangle = Triangle(patch).transformed(&self.caps[cap]);
         // The lower cap's edges on the equator carry the barrel up to the other cap.
-        let rim = [(a, b), (b, c), (c, a)]
-            .into_iter()
-            .find(|(p, q)| p.y == 0.0 && q.y == 0.0);
-        let barrel = rim
-            .filter(|_| cap == 0 && self.caps[0] != self.caps[1])
-            .map(|(p, q)| {
-                let [p, q] = [p, q].map(|point| self.caps.map(|cap| cap.transform_point3(point)));
-                [Triangle([p[0], q[0], q[1]]), Triangle([p[0], q[1], p[1]])]
-            });
+        let rim = [(a, b), (b, c), (c, a)].into_iter().find(|(p, q)| p.y == 0.0 && q.y == 0.0);
+        let barrel = rim.filter(|_| cap == 0 && self.caps[0] != self.caps[1]).map(|(p, q)| {
+            let [p, q] = [p, q].map(|point| self.caps.map(|cap| cap.transform_point3(point)));
+            [Triangle([p[0], q[0], q[1]]), Triangle([p[0], q[1], p[1]])]
+        });
         let pieces = || barrel.into_iter().flatten().chain([triangle]);
         if !pieces().any(|piece| piece.bounds().grown(sag).overlaps(region)) {
             return;

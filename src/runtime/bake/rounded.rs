@@ -34,46 +34,23 @@ pub(super) struct Rounded {
 impl Rounded {
     pub fn new(triangle: &Triangle, reach: f64) -> Self {
         let corners = triangle.0;
-        let sides = [0, 1, 2].map(|first| {
-            (
-                corners[first],
-                corners[(first + 1) % 3],
-                corners[(first + 2) % 3],
-            )
-        });
+        let sides = [0, 1, 2]
+            .map(|first| (corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]));
         let between = |axis: DVec3, a: DVec3, b: DVec3| {
-            Band::new(
-                axis,
-                Interval {
-                    low: axis.dot(a),
-                    high: axis.dot(b),
-                },
-            )
+            Band::new(axis, Interval { low: axis.dot(a), high: axis.dot(b) })
         };
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-        let longest = sides
-            .iter()
-            .map(|&(start, end, _)| start.distance(end))
-            .fold(0.0, f64::max);
+        let longest = sides.iter().map(|&(start, end, _)| start.distance(end)).fold(0.0, f64::max);
         Self {
             radius_squared: (reach + HALF_DIAGONAL).powi(2),
             edges: sides.map(|(start, end, _)| {
                 let direction = (end - start).normalize_or_zero();
                 let slant = direction.y * direction.y + direction.z * direction.z;
-                Edge {
-                    start,
-                    direction,
-                    beside: between(direction, start, end),
-                    slant,
-                }
+                Edge { start, direction, beside: between(direction, start, end), slant }
             }),
             over_face: (normal.length() > SLIVER * longest).then(|| {
                 sides.map(|(start, end, opposite)| {
-                    between(
-                        normal.cross(end - start).normalize_or_zero(),
-                        start,
-                        opposite,
-                    )
+                    between(normal.cross(end - start).normalize_or_zero(), start, opposite)
                 })
             }),
         }
@@ -85,11 +62,8 @@ impl Rounded {
     pub fn on_row(&self, near_plane: Interval, y: f64, z: f64) -> Interval {
         let mut reached = Interval::EMPTY;
         if let Some(sides) = &self.over_face {
-            reached = reached.hull(
-                sides
-                    .iter()
-                    .fold(near_plane, |part, side| part.and(side.on_row(y, z))),
-            );
+            reached = reached
+                .hull(sides.iter().fold(near_plane, |part, side| part.and(side.on_row(y, z))));
             if reached == near_plane {
                 return reached;
             }

@@ -52,20 +52,15 @@ fn claim_from_seeds<const SEED: usize>(taken: &mut Rows, found: &mut impl FnMut(
 /// The bits set in any row within the two ranges.
 #[inline]
 fn union(taken: &Rows, y: [usize; 2], z: [usize; 2]) -> u64 {
-    taken.0[z[0]..z[1]]
-        .iter()
-        .flat_map(|plane| &plane[y[0]..y[1]])
-        .fold(0, |bits, row| bits | row)
+    taken.0[z[0]..z[1]].iter().flat_map(|plane| &plane[y[0]..y[1]]).fold(0, |bits, row| bits | row)
 }
 
 /// Grows a clear cube one voxel at a time on every side that can still move. `beside` is the union
 /// of the box's rows, which says at once how far it could reach along X.
 fn grow(taken: &Rows, seed: UVec3, side: usize, mut beside: u64) -> (UVec3, UVec3) {
     let mut span = Rows::span(seed.x, seed.x + side as u32);
-    let (mut y, mut z) = (
-        [seed.y as usize, seed.y as usize + side],
-        [seed.z as usize, seed.z as usize + side],
-    );
+    let (mut y, mut z) =
+        ([seed.y as usize, seed.y as usize + side], [seed.z as usize, seed.z as usize + side]);
     let mut moving = [true; 4];
     while moving != [false; 4] {
         span |= (span << 1 | span >> 1) & !beside;
@@ -86,8 +81,5 @@ fn grow(taken: &Rows, seed: UVec3, side: usize, mut beside: u64) -> (UVec3, UVec
     // Only X is left, and it can go the whole way in one step.
     let first = 64 - (beside & Rows::span(0, seed.x)).leading_zeros();
     let end = (beside & Rows::span(seed.x, 64)).trailing_zeros();
-    (
-        UVec3::new(first, y[0] as u32, z[0] as u32),
-        UVec3::new(end, y[1] as u32, z[1] as u32),
-    )
+    (UVec3::new(first, y[0] as u32, z[0] as u32), UVec3::new(end, y[1] as u32, z[1] as u32))
 }

@@ -14,25 +14,16 @@ pub(crate) struct CellBox {
 impl CellBox {
     pub fn new(min: UVec3, max: UVec3) -> Self {
         let narrow = |corner: UVec3| corner.to_array().map(|at| at as u16);
-        Self {
-            min: narrow(min),
-            max: narrow(max),
-        }
+        Self { min: narrow(min), max: narrow(max) }
     }
 
     pub fn voxels(&self) -> VoxelBox {
-        VoxelBox {
-            min: self.min.map(u32::from).into(),
-            max: self.max.map(u32::from).into(),
-        }
+        VoxelBox { min: self.min.map(u32::from).into(), max: self.max.map(u32::from).into() }
     }
 
     /// The lowest and highest corners, for the search's arithmetic.
     #[inline]
     pub fn corners(&self) -> (Vec3A, Vec3A) {
-        (
-            self.min.map(f32::from).into(),
-            self.max.map(f32::from).into(),
-        )
+        (self.min.map(f32::from).into(), self.max.map(f32::from).into())
     }
 }

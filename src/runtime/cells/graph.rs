@@ -56,21 +56,13 @@ impl CellGraph {
                 let beside = tiles_beside(tiles, tile);
                 let undisturbed = old.filter(|old| {
                     old.beside.len() == beside.len()
-                        && beside
-                            .iter()
-                            .all(|other| kept[other.tile as usize].is_some())
+                        && beside.iter().all(|other| kept[other.tile as usize].is_some())
                 });
                 let seams = match undisturbed {
                     Some(old) => old.seams.clone(),
                     None => Arc::new(Seams::new(ours, &beside, |tile| &cells[tile as usize])),
                 };
-                Part {
-                    cells: ours.clone(),
-                    seams,
-                    beside,
-                    first_cell: 0,
-                    first_region: 0,
-                }
+                Part { cells: ours.clone(), seams, beside, first_cell: 0, first_region: 0 }
             })
             .collect();
 
@@ -83,18 +75,11 @@ impl CellGraph {
         let openings = parts.iter().flat_map(|part| {
             part.seams.regions.iter().map(|&(region, across)| {
                 let other = &parts[part.beside[across.neighbour as usize].tile as usize];
-                (
-                    part.first_region + region,
-                    other.first_region + across.index,
-                )
+                (part.first_region + region, other.first_region + across.index)
             })
         });
         let islands = Islands::new(&region_voxels, openings);
-        Self {
-            parts,
-            cell_count,
-            islands,
-        }
+        Self { parts, cell_count, islands }
     }
 
     pub fn cell_count(&self) -> usize {
@@ -136,13 +121,8 @@ impl CellGraph {
     /// the scan is usually short.
     pub fn cell_at(&self, tile: &Tile, voxel: UVec3) -> Option<Cell> {
         let boxes = &self.parts[tile.index as usize].cells.boxes;
-        let index = boxes
-            .iter()
-            .position(|cell| cell.voxels().contains(voxel))?;
-        Some(Cell {
-            tile: tile.index,
-            index: index as u32,
-        })
+        let index = boxes.iter().position(|cell| cell.voxels().contains(voxel))?;
+        Some(Cell { tile: tile.index, index: index as u32 })
     }
 
     /// Visits each cell that shares a face with `cell`, with its number and box.
@@ -154,10 +134,7 @@ impl CellGraph {
             .neighbours
             .get(cell.index as usize)
             .iter()
-            .map(|&index| Cell {
-                tile: cell.tile,
-                index,
-            });
+            .map(|&index| Cell { tile: cell.tile, index });
         let across = (part.seams.cells.get(cell.index as usize).iter()).map(|across| Cell {
             tile: part.beside[across.neighbour as usize].tile,
             index: across.index,

@@ -14,21 +14,15 @@ impl Islands {
     pub fn new(region_voxels: &[u64], openings: impl Iterator<Item = (u32, u32)>) -> Self {
         let mut sets = DisjointSets::new(region_voxels.len());
         openings.for_each(|(a, b)| sets.join(a, b));
-        let roots: Vec<u32> = (0..region_voxels.len() as u32)
-            .map(|region| sets.root(region))
-            .collect();
+        let roots: Vec<u32> =
+            (0..region_voxels.len() as u32).map(|region| sets.root(region)).collect();
 
         let mut sizes = vec![0; roots.len()];
-        roots
-            .iter()
-            .zip(region_voxels)
-            .for_each(|(&root, voxels)| sizes[root as usize] += voxels);
+        roots.iter().zip(region_voxels).for_each(|(&root, voxels)| sizes[root as usize] += voxels);
         let mut by_size: Vec<usize> = (0..sizes.len()).filter(|&root| sizes[root] > 0).collect();
         by_size.sort_by_key(|&root| Reverse(sizes[root]));
         let mut numbers = vec![0; roots.len()];
-        (0..)
-            .zip(&by_size)
-            .for_each(|(number, &root)| numbers[root] = number);
+        (0..).zip(&by_size).for_each(|(number, &root)| numbers[root] = number);
         Self {
             of_region: roots.iter().map(|&root| numbers[root as usize]).collect(),
             voxels: by_size.iter().map(|&root| sizes[root]).collect(),

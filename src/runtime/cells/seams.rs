@@ -19,22 +19,14 @@ pub(super) fn tiles_beside(tiles: &Tiles, tile: &Tile) -> Box<[Beside]> {
         return beside.into();
     }
     let bounds = tile.bounds();
-    let around = VoxelBox {
-        min: bounds.min.saturating_sub(glam::UVec3::ONE),
-        max: bounds.max + 1,
-    };
+    let around = VoxelBox { min: bounds.min.saturating_sub(glam::UVec3::ONE), max: bounds.max + 1 };
     tiles.for_each_in(&around, &mut |other| {
         let theirs = other.bounds();
-        let (below, above) = (
-            theirs.max.cmpeq(bounds.min).bitmask(),
-            theirs.min.cmpeq(bounds.max).bitmask(),
-        );
+        let (below, above) =
+            (theirs.max.cmpeq(bounds.min).bitmask(), theirs.min.cmpeq(bounds.max).bitmask());
         if (below | above).count_ones() == 1 && !matches!(other.content(), Content::Blocked) {
             let side = 2 * (below | above).trailing_zeros() as u8 + u8::from(above != 0);
-            beside.push(Beside {
-                tile: other.index,
-                side,
-            });
+            beside.push(Beside { tile: other.index, side });
         }
     });
     beside.into()
@@ -80,10 +72,7 @@ impl Seams {
                     pairs.push((cell, Across { neighbour, index }));
                     let opening = (
                         ours.region_of[cell as usize],
-                        Across {
-                            neighbour,
-                            index: theirs.region_of[index as usize],
-                        },
+                        Across { neighbour, index: theirs.region_of[index as usize] },
                     );
                     if regions.last() != Some(&opening) {
                         regions.push(opening);
@@ -100,10 +89,7 @@ impl Seams {
                 list.push(across);
             }
         });
-        Self {
-            cells,
-            regions: regions.into(),
-        }
+        Self { cells, regions: regions.into() }
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -120,10 +106,7 @@ struct Face {
 impl Face {
     fn of(cell: &CellBox, side: usize) -> Self {
         let across = [(side / 2 + 1) % 3, (side / 2 + 2) % 3];
-        Self {
-            min: across.map(|axis| cell.min[axis]),
-            max: across.map(|axis| cell.max[axis]),
-        }
+        Self { min: across.map(|axis| cell.min[axis]), max: across.map(|axis| cell.max[axis]) }
     }
 
     fn overlaps(&self, other: &Self) -> bool {

@@ -65,11 +65,7 @@ impl TileCells {
         let outer = CellBox::new(bounds.min, bounds.max);
         let on_side = Lists::build(6, |side, list| {
             let plane = |cell: &CellBox| {
-                if side % 2 == 0 {
-                    cell.min[side / 2]
-                } else {
-                    cell.max[side / 2]
-                }
+                if side % 2 == 0 { cell.min[side / 2] } else { cell.max[side / 2] }
             };
             list.extend(
                 (0..)

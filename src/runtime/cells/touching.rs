@@ -25,15 +25,9 @@ pub(super) struct Touching {
 
 impl Touching {
     pub fn new(boxes: &[CellBox], corner: UVec3) -> Self {
-        let mut index = Self {
-            corner,
-            groups: Vec::with_capacity(boxes.len().div_ceil(64)),
-        };
+        let mut index = Self { corner, groups: Vec::with_capacity(boxes.len().div_ceil(64)) };
         for members in boxes.chunks(64) {
-            let mut group = Group {
-                begin_before: [[0; PLANES]; 3],
-                end_after: [[0; PLANES]; 3],
-            };
+            let mut group = Group { begin_before: [[0; PLANES]; 3], end_after: [[0; PLANES]; 3] };
             for (bit, member) in members.iter().enumerate() {
                 for (axis, (low, high)) in index.planes(member).into_iter().enumerate() {
                     group.begin_before[axis][low + 1] |= 1 << bit;
@@ -57,10 +51,7 @@ impl Touching {
     fn planes(&self, cell: &CellBox) -> [(usize, usize); 3] {
         std::array::from_fn(|axis| {
             let plane = |at: u16| {
-                u32::from(at)
-                    .saturating_sub(self.corner[axis])
-                    .min(Chunk::SIDE) as usize
-                    + 1
+                u32::from(at).saturating_sub(self.corner[axis]).min(Chunk::SIDE) as usize + 1
             };
             (plane(cell.min[axis]), plane(cell.max[axis]))
         })

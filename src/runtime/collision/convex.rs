@@ -18,11 +18,7 @@ pub(super) enum Convex {
     /// All points within `radius` of a segment: a sphere or a capsule.
     Round { ends: [DVec3; 2], radius: f64 },
     /// A sphere or a capsule that is scaled unevenly.
-    Stretched {
-        affine: DAffine3,
-        half_length: f64,
-        radius: f64,
-    },
+    Stretched { affine: DAffine3, half_length: f64, radius: f64 },
 }
 
 impl Convex {
@@ -31,28 +27,16 @@ impl Convex {
             return Self::Polytope(Polytope::hull(hull, transform));
         }
         let (affine, vertices) = (transform.affine(), hull.surface().vertices());
-        Self::Cloud(
-            vertices
-                .iter()
-                .map(|vertex| affine.transform_point3(*vertex))
-                .collect(),
-        )
+        Self::Cloud(vertices.iter().map(|vertex| affine.transform_point3(*vertex)).collect())
     }
 
     pub fn capsule(radius: f64, half_length: f64, transform: &Transform) -> Self {
         let (affine, scale) = (transform.affine(), transform.scale.abs());
         if scale.min_element() < scale.max_element() {
-            return Self::Stretched {
-                affine,
-                half_length,
-                radius,
-            };
+            return Self::Stretched { affine, half_length, radius };
         }
         let ends = [-half_length, half_length].map(|y| affine.transform_point3(DVec3::Y * y));
-        Self::Round {
-            ends,
-            radius: radius * scale.x,
-        }
+        Self::Round { ends, radius: radius * scale.x }
     }
 
     pub fn triangle(triangle: Triangle) -> Self {
@@ -78,11 +62,7 @@ impl Convex {
             Self::Polytope(polytope) => farthest(polytope.vertices()),
             Self::Cloud(vertices) => farthest(vertices),
             Self::Round { ends, .. } => farthest(ends),
-            Self::Stretched {
-                affine,
-                half_length,
-                radius,
-            } => {
+            Self::Stretched { affine, half_length, radius } => {
                 let local = affine.matrix3.transpose() * direction;
                 let cap = DVec3::Y * half_length.copysign(local.y);
                 affine.transform_point3(cap + local.normalize_or_zero() * *radius)
@@ -100,10 +80,7 @@ impl Convex {
 
     pub fn bounds(&self) -> Aabb {
         let [x, y, z] = DVec3::AXES.map(|axis| self.project(axis));
-        Aabb::new(
-            DVec3::new(x.min, y.min, z.min),
-            DVec3::new(x.max, y.max, z.max),
-        )
+        Aabb::new(DVec3::new(x.min, y.min, z.min), DVec3::new(x.max, y.max, z.max))
     }
 
     pub fn contact(&self, other: &Self) -> Option<Contact> {
@@ -113,14 +90,8 @@ impl Convex {
         let found = gjk::approach(self, other, TOUCH).filter(|found| found.overlap >= -TOUCH)?;
         let mut points = vec![found.point];
         // A capsule that lies along a surface rests on both of its ends.
-        let ends = (self
-            .end_balls()
-            .map(|ball| gjk::approach(&ball, other, TOUCH)))
-        .chain(
-            other
-                .end_balls()
-                .map(|ball| gjk::approach(self, &ball, TOUCH)),
-        );
+        let ends = (self.end_balls().map(|ball| gjk::approach(&ball, other, TOUCH)))
+            .chain(other.end_balls().map(|ball| gjk::approach(self, &ball, TOUCH)));
         for end in ends.flatten() {
             let is_new = points.iter().all(|point| point.distance(end.point) > 1e-6);
             if is_new && end.overlap >= -TOUCH && end.normal.dot(found.normal) > 1.0 - 1e-9 {
@@ -133,10 +104,7 @@ impl Convex {
     fn end_balls(&self) -> impl Iterator<Item = Self> {
         let balls = match *self {
             Self::Round { ends, radius } if ends[0] != ends[1] => {
-                Some(ends.map(|end| Self::Round {
-                    ends: [end; 2],
-                    radius,
-                }))
+                Some(ends.map(|end| Self::Round { ends: [end; 2], radius }))
             }
             _ => None,
         };

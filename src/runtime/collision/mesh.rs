@@ -20,11 +20,7 @@ static UNIT_CUBE: LazyLock<ConvexHull> = LazyLock::new(|| {
 /// One side of a pair, placed relative to the pair's origin.
 pub(super) enum Part<'a> {
     Convex(Convex),
-    Mesh {
-        mesh: &'a TriangleMesh,
-        affine: DAffine3,
-        inverse: DAffine3,
-    },
+    Mesh { mesh: &'a TriangleMesh, affine: DAffine3, inverse: DAffine3 },
 }
 
 /// The contact of the deepest pair of pieces, with the points of all pairs.
@@ -36,10 +32,7 @@ pub(super) struct Deepest {
 impl<'a> Part<'a> {
     pub fn new(collider: &'a Collider, origin: DVec3) -> Self {
         let position = collider.transform.position - origin;
-        let transform = Transform {
-            position,
-            ..collider.transform
-        };
+        let transform = Transform { position, ..collider.transform };
         let placed = |mesh| Self::Mesh {
             mesh,
             affine: transform.affine(),
@@ -50,9 +43,9 @@ impl<'a> Part<'a> {
                 let scale = transform.scale * *size;
                 Self::Convex(Convex::hull(&UNIT_CUBE, &Transform { scale, ..transform }))
             }
-            Shape::Sphere { radius } | Shape::Capsule { radius, .. } => Self::Convex(
-                Convex::capsule(*radius, collider.shape.half_length(), &transform),
-            ),
+            Shape::Sphere { radius } | Shape::Capsule { radius, .. } => {
+                Self::Convex(Convex::capsule(*radius, collider.shape.half_length(), &transform))
+            }
             Shape::Hull(hull) => Self::Convex(Convex::hull(hull, &transform)),
             Shape::Mesh(mesh) => placed(mesh),
             Shape::Voxels(map) => placed(map.surface()),
@@ -78,11 +71,7 @@ impl<'a> Part<'a> {
         let region = region.grown(TOUCH);
         match self {
             Self::Convex(convex) => visit(convex, None),
-            Self::Mesh {
-                mesh,
-                affine,
-                inverse,
-            } => {
+            Self::Mesh { mesh, affine, inverse } => {
                 mesh.for_each_in(&region.transformed(inverse), |index| {
                     let triangle = mesh.triangle(index).transformed(affine);
                     // A triangle with no area has no side to be pushed out of.
@@ -106,23 +95,14 @@ pub(super) fn deepest(a: &Part<'_>, b: &Part<'_>) -> Option<Deepest> {
                 return;
             };
             points.extend(&contact.points);
-            if best
-                .as_ref()
-                .is_none_or(|best| contact.depth > best.contact.depth)
-            {
-                best = Some(Deepest {
-                    contact,
-                    triangles: [triangle_a, triangle_b],
-                });
+            if best.as_ref().is_none_or(|best| contact.depth > best.contact.depth) {
+                best = Some(Deepest { contact, triangles: [triangle_a, triangle_b] });
             }
         });
     });
     let mut best = best?;
     let kept = &mut best.contact.points;
-    for point in points
-        .iter()
-        .step_by(points.len().div_ceil(MAX_POINTS).max(1))
-    {
+    for point in points.iter().step_by(points.len().div_ceil(MAX_POINTS).max(1)) {
         if kept.len() < MAX_POINTS && kept.iter().all(|other| other.distance(*point) > 1e-6) {
             kept.push(*point);
         }

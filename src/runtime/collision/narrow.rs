@@ -25,11 +25,7 @@ pub struct Contact<V = DVec3> {
 impl<V> Contact<V> {
     /// A contact from an overlap that may be zero but for rounding.
     pub(super) fn new(normal: V, overlap: f64, points: Vec<V>) -> Self {
-        Self {
-            normal,
-            depth: if overlap > TOUCH { overlap } else { 0.0 },
-            points,
-        }
+        Self { normal, depth: if overlap > TOUCH { overlap } else { 0.0 }, points }
     }
 }
 
@@ -95,10 +91,7 @@ pub fn explain(a: &Collider, b: &Collider) -> Explanation {
             (a, b) => mesh::deepest(&a, &b).map_or_else(Vec::new, |deepest| {
                 triangles = deepest.triangles;
                 let [first, second] = triangles.map(|triangle| triangle.map(Convex::triangle));
-                let pair = first
-                    .as_ref()
-                    .or(a.convex())
-                    .zip(second.as_ref().or(b.convex()));
+                let pair = first.as_ref().or(a.convex()).zip(second.as_ref().or(b.convex()));
                 pair.map_or_else(Vec::new, |(a, b)| a.axes(b))
             }),
         },

@@ -95,8 +95,7 @@ impl World {
     /// Every contact as `(a, b, contact)`, with `a < b`, sorted by `a` and then `b`.
     pub fn contacts(&self) -> Vec<(u32, u32, Contact)> {
         let mut pairs = Vec::new();
-        self.tree
-            .for_each_pair(|a, b| pairs.push((a.min(b), a.max(b))));
+        self.tree.for_each_pair(|a, b| pairs.push((a.min(b), a.max(b))));
         self.narrow_phase(pairs)
     }
 
@@ -139,11 +138,8 @@ impl FromIterator<(u32, Collider)> for World {
         colliders.sort_by_key(|(id, _)| *id);
         colliders.dedup_by_key(|(id, _)| *id);
         let mut tree = AabbTree::new();
-        let proxies = tree.insert_many(
-            colliders
-                .iter()
-                .map(|(id, collider)| (padded_bounds(collider), *id)),
-        );
+        let proxies =
+            tree.insert_many(colliders.iter().map(|(id, collider)| (padded_bounds(collider), *id)));
         let bodies = (colliders.into_iter().zip(proxies))
             .map(|((id, collider), proxy)| (id, Body { collider, proxy }))
             .collect();

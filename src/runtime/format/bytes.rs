@@ -12,17 +12,12 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn invalid(&self, what: &'static str) -> FormatError {
-        FormatError::Invalid {
-            offset: self.offset,
-            what,
-        }
+        FormatError::Invalid { offset: self.offset, what }
     }
 
     pub fn take(&mut self, count: usize) -> Result<&'a [u8], FormatError> {
-        let (taken, rest) = self
-            .rest
-            .split_at_checked(count)
-            .ok_or(self.invalid("a section ends too soon"))?;
+        let (taken, rest) =
+            self.rest.split_at_checked(count).ok_or(self.invalid("a section ends too soon"))?;
         (self.rest, self.offset) = (rest, self.offset + count);
         Ok(taken)
     }
@@ -38,9 +33,7 @@ impl<'a> Reader<'a> {
 
     pub fn floats<const N: usize>(&mut self) -> Result<[f64; N], FormatError> {
         let words = self.take(8 * N)?.as_chunks().0;
-        Ok(std::array::from_fn(|index| {
-            f64::from_le_bytes(words[index])
-        }))
+        Ok(std::array::from_fn(|index| f64::from_le_bytes(words[index])))
     }
 
     /// Bytes that follow their count.

@@ -34,15 +34,9 @@ impl Navigation {
     /// Loads the contents of a `.svo` file. A damaged file is refused before anything is built.
     pub fn from_bytes(file: &[u8]) -> Result<Self, FormatError> {
         let sections = Sections::read(file)?;
-        let missing = |what| FormatError::Invalid {
-            offset: file.len(),
-            what,
-        };
+        let missing = |what| FormatError::Invalid { offset: file.len(), what };
         let agents = records::read_agents(
-            sections
-                .tagged(AGENTS)
-                .next()
-                .ok_or(missing("it has no agents"))?,
+            sections.tagged(AGENTS).next().ok_or(missing("it has no agents"))?,
         )?;
         let octrees: Vec<_> = (sections.tagged(OCTREE))
             .map(|section| records::read_octree(section, agents.len()).map(Arc::new))

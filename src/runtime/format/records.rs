@@ -20,10 +20,7 @@ pub(super) fn write_agents(agents: &[Agent]) -> Vec<u8> {
 pub(super) fn read_agents(mut reader: Reader) -> Result<Vec<Agent>, FormatError> {
     let mut agents = Vec::new();
     for _ in 0..reader.u32()? {
-        agents.push(Agent {
-            name: reader.text()?,
-            radius: reader.floats::<1>()?[0],
-        });
+        agents.push(Agent { name: reader.text()?, radius: reader.floats::<1>()?[0] });
     }
     if agents.is_empty() || !agents.iter().all(Agent::is_valid) {
         return Err(reader.invalid("it needs agents, each with a radius of 0 or more"));
@@ -58,9 +55,7 @@ pub(super) fn read_octree(mut reader: Reader, agents: usize) -> Result<Octree, F
         resolution: Resolution::VoxelSize(reader.floats::<1>()?[0]),
     };
     let layers = reader.u32()?;
-    let grid = Grid::new(&volume)
-        .ok()
-        .filter(|grid| u32::from(grid.layers()) == layers);
+    let grid = Grid::new(&volume).ok().filter(|grid| u32::from(grid.layers()) == layers);
     let grid =
         grid.ok_or(reader.invalid("a volume's size, voxel size and layer count do not agree"))?;
     let tree = voxels::read(&mut reader, &grid)?;

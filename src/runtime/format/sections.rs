@@ -36,25 +36,14 @@ pub(super) struct Sections<'a>(Vec<(Tag, Reader<'a>)>);
 impl<'a> Sections<'a> {
     pub fn read(file: &'a [u8]) -> Result<Self, FormatError> {
         let cut_short = |_| FormatError::CutShort { length: file.len() };
-        if file.is_empty()
-            || !file
-                .iter()
-                .zip(MAGIC)
-                .all(|(&found, wanted)| found == wanted)
-        {
+        if file.is_empty() || !file.iter().zip(MAGIC).all(|(&found, wanted)| found == wanted) {
             return Err(FormatError::NotSvo);
         }
-        let mut reader = Reader {
-            rest: file,
-            offset: 0,
-        };
+        let mut reader = Reader { rest: file, offset: 0 };
         reader.take(MAGIC.len()).map_err(cut_short)?;
         let found = reader.u32().map_err(cut_short)?;
         if found != VERSION {
-            return Err(FormatError::UnknownVersion {
-                found,
-                known: VERSION,
-            });
+            return Err(FormatError::UnknownVersion { found, known: VERSION });
         }
         let mut sections = Vec::new();
         loop {
@@ -68,21 +57,12 @@ impl<'a> Sections<'a> {
             match tag {
                 END if reader.rest.is_empty() => return Ok(Self(sections)),
                 END => return Err(reader.invalid("bytes follow its end")),
-                _ => sections.push((
-                    tag,
-                    Reader {
-                        rest,
-                        offset: start + 8,
-                    },
-                )),
+                _ => sections.push((tag, Reader { rest, offset: start + 8 })),
             }
         }
     }
 
     pub fn tagged(&self, wanted: Tag) -> impl Iterator<Item = Reader<'a>> {
-        self.0
-            .iter()
-            .filter(move |(tag, _)| *tag == wanted)
-            .map(|&(_, payload)| payload)
+        self.0.iter().filter(move |(tag, _)| *tag == wanted).map(|&(_, payload)| payload)
     }
 }

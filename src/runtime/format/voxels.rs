@@ -41,12 +41,9 @@ impl Streams {
                 self.codes.push(MIXED);
                 let (masks, leaves) = chunk.parts();
                 self.masks.extend(
-                    masks
-                        .flat_map(|masks| [masks.mixed, masks.blocked])
-                        .flat_map(u64::to_le_bytes),
+                    masks.flat_map(|masks| [masks.mixed, masks.blocked]).flat_map(u64::to_le_bytes),
                 );
-                self.leaves
-                    .extend(leaves.iter().flat_map(|leaf| leaf.to_le_bytes()));
+                self.leaves.extend(leaves.iter().flat_map(|leaf| leaf.to_le_bytes()));
             }
         }
     }
@@ -67,11 +64,7 @@ pub(super) fn read(reader: &mut Reader, grid: &Grid) -> Result<Subtree, FormatEr
             .map_err(|_| start.invalid("its voxels cannot be decompressed"))
     };
     let (codes, masks, leaves) = (inflate()?, inflate()?, inflate()?);
-    let mut unread = Unread {
-        codes: &codes,
-        masks: &masks,
-        leaves: &leaves,
-    };
+    let mut unread = Unread { codes: &codes, masks: &masks, leaves: &leaves };
     let top = Cube::top(grid);
     let tree = unread
         .subtree(grid, top)

@@ -40,8 +40,7 @@ impl Collider {
 
     /// Whether a world point is inside. A mesh has an inside only if it is closed.
     pub fn contains(&self, point: DVec3) -> bool {
-        self.shape
-            .contains(self.transform.inverse_affine().transform_point3(point))
+        self.shape.contains(self.transform.inverse_affine().transform_point3(point))
     }
 
     /// The nearest hit within `max_distance` that `accept` takes. It is offered back faces too.
@@ -58,9 +57,7 @@ impl Collider {
             ..*hit
         };
         let local = ray.transformed(&self.transform.inverse_affine());
-        let hit = self
-            .shape
-            .raycast(&local, max_distance, |hit| accept(&to_world(hit)))?;
+        let hit = self.shape.raycast(&local, max_distance, |hit| accept(&to_world(hit)))?;
         Some(to_world(&hit))
     }
 }

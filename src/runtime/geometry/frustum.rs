@@ -16,9 +16,7 @@ impl Frustum {
     /// run from -w to w.
     pub fn from_view_projection(matrix: DMat4) -> Self {
         let [x, y, z, w] = std::array::from_fn(|row| matrix.row(row));
-        Self {
-            planes: [w + x, w - x, w + y, w - y, w + z, w - z],
-        }
+        Self { planes: [w + x, w - x, w + y, w - y, w + z, w - z] }
     }
 
     /// Whether the point is inside.

@@ -46,11 +46,7 @@ impl ConvexHull {
         let (faces, edges) = merge_coplanar(&vertices, &facets);
         let indices = facets.iter().map(|facet| facet.corners).collect();
         let surface = TriangleMesh::from_valid(vertices, indices);
-        Ok(Self {
-            surface,
-            faces,
-            edges,
-        })
+        Ok(Self { surface, faces, edges })
     }
 
     /// The closed surface, with its fronts outward.
@@ -61,8 +57,7 @@ impl ConvexHull {
     /// Whether the point is inside or on the surface.
     pub fn contains(&self, point: DVec3) -> bool {
         let tolerance = self.surface.bounds().size().max_element() * COPLANAR;
-        self.planes()
-            .all(|(normal, offset)| normal.dot(point) <= offset + tolerance)
+        self.planes().all(|(normal, offset)| normal.dot(point) <= offset + tolerance)
     }
 
     /// Each face's outward unit normal, and its distance from the origin along that normal.
@@ -88,15 +83,11 @@ fn keep_used(points: &[DVec3], facets: &mut [Facet]) -> Vec<DVec3> {
 /// Floods outward from each facet over the neighbours in its plane. Large facets go first, so that
 /// slivers join a real face instead of making their own.
 fn merge_coplanar(vertices: &[DVec3], facets: &[Facet]) -> (Vec<Face>, Vec<Edge>) {
-    let tolerance = Aabb::from_points(vertices.iter().copied())
-        .size()
-        .max_element()
-        * COPLANAR;
+    let tolerance = Aabb::from_points(vertices.iter().copied()).size().max_element() * COPLANAR;
     let triangle = |facet: usize| Triangle(facets[facet].corners.map(|i| vertices[i as usize]));
     let edges_of = |facet: usize| quickhull::edges(facets[facet].corners);
-    let facet_of_edge: HashMap<_, _> = (0..facets.len())
-        .flat_map(|facet| edges_of(facet).map(|edge| (edge, facet)))
-        .collect();
+    let facet_of_edge: HashMap<_, _> =
+        (0..facets.len()).flat_map(|facet| edges_of(facet).map(|edge| (edge, facet))).collect();
     let mut order: Vec<usize> = (0..facets.len()).collect();
     order.sort_by(|&a, &b| triangle(b).area().total_cmp(&triangle(a).area()));
 
@@ -115,10 +106,7 @@ fn merge_coplanar(vertices: &[DVec3], facets: &[Facet]) -> (Vec<Face>, Vec<Edge>
                 let neighbour = facet_of_edge[&(to, from)];
                 match face_of[neighbour] {
                     Some(other) if other == face => continue,
-                    Some(other) => edges.push(Edge {
-                        ends: [from, to],
-                        faces: [face, other],
-                    }),
+                    Some(other) => edges.push(Edge { ends: [from, to], faces: [face, other] }),
                     None if triangle(neighbour).0.iter().all(in_plane) => {
                         face_of[neighbour] = Some(face);
                         pending.push(neighbour);

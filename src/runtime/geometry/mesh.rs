@@ -30,21 +30,14 @@ impl TriangleMesh {
     pub fn new(vertices: Vec<DVec3>, indices: Vec<[u32; 3]>) -> Result<Self, GeometryError> {
         require_finite(&vertices)?;
         let count = vertices.len();
-        match indices
-            .as_flattened()
-            .iter()
-            .find(|&&index| index as usize >= count)
-        {
+        match indices.as_flattened().iter().find(|&&index| index as usize >= count) {
             Some(&index) => Err(GeometryError::NoSuchVertex { index, count }),
             None => Ok(Self::from_valid(vertices, indices)),
         }
     }
 
     pub(super) fn from_valid(vertices: Vec<DVec3>, indices: Vec<[u32; 3]>) -> Self {
-        let used = indices
-            .as_flattened()
-            .iter()
-            .map(|&index| vertices[index as usize]);
+        let used = indices.as_flattened().iter().map(|&index| vertices[index as usize]);
         Self {
             bounds: Aabb::from_points(used),
             vertices,
@@ -103,9 +96,7 @@ impl TriangleMesh {
         let welded: Vec<usize> = (self.vertices.iter().enumerate())
             // Adding zero gives -0 the bits of 0.
             .map(|(index, vertex)| {
-                *first_at
-                    .entry((*vertex + 0.0).to_array().map(f64::to_bits))
-                    .or_insert(index)
+                *first_at.entry((*vertex + 0.0).to_array().map(f64::to_bits)).or_insert(index)
             })
             .collect();
         (self.indices.iter())

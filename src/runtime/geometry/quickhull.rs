@@ -47,12 +47,8 @@ struct Builder {
 pub(super) fn facets(points: &[DVec3]) -> Option<Vec<Facet>> {
     let bounds = Aabb::from_points(points.iter().copied());
     let scale = GRID_STEPS / bounds.size().max_element();
-    let snap = |point: &DVec3| {
-        ((*point - bounds.min) * scale)
-            .round()
-            .to_array()
-            .map(|x| x as i128)
-    };
+    let snap =
+        |point: &DVec3| ((*point - bounds.min) * scale).round().to_array().map(|x| x as i128);
     let mut builder = Builder {
         points: points.iter().map(snap).collect(),
         faces: Vec::new(),
@@ -79,9 +75,7 @@ impl Builder {
         let point = |index: u32| self.points[index as usize];
         let a = all.clone().min_by_key(|&index| point(index))?;
         let from_a = |index: u32| subtract(point(index), point(a));
-        let b = all
-            .clone()
-            .max_by_key(|&index| dot(from_a(index), from_a(index)))?;
+        let b = all.clone().max_by_key(|&index| dot(from_a(index), from_a(index)))?;
         let normal_with = |index: u32| cross(from_a(b), from_a(index));
         let c = (all.clone())
             .max_by_key(|&index| normal_with(index).iter().map(|x| x.abs()).sum::<i128>())?;
@@ -122,8 +116,7 @@ impl Builder {
         let first = self.faces.len();
         for corners in faces {
             let [a, b, c] = corners.map(|index| self.points[index as usize]);
-            self.face_of_edge
-                .extend(edges(corners).map(|edge| (edge, self.faces.len())));
+            self.face_of_edge.extend(edges(corners).map(|edge| (edge, self.faces.len())));
             self.faces.push(Face {
                 corners,
                 normal: cross(subtract(b, a), subtract(c, a)),
@@ -160,11 +153,7 @@ fn dot(a: Point, b: Point) -> i128 {
 }
 
 fn cross(a: Point, b: Point) -> Point {
-    [
-        a[1] * b[2] - a[2] * b[1],
-        a[2] * b[0] - a[0] * b[2],
-        a[0] * b[1] - a[1] * b[0],
-    ]
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 fn to_float(point: Point) -> DVec3 {

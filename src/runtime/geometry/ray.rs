@@ -56,11 +56,7 @@ impl Ray {
                 }
                 continue;
             }
-            let (near, far) = if speed > 0.0 {
-                (low, high)
-            } else {
-                (high, low)
-            };
+            let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
             entry = entry.max(near / speed);
             exit = exit.min(far / speed);
         }

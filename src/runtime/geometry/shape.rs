@@ -95,10 +95,7 @@ impl Shape {
         let crossings = match self {
             Self::Box { size } => {
                 let normals = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-                cross_planes(
-                    ray,
-                    normals.map(|normal| (normal, normal.dot(*size).abs() * 0.5)),
-                )
+                cross_planes(ray, normals.map(|normal| (normal, normal.dot(*size).abs() * 0.5)))
             }
             Self::Sphere { radius } | Self::Capsule { radius, .. } => {
                 cross_capsule(ray, *radius, self.half_length())
@@ -119,13 +116,9 @@ impl PartialEq for Shape {
         match (self, other) {
             (Self::Box { size: a }, Self::Box { size: b }) => a == b,
             (Self::Sphere { radius: a }, Self::Sphere { radius: b }) => a == b,
-            (
-                Self::Capsule { radius, height },
-                Self::Capsule {
-                    radius: r,
-                    height: h,
-                },
-            ) => (radius, height) == (r, h),
+            (Self::Capsule { radius, height }, Self::Capsule { radius: r, height: h }) => {
+                (radius, height) == (r, h)
+            }
             (Self::Hull(a), Self::Hull(b)) => Arc::ptr_eq(a, b),
             (Self::Mesh(a), Self::Mesh(b)) => Arc::ptr_eq(a, b),
             (Self::Voxels(a), Self::Voxels(b)) => Arc::ptr_eq(a, b),
@@ -176,7 +169,5 @@ fn cross_ball(origin: DVec3, direction: DVec3, radius: f64) -> impl Iterator<Ite
     let closest = -origin.dot(direction) / squared;
     let miss = (origin + direction * closest).length_squared();
     let half_chord = ((radius * radius - miss) / squared).sqrt();
-    [closest - half_chord, closest + half_chord]
-        .into_iter()
-        .filter(|distance| distance.is_finite())
+    [closest - half_chord, closest + half_chord].into_iter().filter(|distance| distance.is_finite())
 }

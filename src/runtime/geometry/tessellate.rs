@@ -10,18 +10,9 @@ const MERIDIANS: u32 = 32;
 const RINGS_PER_CAP: u32 = 8;
 
 pub(super) fn cuboid(bounds: &Aabb) -> TriangleMesh {
-    let sides = [
-        [0, 4, 6, 2],
-        [1, 3, 7, 5],
-        [0, 1, 5, 4],
-        [2, 6, 7, 3],
-        [0, 2, 3, 1],
-        [4, 5, 7, 6],
-    ];
-    let indices = sides
-        .into_iter()
-        .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
-        .collect();
+    let sides =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let indices = sides.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     TriangleMesh::from_valid(bounds.corners().to_vec(), indices)
 }
 
@@ -31,10 +22,7 @@ pub(super) fn capsule(radius: f64, half_length: f64) -> TriangleMesh {
         let (sine, cosine) = (FRAC_PI_2 * f64::from(step) / f64::from(RINGS_PER_CAP)).sin_cos();
         (radius * cosine, half_length + radius * sine)
     };
-    let lower = (0..RINGS_PER_CAP)
-        .rev()
-        .map(cap_ring)
-        .map(|(width, y)| (width, -y));
+    let lower = (0..RINGS_PER_CAP).rev().map(cap_ring).map(|(width, y)| (width, -y));
     // On a sphere the two caps share their equator.
     let upper = (u32::from(half_length == 0.0)..RINGS_PER_CAP).map(cap_ring);
     let mut vertices: Vec<DVec3> = (lower.chain(upper))

@@ -7,9 +7,7 @@ use super::*;
 use crate::collision::tests::random::{self, FAR};
 
 fn volume(mesh: &TriangleMesh) -> f64 {
-    mesh.triangles()
-        .map(|Triangle([a, b, c])| a.dot(b.cross(c)) / 6.0)
-        .sum()
+    mesh.triangles().map(|Triangle([a, b, c])| a.dot(b.cross(c)) / 6.0).sum()
 }
 
 #[test]
@@ -17,11 +15,7 @@ fn degrees_survive_a_round_trip_even_when_pointing_straight_up() {
     let mut rng = Rng::with_seed(1);
     for round in 0..2000 {
         let degrees = random::point(&mut rng, 180.0);
-        let degrees = if round % 2 == 0 {
-            (degrees / 45.0).round() * 45.0
-        } else {
-            degrees
-        };
+        let degrees = if round % 2 == 0 { (degrees / 45.0).round() * 45.0 } else { degrees };
         let rotation = rotation_from_degrees(degrees);
         let again = rotation_from_degrees(degrees_from_rotation(rotation));
         assert!(rotation.dot(again).abs() > 1.0 - 1e-12, "{degrees}");
@@ -40,11 +34,7 @@ fn no_point_of_a_triangle_is_nearer_than_the_closest() {
         let samples = grid.map(|(u, v)| a + ((b - a) * u + (c - a) * v) / 30.0);
         let closest = Triangle([a, b, c]).closest_point(point);
         assert!(samples.clone().any(|sample| sample.distance(closest) < 0.3));
-        assert!(
-            samples
-                .into_iter()
-                .all(|p| p.distance(point) >= closest.distance(point) - 1e-9)
-        );
+        assert!(samples.into_iter().all(|p| p.distance(point) >= closest.distance(point) - 1e-9));
     }
 }
 
@@ -71,10 +61,7 @@ fn a_cube_has_six_faces_and_flat_points_have_no_hull() {
     let hull = ConvexHull::new(&corners).unwrap();
     assert_eq!((hull.faces.len(), hull.edges.len()), (6, 12));
     for count in 0..=4 {
-        assert_eq!(
-            ConvexHull::new(&corners[..count]).unwrap_err(),
-            GeometryError::Flat
-        );
+        assert_eq!(ConvexHull::new(&corners[..count]).unwrap_err(), GeometryError::Flat);
     }
     let error = ConvexHull::new(&[DVec3::ZERO, DVec3::NAN]).unwrap_err();
     assert_eq!(error, GeometryError::NotFinite { index: 1 });
@@ -83,11 +70,7 @@ fn a_cube_has_six_faces_and_flat_points_have_no_hull() {
 #[test]
 fn a_mesh_is_closed_across_split_vertices_but_not_with_a_hole() {
     let cube = Shape::Box { size: DVec3::ONE };
-    let vertices: Vec<_> = cube
-        .surface()
-        .triangles()
-        .flat_map(|triangle| triangle.0)
-        .collect();
+    let vertices: Vec<_> = cube.surface().triangles().flat_map(|triangle| triangle.0).collect();
     let first = |count: u32| {
         TriangleMesh::new(
             vertices.clone(),
@@ -96,37 +79,21 @@ fn a_mesh_is_closed_across_split_vertices_but_not_with_a_hole() {
     };
     assert!(first(12).unwrap().is_closed());
     assert!(!first(11).unwrap().is_closed() && !first(0).unwrap().is_closed());
-    assert_eq!(
-        first(13).unwrap_err(),
-        GeometryError::NoSuchVertex {
-            index: 36,
-            count: 36
-        }
-    );
+    assert_eq!(first(13).unwrap_err(), GeometryError::NoSuchVertex { index: 36, count: 36 });
 }
 
 #[test]
 fn the_surface_of_voxels_encloses_exactly_them() {
     let mut rng = Rng::with_seed(4);
-    let voxels = (0..200)
-        .map(|_| UVec3::new(rng.u32(..6), rng.u32(..6), rng.u32(..6)))
-        .collect();
+    let voxels = (0..200).map(|_| UVec3::new(rng.u32(..6), rng.u32(..6), rng.u32(..6))).collect();
     let map = VoxelMap::new(UVec3::splat(6), voxels);
     assert!((volume(map.surface()) - map.voxels().len() as f64).abs() < 1e-9);
     for _ in 0..500 {
         let center = random::point(&mut rng, 4.0).round() + 2.5;
         assert_eq!(map.surface().contains(center), map.contains(center));
     }
-    let block = (0..27)
-        .map(|i| UVec3::new(i % 3, i / 3 % 3, i / 9))
-        .collect();
-    assert_eq!(
-        VoxelMap::new(UVec3::splat(3), block)
-            .surface()
-            .indices()
-            .len(),
-        12
-    );
+    let block = (0..27).map(|i| UVec3::new(i % 3, i / 3 % 3, i / 9)).collect();
+    assert_eq!(VoxelMap::new(UVec3::splat(3), block).surface().indices().len(), 12);
 }
 
 #[test]
@@ -136,16 +103,9 @@ fn rays_hit_where_inside_turns_to_outside() {
     for round in 0..3000 {
         let origin = if round % 3 == 0 { FAR } else { DVec3::ZERO };
         let solid = random::moved(&random::placed(&mut rng, random::convex, 0.5), origin);
-        let collider = if round % 5 == 0 {
-            random::as_mesh(&solid)
-        } else {
-            solid
-        };
+        let collider = if round % 5 == 0 { random::as_mesh(&solid) } else { solid };
         let start = random::point(&mut rng, 3.0);
-        let ray = Ray::new(
-            origin + start,
-            (random::point(&mut rng, 1.0) - start).normalize(),
-        );
+        let ray = Ray::new(origin + start, (random::point(&mut rng, 1.0) - start).normalize());
         let Some(hit) = collider.raycast(&ray, f64::INFINITY, |_| true) else {
             assert!((0..80).all(|step| !collider.contains(ray.at(f64::from(step) * 0.1))));
             continue;
@@ -163,50 +123,21 @@ fn rays_hit_where_inside_turns_to_outside() {
 #[test]
 fn a_ray_along_a_face_enters_the_box() {
     let cube = Aabb::new(DVec3::ZERO, DVec3::ONE);
-    assert_eq!(
-        Ray::new(dvec3(-2.0, 1.0, 0.0), DVec3::X).enters(&cube, 9.0),
-        Some(2.0)
-    );
-    assert_eq!(
-        Ray::new(dvec3(-2.0, 1.001, 0.0), DVec3::X).enters(&cube, 9.0),
-        None
-    );
-    assert_eq!(
-        Ray::new(dvec3(-2.0, 0.5, 0.5), DVec3::X).enters(&cube, 1.9),
-        None
-    );
+    assert_eq!(Ray::new(dvec3(-2.0, 1.0, 0.0), DVec3::X).enters(&cube, 9.0), Some(2.0));
+    assert_eq!(Ray::new(dvec3(-2.0, 1.001, 0.0), DVec3::X).enters(&cube, 9.0), None);
+    assert_eq!(Ray::new(dvec3(-2.0, 0.5, 0.5), DVec3::X).enters(&cube, 1.9), None);
 }
 
 #[test]
 fn drawn_surfaces_are_closed_and_face_outward() {
     let ball = 4.0 / 3.0 * std::f64::consts::PI;
     for (shape, expected) in [
-        (
-            Shape::Box {
-                size: dvec3(1.0, 2.0, 3.0),
-            },
-            6.0,
-        ),
+        (Shape::Box { size: dvec3(1.0, 2.0, 3.0) }, 6.0),
         (Shape::Sphere { radius: 1.0 }, ball),
-        (
-            Shape::Capsule {
-                radius: 1.0,
-                height: 1.0,
-            },
-            ball,
-        ),
-        (
-            Shape::Capsule {
-                radius: 1.0,
-                height: 5.0,
-            },
-            ball + 3.0 * std::f64::consts::PI,
-        ),
+        (Shape::Capsule { radius: 1.0, height: 1.0 }, ball),
+        (Shape::Capsule { radius: 1.0, height: 5.0 }, ball + 3.0 * std::f64::consts::PI),
     ] {
         assert!(shape.surface().is_closed());
-        assert!(
-            (volume(&shape.surface()) / expected - 1.0).abs() < 0.02,
-            "{shape:?}"
-        );
+        assert!((volume(&shape.surface()) / expected - 1.0).abs() < 0.02, "{shape:?}");
     }
 }

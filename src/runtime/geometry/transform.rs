@@ -19,11 +19,7 @@ impl Transform {
 
     /// A move with no rotation or scale.
     pub const fn from_position(position: DVec3) -> Self {
-        Self {
-            position,
-            rotation: DQuat::IDENTITY,
-            scale: DVec3::ONE,
-        }
+        Self { position, rotation: DQuat::IDENTITY, scale: DVec3::ONE }
     }
 
     /// The same transform as a matrix.
@@ -46,11 +42,7 @@ impl Transform {
     }
 
     fn invertible_scale(&self) -> DVec3 {
-        DVec3::select(
-            self.scale.cmpeq(DVec3::ZERO),
-            DVec3::splat(1e-9),
-            self.scale,
-        )
+        DVec3::select(self.scale.cmpeq(DVec3::ZERO), DVec3::splat(1e-9), self.scale)
     }
 }
 
@@ -74,10 +66,7 @@ pub fn degrees_from_rotation(rotation: DQuat) -> DVec3 {
     let cosine_x = matrix.z_axis.x.hypot(matrix.z_axis.z);
     let x = (-matrix.z_axis.y).atan2(cosine_x);
     let (y, z) = if cosine_x > 1e-8 {
-        (
-            matrix.z_axis.x.atan2(matrix.z_axis.z),
-            matrix.x_axis.y.atan2(matrix.y_axis.y),
-        )
+        (matrix.z_axis.x.atan2(matrix.z_axis.z), matrix.x_axis.y.atan2(matrix.y_axis.y))
     } else {
         ((-matrix.x_axis.z).atan2(matrix.x_axis.x), 0.0)
     };

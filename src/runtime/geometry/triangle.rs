@@ -54,11 +54,7 @@ impl Triangle {
         }
         let [first, second, third] = edges.map(|(from, to)| closest_on_segment(from, to, point));
         let nearer = |p: DVec3, q: DVec3| {
-            if p.distance_squared(point) <= q.distance_squared(point) {
-                p
-            } else {
-                q
-            }
+            if p.distance_squared(point) <= q.distance_squared(point) { p } else { q }
         };
         nearer(nearer(first, second), third)
     }

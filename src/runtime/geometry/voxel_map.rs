@@ -52,10 +52,7 @@ impl VoxelMap {
     /// Whether the point is in a solid voxel. A face belongs to the voxel on its positive side.
     pub fn contains(&self, point: DVec3) -> bool {
         self.bounds.contains_point(point)
-            && (self
-                .voxels
-                .binary_search_by_key(&order(&point.as_uvec3()), order))
-            .is_ok()
+            && (self.voxels.binary_search_by_key(&order(&point.as_uvec3()), order)).is_ok()
     }
 
     /// The faces between solid and free voxels, merged into rectangles. The first call builds it.
@@ -114,10 +111,7 @@ fn merge(mut faces: Vec<[u32; 3]>) -> Vec<Rectangle> {
     strips.sort_unstable();
     strips
         .chunk_by(|a, b| (a.slice, a.columns) == (b.slice, b.columns) && b.rows[0] - a.rows[0] == 1)
-        .map(|run| Rectangle {
-            rows: [run[0].rows[0], run[run.len() - 1].rows[0]],
-            ..run[0]
-        })
+        .map(|run| Rectangle { rows: [run[0].rows[0], run[run.len() - 1].rows[0]], ..run[0] })
         .collect()
 }
 

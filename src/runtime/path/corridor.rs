@@ -27,8 +27,7 @@ struct Portal {
 
 impl Portal {
     fn sides(&self) -> [DVec3; 2] {
-        self.rooms
-            .map(|room| self.point.max(room.min).min(room.max))
+        self.rooms.map(|room| self.point.max(room.min).min(room.max))
     }
 }
 
@@ -60,10 +59,7 @@ impl Corridor {
         self.portals.push(end(start));
         self.portals.extend(chain.windows(2).map(|pair| {
             let rooms = [pair[0], pair[1]].map(|cell| roomy_part(&cell.voxels(), octree.grid()));
-            let (min, max) = (
-                rooms[0].min.max(rooms[1].min),
-                rooms[0].max.min(rooms[1].max),
-            );
+            let (min, max) = (rooms[0].min.max(rooms[1].min), rooms[0].max.min(rooms[1].max));
             Portal {
                 opening: Aabb::new(min.min(max), min.max(max)),
                 rooms,

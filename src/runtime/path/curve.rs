@@ -39,11 +39,7 @@ pub(super) fn sample(octree: &Octree, path: &[DVec3], curve: &mut Vec<DVec3>) {
             (0..TRIES).any(|tries| {
                 curve.truncate(rejoined);
                 curve.push(to - along * swing(tries));
-                append_if_clear(
-                    octree,
-                    curve,
-                    [to - along * swing(tries), along, headings[1], to],
-                )
+                append_if_clear(octree, curve, [to - along * swing(tries), along, headings[1], to])
             });
             curve.push(to);
         }

@@ -32,10 +32,7 @@ const STANDOFF: f64 = 1.0 / 64.0;
 /// The part of a box of free voxels in which a path may have a corner, in voxel space.
 fn roomy_part(voxels: &crate::svo::VoxelBox, grid: &crate::svo::Grid) -> crate::geometry::Aabb {
     // The volume may end within its last voxel, even within the standoff.
-    let (min, max) = (
-        voxels.min.as_dvec3(),
-        voxels.max.as_dvec3().min(grid.extent()),
-    );
+    let (min, max) = (voxels.min.as_dvec3(), voxels.max.as_dvec3().min(grid.extent()));
     let standoff = ((max - min) / 2.0).min(glam::DVec3::splat(STANDOFF));
     crate::geometry::Aabb::new(min + standoff, (max - standoff).max(min + standoff))
 }

@@ -23,14 +23,7 @@ pub struct Query {
 impl Query {
     /// The taut path between two points for the first agent, with no snapping and no budget.
     pub fn new(from: DVec3, to: DVec3) -> Self {
-        Self {
-            from,
-            to,
-            agent: 0,
-            smooth: false,
-            snap: 0.0,
-            budget: None,
-        }
+        Self { from, to, agent: 0, smooth: false, snap: 0.0, budget: None }
     }
 }
 
@@ -48,10 +41,7 @@ impl<'a> Path<'a> {
 
     /// In metres.
     pub fn length(&self) -> f64 {
-        self.points
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]))
-            .sum()
+        self.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 }
 

@@ -68,10 +68,7 @@ impl Front {
     #[inline]
     fn find(&self, number: u32) -> Option<u32> {
         let index = self.visit_of[number as usize];
-        self.visits
-            .get(index as usize)
-            .is_some_and(|visit| visit.number == number)
-            .then_some(index)
+        self.visits.get(index as usize).is_some_and(|visit| visit.number == number).then_some(index)
     }
 
     /// The cells from a visit back to this front's end.
@@ -103,19 +100,16 @@ impl Search {
         loop {
             let [forward, backward] = &mut self.fronts;
             let top = |front: &Front| {
-                front.open.peek().map_or(f32::INFINITY, |entry| {
-                    f32::from_bits((entry.0 >> 32) as u32)
-                })
+                front
+                    .open
+                    .peek()
+                    .map_or(f32::INFINITY, |entry| f32::from_bits((entry.0 >> 32) as u32))
             };
             if top(forward).max(top(backward)) >= best {
                 break;
             }
             let is_forward = forward.open.len() <= backward.open.len();
-            let (ours, theirs) = if is_forward {
-                (forward, backward)
-            } else {
-                (backward, forward)
-            };
+            let (ours, theirs) = if is_forward { (forward, backward) } else { (backward, forward) };
             let Some(Reverse(entry)) = ours.open.pop() else {
                 break;
             };
@@ -146,14 +140,7 @@ impl Search {
                         return;
                     }
                 }
-                let visit = Visit {
-                    point,
-                    cell,
-                    number,
-                    parent: index,
-                    cost,
-                    expanded: false,
-                };
+                let visit = Visit { point, cell, number, parent: index, cost, expanded: false };
                 let slot = known.unwrap_or(ours.visits.len() as u32);
                 match known {
                     Some(known) => ours.visits[known as usize] = visit,
@@ -161,38 +148,22 @@ impl Search {
                 }
                 ours.visit_of[number as usize] = slot;
                 let rank = cost + WEIGHT * left;
-                ours.open
-                    .push(Reverse(u64::from(rank.to_bits()) << 32 | u64::from(slot)));
+                ours.open.push(Reverse(u64::from(rank.to_bits()) << 32 | u64::from(slot)));
                 if let Some(other) = theirs.find(number) {
                     let met = &theirs.visits[other as usize];
                     let total = cost + point.distance(met.point) + met.cost;
                     if total < best {
-                        (best, meeting) = (
-                            total,
-                            Some(if is_forward {
-                                [slot, other]
-                            } else {
-                                [other, slot]
-                            }),
-                        );
+                        (best, meeting) =
+                            (total, Some(if is_forward { [slot, other] } else { [other, slot] }));
                     }
                 }
             });
         }
         let [forward, backward] = meeting.ok_or(PathError::Unreachable)?;
         self.chain.clear();
-        self.chain.extend(
-            self.fronts[0]
-                .trail(forward)
-                .map(|cell| *graph.bounds(cell)),
-        );
+        self.chain.extend(self.fronts[0].trail(forward).map(|cell| *graph.bounds(cell)));
         self.chain.reverse();
-        self.chain.extend(
-            self.fronts[1]
-                .trail(backward)
-                .skip(1)
-                .map(|cell| *graph.bounds(cell)),
-        );
+        self.chain.extend(self.fronts[1].trail(backward).skip(1).map(|cell| *graph.bounds(cell)));
         Ok(&self.chain)
     }
 }

@@ -36,12 +36,8 @@ impl Searcher {
             moved.flatten().unwrap_or(point)
         };
         let (from, to) = (snapped(query.from), snapped(query.to));
-        let start = navigation
-            .owner(query.agent, from)
-            .ok_or(PathError::StartOutside)?;
-        let goal = navigation
-            .owner(query.agent, to)
-            .ok_or(PathError::GoalOutside)?;
+        let start = navigation.owner(query.agent, from).ok_or(PathError::StartOutside)?;
+        let goal = navigation.owner(query.agent, to).ok_or(PathError::GoalOutside)?;
         if start.is_blocked() {
             return Err(PathError::StartBlocked);
         }
@@ -55,15 +51,11 @@ impl Searcher {
             .ok_or(PathError::Unreachable)?;
 
         self.find_within(octree, ends, query)?;
-        self.points
-            .iter_mut()
-            .for_each(|point| *point = octree.grid().to_world(*point));
+        self.points.iter_mut().for_each(|point| *point = octree.grid().to_world(*point));
         // The ends have been to voxel space and back; give them back to the bit.
         let last = self.points.len() - 1;
         (self.points[0], self.points[last]) = (from, to);
-        Ok(Path {
-            points: &self.points,
-        })
+        Ok(Path { points: &self.points })
     }
 
     /// Leaves the path in `points`, in voxel space.
@@ -78,13 +70,9 @@ impl Searcher {
             self.points.extend([start.point, goal.point]);
             return Ok(());
         }
-        let chain = self.search.run(
-            &octree.graph,
-            [start, goal],
-            query.budget.unwrap_or(u32::MAX),
-        )?;
-        self.corridor
-            .thread(octree, chain, start.point, goal.point, &mut self.points);
+        let chain =
+            self.search.run(&octree.graph, [start, goal], query.budget.unwrap_or(u32::MAX))?;
+        self.corridor.thread(octree, chain, start.point, goal.point, &mut self.points);
         taut::pull(octree, &mut self.points);
         if query.smooth {
             curve::sample(octree, &self.points, &mut self.spare);
@@ -97,15 +85,10 @@ impl Searcher {
 /// The cells of two points, if both are free and on one island of this octree.
 fn joined_ends(octree: &Octree, from: DVec3, to: DVec3) -> Option<[End; 2]> {
     let end = |world| {
-        let point = octree
-            .grid()
-            .enter(world)
-            .filter(|&point| !Located { octree, point }.is_blocked())?;
+        let point =
+            octree.grid().enter(world).filter(|&point| !Located { octree, point }.is_blocked())?;
         let voxel = octree.grid().voxel_at(point);
-        Some(End {
-            point,
-            cell: octree.graph.cell_at(octree.tiles.at(voxel), voxel)?,
-        })
+        Some(End { point, cell: octree.graph.cell_at(octree.tiles.at(voxel), voxel)? })
     };
     let (start, goal) = (end(from)?, end(to)?);
     (octree.graph.island(start.cell) == octree.graph.island(goal.cell)).then_some([start, goal])

@@ -48,10 +48,7 @@ impl Masks {
     /// How many of the block's eight octants are mixed.
     fn mixed_octants(self, inside: u64) -> u64 {
         let octants = [0, 2, 8, 10, 32, 34, 40, 42].map(|shift| OCTANT << shift & inside);
-        octants
-            .into_iter()
-            .filter(|&part| self.state(part) == NodeState::Mixed)
-            .count() as u64
+        octants.into_iter().filter(|&part| self.state(part) == NodeState::Mixed).count() as u64
     }
 }
 
@@ -91,11 +88,7 @@ impl Chunk {
                 let at = corner + offset(leaf_bit) * LEAF_SIDE;
                 let inside = inside_mask(size - at, 1);
                 let leaf = gather_leaf(rows, at) & inside;
-                let state = Masks {
-                    mixed: 0,
-                    blocked: leaf,
-                }
-                .state(inside);
+                let state = Masks { mixed: 0, blocked: leaf }.state(inside);
                 brick.record(leaf_bit, state);
                 if state == NodeState::Mixed {
                     leaves.push(leaf);
@@ -139,10 +132,7 @@ impl Chunk {
 
     fn assemble(size: UVec3, masks: Masks, bricks: Vec<Masks>, leaves: Vec<u64>) -> Self {
         let first_leaves = bricks.iter().scan(0, |next, brick| {
-            Some(std::mem::replace(
-                next,
-                *next + brick.mixed.count_ones() as u16,
-            ))
+            Some(std::mem::replace(next, *next + brick.mixed.count_ones() as u16))
         });
         Self {
             size,
@@ -155,10 +145,7 @@ impl Chunk {
 
     /// The chunk's masks followed by its mixed bricks', and its mixed leaves.
     pub(crate) fn parts(&self) -> (impl Iterator<Item = &Masks>, &[u64]) {
-        (
-            std::iter::once(&self.masks).chain(&self.bricks),
-            &self.leaves,
-        )
+        (std::iter::once(&self.masks).chain(&self.bricks), &self.leaves)
     }
 
     /// The voxels, unpacked. Those outside the volume are clear.
@@ -206,11 +193,7 @@ impl Chunk {
         match layer {
             Self::LAYER => return (NodeState::Mixed, 0),
             3 => {
-                return (
-                    self.masks
-                        .state(OCTANT << bit & inside_mask(self.size, BRICK_SIDE)),
-                    0,
-                );
+                return (self.masks.state(OCTANT << bit & inside_mask(self.size, BRICK_SIDE)), 0);
             }
             _ if layer == 2 || self.masks.mixed >> bit & 1 == 0 => {
                 return (self.masks.state(1 << bit), 0);
@@ -253,9 +236,7 @@ impl Chunk {
     }
 
     fn mixed_bricks(&self) -> impl Iterator<Item = (UVec3, &Masks)> {
-        set_bits(self.masks.mixed)
-            .map(|bit| offset(bit) * BRICK_SIDE)
-            .zip(&self.bricks)
+        set_bits(self.masks.mixed).map(|bit| offset(bit) * BRICK_SIDE).zip(&self.bricks)
     }
 }
 
@@ -309,9 +290,8 @@ fn occupied_leaves(any: &[[u64; 16]; 16], corner: UVec3) -> u64 {
 
 fn gather_leaf(rows: &Rows, at: UVec3) -> u64 {
     let (y, z) = (at.y as usize & 60, at.z as usize & 60);
-    (0..16).fold(0, |leaf, row| {
-        leaf | (rows.0[z + row / 4][y + row % 4] >> at.x & 0xF) << (4 * row)
-    })
+    (0..16)
+        .fold(0, |leaf, row| leaf | (rows.0[z + row / 4][y + row % 4] >> at.x & 0xF) << (4 * row))
 }
 
 fn scatter_leaf(rows: &mut Rows, at: UVec3, leaf: u64) {

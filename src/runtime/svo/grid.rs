@@ -70,11 +70,7 @@ impl Grid {
 
     /// The grid of a volume.
     pub fn new(volume: &Volume) -> Result<Self, GridError> {
-        let sized = volume
-            .size
-            .to_array()
-            .iter()
-            .all(|side| (1e-6..=1e9).contains(side));
+        let sized = volume.size.to_array().iter().all(|side| (1e-6..=1e9).contains(side));
         let turned = (0.25..4.0).contains(&volume.rotation.length_squared());
         if !(sized && turned && volume.center.is_finite()) {
             return Err(GridError::Shape);
@@ -87,14 +83,10 @@ impl Grid {
             Resolution::Layers(layers) => (layers, longest / root_side(layers)),
             Resolution::VoxelSize(asked) => {
                 let covers = |&layers: &u8| longest / asked <= root_side(layers) + ROUNDING / 2.0;
-                let layers = (0..=Self::MAX_LAYERS)
-                    .find(covers)
-                    .filter(|_| asked > 0.0 && asked <= 1e9);
+                let layers =
+                    (0..=Self::MAX_LAYERS).find(covers).filter(|_| asked > 0.0 && asked <= 1e9);
                 let smallest = longest / root_side(Self::MAX_LAYERS);
-                (
-                    layers.ok_or(GridError::VoxelSize { asked, smallest })?,
-                    asked,
-                )
+                (layers.ok_or(GridError::VoxelSize { asked, smallest })?, asked)
             }
         };
         let extent = volume.size / voxel_size;
@@ -103,11 +95,7 @@ impl Grid {
         Ok(Self {
             center: volume.center,
             size: volume.size,
-            rotation: if is_unit {
-                volume.rotation
-            } else {
-                volume.rotation.normalize()
-            },
+            rotation: if is_unit { volume.rotation } else { volume.rotation.normalize() },
             layers,
             voxel_size,
             extent,
@@ -189,10 +177,7 @@ impl Grid {
 
     /// All of the volume's voxels.
     pub(crate) fn bounds(&self) -> VoxelBox {
-        VoxelBox {
-            min: UVec3::ZERO,
-            max: self.dimensions,
-        }
+        VoxelBox { min: UVec3::ZERO, max: self.dimensions }
     }
 
     /// The voxel that holds a point of the volume.

@@ -22,15 +22,7 @@ impl Layers {
                 .collect(),
             leaves: Vec::with_capacity(counts.mixed[0] as usize),
         };
-        layers.add(
-            tree,
-            Cube {
-                corner: UVec3::ZERO,
-                layer: top,
-            },
-            0,
-            Link::NONE,
-        );
+        layers.add(tree, Cube { corner: UVec3::ZERO, layer: top }, 0, Link::NONE);
         (0..top).rev().for_each(|layer| layers.link(layer));
         layers
     }
@@ -48,11 +40,7 @@ impl Layers {
         };
         let link = self.next_link(cube.layer);
         let has_children = state == NodeState::Mixed && cube.layer > 0;
-        let first_child = if has_children {
-            self.next_link(cube.layer - 1)
-        } else {
-            Link::NONE
-        };
+        let first_child = if has_children { self.next_link(cube.layer - 1) } else { Link::NONE };
         self.layers[usize::from(cube.layer)].push(Node {
             morton,
             parent,
@@ -91,21 +79,14 @@ impl Layers {
             .collect();
         let child = |first: Link, octant: usize| {
             let link = first.sibling(octant);
-            if enterable[link.index() as usize] {
-                link
-            } else {
-                Link::NONE
-            }
+            if enterable[link.index() as usize] { link } else { Link::NONE }
         };
-        let families = parents
-            .iter()
-            .filter(|parent| parent.state == NodeState::Mixed);
+        let families = parents.iter().filter(|parent| parent.state == NodeState::Mixed);
         for (parent, children) in families.zip(nodes.as_chunks_mut::<8>().0) {
             for (side, &beside) in parent.neighbours.iter().enumerate() {
                 let same_layer = beside.layer() == layer + 1;
-                let cousins = same_layer
-                    .then(|| parents[beside.index() as usize].first_child())
-                    .flatten();
+                let cousins =
+                    same_layer.then(|| parents[beside.index() as usize].first_child()).flatten();
                 let (axis_bit, toward_plus) = (1 << (side / 2), side % 2 == 0);
                 for (octant, node) in children.iter_mut().enumerate() {
                     node.neighbours[side] = if node.state == NodeState::Outside {
@@ -122,9 +103,7 @@ impl Layers {
 
     /// The nodes of a layer, in Morton order; none for a layer above the root's.
     pub fn nodes(&self, layer: u8) -> &[Node] {
-        self.layers
-            .get(usize::from(layer))
-            .map_or(&[], Vec::as_slice)
+        self.layers.get(usize::from(layer)).map_or(&[], Vec::as_slice)
     }
 
     /// The one node of the top layer.
@@ -150,15 +129,8 @@ impl Layers {
     /// A node's voxels, clipped to the volume: none for a node that is outside.
     pub fn bounds(&self, link: Link) -> VoxelBox {
         let corner = morton::decode(self.node(link).morton) * (4 << link.layer());
-        let clipped = Cube {
-            corner,
-            layer: link.layer(),
-        }
-        .clipped(&self.grid);
-        clipped.unwrap_or(VoxelBox {
-            min: corner,
-            max: corner,
-        })
+        let clipped = Cube { corner, layer: link.layer() }.clipped(&self.grid);
+        clipped.unwrap_or(VoxelBox { min: corner, max: corner })
     }
 
     /// The deepest node that holds a voxel; `None` outside the volume.
@@ -171,10 +143,7 @@ impl Layers {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        self.layers
-            .iter()
-            .map(|nodes| size_of_val(&**nodes))
-            .sum::<usize>()
+        self.layers.iter().map(|nodes| size_of_val(&**nodes)).sum::<usize>()
             + size_of_val(&*self.leaves)
     }
 }

@@ -12,11 +12,7 @@ pub(super) fn child(parent: u64, octant: usize) -> u64 {
 
 /// The position, counted in nodes, that a code stands for.
 pub(super) fn decode(code: u64) -> UVec3 {
-    UVec3::new(
-        every_third_bit(code),
-        every_third_bit(code >> 1),
-        every_third_bit(code >> 2),
-    )
+    UVec3::new(every_third_bit(code), every_third_bit(code >> 1), every_third_bit(code >> 2))
 }
 
 /// Gathers bits 0, 3, 6 and so on, closing the gaps between ever larger groups.

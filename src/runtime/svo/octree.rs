@@ -48,21 +48,9 @@ impl Octree {
         previous: Option<&Self>,
     ) -> Self {
         let tiles = Tiles::new(&grid, &tree);
-        let graph = CellGraph::new(
-            &tiles,
-            previous.map(|octree| (&octree.tiles, &octree.graph)),
-        );
+        let graph = CellGraph::new(&tiles, previous.map(|octree| (&octree.tiles, &octree.graph)));
         let counts = tree.node_counts(Cube::top(&grid).layer);
-        Self {
-            name,
-            agent,
-            grid,
-            tree,
-            tiles,
-            graph,
-            counts,
-            layers: OnceLock::new(),
-        }
+        Self { name, agent, grid, tree, tiles, graph, counts, layers: OnceLock::new() }
     }
 
     /// The volume's name.
@@ -106,8 +94,7 @@ impl Octree {
 
     /// The linked nodes. The first call derives them, in time that grows with their number.
     pub fn layers(&self) -> &Layers {
-        self.layers
-            .get_or_init(|| Layers::new(&self.grid, &self.tree, &self.counts))
+        self.layers.get_or_init(|| Layers::new(&self.grid, &self.tree, &self.counts))
     }
 
     /// Whether a voxel is blocked. One outside the volume is.
@@ -122,11 +109,7 @@ impl Octree {
 
     /// The island of a free voxel. Islands are numbered by size, the largest first.
     pub fn island_at(&self, voxel: UVec3) -> Option<u32> {
-        let tile = self
-            .grid
-            .bounds()
-            .contains(voxel)
-            .then(|| self.tiles.at(voxel))?;
+        let tile = self.grid.bounds().contains(voxel).then(|| self.tiles.at(voxel))?;
         Some(self.graph.island(self.graph.cell_at(tile, voxel)?))
     }
 

@@ -46,11 +46,8 @@ impl Octree {
                 },
             };
             let exits = |min: UVec3, max: UVec3| {
-                DVec3::select(
-                    forward,
-                    max.as_dvec3() - from + 1e-12,
-                    from - min.as_dvec3(),
-                ) * per_voxel
+                DVec3::select(forward, max.as_dvec3() - from + 1e-12, from - min.as_dvec3())
+                    * per_voxel
             };
             let mut leave = exits(min, max);
             // Along a block's face, the voxels just beyond it matter: pass them one by one.
@@ -60,11 +57,8 @@ impl Octree {
             }
             let axis = leave.min_position();
             along = leave[axis].max(along);
-            let at_border = if forward.test(axis) {
-                max[axis] > last[axis]
-            } else {
-                min[axis] == 0
-            };
+            let at_border =
+                if forward.test(axis) { max[axis] > last[axis] } else { min[axis] == 0 };
             if along >= 1.0 || at_border {
                 return (nearness(to) > 0 && self.touches_blocked(to, MARGIN)).then_some(1.0);
             }
@@ -73,11 +67,7 @@ impl Octree {
             // No axis may step back, or rounding at a corner could make the walk go in circles.
             let reached = here.as_uvec3().clamp(min, (max - 1).min(last));
             voxel = UVec3::select(forward, reached.max(voxel), reached.min(voxel));
-            voxel[axis] = if forward.test(axis) {
-                max[axis]
-            } else {
-                min[axis] - 1
-            };
+            voxel[axis] = if forward.test(axis) { max[axis] } else { min[axis] - 1 };
             if !tile.bounds().contains(voxel) {
                 tile = self.tiles.at(voxel);
             }

@@ -17,10 +17,7 @@ pub(crate) struct Cube {
 impl Cube {
     /// The place of a grid's [`Subtree`]. A volume smaller than a chunk still gets a whole one.
     pub fn top(grid: &Grid) -> Self {
-        Self {
-            corner: UVec3::ZERO,
-            layer: grid.layers().max(Chunk::LAYER),
-        }
+        Self { corner: UVec3::ZERO, layer: grid.layers().max(Chunk::LAYER) }
     }
 
     pub fn side(self) -> u32 {
@@ -33,15 +30,8 @@ impl Cube {
 
     /// Octants are in Morton order: bit 0 is X, bit 1 is Y and bit 2 is Z.
     pub fn child(self, octant: usize) -> Self {
-        let step = UVec3::new(
-            octant as u32 & 1,
-            octant as u32 >> 1 & 1,
-            octant as u32 >> 2,
-        );
-        Self {
-            corner: self.corner + step * (self.side() / 2),
-            layer: self.layer - 1,
-        }
+        let step = UVec3::new(octant as u32 & 1, octant as u32 >> 1 & 1, octant as u32 >> 2);
+        Self { corner: self.corner + step * (self.side() / 2), layer: self.layer - 1 }
     }
 
     /// The octant that holds `voxel` in a node of `layer`.
@@ -53,10 +43,7 @@ impl Cube {
     /// The cube's voxels that are in the volume, if any.
     pub fn clipped(self, grid: &Grid) -> Option<VoxelBox> {
         let max = (self.corner + self.side()).min(grid.dimensions());
-        self.corner.cmplt(max).all().then_some(VoxelBox {
-            min: self.corner,
-            max,
-        })
+        self.corner.cmplt(max).all().then_some(VoxelBox { min: self.corner, max })
     }
 }
 
@@ -85,14 +72,8 @@ impl Subtree {
         // The first child is inside the volume whenever its parent is.
         let first = &children[0];
         let uniform = matches!(first, Self::Free | Self::Blocked)
-            && children
-                .iter()
-                .all(|child| child == first || *child == Self::Outside);
-        if uniform {
-            first.clone()
-        } else {
-            Self::Split(Arc::new(children))
-        }
+            && children.iter().all(|child| child == first || *child == Self::Outside);
+        if uniform { first.clone() } else { Self::Split(Arc::new(children)) }
     }
 
     /// What one octant holds. For a uniform tree, that is the same again.
@@ -109,9 +90,7 @@ impl Subtree {
             Self::Chunk(chunk) => counts += chunk.node_counts(),
             Self::Split(children) => {
                 counts.mixed[usize::from(layer)] = 1;
-                children
-                    .iter()
-                    .for_each(|child| counts += child.node_counts(layer - 1));
+                children.iter().for_each(|child| counts += child.node_counts(layer - 1));
             }
             _ => {}
         }
@@ -129,11 +108,7 @@ pub(crate) struct NodeCounts {
 impl NodeCounts {
     /// The nodes of `layer` in an octree whose root is in layer `root`.
     pub fn nodes(&self, layer: u8, root: u8) -> u64 {
-        if layer == root {
-            1
-        } else {
-            8 * self.mixed[usize::from(layer) + 1]
-        }
+        if layer == root { 1 } else { 8 * self.mixed[usize::from(layer) + 1] }
     }
 
     /// The fullest layer's share of what a link can index. Above 1, the octree cannot be linked.
@@ -145,9 +120,6 @@ impl NodeCounts {
 
 impl AddAssign for NodeCounts {
     fn add_assign(&mut self, other: Self) {
-        self.mixed
-            .iter_mut()
-            .zip(other.mixed)
-            .for_each(|(sum, more)| *sum += more);
+        self.mixed.iter_mut().zip(other.mixed).for_each(|(sum, more)| *sum += more);
     }
 }

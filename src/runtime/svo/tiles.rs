@@ -66,12 +66,7 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub fn new(grid: &Grid, tree: &Subtree) -> Self {
         let top = Cube::top(grid);
-        let mut tiles = Self {
-            list: Vec::new(),
-            branches: Vec::new(),
-            top,
-            root: Slot::Outside,
-        };
+        let mut tiles = Self { list: Vec::new(), branches: Vec::new(), top, root: Slot::Outside };
         tiles.root = tiles.add(grid, tree, top);
         tiles
     }
@@ -93,11 +88,7 @@ impl Tiles {
             }
         };
         let index = self.list.len() as u32;
-        self.list.push(Tile {
-            bounds,
-            content,
-            index,
-        });
+        self.list.push(Tile { bounds, content, index });
         Slot::Tile(index)
     }
 
@@ -134,10 +125,8 @@ impl Tiles {
                 visit(&self.list[tile as usize])
             }
             Slot::Branch(branch)
-                if region.overlaps(&VoxelBox {
-                    min: cube.corner,
-                    max: cube.corner + cube.side(),
-                }) =>
+                if region
+                    .overlaps(&VoxelBox { min: cube.corner, max: cube.corner + cube.side() }) =>
             {
                 for (octant, &child) in self.branches[branch as usize].iter().enumerate() {
                     self.descend(child, cube.child(octant), region, visit);

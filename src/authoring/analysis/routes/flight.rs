@@ -16,10 +16,7 @@ impl Flight {
             *flown += leg;
             Some(*flown)
         });
-        Self {
-            distances: std::iter::once(0.0).chain(totals).collect(),
-            points,
-        }
+        Self { distances: std::iter::once(0.0).chain(totals).collect(), points }
     }
 
     pub fn points(&self) -> &[DVec3] {
@@ -62,10 +59,7 @@ mod tests {
         assert_eq!(flight.length(), 4.0);
         let positions = [-1.0, 1.5, 3.0, 3.5, 9.0]
             .map(|distance| flight.position_at(distance).truncate().to_array());
-        assert_eq!(
-            positions,
-            [[0.0, 0.0], [1.5, 0.0], [3.0, 0.0], [3.0, 0.5], [3.0, 1.0]]
-        );
+        assert_eq!(positions, [[0.0, 0.0], [1.5, 0.0], [3.0, 0.0], [3.0, 0.5], [3.0, 1.0]]);
         assert_eq!(flight.heading_at(4.0, 1.0), DVec3::Y);
         assert_eq!(Flight::new(vec![corner]).position_at(1.0), corner);
     }

@@ -26,11 +26,7 @@ pub struct Question {
 
 impl Question {
     pub fn of(route: &Route) -> Self {
-        Self {
-            from: route.from,
-            to: route.to,
-            agent: route.agent.clone(),
-        }
+        Self { from: route.from, to: route.to, agent: route.agent.clone() }
     }
 }
 
@@ -85,16 +81,10 @@ impl Answer {
             let mut query = Query::new(question.from, question.to);
             query.agent = agent;
             query.smooth = true;
-            let path = searcher
-                .find_path(navigation, &query)
-                .map_err(Failure::Path)?;
+            let path = searcher.find_path(navigation, &query).map_err(Failure::Path)?;
             Ok(Flight::new(path.points().to_vec()))
         });
-        Self {
-            question,
-            outcome,
-            duration: start.elapsed(),
-        }
+        Self { question, outcome, duration: start.elapsed() }
     }
 
     pub fn flight(&self) -> Option<&Flight> {
@@ -116,18 +106,12 @@ impl Answer {
 
 pub fn agent_index(navigation: &Navigation, name: Option<&str>) -> Result<usize, Failure> {
     name.map_or(Ok(0), |name| {
-        navigation
-            .agent_index(name)
-            .ok_or_else(|| Failure::UnknownAgent(name.to_owned()))
+        navigation.agent_index(name).ok_or_else(|| Failure::UnknownAgent(name.to_owned()))
     })
 }
 
 pub fn questions_of(document: &Document) -> Vec<(RouteId, Question)> {
-    document
-        .routes()
-        .iter()
-        .map(|(id, route)| (id, Question::of(route)))
-        .collect()
+    document.routes().iter().map(|(id, route)| (id, Question::of(route))).collect()
 }
 
 pub fn answer_all(
@@ -145,38 +129,20 @@ mod tests {
 
     #[test]
     fn only_unreachable_satisfies_a_route_that_should_be_shut() {
-        let open = Route {
-            max_length: Some(4.0),
-            ..Route::new("route", DVec3::ZERO, DVec3::X)
-        };
-        let shut = Route {
-            expect: Expect::Unreachable,
-            ..open.clone()
-        };
+        let open = Route { max_length: Some(4.0), ..Route::new("route", DVec3::ZERO, DVec3::X) };
+        let shut = Route { expect: Expect::Unreachable, ..open.clone() };
         let verdicts = |outcome| {
-            let answer = Answer {
-                question: Question::of(&open),
-                outcome,
-                duration: Duration::ZERO,
-            };
+            let answer =
+                Answer { question: Question::of(&open), outcome, duration: Duration::ZERO };
             [answer.verdict(&open), answer.verdict(&shut)]
         };
         let flight = |length: f64| Ok(Flight::new(vec![DVec3::ZERO, DVec3::X * length]));
-        assert_eq!(
-            verdicts(flight(4.0)),
-            [Verdict::Flies, Verdict::ShouldBeShut]
-        );
-        assert_eq!(
-            verdicts(flight(4.1)),
-            [Verdict::TooLong, Verdict::ShouldBeShut]
-        );
+        assert_eq!(verdicts(flight(4.0)), [Verdict::Flies, Verdict::ShouldBeShut]);
+        assert_eq!(verdicts(flight(4.1)), [Verdict::TooLong, Verdict::ShouldBeShut]);
         assert_eq!(
             verdicts(Err(Failure::Path(PathError::Unreachable))),
             [Verdict::Fails, Verdict::StaysShut]
         );
-        assert_eq!(
-            verdicts(Err(Failure::Path(PathError::GoalBlocked))),
-            [Verdict::Fails; 2]
-        );
+        assert_eq!(verdicts(Err(Failure::Path(PathError::GoalBlocked))), [Verdict::Fails; 2]);
     }
 }

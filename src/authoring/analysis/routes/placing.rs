@@ -30,17 +30,12 @@ impl<'a> Placer<'a> {
     /// Give a `navigation` only if it is up to date. Without one, the objects themselves are asked.
     pub fn new(document: &'a Document, navigation: Option<&'a Navigation>, route: &Route) -> Self {
         let baked = navigation.and_then(|navigation| {
-            Some((
-                navigation,
-                agent_index(navigation, route.agent.as_deref()).ok()?,
-            ))
+            Some((navigation, agent_index(navigation, route.agent.as_deref()).ok()?))
         });
         let grids = match baked {
-            Some((navigation, _)) => navigation
-                .octrees()
-                .iter()
-                .map(|octree| *octree.grid())
-                .collect(),
+            Some((navigation, _)) => {
+                navigation.octrees().iter().map(|octree| *octree.grid()).collect()
+            }
             None => document
                 .volumes()
                 .iter()
@@ -68,8 +63,7 @@ impl<'a> Placer<'a> {
     /// A point a little off a surface, on the side toward which `normal` points.
     pub fn off_surface(&self, point: DVec3, normal: DVec3) -> DVec3 {
         let reach = self.clearance(point).max(self.radius + HEADROOM);
-        self.search(point + normal * 1e-4, normal, reach)
-            .unwrap_or(point + normal * reach)
+        self.search(point + normal * 1e-4, normal, reach).unwrap_or(point + normal * reach)
     }
 
     /// The point itself if it is free, or else a free one nearby, upward for preference.
@@ -93,15 +87,10 @@ impl<'a> Placer<'a> {
         if self.document.objects().is_empty() {
             directions.retain(|direction| direction.dot(preferred) > 0.1);
         }
-        let room: Vec<_> = directions
-            .iter()
-            .map(|&direction| self.room(start, direction))
-            .collect();
+        let room: Vec<_> =
+            directions.iter().map(|&direction| self.room(start, direction)).collect();
         REACHES.into_iter().find_map(|reach| {
-            let open = directions
-                .iter()
-                .zip(&room)
-                .filter(|(_, room)| **room > reach * unit);
+            let open = directions.iter().zip(&room).filter(|(_, room)| **room > reach * unit);
             open.map(|(direction, _)| start + direction * reach * unit)
                 .find(|&point| self.is_surely_free(point))
         })
@@ -109,13 +98,10 @@ impl<'a> Placer<'a> {
 
     /// How far one can go before meeting a wall. Leaving a solid does not count as meeting one.
     fn room(&self, start: DVec3, direction: DVec3) -> f64 {
-        let hit = self
-            .document
-            .world()
-            .raycast(&Ray::new(start, direction), |index, hit| {
-                let id = ObjectId::from_index(index);
-                blocks(self.document, id) && !(hit.back_face && self.is_solid(id))
-            });
+        let hit = self.document.world().raycast(&Ray::new(start, direction), |index, hit| {
+            let id = ObjectId::from_index(index);
+            blocks(self.document, id) && !(hit.back_face && self.is_solid(id))
+        });
         hit.map_or(f64::INFINITY, |(_, hit)| hit.distance)
     }
 
@@ -137,31 +123,22 @@ impl<'a> Placer<'a> {
             .filter(|grid| holds(grid, point))
             .map(Grid::voxel_size)
             .reduce(f64::min);
-        let voxel_size = here
-            .or(self.grids.first().map(Grid::voxel_size))
-            .unwrap_or(0.25);
+        let voxel_size = here.or(self.grids.first().map(Grid::voxel_size)).unwrap_or(0.25);
         self.radius + SURE_VOXELS * voxel_size
     }
 
     fn is_clear(&self, point: DVec3, radius: f64) -> bool {
         let ball = Collider::new(
-            Shape::Sphere {
-                radius: radius.max(1e-6),
-            },
+            Shape::Sphere { radius: radius.max(1e-6) },
             Transform::from_position(point),
         );
-        let near = self
-            .document
-            .objects_in(&Aabb::new(point, point).grown(radius));
-        !near
-            .into_iter()
-            .filter(|&id| blocks(self.document, id))
-            .any(|id| {
-                let touches = |it: &Collider| {
-                    contact(&ball, it).is_some() || (self.is_solid(id) && it.contains(point))
-                };
-                self.document.collider(id).is_some_and(touches)
-            })
+        let near = self.document.objects_in(&Aabb::new(point, point).grown(radius));
+        !near.into_iter().filter(|&id| blocks(self.document, id)).any(|id| {
+            let touches = |it: &Collider| {
+                contact(&ball, it).is_some() || (self.is_solid(id) && it.contains(point))
+            };
+            self.document.collider(id).is_some_and(touches)
+        })
     }
 
     fn is_solid(&self, id: ObjectId) -> bool {
@@ -174,16 +151,11 @@ impl<'a> Placer<'a> {
 /// The nearest visible surface straight below a point.
 pub fn point_below(document: &Document, point: DVec3) -> Option<DVec3> {
     let is_visible = |index, _: &_| document.is_visible(ObjectId::from_index(index));
-    document
-        .world()
-        .raycast(&Ray::new(point, DVec3::NEG_Y), is_visible)
-        .map(|(_, hit)| hit.point)
+    document.world().raycast(&Ray::new(point, DVec3::NEG_Y), is_visible).map(|(_, hit)| hit.point)
 }
 
 fn blocks(document: &Document, id: ObjectId) -> bool {
-    document
-        .get(id)
-        .is_some_and(|object| object.navigation != Role::Ignore)
+    document.get(id).is_some_and(|object| object.navigation != Role::Ignore)
 }
 
 fn holds(grid: &Grid, point: DVec3) -> bool {
@@ -211,10 +183,7 @@ mod tests {
             ],
             ..Level::default()
         };
-        (
-            Document::from_level(level),
-            Route::new("route", DVec3::ZERO, DVec3::ZERO),
-        )
+        (Document::from_level(level), Route::new("route", DVec3::ZERO, DVec3::ZERO))
     }
 
     #[test]
@@ -229,10 +198,8 @@ mod tests {
                     DVec3::new(1.99 - random.f64() * 2.0, 0.0, random.f64() * 15.9 - 7.95);
                 let grazing = on_floor.with_y(0.01);
                 assert_eq!(placer.place_of(grazing), Place::Blocked);
-                for end in [
-                    placer.off_surface(on_floor, DVec3::Y),
-                    placer.freed(grazing).unwrap(),
-                ] {
+                for end in [placer.off_surface(on_floor, DVec3::Y), placer.freed(grazing).unwrap()]
+                {
                     assert_eq!(navigation.locate(0, end), Place::Free);
                     assert!(
                         end.y > 0.0 && end.x < 2.0 && end.distance(on_floor) < 1.6,

@@ -43,10 +43,7 @@ fn peer_box(bounds: &Aabb) -> PeerAabb {
 
 /// The peer works in `f32`, so a few grazing cases may fall the other way.
 fn assert_agree(ours: usize, peer: usize) {
-    assert!(
-        ours.abs_diff(peer) <= 2 + ours / 2000,
-        "we count {ours} and the peer {peer}"
-    );
+    assert!(ours.abs_diff(peer) <= 2 + ours / 2000, "we count {ours} and the peer {peer}");
 }
 
 /// Boxes of 0.5 to 2 m that fly straight and bounce off the walls.
@@ -59,15 +56,10 @@ struct Swarm {
 impl Swarm {
     fn new(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
-        let boxes: Vec<_> = (0..BOXES)
-            .map(|_| Aabb::from_center_size(point(rng, REACH), size(rng)))
-            .collect();
+        let boxes: Vec<_> =
+            (0..BOXES).map(|_| Aabb::from_center_size(point(rng, REACH), size(rng))).collect();
         let steps = (0..BOXES).map(|_| point(rng, STEP)).collect();
-        Self {
-            peer_boxes: boxes.iter().map(peer_box).collect(),
-            boxes,
-            steps,
-        }
+        Self { peer_boxes: boxes.iter().map(peer_box).collect(), boxes, steps }
     }
 
     /// Moves the first `count` boxes.
@@ -114,16 +106,12 @@ fn race_frames(
     for _ in 0..3 {
         let mut swarm = Swarm::new(1);
         let (mut tree, proxies) = swarm.tree();
-        let mut rivals: Vec<_> = peers
-            .iter()
-            .map(|_| (swarm.peer_tree(), BvhWorkspace::default()))
-            .collect();
+        let mut rivals: Vec<_> =
+            peers.iter().map(|_| (swarm.peer_tree(), BvhWorkspace::default())).collect();
         for frame in 0..FRAMES {
             swarm.advance(moving);
             let (mut found, mut peer_found) = (0, 0);
-            let mut times = vec![seconds(|| {
-                found = ours(&mut tree, &proxies[..moving], &swarm)
-            })];
+            let mut times = vec![seconds(|| found = ours(&mut tree, &proxies[..moving], &swarm))];
             for (peer, (bvh, workspace)) in peers.iter().zip(&mut rivals) {
                 times.push(seconds(|| peer_found = peer(bvh, workspace, &swarm, frame)));
                 assert_agree(found, peer_found);
@@ -134,10 +122,7 @@ fn race_frames(
         }
     }
     let mean = |frames: &[f64; FRAMES]| frames.iter().sum::<f64>() / FRAMES as f64;
-    [
-        mean(&best[0]),
-        best[1..].iter().map(mean).fold(f64::INFINITY, f64::min),
-    ]
+    [mean(&best[0]), best[1..].iter().map(mean).fold(f64::INFINITY, f64::min)]
 }
 
 fn all_moving() -> [f64; 2] {
@@ -161,11 +146,7 @@ fn all_moving() -> [f64; 2] {
             pairs
         }
     };
-    race_frames(
-        BOXES,
-        ours,
-        &[&peer_optimising_every(1), &peer_optimising_every(4)],
-    )
+    race_frames(BOXES, ours, &[&peer_optimising_every(1), &peer_optimising_every(4)])
 }
 
 /// The tree follows the moving boxes, and what each of them overlaps is found.
@@ -187,15 +168,10 @@ fn few_moving() -> [f64; 2] {
             }
             // Only the moved boxes are fattened, so only they need a second look.
             let is_real = |region: &PeerAabb, id: u32| {
-                moved
-                    .get(id as usize)
-                    .is_none_or(|tight| tight.intersects(region))
+                moved.get(id as usize).is_none_or(|tight| tight.intersects(region))
             };
-            let overlaps = |region| {
-                bvh.intersect_aabb(region)
-                    .filter(|&id| is_real(region, id))
-                    .count()
-            };
+            let overlaps =
+                |region| bvh.intersect_aabb(region).filter(|&id| is_real(region, id)).count();
             moved.iter().map(overlaps).sum()
         }
     };
@@ -211,27 +187,13 @@ fn count_overlaps(tree: &AabbTree, regions: &[Aabb]) -> usize {
 }
 
 pub fn tree(table: &mut Table) {
-    table.faster(
-        "Tree, 100,000 boxes: a frame with all moving, and all pairs",
-        all_moving(),
-        1.0,
-    );
-    table.faster(
-        "Tree: a frame with 1% moving, and their pairs",
-        few_moving(),
-        1.0,
-    );
+    table.faster("Tree, 100,000 boxes: a frame with all moving, and all pairs", all_moving(), 1.0);
+    table.faster("Tree: a frame with 1% moving, and their pairs", few_moving(), 1.0);
 
     let (swarm, regions) = (Swarm::new(1), Swarm::new(2));
     let ((tree, _), bvh) = (swarm.tree(), swarm.peer_tree());
     let ours = || count_overlaps(&tree, &regions.boxes);
-    let peer = || {
-        regions
-            .peer_boxes
-            .iter()
-            .map(|region| bvh.intersect_aabb(region).count())
-            .sum()
-    };
+    let peer = || regions.peer_boxes.iter().map(|region| bvh.intersect_aabb(region).count()).sum();
     assert_agree(ours(), peer());
     table.faster("Tree: 100,000 box queries", race(9, ours, peer), 1.0);
 }
@@ -241,11 +203,7 @@ fn box_pairs(count: usize) -> Vec<[OrientedBox; 2]> {
     let rng = &mut Rng::with_seed(3);
     let mut collider = || {
         let rotation = DQuat::from_scaled_axis(point(rng, 10.0));
-        let transform = Transform {
-            position: point(rng, 2.0),
-            rotation,
-            scale: DVec3::ONE,
-        };
+        let transform = Transform { position: point(rng, 2.0), rotation, scale: DVec3::ONE };
         Collider::new(Shape::Box { size: size(rng) }, transform)
     };
     std::iter::repeat_with(|| [collider(), collider()])
@@ -259,10 +217,7 @@ pub fn boxes(table: &mut Table) {
     let pairs = box_pairs(20_000);
     let to_peer = |shape: OrientedBox| {
         let rotation = Rotation::from_array(shape.rotation.as_quat().to_array());
-        (
-            Pose::from_parts(narrow(shape.center), rotation),
-            Cuboid::new(narrow(shape.half_size)),
-        )
+        (Pose::from_parts(narrow(shape.center), rotation), Cuboid::new(narrow(shape.half_size)))
     };
     let peer_pairs: Vec<_> = pairs.iter().map(|pair| pair.map(to_peer)).collect();
     let per_pair = |times: [f64; 2]| times.map(|time| time / pairs.len() as f64);
@@ -281,12 +236,7 @@ pub fn boxes(table: &mut Table) {
         4.0,
     );
 
-    let ours = || {
-        pairs
-            .iter()
-            .filter_map(|[a, b]| std::hint::black_box(a.contact(b)))
-            .count()
-    };
+    let ours = || pairs.iter().filter_map(|[a, b]| std::hint::black_box(a.contact(b))).count();
     // The manifold keeps its memory, but is emptied so that nothing is known from the last pair.
     let mut manifold = ContactManifold::<(), ()>::new();
     let peer = || {
@@ -296,9 +246,5 @@ pub fn boxes(table: &mut Table) {
             std::hint::black_box(&manifold);
         }
     };
-    table.faster(
-        "Oriented boxes: full contact",
-        per_pair(race(60, ours, peer)),
-        2.0,
-    );
+    table.faster("Oriented boxes: full contact", per_pair(race(60, ours, peer)), 2.0);
 }

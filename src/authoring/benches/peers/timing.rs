@@ -18,20 +18,14 @@ pub fn race<A, B>(
     mut peer: impl FnMut() -> B,
 ) -> [f64; 2] {
     (0..runs).fold([f64::INFINITY; 2], |best, _| {
-        [
-            best[0].min(seconds(&mut ours)),
-            best[1].min(seconds(&mut peer)),
-        ]
+        [best[0].min(seconds(&mut ours)), best[1].min(seconds(&mut peer))]
     })
 }
 
 /// A time with three significant digits, in a unit that suits it.
 pub fn duration(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let (size, unit) = units
-        .into_iter()
-        .find(|(size, _)| seconds >= *size)
-        .unwrap_or((1e-9, "ns"));
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= *size).unwrap_or((1e-9, "ns"));
     let value = seconds / size;
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$} {unit}")
@@ -51,25 +45,15 @@ impl Table {
 
     /// A row whose target is to be `speedup` times as fast as the peer. Times are in seconds.
     pub fn faster(&mut self, work: &str, [ours, peer]: [f64; 2], speedup: f64) {
-        let target = if speedup == 1.0 {
-            "no slower".to_owned()
-        } else {
-            format!("{speedup} times faster")
-        };
+        let target =
+            if speedup == 1.0 { "no slower".to_owned() } else { format!("{speedup} times faster") };
         let ratio = format!("{:.2}", peer / ours);
-        self.row(
-            [work, &duration(ours), &duration(peer), &ratio, &target],
-            peer >= ours * speedup,
-        );
+        self.row([work, &duration(ours), &duration(peer), &ratio, &target], peer >= ours * speedup);
     }
 
     /// Any other row: the work, ours, the peer, the ratio and the target.
     pub fn row(&mut self, cells: [&str; 5], is_met: bool) {
-        println!(
-            "| {} | {} |",
-            cells.join(" | "),
-            if is_met { "yes" } else { "**no**" }
-        );
+        println!("| {} | {} |", cells.join(" | "), if is_met { "yes" } else { "**no**" });
         self.rows += 1;
         self.met += usize::from(is_met);
     }

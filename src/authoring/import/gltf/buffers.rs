@@ -67,9 +67,7 @@ impl<'a> Buffers<'a> {
             self.spend(packed.count.saturating_mul(packed.byte_stride))?;
             let source = self.stretch(packed.buffer, packed.byte_offset, packed.byte_length)?;
             let bytes = meshopt::decode(packed, source.bytes()).ok_or_else(|| {
-                damaged(format!(
-                    "the meshopt data of buffer view {index} cannot be decoded"
-                ))
+                damaged(format!("the meshopt data of buffer view {index} cannot be decoded"))
             })?;
             self.decompressed.insert(index, Rc::new(bytes));
         }
@@ -110,30 +108,18 @@ impl<'a> Buffers<'a> {
         }
         if uri.contains("://") {
             return Err(FileError::new(
-                format!(
-                    "its geometry is at {}, and only files beside it are read",
-                    quoted(uri)
-                ),
+                format!("its geometry is at {}, and only files beside it are read", quoted(uri)),
                 "Export it as one .glb file",
             ));
         }
         // Exporters should escape a name, but one with a literal `%` may not have.
         let unescaped = percent_decode_str(uri).decode_utf8_lossy();
         let mut fetch = |name: &str| (self.fetch)(&paths::resolve(self.folder, name));
-        let fetched = fetch(&unescaped).or_else(|error| {
-            if unescaped == *uri {
-                Err(error)
-            } else {
-                fetch(uri)
-            }
-        });
+        let fetched = fetch(&unescaped)
+            .or_else(|error| if unescaped == *uri { Err(error) } else { fetch(uri) });
         fetched.map_err(|error| {
             FileError::new(
-                format!(
-                    "its geometry is in {}, but {}",
-                    quoted(&unescaped),
-                    error.cause
-                ),
+                format!("its geometry is in {}, but {}", quoted(&unescaped), error.cause),
                 "Put that file beside it, or export one .glb file",
             )
         })

@@ -17,12 +17,7 @@ pub fn decode(view: &Meshopt, packed: &[u8]) -> Option<Vec<u8>> {
         ("INDICES", 2 | 4) => codec::decode_index_sequence(packed, count).ok()?,
         _ => return None,
     };
-    Some(
-        indices
-            .iter()
-            .flat_map(|index| index.to_le_bytes().into_iter().take(stride))
-            .collect(),
-    )
+    Some(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
 }
 
 /// The decoder takes its stride from the size of a type.

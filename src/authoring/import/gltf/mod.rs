@@ -17,24 +17,13 @@ use crate::error::quoted;
 use crate::{FileError, text};
 
 pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
-    let (json, binary) = if bytes.starts_with(b"glTF") {
-        chunks(bytes)?
-    } else {
-        (bytes, None)
-    };
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
     let json = text::decode_leniently(json);
     let root: schema::Root =
         serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| {
-            FileError::new(
-                format!("this is not glTF 2.0: {error}"),
-                "Export it again as glTF 2.0",
-            )
+            FileError::new(format!("this is not glTF 2.0: {error}"), "Export it again as glTF 2.0")
         })?;
-    if let Some(extension) = root
-        .extensions_required
-        .iter()
-        .find(|name| !can_do_without(name))
-    {
+    if let Some(extension) = root.extensions_required.iter().find(|name| !can_do_without(name)) {
         return Err(FileError::new(
             format!(
                 "the file needs the extension {}, which may change its geometry",
@@ -44,10 +33,7 @@ pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
         ));
     }
     let folder = path.parent().unwrap_or(Path::new(""));
-    scene::read(
-        &root,
-        &mut buffers::Buffers::new(&root, binary, folder, fetch),
-    )
+    scene::read(&root, &mut buffers::Buffers::new(&root, binary, folder, fetch))
 }
 
 /// Whether a required extension is one that we read, or one that cannot move a triangle.
@@ -89,21 +75,13 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         Some((*kind, body, rest))
     }
     if bytes.get(4) == Some(&1) {
-        return Err(FileError::new(
-            "this is glTF 1.0",
-            "Export it again as glTF 2.0",
-        ));
+        return Err(FileError::new("this is glTF 1.0", "Export it again as glTF 2.0"));
     }
     let (_, json, rest) = bytes
         .get(HEADER_BYTES..)
         .and_then(chunk)
         .ok_or_else(|| damaged("its JSON chunk is incomplete"))?;
-    Ok((
-        json,
-        chunk(rest)
-            .filter(|(kind, ..)| kind == b"BIN\0")
-            .map(|(_, body, _)| body),
-    ))
+    Ok((json, chunk(rest).filter(|(kind, ..)| kind == b"BIN\0").map(|(_, body, _)| body)))
 }
 
 fn damaged(cause: impl Into<String>) -> FileError {
@@ -112,10 +90,6 @@ fn damaged(cause: impl Into<String>) -> FileError {
 
 /// The element of one of the file's lists that another refers to.
 fn lookup<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).ok_or_else(|| {
-        damaged(format!(
-            "it refers to {kind} {index}, and has only {}",
-            list.len()
-        ))
-    })
+    list.get(index)
+        .ok_or_else(|| damaged(format!("it refers to {kind} {index}, and has only {}", list.len())))
 }

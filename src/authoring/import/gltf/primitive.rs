@@ -35,11 +35,7 @@ pub fn read(
     }
     let draco = primitive.extensions.draco.as_ref();
     let decoded = draco.map(|draco| decode(buffers, draco)).transpose()?;
-    let source = &mut Source {
-        buffers,
-        primitive,
-        draco: draco.zip(decoded.as_ref()),
-    };
+    let source = &mut Source { buffers, primitive, draco: draco.zip(decoded.as_ref()) };
     let Some(positions) = source.attribute::<3>("POSITION")? else {
         return Ok(Surface::default());
     };
@@ -49,38 +45,25 @@ pub fn read(
         skin(source, joints, &mut vertices)?;
     }
     let triangles = match (&decoded, primitive.indices) {
-        (Some(mesh), _) => mesh
-            .faces()
-            .iter()
-            .map(|face| face.map(|point| point.0))
-            .collect(),
+        (Some(mesh), _) => mesh.faces().iter().map(|face| face.map(|point| point.0)).collect(),
         (None, Some(accessor)) => {
             let indices = accessor::read::<1>(buffers, accessor)?;
             assemble(mode, indices.len(), |i| indices[i][0] as u32)?
         }
         (None, None) => assemble(mode, vertices.len(), |i| i as u32)?,
     };
-    Ok(Surface {
-        vertices,
-        triangles,
-    })
+    Ok(Surface { vertices, triangles })
 }
 
 fn assemble(mode: u32, count: usize, index: impl Fn(usize) -> u32) -> Result<Vec<[u32; 3]>> {
-    let triangles = if mode == TRIANGLES {
-        count / 3
-    } else {
-        count.saturating_sub(2)
-    };
+    let triangles = if mode == TRIANGLES { count / 3 } else { count.saturating_sub(2) };
     let corners = |i: usize| match mode {
         TRIANGLES => [3 * i, 3 * i + 1, 3 * i + 2],
         // Every other triangle of a strip is turned over, so that all face one way.
         STRIP => [i, i + 1 + i % 2, i + 2 - i % 2],
         _ => [i + 1, i + 2, 0],
     };
-    Ok((0..limits::TRIANGLES.check(triangles)?)
-        .map(|i| corners(i).map(&index))
-        .collect())
+    Ok((0..limits::TRIANGLES.check(triangles)?).map(|i| corners(i).map(&index)).collect())
 }
 
 fn decode(buffers: &mut Buffers, draco: &Draco) -> Result<draco_core::Mesh> {
@@ -91,10 +74,7 @@ fn decode(buffers: &mut Buffers, draco: &Draco) -> Result<draco_core::Mesh> {
         .with_max_decoded_bytes(limits::UNPACKED_BYTES.most as u64);
     let mut mesh = draco_core::Mesh::new();
     MeshDecoder::new()
-        .decode(
-            &mut DecoderBuffer::new(view.bytes()).with_limits(limits),
-            &mut mesh,
-        )
+        .decode(&mut DecoderBuffer::new(view.bytes()).with_limits(limits), &mut mesh)
         .map_err(|error| damaged(format!("its Draco data cannot be decoded: {error}")))?;
     let numbers = 3 * (mesh.num_points() + mesh.num_faces());
     buffers.total_numbers = limits::NUMBERS.check(buffers.total_numbers + numbers)?;
@@ -113,9 +93,8 @@ impl Source<'_, '_> {
         let Some(&index) = self.primitive.attributes.get(name) else {
             return Ok(None);
         };
-        let Some((&id, mesh)) = self
-            .draco
-            .and_then(|(draco, mesh)| Some((draco.attributes.get(name)?, mesh)))
+        let Some((&id, mesh)) =
+            self.draco.and_then(|(draco, mesh)| Some((draco.attributes.get(name)?, mesh)))
         else {
             return accessor::read(self.buffers, index).map(Some);
         };
@@ -126,20 +105,15 @@ impl Source<'_, '_> {
         let component = Component::new(accessor.component_type, accessor.normalized)?;
         let stored = attribute.read_f32s(mesh.num_points(), N);
         let elements = stored.as_chunks::<N>().0.iter();
-        Ok(Some(
-            elements
-                .map(|element| element.map(|x| component.meaning(x.into())))
-                .collect(),
-        ))
+        Ok(Some(elements.map(|element| element.map(|x| component.meaning(x.into()))).collect()))
     }
 }
 
 fn morph(source: &mut Source, weights: &[f64], vertices: &mut [DVec3]) -> Result<()> {
     for (target, &weight) in source.primitive.targets.iter().zip(weights) {
         if let Some(&accessor) = target.get("POSITION").filter(|_| weight != 0.0) {
-            for (vertex, shift) in vertices
-                .iter_mut()
-                .zip(accessor::read(source.buffers, accessor)?)
+            for (vertex, shift) in
+                vertices.iter_mut().zip(accessor::read(source.buffers, accessor)?)
             {
                 *vertex += weight * DVec3::from_array(shift);
             }
@@ -161,10 +135,8 @@ fn skin(source: &mut Source, joints: &[DAffine3], vertices: &mut [DVec3]) -> Res
         let influences = indices.into_iter().zip(weights);
         for ((sum, &vertex), (indices, weights)) in sums.iter_mut().zip(&*vertices).zip(influences)
         {
-            for (index, weight) in indices
-                .into_iter()
-                .zip(weights)
-                .filter(|&(_, weight)| weight > 0.0)
+            for (index, weight) in
+                indices.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0)
             {
                 sum.0 += weight * lookup(joints, index as usize, "joint")?.transform_point3(vertex);
                 sum.1 += weight;

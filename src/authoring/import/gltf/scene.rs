@@ -35,19 +35,15 @@ pub fn read(root: &Root, buffers: &mut Buffers) -> Result<Model> {
             continue;
         };
         let mesh = lookup(&root.meshes, mesh_index, "mesh")?;
-        let joints = node
-            .skin
-            .map_or(Ok(Vec::new()), |skin| joints(buffers, skin, &worlds))?;
+        let joints = node.skin.map_or(Ok(Vec::new()), |skin| joints(buffers, skin, &worlds))?;
         let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
         // A mesh is read once, unless this node poses it in its own way.
         let posed_by = (node.skin.is_some() || node.weights.is_some()).then_some(placed.index);
         let surfaces: &Vec<Surface> = match meshes.entry((mesh_index, posed_by)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let surfaces = mesh
-                    .primitives
-                    .iter()
-                    .map(|p| primitive::read(buffers, p, weights, &joints));
+                let surfaces =
+                    mesh.primitives.iter().map(|p| primitive::read(buffers, p, weights, &joints));
                 entry.insert(surfaces.collect::<Result<_>>()?)
             }
         };
@@ -63,11 +59,7 @@ pub fn read(root: &Root, buffers: &mut Buffers) -> Result<Model> {
 
         let part = new_part(&mut builder, placed, mesh.name.as_deref());
         // Joints carry a skinned mesh all the way to the world.
-        let world = if joints.is_empty() {
-            placed.world
-        } else {
-            DAffine3::IDENTITY
-        };
+        let world = if joints.is_empty() { placed.world } else { DAffine3::IDENTITY };
         for instance in instances {
             for surface in surfaces {
                 builder.add_placed(
@@ -83,57 +75,32 @@ pub fn read(root: &Root, buffers: &mut Buffers) -> Result<Model> {
 }
 
 fn new_part(builder: &mut Builder, node: &Placed, mesh_name: Option<&str>) -> PartIndex {
-    let mut names = node
-        .name
-        .into_iter()
-        .chain(mesh_name)
-        .filter(|name| !name.is_empty());
-    let is_collision = names
-        .clone()
-        .any(|name| kind_by_name(name) == PartKind::Collision);
-    let kind = if is_collision {
-        PartKind::Collision
-    } else {
-        PartKind::Visible
-    };
-    let name = names
-        .next()
-        .map_or_else(|| format!("node {}", node.index), str::to_owned);
+    let mut names = node.name.into_iter().chain(mesh_name).filter(|name| !name.is_empty());
+    let is_collision = names.clone().any(|name| kind_by_name(name) == PartKind::Collision);
+    let kind = if is_collision { PartKind::Collision } else { PartKind::Visible };
+    let name = names.next().map_or_else(|| format!("node {}", node.index), str::to_owned);
     builder.new_part(&name, kind, "")
 }
 
 /// The nodes of the default scene, parents first. An explicit stack makes depth harmless.
 fn place(root: &Root) -> Result<Vec<Placed<'_>>> {
-    let mut stack: Vec<(usize, Option<Placed>)> = top_nodes(root)?
-        .into_iter()
-        .rev()
-        .map(|i| (i, None))
-        .collect();
+    let mut stack: Vec<(usize, Option<Placed>)> =
+        top_nodes(root)?.into_iter().rev().map(|i| (i, None)).collect();
     let mut scene = Vec::new();
     let mut seen = vec![false; root.nodes.len()];
     while let Some((index, parent)) = stack.pop() {
         let node = lookup(&root.nodes, index, "node")?;
         // This also ends a cycle, and a chain that doubles at each step.
         if std::mem::replace(&mut seen[index], true) {
-            return Err(damaged(format!(
-                "node {index} is in the scene twice, or inside itself"
-            )));
+            return Err(damaged(format!("node {index} is in the scene twice, or inside itself")));
         }
         let world =
             parent.map_or(DAffine3::IDENTITY, |parent| parent.world) * local_transform(node);
         let own_name = node.name.as_deref().filter(|name| !name.is_empty());
-        let placed = Placed {
-            index,
-            world,
-            name: own_name.or(parent.and_then(|parent| parent.name)),
-        };
+        let placed =
+            Placed { index, world, name: own_name.or(parent.and_then(|parent| parent.name)) };
         scene.push(placed);
-        stack.extend(
-            node.children
-                .iter()
-                .rev()
-                .map(|&child| (child, Some(placed))),
-        );
+        stack.extend(node.children.iter().rev().map(|&child| (child, Some(placed))));
     }
     Ok(scene)
 }
@@ -141,15 +108,11 @@ fn place(root: &Root) -> Result<Vec<Placed<'_>>> {
 /// The default scene's roots; with no scenes, every node that has no parent.
 fn top_nodes(root: &Root) -> Result<Vec<usize>> {
     if !root.scenes.is_empty() {
-        return Ok(lookup(&root.scenes, root.scene.unwrap_or(0), "scene")?
-            .nodes
-            .clone());
+        return Ok(lookup(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone());
     }
     let children: std::collections::HashSet<_> =
         root.nodes.iter().flat_map(|node| &node.children).collect();
-    Ok((0..root.nodes.len())
-        .filter(|index| !children.contains(index))
-        .collect())
+    Ok((0..root.nodes.len()).filter(|index| !children.contains(index)).collect())
 }
 
 fn local_transform(node: &Node) -> DAffine3 {
@@ -191,17 +154,9 @@ fn instances(buffers: &mut Buffers, attributes: &Attributes) -> Result<Vec<DAffi
     let translations = column(buffers, attributes.get("TRANSLATION"))?;
     let rotations = column(buffers, attributes.get("ROTATION"))?;
     let scales = column(buffers, attributes.get("SCALE"))?;
-    let count = translations
-        .len()
-        .max(rotations.len())
-        .max(scales.len())
-        .max(1);
+    let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
     let instance = |i| {
-        compose(
-            translations.get(i).copied(),
-            rotations.get(i).copied(),
-            scales.get(i).copied(),
-        )
+        compose(translations.get(i).copied(), rotations.get(i).copied(), scales.get(i).copied())
     };
     Ok((0..count).map(instance).collect())
 }

@@ -27,10 +27,7 @@ impl Plane {
     fn of(face: &Face) -> Option<Self> {
         let [a, b, c] = face.points;
         let normal = (c - a).cross(b - a).try_normalize()?;
-        Some(Self {
-            normal,
-            distance: normal.dot(a),
-        })
+        Some(Self { normal, distance: normal.dot(a) })
     }
 
     fn height(&self, point: DVec3) -> f64 {
@@ -41,17 +38,12 @@ impl Plane {
     fn huge_square(&self) -> Vec<DVec3> {
         let u = self.normal.any_orthonormal_vector() * REACH;
         let v = self.normal.cross(u);
-        [u + v, v - u, -u - v, u - v]
-            .map(|corner| self.normal * self.distance + corner)
-            .into()
+        [u + v, v - u, -u - v, u - v].map(|corner| self.normal * self.distance + corner).into()
     }
 
     /// The part of a convex polygon behind this plane.
     fn cut(&self, polygon: Vec<DVec3>) -> Vec<DVec3> {
-        if polygon
-            .iter()
-            .all(|&corner| self.height(corner) <= ON_PLANE)
-        {
+        if polygon.iter().all(|&corner| self.height(corner) <= ON_PLANE) {
             return polygon;
         }
         let mut kept = Vec::with_capacity(polygon.len() + 1);
@@ -75,20 +67,16 @@ pub fn surface(faces: &[Face]) -> Option<(Vec<DVec3>, Vec<[u32; 3]>)> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     let mut index_at = HashMap::new();
     for plane in &planes {
-        let polygon = planes
-            .iter()
-            .fold(plane.huge_square(), |polygon, other| other.cut(polygon));
+        let polygon = planes.iter().fold(plane.huge_square(), |polygon, other| other.cut(polygon));
         if polygon.iter().any(|corner| corner.length() > REACH / 2.0) {
             return None;
         }
         let weld = |corner: &DVec3| {
             let rounded = (*corner / GRID).round() * GRID + 0.0;
-            *index_at
-                .entry(rounded.to_array().map(f64::to_bits))
-                .or_insert_with(|| {
-                    vertices.push(rounded);
-                    vertices.len() as u32 - 1
-                })
+            *index_at.entry(rounded.to_array().map(f64::to_bits)).or_insert_with(|| {
+                vertices.push(rounded);
+                vertices.len() as u32 - 1
+            })
         };
         let corners: Vec<u32> = polygon.iter().map(weld).collect();
         let fan = (2..corners.len()).map(|i| [corners[0], corners[i - 1], corners[i]]);

@@ -26,15 +26,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         if is_spawn(entity) {
             let position = builder::point(&mut entity.get("origin").split_whitespace());
             let position = position.map_err(|error| error.at_line(entity.line))?;
-            let (name, class) = (
-                spawn_names.claim(&name_of(entity)),
-                entity.get("classname").into(),
-            );
-            builder.spawns.push(Spawn {
-                name,
-                class,
-                position,
-            });
+            let (name, class) =
+                (spawn_names.claim(&name_of(entity)), entity.get("classname").into());
+            builder.spawns.push(Spawn { name, class, position });
         }
     }
     builder.finish(Format::QuakeMap)
@@ -45,9 +39,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
 fn drop_omitted_layers(entities: &mut Vec<Entity>) {
     let mut omitted_ids = HashSet::new();
     entities.retain(|entity| {
-        let in_omitted = ["_tb_layer", "_tb_group"]
-            .iter()
-            .any(|key| omitted_ids.contains(entity.get(key)));
+        let in_omitted =
+            ["_tb_layer", "_tb_group"].iter().any(|key| omitted_ids.contains(entity.get(key)));
         let omitted = in_omitted || entity.get("_tb_layer_omit_from_export") == "1";
         if omitted && !entity.get("_tb_id").is_empty() {
             omitted_ids.insert(entity.get("_tb_id"));
@@ -59,17 +52,11 @@ fn drop_omitted_layers(entities: &mut Vec<Entity>) {
 fn is_spawn(entity: &Entity) -> bool {
     const CLASSES: [&str; 3] = ["info_player_", "info_teleport_destination", "monster_"];
     !entity.get("origin").is_empty()
-        && CLASSES
-            .iter()
-            .any(|class| entity.get("classname").starts_with(class))
+        && CLASSES.iter().any(|class| entity.get("classname").starts_with(class))
 }
 
 fn name_of(entity: &Entity) -> String {
-    match (
-        entity.get("_tb_name"),
-        entity.get("classname"),
-        entity.get("targetname"),
-    ) {
+    match (entity.get("_tb_name"), entity.get("classname"), entity.get("targetname")) {
         ("", "", _) => "entity".to_owned(),
         ("", class, "") => class.to_owned(),
         ("", class, target) => format!("{class} {target}"),
@@ -82,11 +69,7 @@ fn add_brushes(builder: &mut Builder, entity: &Entity) -> Result<()> {
     let passable = is_passable(entity);
     let fixed = !passable
         && (matches!(class, "worldspawn" | "func_group") || class.starts_with("func_detail"));
-    let kind = if passable {
-        PartKind::Passable
-    } else {
-        PartKind::Visible
-    };
+    let kind = if passable { PartKind::Passable } else { PartKind::Visible };
     let mut own_part: Option<PartIndex> = None;
     for brush in &entity.brushes {
         let part = match contents(brush) {
@@ -124,10 +107,8 @@ fn is_passable(entity: &Entity) -> bool {
     ];
     /// "Not on easy", "not on normal" and "not on hard" together.
     const DEATHMATCH_ONLY: u32 = 256 | 512 | 1024;
-    let (class, flags) = (
-        entity.get("classname"),
-        entity.get("spawnflags").parse::<u32>().unwrap_or(0),
-    );
+    let (class, flags) =
+        (entity.get("classname"), entity.get("spawnflags").parse::<u32>().unwrap_or(0));
     CLASSES.iter().any(|passable| class.starts_with(passable))
         || (class != "worldspawn" && flags & DEATHMATCH_ONLY == DEATHMATCH_ONLY)
 }
@@ -146,10 +127,7 @@ enum Contents {
 
 /// Textures say what a brush is. One with mixed textures is taken as solid, the safe mistake.
 fn contents(brush: &Brush) -> Contents {
-    let mut of_faces = brush
-        .faces
-        .iter()
-        .filter_map(|face| contents_of_texture(face.texture));
+    let mut of_faces = brush.faces.iter().filter_map(|face| contents_of_texture(face.texture));
     match of_faces.next() {
         // Nothing but undrawn faces: an invisible wall.
         None => Contents::Clip,
@@ -160,11 +138,7 @@ fn contents(brush: &Brush) -> Contents {
 
 /// `None` for a texture that only marks a face as not drawn.
 fn contents_of_texture(texture: &str) -> Option<Contents> {
-    let name = texture
-        .rsplit('/')
-        .next()
-        .unwrap_or(texture)
-        .to_ascii_lowercase();
+    let name = texture.rsplit('/').next().unwrap_or(texture).to_ascii_lowercase();
     Some(match name.as_str() {
         "skip" | "null" | "nodraw" | "caulk" => return None,
         "clip" | "playerclip" | "monsterclip" | "clip_mon" => Contents::Clip,

@@ -17,10 +17,7 @@ pub struct Entity<'a> {
 impl<'a> Entity<'a> {
     /// A property's value, or "".
     pub fn get(&self, key: &str) -> &'a str {
-        self.properties
-            .iter()
-            .rfind(|(name, _)| *name == key)
-            .map_or("", |(_, value)| value)
+        self.properties.iter().rfind(|(name, _)| *name == key).map_or("", |(_, value)| value)
     }
 }
 
@@ -37,17 +34,10 @@ pub struct Face<'a> {
 }
 
 pub fn entities(text: &str) -> Result<Vec<Entity<'_>>> {
-    let mut scanner = Scanner {
-        rest: text,
-        line: 1,
-    };
+    let mut scanner = Scanner { rest: text, line: 1 };
     let mut entities = Vec::new();
     while scanner.peek().is_some() {
-        entities.push(
-            scanner
-                .entity()
-                .map_err(|error| error.at_line(scanner.line))?,
-        );
+        entities.push(scanner.entity().map_err(|error| error.at_line(scanner.line))?);
     }
     Ok(entities)
 }
@@ -97,10 +87,7 @@ impl<'a> Scanner<'a> {
                 || word == "Version" =>
             {
                 FileError::new(
-                    format!(
-                        "{} belongs to the maps of Quake 3 and later games",
-                        quoted(word)
-                    ),
+                    format!("{} belongs to the maps of Quake 3 and later games", quoted(word)),
                     "Export the map as OBJ, or save it in the Standard or Valve format",
                 )
             }
@@ -113,10 +100,7 @@ impl<'a> Scanner<'a> {
 
     fn entity(&mut self) -> Result<Entity<'a>> {
         self.expect('{')?;
-        let mut entity = Entity {
-            line: self.line,
-            ..Entity::default()
-        };
+        let mut entity = Entity { line: self.line, ..Entity::default() };
         while !self.eat('}') {
             if self.eat('{') {
                 entity.brushes.push(self.brush()?);
@@ -131,11 +115,8 @@ impl<'a> Scanner<'a> {
         self.expect('"')?;
         // `\"` is a quote within the text, unless it ends the line, as a Windows folder does.
         let rest = self.rest;
-        let ends_line = |at: usize| {
-            rest[at + 1..]
-                .trim_start_matches([' ', '\t'])
-                .starts_with('\n')
-        };
+        let ends_line =
+            |at: usize| rest[at + 1..].trim_start_matches([' ', '\t']).starts_with('\n');
         let mut quotes = rest.match_indices('"').map(|(at, _)| at);
         let end = quotes.find(|&at| !rest[..at].ends_with('\\') || ends_line(at));
         let text =
@@ -145,20 +126,14 @@ impl<'a> Scanner<'a> {
     }
 
     fn brush(&mut self) -> Result<Brush<'a>> {
-        let mut brush = Brush {
-            line: self.line,
-            faces: Vec::new(),
-        };
+        let mut brush = Brush { line: self.line, faces: Vec::new() };
         while !self.eat('}') {
             limits::BRUSH_FACES.check(brush.faces.len() + 1)?;
             let points = [self.point()?, self.point()?, self.point()?];
             // A texture's name may hold brackets, as `{fence` does.
             let is_quoted = self.peek() == Some('"');
-            let texture = if is_quoted {
-                self.string()?
-            } else {
-                self.take_until(char::is_whitespace)
-            };
+            let texture =
+                if is_quoted { self.string()? } else { self.take_until(char::is_whitespace) };
             brush.faces.push(Face { points, texture });
             // Its alignment differs between the formats, and moves no geometry.
             self.take_until(|c| matches!(c, '(' | '}' | '\n' | '/'));

@@ -19,14 +19,8 @@ pub(super) struct Backdrop {
 
 impl Backdrop {
     pub fn new(context: &Context) -> Result<Self, CoreError> {
-        let corners = [
-            [-1.0, -1.0],
-            [1.0, -1.0],
-            [1.0, 1.0],
-            [-1.0, -1.0],
-            [1.0, 1.0],
-            [-1.0, 1.0],
-        ];
+        let corners =
+            [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Ok(Self {
             sky: shader!(context, "screen.vert", "sky.frag")?,
             grid: shader!(context, "grid.vert", "grid.frag")?,
@@ -43,13 +37,7 @@ impl Backdrop {
         };
         self.draw_sky(pass, states);
         if pass.frame.grid {
-            self.draw_grid(
-                pass,
-                RenderStates {
-                    blend: Blend::TRANSPARENCY,
-                    ..states
-                },
-            );
+            self.draw_grid(pass, RenderStates { blend: Blend::TRANSPARENCY, ..states });
         }
     }
 
@@ -69,8 +57,7 @@ impl Backdrop {
                 camera.ray(DVec2::new(0.0, ndc_y)).direction.y
             }
         };
-        self.sky
-            .use_uniform("climb", Vec2::new(climb(-1.0) as f32, climb(1.0) as f32));
+        self.sky.use_uniform("climb", Vec2::new(climb(-1.0) as f32, climb(1.0) as f32));
         self.sky.use_uniform("zenith", rgba(colors.zenith));
         self.sky.use_uniform("horizon", rgba(colors.horizon));
         self.sky.use_uniform("nadir", rgba(colors.nadir));
@@ -80,20 +67,14 @@ impl Backdrop {
     /// The grid lies on the ground, or stands up behind the level in a view from the side.
     fn draw_grid(&self, pass: &Pass, states: RenderStates) {
         let camera = &pass.frame.camera;
-        let facing = camera
-            .side()
-            .filter(|_| camera.pose.orthographic)
-            .map(|side| side.normal());
+        let facing = camera.side().filter(|_| camera.pose.orthographic).map(|side| side.normal());
         let [first, second] = match facing.map(|normal| normal.abs().max_position()) {
             Some(0) => [2, 1],
             Some(2) => [0, 1],
             _ => [0, 2],
         };
         let (center, distance) = match facing {
-            Some(normal) => (
-                camera.pivot() - normal * camera.reach(),
-                camera.pose.distance,
-            ),
+            Some(normal) => (camera.pivot() - normal * camera.reach(), camera.pose.distance),
             None => (
                 camera.pivot().with_y(0.0),
                 camera.pose.distance.max(camera.pivot().y.abs()).max(2.0),
@@ -107,8 +88,7 @@ impl Backdrop {
         let pair = |pair: DVec2| Vec2::from(pair.as_vec2().to_array());
 
         pass.prepare(&self.grid, false);
-        self.grid
-            .use_uniform("center", pass.offset_from_eye(center));
+        self.grid.use_uniform("center", pass.offset_from_eye(center));
         self.grid.use_uniform_array(
             "sides",
             &[first, second].map(|axis| vector(DVec3::AXES[axis] * radius)),
@@ -117,13 +97,10 @@ impl Backdrop {
             "axisColors",
             &[AXIS_COLORS[second], AXIS_COLORS[first]].map(Vec3::from),
         );
-        self.grid
-            .use_uniform("cellsInRadius", (radius / spacing) as f32);
-        self.grid
-            .use_uniform("phase", pair(place.rem_euclid(DVec2::splat(100.0))));
+        self.grid.use_uniform("cellsInRadius", (radius / spacing) as f32);
+        self.grid.use_uniform("phase", pair(place.rem_euclid(DVec2::splat(100.0))));
         self.grid.use_uniform("place", pair(place));
-        self.grid
-            .use_uniform("fineStrength", 1.0 - scale.rem_euclid(1.0) as f32);
+        self.grid.use_uniform("fineStrength", 1.0 - scale.rem_euclid(1.0) as f32);
         self.grid.use_uniform("ink", rgba(pass.frame.colors.grid));
         self.cover(&self.grid, states, pass.viewport);
     }

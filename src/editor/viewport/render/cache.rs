@@ -15,9 +15,7 @@ impl<Source, Buffers> Default for Cache<Source, Buffers> {
 impl<Source, Buffers> Cache<Source, Buffers> {
     pub fn get(&mut self, source: &Arc<Source>, upload: impl FnOnce() -> Buffers) -> &Buffers {
         let entry = self.0.entry(Arc::as_ptr(source).addr());
-        &entry
-            .or_insert_with(|| (Arc::downgrade(source), upload()))
-            .1
+        &entry.or_insert_with(|| (Arc::downgrade(source), upload())).1
     }
 
     pub fn forget_unused(&mut self) {

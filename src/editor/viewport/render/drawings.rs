@@ -52,10 +52,7 @@ impl Drawings {
     }
 
     pub fn draw_opaque(&mut self, pass: &Pass, depth: Depth) {
-        let states = RenderStates {
-            depth_test: DepthTest::LessOrEqual,
-            ..RenderStates::default()
-        };
+        let states = RenderStates { depth_test: DepthTest::LessOrEqual, ..RenderStates::default() };
         self.draw_parts(pass, depth, &[Part::Opaque], states, 1.0);
     }
 
@@ -66,19 +63,8 @@ impl Drawings {
 
     /// The faint parts of X-ray drawings, which lie behind something.
     pub fn draw_hidden_parts(&mut self, pass: &Pass) {
-        let parts = [
-            Part::Opaque,
-            Part::Translucent,
-            Part::ThinLines,
-            Part::WideLines,
-        ];
-        self.draw_parts(
-            pass,
-            Depth::XRay,
-            &parts,
-            blended(DepthTest::Greater),
-            HIDDEN_OPACITY,
-        );
+        let parts = [Part::Opaque, Part::Translucent, Part::ThinLines, Part::WideLines];
+        self.draw_parts(pass, Depth::XRay, &parts, blended(DepthTest::Greater), HIDDEN_OPACITY);
     }
 
     pub fn forget_unused(&mut self) {
@@ -94,11 +80,7 @@ impl Drawings {
         opacity: f32,
     ) {
         for &part in parts {
-            let program = if part == Part::WideLines {
-                &self.wide
-            } else {
-                &self.plain
-            };
+            let program = if part == Part::WideLines { &self.wide } else { &self.plain };
             let is_line = matches!(part, Part::ThinLines | Part::WideLines);
             pass.prepare(program, depth == Depth::Tested);
             program.use_uniform("opacity", opacity);
@@ -107,11 +89,7 @@ impl Drawings {
                 if style.depth == depth && part.is_in(drawing, style) {
                     let buffers = self.caches[part as usize]
                         .get(drawing, || part.upload(pass.context, drawing));
-                    let cull = if style.one_sided && !is_line {
-                        Cull::Back
-                    } else {
-                        Cull::None
-                    };
+                    let cull = if style.one_sided && !is_line { Cull::Back } else { Cull::None };
                     program.use_uniform("faded", f32::from(style.faded && is_line));
                     bind(pass, program, buffers, drawing, style);
                     draw(
@@ -170,11 +148,7 @@ impl Part {
     }
 
     fn is_in(self, drawing: &Drawing, style: &Style) -> bool {
-        let unused = if style.line_width > 1.0 {
-            Self::ThinLines
-        } else {
-            Self::WideLines
-        };
+        let unused = if style.line_width > 1.0 { Self::ThinLines } else { Self::WideLines };
         self != unused && !self.vertices(drawing).positions.is_empty()
     }
 
@@ -186,10 +160,7 @@ impl Part {
         };
         if self == Self::WideLines {
             let (ribbons, others) = widen(self.vertices(drawing));
-            upload(
-                &ribbons,
-                Some(VertexBuffer::new_with_data(context, &others)),
-            )
+            upload(&ribbons, Some(VertexBuffer::new_with_data(context, &others)))
         } else {
             upload(self.vertices(drawing), None)
         }

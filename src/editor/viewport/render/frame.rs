@@ -33,11 +33,7 @@ impl Frame {
         let address = |(drawing, style): &(Arc<Drawing>, Style)| (Arc::as_ptr(drawing), *style);
         settings(self) == settings(other)
             && Arc::ptr_eq(&self.batches, &other.batches)
-            && self
-                .drawings
-                .iter()
-                .map(address)
-                .eq(other.drawings.iter().map(address))
+            && self.drawings.iter().map(address).eq(other.drawings.iter().map(address))
     }
 }
 

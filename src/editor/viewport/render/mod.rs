@@ -52,11 +52,7 @@ impl Renderer {
         Self::start(gl).map_err(|error| {
             let text = error.to_string();
             let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-            [lines.next(), lines.next_back()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("\n")
+            [lines.next(), lines.next_back()].into_iter().flatten().collect::<Vec<_>>().join("\n")
         })
     }
 
@@ -76,22 +72,14 @@ impl Renderer {
     pub fn render(&mut self, frame: &Frame, size: [u32; 2]) {
         self.picture
             .take_if(|picture| [picture.resolved.width(), picture.resolved.height()] != size);
-        let picture = self
-            .picture
-            .get_or_insert_with(|| Picture::new(&self.context, size));
-        if picture
-            .frame
-            .as_ref()
-            .is_some_and(|shown| shown.looks_like(frame))
-        {
+        let picture = self.picture.get_or_insert_with(|| Picture::new(&self.context, size));
+        if picture.frame.as_ref().is_some_and(|shown| shown.looks_like(frame)) {
             return;
         }
         picture.frame = Some(frame.clone());
 
         let pass = Pass::new(&self.context, frame, size);
-        let target = picture
-            .samples
-            .clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0));
+        let target = picture.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0));
         let Ok(_) = target.write::<Infallible>(|| {
             self.objects.draw(&pass);
             self.drawings.draw_opaque(&pass, Depth::Tested);
@@ -102,18 +90,12 @@ impl Renderer {
             self.drawings.draw_blended(&pass, Depth::XRay);
             Ok(())
         });
-        if frame
-            .drawings
-            .iter()
-            .any(|(_, style)| style.depth == Depth::OnTop)
-        {
-            let Ok(_) = target
-                .clear(ClearState::depth(1.0))
-                .write::<Infallible>(|| {
-                    self.drawings.draw_opaque(&pass, Depth::OnTop);
-                    self.drawings.draw_blended(&pass, Depth::OnTop);
-                    Ok(())
-                });
+        if frame.drawings.iter().any(|(_, style)| style.depth == Depth::OnTop) {
+            let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
+                self.drawings.draw_opaque(&pass, Depth::OnTop);
+                self.drawings.draw_blended(&pass, Depth::OnTop);
+                Ok(())
+            });
         }
         target.resolve_color_to(&picture.resolved.as_color_target(None));
         self.objects.forget_unused();
@@ -125,12 +107,7 @@ impl Renderer {
         let Some(Picture { resolved, .. }) = &self.picture else {
             return;
         };
-        let area = Viewport {
-            x,
-            y,
-            width: resolved.width(),
-            height: resolved.height(),
-        };
+        let area = Viewport { x, y, width: resolved.width(), height: resolved.height() };
         let states = RenderStates {
             write_mask: WriteMask::COLOR,
             depth_test: DepthTest::Always,
@@ -143,9 +120,9 @@ impl Renderer {
 
     /// The picture's pixels in sRGB, row by row from the top.
     pub fn pixels(&self) -> Vec<[u8; 4]> {
-        self.picture.as_ref().map_or_else(Vec::new, |picture| {
-            picture.resolved.as_color_target(None).read()
-        })
+        self.picture
+            .as_ref()
+            .map_or_else(Vec::new, |picture| picture.resolved.as_color_target(None).read())
     }
 }
 

@@ -24,11 +24,7 @@ pub(super) struct Objects {
 impl Objects {
     pub fn new(context: &Context) -> Result<Self, CoreError> {
         let program = shader!(context, "object.vert", "object.frag")?;
-        Ok(Self {
-            program,
-            surfaces: Cache::default(),
-            instances: Cache::default(),
-        })
+        Ok(Self { program, surfaces: Cache::default(), instances: Cache::default() })
     }
 
     pub fn draw(&mut self, pass: &Pass) {
@@ -36,19 +32,14 @@ impl Objects {
         pass.prepare(&self.program, true);
         self.program.use_uniform("exposure", frame.colors.exposure);
         self.program.use_uniform("haze", rgba(frame.colors.horizon));
-        self.program
-            .use_uniform("edgeStrength", f32::from(frame.edges));
+        self.program.use_uniform("edgeStrength", f32::from(frame.edges));
         for batch in frame.batches.iter() {
             self.draw_batch(pass, batch);
         }
     }
 
     fn draw_batch(&mut self, pass: &Pass, batch: &Arc<Batch>) {
-        let Self {
-            program,
-            surfaces,
-            instances,
-        } = self;
+        let Self { program, surfaces, instances } = self;
         let surface = surfaces.get(&batch.surface, || SurfaceBuffers {
             positions: VertexBuffer::new_with_data(pass.context, &batch.surface.positions),
             normals: VertexBuffer::new_with_data(pass.context, &batch.surface.normals),
@@ -76,10 +67,7 @@ impl Objects {
         for (name, row) in ["row0", "row1", "row2", "paint"].into_iter().zip(rows) {
             program.use_instance_attribute(name, row);
         }
-        let states = RenderStates {
-            cull,
-            ..RenderStates::default()
-        };
+        let states = RenderStates { cull, ..RenderStates::default() };
         program.draw_arrays_instanced(
             states,
             pass.viewport,

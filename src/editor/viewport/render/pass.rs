@@ -13,15 +13,8 @@ macro_rules! shader {
     };
     ($file:literal) => {
         concat!(
-            include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/assets/shaders/common.glsl"
-            )),
-            include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/assets/shaders/",
-                $file
-            )),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/shaders/common.glsl")),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/shaders/", $file)),
         )
     };
 }
@@ -47,10 +40,7 @@ impl<'a> Pass<'a> {
     /// Sets those uniforms of `common.glsl` that the program uses.
     pub fn prepare(&self, program: &Program, is_cut_by_section: bool) {
         let camera = &self.frame.camera;
-        let matrix = camera
-            .relative_view_projection()
-            .as_mat4()
-            .to_cols_array_2d();
+        let matrix = camera.relative_view_projection().as_mat4().to_cols_array_2d();
         program.use_uniform_if_required("viewProjection", Mat4::from(matrix));
         program.use_uniform_if_required("forward", vector(camera.forward()));
         program.use_uniform_if_required("orthographic", f32::from(camera.pose.orthographic));
@@ -60,11 +50,7 @@ impl<'a> Pass<'a> {
 
         let section = &self.frame.visibility.section;
         let plane = if section.enabled && is_cut_by_section {
-            section
-                .normal()
-                .extend(section.signed_distance(self.eye))
-                .as_vec4()
-                .to_array()
+            section.normal().extend(section.signed_distance(self.eye)).as_vec4().to_array()
         } else {
             [0.0, 0.0, 0.0, -1.0e9]
         };

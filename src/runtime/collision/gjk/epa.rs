@@ -33,10 +33,7 @@ pub(super) fn way_out(set: &Difference<'_>, mut simplex: Simplex, size: f64) -> 
 
     let mut best = (DVec3::Y, f64::INFINITY);
     for _ in 0..MAX_STEPS {
-        let Some(nearest) = faces
-            .iter()
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))
-        else {
+        let Some(nearest) = faces.iter().min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
             break;
         };
         let vertex = set.support(nearest.normal);
@@ -53,25 +50,13 @@ pub(super) fn way_out(set: &Difference<'_>, mut simplex: Simplex, size: f64) -> 
 
     let exit = best.0 * best.1;
     let nearest_to_exit = |face: &Face| {
-        let shifted = |index: usize| Vertex {
-            point: vertices[index].point - exit,
-            ..vertices[index]
-        };
+        let shifted =
+            |index: usize| Vertex { point: vertices[index].point - exit, ..vertices[index] };
         Simplex::triangle(face.corners.map(shifted)).reduce()
     };
     let by_distance = |a: &Vertex, b: &Vertex| a.point.length().total_cmp(&b.point.length());
-    let found = faces
-        .iter()
-        .map(nearest_to_exit)
-        .min_by(by_distance)
-        .unwrap_or_default();
-    (
-        best.0,
-        Vertex {
-            point: found.point + exit,
-            ..found
-        },
-    )
+    let found = faces.iter().map(nearest_to_exit).min_by(by_distance).unwrap_or_default();
+    (best.0, Vertex { point: found.point + exit, ..found })
 }
 
 /// Grows a simplex through the origin into a tetrahedron. If the set has no depth in some
@@ -80,12 +65,8 @@ fn inflate(set: &Difference<'_>, simplex: &mut Simplex, tolerance: f64) -> Resul
     loop {
         let direction = match simplex.vertices() {
             [_] => DVec3::Y,
-            [a, b] => (b.point - a.point)
-                .normalize_or(DVec3::X)
-                .any_orthonormal_vector(),
-            [a, b, c] => (b.point - a.point)
-                .cross(c.point - a.point)
-                .normalize_or(DVec3::Y),
+            [a, b] => (b.point - a.point).normalize_or(DVec3::X).any_orthonormal_vector(),
+            [a, b, c] => (b.point - a.point).cross(c.point - a.point).normalize_or(DVec3::Y),
             _ => return Ok(()),
         };
         let vertex = set.support(direction);
@@ -102,10 +83,7 @@ fn expand(faces: &mut Vec<Face>, vertices: &[Vertex], tolerance: f64) {
     let is_seen =
         |face: &mut Face| face.normal.dot(vertices[apex].point) > face.distance + tolerance;
     let mut rim: Vec<[usize; 2]> = Vec::new();
-    for Face {
-        corners: [a, b, c], ..
-    } in faces.extract_if(.., is_seen)
-    {
+    for Face { corners: [a, b, c], .. } in faces.extract_if(.., is_seen) {
         for [from, to] in [[a, b], [b, c], [c, a]] {
             match rim.iter().position(|&edge| edge == [to, from]) {
                 Some(shared) => _ = rim.swap_remove(shared),
@@ -113,26 +91,15 @@ fn expand(faces: &mut Vec<Face>, vertices: &[Vertex], tolerance: f64) {
             }
         }
     }
-    faces.extend(
-        rim.into_iter()
-            .map(|[from, to]| Face::new([from, to, apex], vertices)),
-    );
+    faces.extend(rim.into_iter().map(|[from, to]| Face::new([from, to, apex], vertices)));
 }
 
 impl Face {
     fn new(corners: [usize; 3], vertices: &[Vertex]) -> Self {
         let [a, b, c] = corners.map(|index| vertices[index].point);
         match (b - a).cross(c - a).try_normalize() {
-            Some(normal) => Self {
-                corners,
-                normal,
-                distance: normal.dot(a),
-            },
-            None => Self {
-                corners,
-                normal: DVec3::Y,
-                distance: f64::INFINITY,
-            },
+            Some(normal) => Self { corners, normal, distance: normal.dot(a) },
+            None => Self { corners, normal: DVec3::Y, distance: f64::INFINITY },
         }
     }
 }

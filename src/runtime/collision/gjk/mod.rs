@@ -40,10 +40,7 @@ struct Difference<'a> {
 impl Difference<'_> {
     fn support(&self, direction: DVec3) -> Vertex {
         let on_a = self.a.support(direction);
-        Vertex {
-            point: on_a - self.b.support(-direction),
-            on_a,
-        }
+        Vertex { point: on_a - self.b.support(-direction), on_a }
     }
 }
 
@@ -60,10 +57,7 @@ pub(super) fn approach(a: &Convex, b: &Convex, max_gap: f64) -> Option<Approach>
         let distance = nearest.point.length();
         if simplex.is_full() || distance <= size * TOO_NEAR {
             let (normal, deepest) = epa::way_out(&difference, simplex, size);
-            (widest, nearest) = (
-                (normal, -difference.support(normal).point.dot(normal)),
-                deepest,
-            );
+            (widest, nearest) = ((normal, -difference.support(normal).point.dot(normal)), deepest);
             break;
         }
         let direction = simplex.toward_origin(nearest.point);
@@ -84,9 +78,5 @@ pub(super) fn approach(a: &Convex, b: &Convex, max_gap: f64) -> Option<Approach>
     let (normal, gap) = widest;
     let between_cores = nearest.on_a - nearest.point * 0.5;
     let point = between_cores + normal * (a.radius() - b.radius()) * 0.5;
-    point.is_finite().then_some(Approach {
-        normal,
-        overlap: radii - gap,
-        point,
-    })
+    point.is_finite().then_some(Approach { normal, overlap: radii - gap, point })
 }

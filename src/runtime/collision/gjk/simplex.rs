@@ -17,17 +17,11 @@ pub(super) struct Simplex {
 
 impl Simplex {
     pub fn new(vertex: Vertex) -> Self {
-        Self {
-            vertices: [vertex; 4],
-            len: 1,
-        }
+        Self { vertices: [vertex; 4], len: 1 }
     }
 
     pub fn triangle([a, b, c]: [Vertex; 3]) -> Self {
-        Self {
-            vertices: [a, b, c, c],
-            len: 3,
-        }
+        Self { vertices: [a, b, c, c], len: 3 }
     }
 
     pub fn vertices(&self) -> &[Vertex] {
@@ -40,10 +34,7 @@ impl Simplex {
 
     /// Adds a vertex, unless it is there already.
     pub fn add(&mut self, vertex: Vertex) -> bool {
-        let is_new = self
-            .vertices()
-            .iter()
-            .all(|known| known.point != vertex.point);
+        let is_new = self.vertices().iter().all(|known| known.point != vertex.point);
         if is_new {
             self.vertices[self.len] = vertex;
             self.len += 1;
@@ -88,16 +79,9 @@ impl Simplex {
             return nearest;
         }
         let blend = |part: fn(&Vertex) -> DVec3| {
-            self.vertices()
-                .iter()
-                .zip(weights)
-                .map(|(vertex, weight)| part(vertex) * weight)
-                .sum()
+            self.vertices().iter().zip(weights).map(|(vertex, weight)| part(vertex) * weight).sum()
         };
-        Vertex {
-            point: blend(|vertex| vertex.point),
-            on_a: blend(|vertex| vertex.on_a),
-        }
+        Vertex { point: blend(|vertex| vertex.point), on_a: blend(|vertex| vertex.on_a) }
     }
 
     /// The barycentric coordinates of the origin's projection on the simplex's line, plane or space.

@@ -17,22 +17,14 @@ impl Interval {
     /// The least interval that holds all the values.
     #[inline]
     pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let empty = Self {
-            min: f64::INFINITY,
-            max: f64::NEG_INFINITY,
-        };
-        (values.into_iter()).fold(empty, |all, value| Self {
-            min: all.min.min(value),
-            max: all.max.max(value),
-        })
+        let empty = Self { min: f64::INFINITY, max: f64::NEG_INFINITY };
+        (values.into_iter())
+            .fold(empty, |all, value| Self { min: all.min.min(value), max: all.max.max(value) })
     }
 
     /// The same shadow on the opposite direction.
     pub(super) fn reversed(self) -> Self {
-        Self {
-            min: -self.max,
-            max: -self.min,
-        }
+        Self { min: -self.max, max: -self.min }
     }
 }
 
@@ -81,11 +73,7 @@ impl<V: Default + PartialEq> Axis<V> {
     /// The index of the axis that decides the test: that of least overlap, or of the widest gap.
     pub fn decisive(axes: &[Self]) -> Option<usize> {
         let mut least = Least::new();
-        for (index, axis) in axes
-            .iter()
-            .enumerate()
-            .filter(|(_, axis)| !axis.is_skipped())
-        {
+        for (index, axis) in axes.iter().enumerate().filter(|(_, axis)| !axis.is_skipped()) {
             least.offer(axis.push(), index);
         }
         least.choice
@@ -119,10 +107,7 @@ pub(super) struct Least<T> {
 impl<T> Least<T> {
     #[inline]
     pub fn new() -> Self {
-        Self {
-            overlap: f64::INFINITY,
-            choice: None,
-        }
+        Self { overlap: f64::INFINITY, choice: None }
     }
 
     #[inline]

@@ -21,9 +21,5 @@ pub fn box_touches_triangle(center: DVec3, half_size: DVec3, triangle: &Triangle
     };
     let edges = [b - a, c - b, a - c];
     overlaps_on(edges[0].cross(edges[1]))
-        && edges.iter().all(|edge| {
-            DVec3::AXES
-                .iter()
-                .all(|axis| overlaps_on(axis.cross(*edge)))
-        })
+        && edges.iter().all(|edge| DVec3::AXES.iter().all(|axis| overlaps_on(axis.cross(*edge))))
 }

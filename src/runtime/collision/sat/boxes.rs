@@ -62,30 +62,20 @@ impl OrientedBox {
             Source::Search => Vec::new(),
         };
         let to_world = DMat3::from_quat(self.rotation);
-        points
-            .iter_mut()
-            .for_each(|point| *point = self.center + to_world * *point);
+        points.iter_mut().for_each(|point| *point = self.center + to_world * *point);
         Some(Contact::new(to_world * normal, least.overlap, points))
     }
 
     /// All 15 axes, with the shadows measured from this box's centre.
     pub fn axes(&self, other: &Self) -> [Axis; 15] {
         let pair = Pair::new(self, other);
-        let groups = [
-            pair.faces_of_a(),
-            pair.faces_of_b(),
-            pair.edges(0),
-            pair.edges(1),
-            pair.edges(2),
-        ];
+        let groups =
+            [pair.faces_of_a(), pair.faces_of_b(), pair.edges(0), pair.edges(1), pair.edges(2)];
         std::array::from_fn(|index| {
             let (shadows, lane) = (&groups[index / 3], index % 3);
             let scale = pair.inverse_lengths(index / 3)[lane];
-            let (scale, direction) = if scale.is_nan() {
-                (0.0, DVec3::ZERO)
-            } else {
-                (scale, pair.direction(index))
-            };
+            let (scale, direction) =
+                if scale.is_nan() { (0.0, DVec3::ZERO) } else { (scale, pair.direction(index)) };
             let around = |center: f64, reach: f64| Interval {
                 min: (center - reach) * scale,
                 max: (center + reach) * scale,
@@ -187,11 +177,7 @@ impl Pair {
             return None;
         }
         let (x, y, z) = (self.edges(0), self.edges(1), self.edges(2));
-        let least = x
-            .overlaps()
-            .min(y.overlaps())
-            .min(z.overlaps())
-            .min_element();
+        let least = x.overlaps().min(y.overlaps()).min(z.overlaps()).min_element();
         (least >= -TOUCH).then_some([a, b, x, y, z])
     }
 
@@ -203,11 +189,7 @@ impl Pair {
         };
         let squares = self.turn.col(edge) * self.turn.col(edge);
         let squared = squares.yzx() + squares.zxy();
-        DVec3::select(
-            squared.cmpgt(DVec3::splat(PARALLEL)),
-            squared.sqrt().recip(),
-            DVec3::NAN,
-        )
+        DVec3::select(squared.cmpgt(DVec3::splat(PARALLEL)), squared.sqrt().recip(), DVec3::NAN)
     }
 
     /// One of the 15 axes as a unit vector toward `b`.
@@ -216,9 +198,7 @@ impl Pair {
         let axis = match (index / 3, index % 3) {
             (0, face) => DVec3::AXES[face],
             (1, face) => self.turn.col(face),
-            (group, edge) => DVec3::AXES[edge]
-                .cross(self.turn.col(group - 2))
-                .normalize(),
+            (group, edge) => DVec3::AXES[edge].cross(self.turn.col(group - 2)).normalize(),
         };
         axis * 1.0_f64.copysign(axis.dot(self.offset))
     }
@@ -260,9 +240,7 @@ impl Pair {
                 std::mem::swap(&mut polygon, &mut spare);
             }
         }
-        behind_plane(&polygon[..count.min(8)], normal, self.half_a[face], || {
-            middle + u + v
-        })
+        behind_plane(&polygon[..count.min(8)], normal, self.half_a[face], || middle + u + v)
     }
 
     /// The same for a face of `b`, by trading places.
@@ -275,9 +253,7 @@ impl Pair {
             turn: back,
         };
         let mut points = traded.points_behind(face, back * -normal);
-        points
-            .iter_mut()
-            .for_each(|point| *point = self.offset + self.turn * *point);
+        points.iter_mut().for_each(|point| *point = self.offset + self.turn * *point);
         points
     }
 
@@ -285,10 +261,7 @@ impl Pair {
     fn edge_point(&self, edge_a: usize, edge_b: usize, normal: DVec3) -> DVec3 {
         let ends = |corner: DVec3, edge: usize| [corner, corner * (1.0 - 2.0 * DVec3::AXES[edge])];
         let on_a = ends(normal.signum() * self.half_a, edge_a);
-        let on_b = ends(
-            -(self.turn.transpose() * normal).signum() * self.half_b,
-            edge_b,
-        );
+        let on_b = ends(-(self.turn.transpose() * normal).signum() * self.half_b, edge_b);
         between_edges(on_a, on_b.map(|end| self.offset + self.turn * end))
     }
 }

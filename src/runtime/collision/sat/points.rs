@@ -42,13 +42,7 @@ pub(super) fn behind_plane(
     let depth = |point: DVec3| offset - outward.dot(point);
     let halfway = |point: DVec3| point + outward * (depth(point) * 0.5);
     let mut points = Vec::with_capacity(trimmed.len());
-    points.extend(
-        trimmed
-            .iter()
-            .copied()
-            .filter(|&point| depth(point) >= -TOUCH)
-            .map(halfway),
-    );
+    points.extend(trimmed.iter().copied().filter(|&point| depth(point) >= -TOUCH).map(halfway));
     if points.is_empty() {
         points.push(halfway(deepest()));
     }

@@ -11,12 +11,7 @@ pub fn polygon_axes<'a>(a: &'a [DVec2], b: &'a [DVec2]) -> impl Iterator<Item = 
     let of_b = normals(b).map(|(side, normal)| (Source::FaceOfB(side), -normal));
     of_a.chain(of_b).map(|(source, direction)| {
         let shadow = |corners: &[DVec2]| Interval::around(corners.iter().map(|p| p.dot(direction)));
-        Axis {
-            source,
-            direction,
-            a: shadow(a),
-            b: shadow(b),
-        }
+        Axis { source, direction, a: shadow(a), b: shadow(b) }
     })
 }
 
@@ -38,10 +33,7 @@ fn side(corners: &[DVec2], index: usize) -> [DVec2; 2] {
 /// The index and outward unit normal of each side that has a length.
 fn normals(corners: &[DVec2]) -> impl Iterator<Item = (usize, DVec2)> + '_ {
     let sides = (0..corners.len()).map(|index| side(corners, index));
-    let area: f64 = sides
-        .clone()
-        .map(|[p, q]| (p - corners[0]).perp_dot(q - corners[0]))
-        .sum();
+    let area: f64 = sides.clone().map(|[p, q]| (p - corners[0]).perp_dot(q - corners[0])).sum();
     let outward = if area > 0.0 { -1.0 } else { 1.0 };
     (sides.enumerate())
         .filter_map(move |(index, [p, q])| Some((index, (q - p).perp().try_normalize()? * outward)))
@@ -57,11 +49,7 @@ fn points_behind(reference: [DVec2; 2], outward: DVec2, other: &[DVec2]) -> Vec<
     let trim = |end: DVec2| {
         let excess = end.dot(along) - end.dot(along).min(width.max).max(width.min);
         let slope = (to - from).dot(along);
-        if slope == 0.0 {
-            end
-        } else {
-            end - (to - from) * (excess / slope)
-        }
+        if slope == 0.0 { end } else { end - (to - from) * (excess / slope) }
     };
     let depth = |point: DVec2| (reference[0] - point).dot(outward);
     let ends = [trim(from), trim(to)];

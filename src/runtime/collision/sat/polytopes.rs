@@ -38,15 +38,11 @@ impl Polytope {
         let mut polytope =
             Self::new((0..hull.surface().vertices().len() as u32).map(|i| place(&i)));
         for face in &hull.faces {
-            polytope.add_face(
-                transform.normal_to_world(face.normal),
-                face.corners.iter().map(place),
-            );
+            polytope
+                .add_face(transform.normal_to_world(face.normal), face.corners.iter().map(place));
         }
         for edge in &hull.edges {
-            let inside = edge
-                .faces
-                .map(|face| middle(polytope.face_corners(face as usize)));
+            let inside = edge.faces.map(|face| middle(polytope.face_corners(face as usize)));
             polytope.add_edge(edge.ends.each_ref().map(place), inside);
         }
         polytope
@@ -78,20 +74,12 @@ impl Polytope {
         let start = self.corners.len();
         self.corners.extend(corners);
         let corners = start..self.corners.len();
-        self.faces.push(Face {
-            normal,
-            shadow: self.shadow(normal),
-            corners,
-        });
+        self.faces.push(Face { normal, shadow: self.shadow(normal), corners });
     }
 
     fn add_edge(&mut self, ends: [DVec3; 2], inside_faces: [DVec3; 2]) {
         let direction = (ends[1] - ends[0]).normalize_or_zero();
-        self.edges.push(Edge {
-            ends,
-            direction,
-            wings: inside_faces.map(|point| point - ends[0]),
-        });
+        self.edges.push(Edge { ends, direction, wings: inside_faces.map(|point| point - ends[0]) });
     }
 
     pub fn vertices(&self) -> &[DVec3] {
@@ -121,20 +109,11 @@ impl Polytope {
             b: face.shadow.reversed(),
         });
         let crosses = self.edges.iter().enumerate().flat_map(move |(first, a)| {
-            other
-                .edges
-                .iter()
-                .enumerate()
-                .filter_map(move |(second, b)| {
-                    let direction = a.axis_against(b)?;
-                    let (a, b) = (self.shadow(direction), other.shadow(direction));
-                    Some(Axis {
-                        source: Source::Edges(first, second),
-                        direction,
-                        a,
-                        b,
-                    })
-                })
+            other.edges.iter().enumerate().filter_map(move |(second, b)| {
+                let direction = a.axis_against(b)?;
+                let (a, b) = (self.shadow(direction), other.shadow(direction));
+                Some(Axis { source: Source::Edges(first, second), direction, a, b })
+            })
         });
         own.chain(others).chain(crosses)
     }
@@ -153,12 +132,7 @@ impl Polytope {
     fn points_behind(&self, reference: usize, other: &Self) -> Vec<DVec3> {
         let Face { normal, shadow, .. } = self.faces[reference];
         let by_height = |a: &DVec3, b: &DVec3| a.dot(normal).total_cmp(&b.dot(normal));
-        let deepest = other
-            .vertices
-            .iter()
-            .copied()
-            .min_by(by_height)
-            .unwrap_or_default();
+        let deepest = other.vertices.iter().copied().min_by(by_height).unwrap_or_default();
         // On an irregular hull, the face that looks most directly at the reference may be elsewhere.
         let incident = (0..other.faces.len())
             .filter(|&face| other.face_corners(face).contains(&deepest))
@@ -168,21 +142,12 @@ impl Polytope {
         let outline = self.face_corners(reference);
         let center = middle(outline);
         for (index, &from) in outline.iter().enumerate() {
-            let side = (outline[(index + 1) % outline.len()] - from)
-                .cross(normal)
-                .normalize_or_zero();
+            let side =
+                (outline[(index + 1) % outline.len()] - from).cross(normal).normalize_or_zero();
             // Mirroring reverses the order of the corners, so the centre says which way is out.
-            let outward = if side.dot(center - from) > 0.0 {
-                -side
-            } else {
-                side
-            };
+            let outward = if side.dot(center - from) > 0.0 { -side } else { side };
             let whole = std::mem::take(&mut polygon);
-            clip(
-                &whole,
-                |point| outward.dot(point - from),
-                |point| polygon.push(point),
-            );
+            clip(&whole, |point| outward.dot(point - from), |point| polygon.push(point));
         }
         behind_plane(&polygon, normal, shadow.max, || deepest)
     }

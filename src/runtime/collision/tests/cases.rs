@@ -14,14 +14,7 @@ use crate::geometry::{
 
 fn place(shape: Shape, position: DVec3, degrees: DVec3) -> Collider {
     let rotation = rotation_from_degrees(degrees);
-    Collider::new(
-        shape,
-        Transform {
-            position,
-            rotation,
-            scale: DVec3::ONE,
-        },
-    )
+    Collider::new(shape, Transform { position, rotation, scale: DVec3::ONE })
 }
 
 fn cube(position: DVec3, degrees: DVec3) -> Collider {
@@ -35,10 +28,7 @@ fn almost_parallel_edges_never_separate_falsely() {
         for base in [DVec3::ZERO, dvec3(17.0, 33.0, -71.0)] {
             let offset = rotation_from_degrees(base) * dvec3(0.9, 0.2, 0.1);
             let found = contact(&cube(DVec3::ZERO, base), &cube(offset, base + tilt)).unwrap();
-            assert!(
-                (found.depth - 0.1).abs() < 1e-6 + tilt * 0.05,
-                "{tilt}: {found:?}"
-            );
+            assert!((found.depth - 0.1).abs() < 1e-6 + tilt * 0.05, "{tilt}: {found:?}");
             assert!(found.normal.is_normalized() && found.points.iter().all(|p| p.is_finite()));
         }
     }
@@ -47,11 +37,7 @@ fn almost_parallel_edges_never_separate_falsely() {
 #[test]
 fn cubes_face_to_face_touch_with_depth_zero() {
     for origin in [DVec3::ZERO, FAR + 0.1] {
-        for degrees in [
-            DVec3::ZERO,
-            dvec3(90.0, 180.0, 0.0),
-            dvec3(10.0, 20.0, 30.0),
-        ] {
+        for degrees in [DVec3::ZERO, dvec3(90.0, 180.0, 0.0), dvec3(10.0, 20.0, 30.0)] {
             let normal = rotation_from_degrees(degrees) * DVec3::X;
             let a = cube(origin, degrees);
             let found = contact(&a, &moved(&a, normal)).unwrap();
@@ -69,10 +55,7 @@ fn crossed_bars_are_separated_by_an_edge_axis_alone() {
     let b = bar(dvec3(1.0, 1.0, 10.0), 1.5, DVec3::Z * 45.0);
     let report = explain(&a, &b);
     let separating: Vec<_> = report.axes.iter().filter(|axis| axis.separates()).collect();
-    assert_eq!(
-        (report.contact, report.axes.len(), separating.len()),
-        (None, 15, 1)
-    );
+    assert_eq!((report.contact, report.axes.len(), separating.len()), (None, 15, 1));
     assert_eq!(separating[0].source, Source::Edges(0, 2));
     assert!((separating[0].overlap() - (SQRT_2 - 1.5)).abs() < 1e-12);
 
@@ -88,18 +71,8 @@ fn a_scaled_rotated_box_off_its_origin_has_the_right_centre_and_extents() {
     let mut hull = place(shape, dvec3(0.0, 10.0, 0.0), DVec3::Y * 90.0);
     hull.transform.scale = dvec3(2.0, 3.0, -4.0);
     for collider in [as_mesh(&hull), hull] {
-        assert!(
-            collider
-                .bounds()
-                .center()
-                .abs_diff_eq(dvec3(-2.0, 11.5, -10.0), 1e-12)
-        );
-        assert!(
-            collider
-                .bounds()
-                .size()
-                .abs_diff_eq(dvec3(4.0, 3.0, 4.0), 1e-12)
-        );
+        assert!(collider.bounds().center().abs_diff_eq(dvec3(-2.0, 11.5, -10.0), 1e-12));
+        assert!(collider.bounds().size().abs_diff_eq(dvec3(4.0, 3.0, 4.0), 1e-12));
         let found = contact(&collider, &cube(dvec3(-2.0, 13.3, -10.0), DVec3::ZERO)).unwrap();
         assert!((found.depth - 0.2).abs() < 1e-9 && found.normal.abs_diff_eq(DVec3::Y, 1e-9));
     }
@@ -108,16 +81,7 @@ fn a_scaled_rotated_box_off_its_origin_has_the_right_centre_and_extents() {
 #[test]
 fn round_shapes_with_one_centre_still_get_a_way_out() {
     let ball = place(Shape::Sphere { radius: 1.0 }, DVec3::ZERO, DVec3::ZERO);
-    let pipe = |degrees| {
-        place(
-            Shape::Capsule {
-                radius: 0.5,
-                height: 6.0,
-            },
-            DVec3::ZERO,
-            degrees,
-        )
-    };
+    let pipe = |degrees| place(Shape::Capsule { radius: 0.5, height: 6.0 }, DVec3::ZERO, degrees);
     let (upright, level) = (pipe(DVec3::ZERO), pipe(DVec3::Z * 90.0));
     let pairs = [
         (&ball, &ball, 2.0),
@@ -127,39 +91,18 @@ fn round_shapes_with_one_centre_still_get_a_way_out() {
     ];
     for (a, b, depth) in pairs {
         let found = contact(a, b).unwrap();
-        assert!(
-            (found.depth - depth).abs() < 1e-9 && found.normal.is_normalized(),
-            "{found:?}"
-        );
+        assert!((found.depth - depth).abs() < 1e-9 && found.normal.is_normalized(), "{found:?}");
     }
 }
 
 #[test]
 fn a_capsule_lying_on_a_floor_rests_on_both_ends() {
-    let floor = place(
-        Shape::Box {
-            size: dvec3(20.0, 2.0, 20.0),
-        },
-        DVec3::NEG_Y,
-        DVec3::ZERO,
-    );
-    let pipe = place(
-        Shape::Capsule {
-            radius: 0.5,
-            height: 6.0,
-        },
-        DVec3::Y * 0.5,
-        DVec3::Z * 90.0,
-    );
+    let floor = place(Shape::Box { size: dvec3(20.0, 2.0, 20.0) }, DVec3::NEG_Y, DVec3::ZERO);
+    let pipe = place(Shape::Capsule { radius: 0.5, height: 6.0 }, DVec3::Y * 0.5, DVec3::Z * 90.0);
     let found = contact(&floor, &pipe).unwrap();
     assert_eq!(found.depth, 0.0);
     for end in [-2.5, 2.5] {
-        assert!(
-            found
-                .points
-                .iter()
-                .any(|point| point.abs_diff_eq(DVec3::X * end, 1e-6))
-        );
+        assert!(found.points.iter().any(|point| point.abs_diff_eq(DVec3::X * end, 1e-6)));
     }
 }
 
@@ -176,10 +119,7 @@ fn a_flattened_sphere_is_not_treated_as_its_bounding_ball() {
 fn voxels_touch_only_where_they_are_solid() {
     let map = VoxelMap::new(UVec3::splat(5), vec![UVec3::ZERO, UVec3::new(4, 0, 0)]);
     let map = Collider::new(Shape::Voxels(Arc::new(map)), Transform::IDENTITY);
-    assert_eq!(
-        contact(&map, &cube(dvec3(2.5, 0.5, 0.5), DVec3::ZERO)),
-        None
-    );
+    assert_eq!(contact(&map, &cube(dvec3(2.5, 0.5, 0.5), DVec3::ZERO)), None);
     let found = contact(&map, &cube(dvec3(4.5, 1.4, 0.5), DVec3::ZERO)).unwrap();
     assert!((found.depth - 0.1).abs() < 1e-9 && found.normal.abs_diff_eq(DVec3::Y, 1e-9));
 }
@@ -188,10 +128,7 @@ fn voxels_touch_only_where_they_are_solid() {
 fn triangles_in_one_plane_touch_only_where_they_meet() {
     let mesh = TriangleMesh::new(vec![DVec3::ZERO, DVec3::X, DVec3::Z], vec![[0, 1, 2]]).unwrap();
     let a = Collider::new(Shape::Mesh(Arc::new(mesh)), Transform::IDENTITY);
-    assert_eq!(
-        contact(&a, &moved(&a, dvec3(0.4, 0.0, 0.4))).unwrap().depth,
-        0.0
-    );
+    assert_eq!(contact(&a, &moved(&a, dvec3(0.4, 0.0, 0.4))).unwrap().depth, 0.0);
     assert_eq!(contact(&a, &moved(&a, dvec3(0.6, 0.0, 0.6))), None);
 }
 
@@ -205,14 +142,8 @@ fn shapes_squashed_to_nothing_give_finite_answers() {
             collider
         });
         if let Some(found) = explain(&a, &b).contact {
-            assert!(
-                found.depth.is_finite() && found.normal.is_normalized(),
-                "{a:?} {b:?}"
-            );
-            assert!(
-                found.points.iter().all(|point| point.is_finite()),
-                "{a:?} {b:?}"
-            );
+            assert!(found.depth.is_finite() && found.normal.is_normalized(), "{a:?} {b:?}");
+            assert!(found.points.iter().all(|point| point.is_finite()), "{a:?} {b:?}");
         }
     }
 }

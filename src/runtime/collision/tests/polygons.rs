@@ -15,21 +15,12 @@ fn polygon(rng: &mut Rng) -> Vec<DVec2> {
     angles.sort_by(f64::total_cmp);
     let center = dvec2(rng.f64(), rng.f64()) * 2.0;
     let radii = dvec2(if rng.bool() { 1.0 } else { -1.0 }, 0.3 + rng.f64());
-    angles
-        .into_iter()
-        .map(|angle| center + DVec2::from_angle(angle) * radii)
-        .collect()
+    angles.into_iter().map(|angle| center + DVec2::from_angle(angle) * radii).collect()
 }
 
 fn prism(polygon: &[DVec2]) -> Collider {
-    let points: Vec<_> = polygon
-        .iter()
-        .flat_map(|p| [p.extend(-9.0), p.extend(9.0)])
-        .collect();
-    Collider::new(
-        Shape::Hull(Arc::new(ConvexHull::new(&points).unwrap())),
-        Transform::IDENTITY,
-    )
+    let points: Vec<_> = polygon.iter().flat_map(|p| [p.extend(-9.0), p.extend(9.0)]).collect();
+    Collider::new(Shape::Hull(Arc::new(ConvexHull::new(&points).unwrap())), Transform::IDENTITY)
 }
 
 #[test]

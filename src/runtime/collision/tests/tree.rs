@@ -22,21 +22,12 @@ fn collect(query: impl FnOnce(&mut dyn FnMut(u32))) -> Vec<u32> {
 fn assert_matches(tree: &AabbTree, list: &[(u32, Proxy, Aabb)], rng: &mut Rng, origin: DVec3) {
     tree.validate().unwrap();
     let matching = |test: &dyn Fn(&Aabb) -> bool| -> Vec<u32> {
-        list.iter()
-            .filter(|item| test(&item.2))
-            .map(|item| item.0)
-            .collect()
+        list.iter().filter(|item| test(&item.2)).map(|item| item.0).collect()
     };
     let region = shifted(random::aabb(rng, 10.0, 12.0), origin);
-    assert_eq!(
-        collect(|visit| tree.query_box(&region, visit)),
-        matching(&|b| b.overlaps(&region))
-    );
+    assert_eq!(collect(|visit| tree.query_box(&region, visit)), matching(&|b| b.overlaps(&region)));
 
-    let ray = Ray::new(
-        origin + random::point(rng, 8.0),
-        random::point(rng, 1.4).round(),
-    );
+    let ray = Ray::new(origin + random::point(rng, 8.0), random::point(rng, 1.4).round());
     let along_ray = collect(|visit| {
         tree.query_ray(&ray, 9.0, |id| {
             visit(id);
@@ -92,20 +83,11 @@ fn queries_match_a_list_through_random_edits() {
 fn queries_match_a_list_through_batch_moves() {
     let mut rng = Rng::with_seed(3);
     let mut tree = AabbTree::new();
-    let boxes: Vec<_> = (0..900)
-        .map(|id| (random::aabb(&mut rng, 10.0, 2.0), id))
-        .collect();
+    let boxes: Vec<_> = (0..900).map(|id| (random::aabb(&mut rng, 10.0, 2.0), id)).collect();
     let proxies = tree.insert_many(boxes.clone());
-    let mut list: Vec<_> = boxes
-        .iter()
-        .zip(proxies)
-        .map(|(b, proxy)| (b.1, proxy, b.0))
-        .collect();
+    let mut list: Vec<_> = boxes.iter().zip(proxies).map(|(b, proxy)| (b.1, proxy, b.0)).collect();
     for frame in 0..60 {
-        let (every, speed) = (
-            [1, 2, 50][frame % 3],
-            if frame % 10 == 9 { 5.0 } else { 0.2 },
-        );
+        let (every, speed) = ([1, 2, 50][frame % 3], if frame % 10 == 9 { 5.0 } else { 0.2 });
         tree.update_many(list.iter_mut().step_by(every).map(|(_, proxy, bounds)| {
             let step = random::point(&mut rng, speed);
             *bounds = shifted(*bounds, step);
@@ -134,18 +116,13 @@ fn height_stays_logarithmic_in_awkward_orders() {
     for (name, order) in orders {
         let boxes = (0..10_000).map(|id| (order(f64::from(id)), id));
         let (mut one_by_one, mut at_once) = (AabbTree::new(), AabbTree::new());
-        boxes
-            .clone()
-            .for_each(|(bounds, id)| _ = one_by_one.insert(bounds, id));
+        boxes.clone().for_each(|(bounds, id)| _ = one_by_one.insert(bounds, id));
         at_once.insert_many(boxes);
         for tree in [one_by_one, at_once] {
             tree.validate().unwrap();
             assert!(tree.height() <= 34, "{name}: height {}", tree.height());
             let everything = Aabb::new(DVec3::NEG_INFINITY, DVec3::INFINITY);
-            assert_eq!(
-                collect(|visit| tree.query_box(&everything, visit)).len(),
-                10_000
-            );
+            assert_eq!(collect(|visit| tree.query_box(&everything, visit)).len(), 10_000);
         }
     }
 }
@@ -155,25 +132,17 @@ fn queries_stay_cheap_after_many_updates() {
     for in_batches in [false, true] {
         let mut rng = Rng::with_seed(4);
         let mut bodies: Vec<_> = (0..1000)
-            .map(|_| {
-                (
-                    random::aabb(&mut rng, 40.0, 2.0),
-                    random::point(&mut rng, 0.5),
-                )
-            })
+            .map(|_| (random::aabb(&mut rng, 40.0, 2.0), random::point(&mut rng, 0.5)))
             .collect();
         let mut tree = AabbTree::new();
         let proxies = tree.insert_many(bodies.iter().map(|body| body.0).zip(0..));
         for _ in 0..200 {
-            let moves = bodies
-                .iter_mut()
-                .zip(&proxies)
-                .map(|((bounds, step), &proxy)| {
-                    let is_leaving = (bounds.center() * step.signum()).cmpgt(DVec3::splat(40.0));
-                    *step = DVec3::select(is_leaving, -*step, *step);
-                    *bounds = shifted(*bounds, *step);
-                    (proxy, *bounds, *step)
-                });
+            let moves = bodies.iter_mut().zip(&proxies).map(|((bounds, step), &proxy)| {
+                let is_leaving = (bounds.center() * step.signum()).cmpgt(DVec3::splat(40.0));
+                *step = DVec3::select(is_leaving, -*step, *step);
+                *bounds = shifted(*bounds, *step);
+                (proxy, *bounds, *step)
+            });
             if in_batches {
                 tree.update_many(moves);
             } else {
@@ -202,19 +171,10 @@ fn a_box_moves_freely_inside_its_fattened_box() {
     let at = |x| Aabb::from_center_size(DVec3::X * x, DVec3::ONE);
     let mut tree = AabbTree::new();
     let proxy = tree.insert(at(0.0), 0);
-    assert!(
-        !tree.update(proxy, at(0.05), DVec3::ZERO),
-        "within the margin"
-    );
+    assert!(!tree.update(proxy, at(0.05), DVec3::ZERO), "within the margin");
     assert!(tree.update(proxy, at(1.0), DVec3::X));
-    assert!(
-        !tree.update(proxy, at(4.0), DVec3::X),
-        "within the room left for its velocity"
-    );
-    assert!(
-        tree.update(proxy, at(0.5), DVec3::X),
-        "no room was left behind it"
-    );
+    assert!(!tree.update(proxy, at(4.0), DVec3::X), "within the room left for its velocity");
+    assert!(tree.update(proxy, at(0.5), DVec3::X), "no room was left behind it");
     assert_eq!(tree.activity().reinsertions, 2);
 }
 
@@ -225,19 +185,14 @@ fn boxes_that_are_not_finite_do_not_hide_the_others() {
     let boxes: Vec<_> = (0..200_u32)
         .map(|id| match id % 5 {
             0 => (
-                Aabb::new(
-                    DVec3::splat(odd[rng.usize(..4)]),
-                    DVec3::splat(odd[rng.usize(..4)]),
-                ),
+                Aabb::new(DVec3::splat(odd[rng.usize(..4)]), DVec3::splat(odd[rng.usize(..4)])),
                 id,
             ),
             _ => (random::aabb(&mut rng, 10.0, 3.0), id),
         })
         .collect();
     let (mut one_by_one, mut at_once) = (AabbTree::new(), AabbTree::new());
-    boxes
-        .iter()
-        .for_each(|&(bounds, id)| _ = one_by_one.insert(bounds, id));
+    boxes.iter().for_each(|&(bounds, id)| _ = one_by_one.insert(bounds, id));
     at_once.insert_many(boxes.clone());
     for tree in [one_by_one, at_once] {
         for (bounds, id) in boxes.iter().filter(|(_, id)| id % 5 != 0) {

@@ -11,9 +11,8 @@ use crate::geometry::Ray;
 #[test]
 fn contacts_and_rays_match_testing_everything() {
     let mut rng = Rng::with_seed(1);
-    let first: Vec<_> = (0..80)
-        .map(|_| (rng.u32(..60), placed(&mut rng, random::convex, 6.0)))
-        .collect();
+    let first: Vec<_> =
+        (0..80).map(|_| (rng.u32(..60), placed(&mut rng, random::convex, 6.0))).collect();
     let mut world: World = first.iter().cloned().collect();
     let mut all: BTreeMap<_, _> = first.into_iter().collect();
     for _ in 0..40 {
@@ -25,15 +24,12 @@ fn contacts_and_rays_match_testing_everything() {
 
         let expected: Vec<_> = (all.iter())
             .flat_map(|(&a, first)| {
-                all.range(a + 1..)
-                    .map(move |(&b, second)| (a, b, contact(first, second)))
+                all.range(a + 1..).map(move |(&b, second)| (a, b, contact(first, second)))
             })
             .filter_map(|(a, b, found)| Some((a, b, found?)))
             .collect();
         assert_eq!(world.contacts(), expected);
-        let of_changed = expected
-            .iter()
-            .filter(|found| found.0 == changed || found.1 == changed);
+        let of_changed = expected.iter().filter(|found| found.0 == changed || found.1 == changed);
         assert_eq!(world.contacts_of(changed).len(), of_changed.count());
 
         let ray = Ray::new(random::point(&mut rng, 5.0), random::point(&mut rng, 1.0));

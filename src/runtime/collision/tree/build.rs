@@ -31,10 +31,7 @@ impl AabbTree {
 
     pub(super) fn leaves(&self) -> Vec<Node> {
         let slots = self.entries.iter().map(|entry| entry.leaf);
-        slots
-            .filter(|&slot| slot != Slot::NONE)
-            .map(|slot| self.pairs[slot])
-            .collect()
+        slots.filter(|&slot| slot != Slot::NONE).map(|slot| self.pairs[slot]).collect()
     }
 
     pub(super) fn build(&mut self, mut leaves: Vec<Node>) {
@@ -71,20 +68,13 @@ fn split(leaves: &mut [Node]) -> usize {
     }
     let centers = leaves.iter().fold(Bounds::EMPTY, |all, leaf| {
         let center = leaf.bounds().center();
-        all.union(Bounds {
-            min: center,
-            max: center,
-        })
+        all.union(Bounds { min: center, max: center })
     });
     let spread = centers.max - centers.min;
     let axis = spread.max_position();
     let (start, scale) = (centers.min[axis], BINS as f32 / spread[axis]);
     let bin = |leaf: &Node| (((leaf.center_on(axis) - start) * scale) as usize).min(BINS - 1);
-    let first_right = if count < FEW_LEAVES {
-        BINS / 2
-    } else {
-        cheapest_cut(leaves, bin)
-    };
+    let first_right = if count < FEW_LEAVES { BINS / 2 } else { cheapest_cut(leaves, bin) };
 
     let mut cut = 0;
     for index in 0..count {
@@ -116,7 +106,5 @@ fn cheapest_cut(leaves: &[Node], bin: impl Fn(&Node) -> usize) -> usize {
         costs[step] += left.0.area() * left.1 as f32;
         costs[BINS - step] += right.0.area() * right.1 as f32;
     }
-    (1..BINS)
-        .min_by(|&a, &b| costs[a].total_cmp(&costs[b]))
-        .unwrap_or(BINS / 2)
+    (1..BINS).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(BINS / 2)
 }

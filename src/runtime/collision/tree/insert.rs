@@ -53,14 +53,7 @@ impl AabbTree {
                     best = (cost, slot);
                 }
                 let growth = cost - child.bounds().area();
-                (
-                    if child.is_leaf() {
-                        f32::INFINITY
-                    } else {
-                        growth
-                    },
-                    child,
-                )
+                (if child.is_leaf() { f32::INFINITY } else { growth }, child)
             });
             // Both children may contain the box already. Then the nearer is the better guess.
             let distance = |child: &Node| child.bounds().center().distance_squared(new.center());

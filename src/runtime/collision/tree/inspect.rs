@@ -38,11 +38,7 @@ impl AabbTree {
     /// through the whole scene has to open. Lower is better. This reads every node.
     pub fn cost(&self) -> f64 {
         let total = self.branch_area();
-        if total > 0.0 {
-            f64::from(total / self.pairs[Slot::ROOT].bounds().area())
-        } else {
-            0.0
-        }
+        if total > 0.0 { f64::from(total / self.pairs[Slot::ROOT].bounds().area()) } else { 0.0 }
     }
 
     pub(super) fn branch_area(&self) -> f32 {
@@ -94,9 +90,7 @@ impl NodeView<'_> {
     /// The object's id and its own, tight box, if this is a leaf.
     pub fn leaf(&self) -> Option<(u32, Aabb)> {
         let node = &self.tree.pairs[self.slot];
-        let entry = node
-            .is_leaf()
-            .then(|| &self.tree.entries[node.link as usize])?;
+        let entry = node.is_leaf().then(|| &self.tree.entries[node.link as usize])?;
         Some((entry.id, entry.tight))
     }
 }

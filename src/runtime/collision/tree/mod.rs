@@ -117,11 +117,7 @@ impl AabbTree {
     }
 
     fn add_entry(&mut self, tight: Aabb, id: u32) -> Proxy {
-        let entry = Entry {
-            tight,
-            id,
-            leaf: Slot::NONE,
-        };
+        let entry = Entry { tight, id, leaf: Slot::NONE };
         if let Some(index) = self.free_entries.pop() {
             self.entries[index as usize] = entry;
             return Proxy(index);

@@ -22,10 +22,7 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    pub const EMPTY: Self = Self {
-        min: Vec3A::INFINITY,
-        max: Vec3A::NEG_INFINITY,
-    };
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     /// A box that is sure to contain `aabb`.
     #[inline]
@@ -34,10 +31,7 @@ impl Bounds {
         let narrow = |point: DVec3| point.as_vec3a().max(-limit).min(limit);
         let slack = |point: Vec3A| point.abs().max(Vec3A::splat(1e-20)) * f32::EPSILON;
         let (min, max) = (narrow(aabb.min), narrow(aabb.max));
-        Self {
-            min: min - slack(min),
-            max: max + slack(max),
-        }
+        Self { min: min - slack(min), max: max + slack(max) }
     }
 
     #[inline]
@@ -47,10 +41,7 @@ impl Bounds {
 
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     #[inline]
@@ -98,12 +89,7 @@ pub(super) struct Node {
 impl Node {
     #[inline]
     pub fn new(bounds: Bounds, link: u32, height: u32) -> Self {
-        Self {
-            min: bounds.min.to_array(),
-            link,
-            max: bounds.max.to_array(),
-            height,
-        }
+        Self { min: bounds.min.to_array(), link, max: bounds.max.to_array(), height }
     }
 
     #[inline]
@@ -122,10 +108,7 @@ impl Node {
         let load = |[x, y, z]: [f32; 3], spare: u32| {
             Vec3A::from_vec4(Vec4::new(x, y, z, f32::from_bits(spare)))
         };
-        Bounds {
-            min: load(self.min, self.link),
-            max: load(self.max, self.height),
-        }
+        Bounds { min: load(self.min, self.link), max: load(self.max, self.height) }
     }
 
     /// One coordinate of [`Bounds::center`].
@@ -215,11 +198,7 @@ impl AabbTree {
     #[inline]
     pub(super) fn branch_over(&self, pair: u32) -> Node {
         let [left, right] = &self.pairs[pair as usize].0;
-        Node::new(
-            left.bounds().union(right.bounds()),
-            pair,
-            left.height.max(right.height) + 1,
-        )
+        Node::new(left.bounds().union(right.bounds()), pair, left.height.max(right.height) + 1)
     }
 
     /// Makes a branch's box and height agree with its children's.

@@ -98,12 +98,8 @@ impl AabbTree {
                 let leaf = &self.pairs[Slot(slot)];
                 for child in &self.pairs[pair as usize].0 {
                     let overlaps = leaf.bounds().overlaps(child.bounds());
-                    pending
-                        .mixed
-                        .push_if(overlaps & !child.is_leaf(), [slot, child.link]);
-                    pending
-                        .leaves
-                        .push_if(overlaps & child.is_leaf(), [leaf.link, child.link]);
+                    pending.mixed.push_if(overlaps & !child.is_leaf(), [slot, child.link]);
+                    pending.leaves.push_if(overlaps & child.is_leaf(), [leaf.link, child.link]);
                 }
             }
         }
@@ -128,11 +124,8 @@ impl Pending {
         let overlaps = a.bounds().overlaps(b.bounds());
         let mixed =
             std::hint::select_unpredictable(a.is_leaf(), [slot_a.0, b.link], [slot_b.0, a.link]);
-        self.branches
-            .push_if(overlaps & !a.is_leaf() & !b.is_leaf(), [a.link, b.link]);
-        self.mixed
-            .push_if(overlaps & (a.is_leaf() != b.is_leaf()), mixed);
-        self.leaves
-            .push_if(overlaps & a.is_leaf() & b.is_leaf(), [a.link, b.link]);
+        self.branches.push_if(overlaps & !a.is_leaf() & !b.is_leaf(), [a.link, b.link]);
+        self.mixed.push_if(overlaps & (a.is_leaf() != b.is_leaf()), mixed);
+        self.leaves.push_if(overlaps & a.is_leaf() & b.is_leaf(), [a.link, b.link]);
     }
 }

@@ -17,10 +17,7 @@ pub(super) struct Stack<T> {
 impl<T: Copy + Default> Stack<T> {
     #[inline]
     pub fn new() -> Self {
-        Self {
-            items: [T::default(); STACK_SIZE],
-            len: 0,
-        }
+        Self { items: [T::default(); STACK_SIZE], len: 0 }
     }
 
     /// Whether a box is hit is a coin toss to the processor, so this writes first and counts after.
@@ -73,19 +70,13 @@ impl AabbTree {
     fn walk(&self, mut enter: impl FnMut(Slot, &Node) -> bool, mut reach: impl FnMut(&Entry)) {
         let mut stack = Stack::new();
         let root = &self.pairs[Slot::ROOT];
-        stack.push_if(
-            !self.is_empty() && enter(Slot::ROOT, root),
-            (root.link, root.is_leaf()),
-        );
+        stack.push_if(!self.is_empty() && enter(Slot::ROOT, root), (root.link, root.is_leaf()));
         while let Some((link, is_leaf)) = stack.pop() {
             if is_leaf {
                 reach(&self.entries[link as usize]);
                 continue;
             }
-            for (slot, child) in Slot::both_of(link)
-                .into_iter()
-                .zip(&self.pairs[link as usize].0)
-            {
+            for (slot, child) in Slot::both_of(link).into_iter().zip(&self.pairs[link as usize].0) {
                 stack.push_if(enter(slot, child), (child.link, child.is_leaf()));
             }
         }
@@ -116,10 +107,7 @@ impl AabbTree {
                 continue;
             }
             let mut children = node.children().map(|child| {
-                (
-                    ray.enters(&self.pairs[child].bounds().to_aabb(), max_distance),
-                    child,
-                )
+                (ray.enters(&self.pairs[child].bounds().to_aabb(), max_distance), child)
             });
             // The nearer child goes on top: a hit in it may spare us the other.
             if children[0].0 < children[1].0 {

@@ -58,11 +58,7 @@ impl AabbTree {
 
     fn taller_child(&self, branch: Slot) -> Slot {
         let [left, right] = self.pairs[branch].children();
-        if self.pairs[left].height >= self.pairs[right].height {
-            left
-        } else {
-            right
-        }
+        if self.pairs[left].height >= self.pairs[right].height { left } else { right }
     }
 
     /// The uncle and nephew whose swap saves the most area and keeps the balance.

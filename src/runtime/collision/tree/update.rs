@@ -36,11 +36,8 @@ impl AabbTree {
         let is_few =
             |count: usize, len: usize| count <= len / SWEEP_SHARE || len < SWEEP_SHARE * 16;
         let expected = moves.size_hint().0;
-        let mut renewed = if is_few(expected / STEPS_AHEAD as usize, self.len()) {
-            0
-        } else {
-            expected
-        };
+        let mut renewed =
+            if is_few(expected / STEPS_AHEAD as usize, self.len()) { 0 } else { expected };
         while is_few(renewed, self.len()) {
             let Some((proxy, bounds, displacement)) = moves.next() else {
                 return;

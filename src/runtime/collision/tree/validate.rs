@@ -34,34 +34,22 @@ impl AabbTree {
 
     fn broken_rule(&self, slot: Slot) -> Option<&'static str> {
         let first_broken = |rules: &[(bool, &'static str)]| {
-            rules
-                .iter()
-                .find(|(holds, _)| !holds)
-                .map(|(_, fault)| *fault)
+            rules.iter().find(|(holds, _)| !holds).map(|(_, fault)| *fault)
         };
         let node = &self.pairs[slot];
         if node.is_leaf() {
             let entry = &self.entries[node.link as usize];
             return first_broken(&[
                 (entry.leaf == slot, "its entry points elsewhere"),
-                (
-                    node.bounds().contains(Bounds::around(&entry.tight)),
-                    "its object sticks out",
-                ),
+                (node.bounds().contains(Bounds::around(&entry.tight)), "its object sticks out"),
             ]);
         }
         let fitted = self.branch_over(node.link);
         let [left, right] = node.children();
         let imbalance = self.pairs[left].height.abs_diff(self.pairs[right].height);
         first_broken(&[
-            (
-                self.parent(left) == slot,
-                "its children have another parent",
-            ),
-            (
-                node.bounds() == fitted.bounds(),
-                "its box does not fit its children",
-            ),
+            (self.parent(left) == slot, "its children have another parent"),
+            (node.bounds() == fitted.bounds(), "its box does not fit its children"),
             (node.height == fitted.height, "its height is wrong"),
             (imbalance <= MAX_IMBALANCE, "one side is too tall"),
         ])

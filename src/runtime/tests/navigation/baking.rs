@@ -13,22 +13,13 @@ use crate::scene::{Scene, length, mesh, path, random_obstacle, vector};
 
 fn floor(half: f64, y: f64) -> Shape {
     mesh(
-        &[
-            [-half, y, -half],
-            [half, y, -half],
-            [half, y, half],
-            [-half, y, half],
-        ],
+        &[[-half, y, -half], [half, y, -half], [half, y, half], [-half, y, half]],
         &[[0, 1, 2], [0, 2, 3]],
     )
 }
 
 fn cube_mesh(side: f64) -> TriangleMesh {
-    Shape::Box {
-        size: DVec3::splat(side),
-    }
-    .surface()
-    .into_owned()
+    Shape::Box { size: DVec3::splat(side) }.surface().into_owned()
 }
 
 fn blocked_voxels(navigation: &Navigation) -> u64 {
@@ -44,11 +35,8 @@ fn a_voxel_is_blocked_within_the_radius_and_free_a_voxel_beyond() {
         let navigation = scene.bake();
         let (octree, grid) = (&navigation.octrees()[0], navigation.octrees()[0].grid());
         let reach = scene.radius / grid.voxel_size();
-        let bodies: Vec<Body> = scene
-            .obstacles
-            .iter()
-            .map(|obstacle| Body::new(obstacle, grid))
-            .collect();
+        let bodies: Vec<Body> =
+            scene.obstacles.iter().map(|obstacle| Body::new(obstacle, grid)).collect();
         for sample in 0..300 {
             // Most samples are moved to where the answer changes.
             let mut point = vector(&mut random, 0.0, 1.0) * grid.extent();
@@ -60,15 +48,9 @@ fn a_voxel_is_blocked_within_the_radius_and_free_a_voxel_beyond() {
             let voxel = point.as_uvec3().min(grid.dimensions() - 1);
             let space = Aabb::new(voxel.as_dvec3(), voxel.as_dvec3() + 1.0);
             let from_centre = |body: &Body| body.closest(space.center()).distance(space.center());
-            let mut near = bodies
-                .iter()
-                .filter(|body| from_centre(body) <= reach + 1.0)
-                .peekable();
+            let mut near = bodies.iter().filter(|body| from_centre(body) <= reach + 1.0).peekable();
             if octree.is_blocked(voxel) {
-                assert!(
-                    near.peek().is_some(),
-                    "round {round}: {voxel} is needlessly blocked"
-                );
+                assert!(near.peek().is_some(), "round {round}: {voxel} is needlessly blocked");
             } else {
                 edge_cases += usize::from(near.peek().is_some());
                 assert!(
@@ -78,10 +60,7 @@ fn a_voxel_is_blocked_within_the_radius_and_free_a_voxel_beyond() {
             }
         }
     }
-    assert!(
-        edge_cases > 500,
-        "only {edge_cases} samples were near the boundary"
-    );
+    assert!(edge_cases > 500, "only {edge_cases} samples were near the boundary");
 }
 
 #[test]
@@ -114,10 +93,7 @@ fn a_local_rebake_gives_the_same_bytes_and_paths_as_a_full_one() {
             assert!(local.to_bytes() == full.to_bytes());
             assert_eq!(local.octrees()[0].stats(), full.octrees()[0].stats());
             for _ in 0..10 {
-                let (from, to) = (
-                    vector(&mut random, -5.0, 5.0),
-                    vector(&mut random, -5.0, 5.0),
-                );
+                let (from, to) = (vector(&mut random, -5.0, 5.0), vector(&mut random, -5.0, 5.0));
                 assert_eq!(path(&local, from, to, false), path(&full, from, to, false));
             }
         }
@@ -129,15 +105,9 @@ fn a_local_rebake_keeps_the_chunks_that_are_far_from_the_edit() {
     let scene = Scene::new([64.0; 3], 6).with(floor(40.0, 0.1), Transform::IDENTITY);
     let mut baker = scene.baker();
     let before = baker.bake(&Progress::default()).unwrap();
-    baker.set_obstacle(
-        7,
-        scene.with_box([1.0; 3], [8.0, 1.0, 8.0]).obstacles[1].clone(),
-    );
+    baker.set_obstacle(7, scene.with_box([1.0; 3], [8.0, 1.0, 8.0]).obstacles[1].clone());
     let after = baker.bake(&Progress::default()).unwrap();
-    let tiles = before.octrees()[0]
-        .tiles()
-        .iter()
-        .zip(after.octrees()[0].tiles());
+    let tiles = before.octrees()[0].tiles().iter().zip(after.octrees()[0].tiles());
     let kept = tiles.filter(|(a, b)| matches!((a.content(), b.content()), (Content::Mixed(a), Content::Mixed(b)) if Arc::ptr_eq(a, b)));
     assert_eq!(kept.count(), 15);
 }
@@ -147,10 +117,7 @@ fn any_thread_count_gives_the_same_bytes_and_full_progress() {
     let scene = Scene::random(&mut Rng::with_seed(3), 7);
     let [one, five] = [1, 5].map(|threads| {
         let progress = Progress::default();
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let bytes = pool.install(|| scene.baker().bake(&progress).unwrap().to_bytes());
         assert!(progress.fraction() > 0.999);
         bytes
@@ -160,17 +127,10 @@ fn any_thread_count_gives_the_same_bytes_and_full_progress() {
 
 #[test]
 fn a_thin_slanted_wall_cannot_be_crossed() {
-    let slanted = Transform {
-        rotation: rotation_from_degrees(DVec3::Y * 45.0),
-        ..Transform::IDENTITY
-    };
+    let slanted =
+        Transform { rotation: rotation_from_degrees(DVec3::Y * 45.0), ..Transform::IDENTITY };
     let navigation = Scene::new([32.0; 3], 3)
-        .with(
-            Shape::Box {
-                size: DVec3::new(100.0, 100.0, 0.1),
-            },
-            slanted,
-        )
+        .with(Shape::Box { size: DVec3::new(100.0, 100.0, 0.1) }, slanted)
         .bake();
     for smooth in [false, true] {
         assert_eq!(
@@ -183,9 +143,7 @@ fn a_thin_slanted_wall_cannot_be_crossed() {
 #[test]
 fn a_quad_on_a_voxel_boundary_or_the_volumes_face_blocks() {
     for (y, thickness) in [(0.0, 2), (3.0, 2), (-16.0, 1), (16.0, 1), (0.5, 1)] {
-        let navigation = Scene::new([32.0; 3], 3)
-            .with(floor(20.0, y), Transform::IDENTITY)
-            .bake();
+        let navigation = Scene::new([32.0; 3], 3).with(floor(20.0, y), Transform::IDENTITY).bake();
         assert_eq!(blocked_voxels(&navigation), thickness * 32 * 32, "at {y}");
     }
 }
@@ -195,19 +153,9 @@ fn an_empty_volume_is_one_free_root() {
     for layers in [0, 3, 12] {
         let navigation = Scene::new([30.0, 7.0, 11.0], layers).bake();
         let stats = navigation.octrees()[0].stats();
+        assert_eq!((stats.nodes, stats.leaves, stats.blocked_voxels, stats.islands), (1, 0, 0, 1));
         assert_eq!(
-            (
-                stats.nodes,
-                stats.leaves,
-                stats.blocked_voxels,
-                stats.islands
-            ),
-            (1, 0, 0, 1)
-        );
-        assert_eq!(
-            path(&navigation, [-15.0, -3.5, -5.5], [15.0, 3.5, 5.5], true)
-                .unwrap()
-                .len(),
+            path(&navigation, [-15.0, -3.5, -5.5], [15.0, 3.5, 5.5], true).unwrap().len(),
             2
         );
     }
@@ -227,25 +175,14 @@ fn the_cubes_padding_is_no_way_round_a_wall_and_costs_no_leaves() {
         path(&navigation, [-50.0, 0.0, 0.0], [50.0, 0.0, 0.0], false),
         Err(PathError::Unreachable)
     );
-    assert_eq!(
-        open.with_box([50.0; 3], [0.0, 40.0, 0.0]).bake().octrees()[0]
-            .stats()
-            .nodes,
-        1
-    );
+    assert_eq!(open.with_box([50.0; 3], [0.0, 40.0, 0.0]).bake().octrees()[0].stats().nodes, 1);
 }
 
 #[test]
 fn a_large_solid_is_blocked_inside_at_the_cost_of_its_surface() {
-    for shape in [
-        Shape::Box {
-            size: DVec3::splat(401.0),
-        },
-        Shape::Mesh(Arc::new(cube_mesh(401.0))),
-    ] {
-        let navigation = Scene::new([512.0; 3], 7)
-            .with(shape, Transform::IDENTITY)
-            .bake();
+    for shape in [Shape::Box { size: DVec3::splat(401.0) }, Shape::Mesh(Arc::new(cube_mesh(401.0)))]
+    {
+        let navigation = Scene::new([512.0; 3], 7).with(shape, Transform::IDENTITY).bake();
         let stats = navigation.octrees()[0].stats();
         assert_eq!((stats.blocked_voxels, stats.islands), (402u64.pow(3), 1));
         assert!(stats.nodes < 3 * 6 * 100 * 100, "{} nodes", stats.nodes);
@@ -262,31 +199,16 @@ fn a_solid_mesh_with_edges_on_the_grid_has_no_streaks() {
         [0.0, 0.0, 40.0],
         [0.0, 0.0, -40.0],
     ];
-    let faces = [
-        [0, 2, 4],
-        [2, 1, 4],
-        [1, 3, 4],
-        [3, 0, 4],
-        [2, 0, 5],
-        [1, 2, 5],
-        [3, 1, 5],
-        [0, 3, 5],
-    ];
+    let faces =
+        [[0, 2, 4], [2, 1, 4], [1, 3, 4], [3, 0, 4], [2, 0, 5], [1, 2, 5], [3, 1, 5], [0, 3, 5]];
     for shift in [0.0, 0.5] {
         let navigation = Scene::new([128.0; 3], 5)
-            .with(
-                mesh(&corners, &faces),
-                Transform::from_position(DVec3::splat(shift)),
-            )
+            .with(mesh(&corners, &faces), Transform::from_position(DVec3::splat(shift)))
             .bake();
         for voxel in voxels(UVec3::splat(20), UVec3::splat(108)) {
             let low = voxel.as_dvec3() - 64.0 - shift;
             let touches = DVec3::ZERO.clamp(low, low + 1.0).abs().element_sum() <= 40.0;
-            assert_eq!(
-                navigation.octrees()[0].is_blocked(voxel),
-                touches,
-                "{voxel}"
-            );
+            assert_eq!(navigation.octrees()[0].is_blocked(voxel), touches, "{voxel}");
         }
     }
 }
@@ -296,11 +218,9 @@ fn a_mesh_is_a_shell_unless_it_is_both_closed_and_solid() {
     let closed = cube_mesh(10.0);
     let open =
         TriangleMesh::new(closed.vertices().to_vec(), closed.indices()[1..].to_vec()).unwrap();
-    for (mesh, solid, centre) in [
-        (&closed, true, Place::Blocked),
-        (&closed, false, Place::Free),
-        (&open, true, Place::Free),
-    ] {
+    for (mesh, solid, centre) in
+        [(&closed, true, Place::Blocked), (&closed, false, Place::Free), (&open, true, Place::Free)]
+    {
         let mut scene =
             Scene::new([16.0; 3], 3).with(Shape::Mesh(Arc::new(mesh.clone())), Transform::IDENTITY);
         scene.obstacles[0].solid = solid;
@@ -314,11 +234,7 @@ fn too_many_layers_are_refused_with_a_count_that_fits() {
         let scene = |layers| {
             Scene::new([8192.0; 3], layers).with(floor(5000.0, 101.3), Transform::IDENTITY)
         };
-        let refusal = BakeError::TooManyNodes {
-            volume: "main".into(),
-            layers,
-            fitting_layers: 10,
-        };
+        let refusal = BakeError::TooManyNodes { volume: "main".into(), layers, fitting_layers: 10 };
         assert_eq!(scene(layers).try_bake().unwrap_err(), refusal);
         if layers == 11 {
             assert_eq!(blocked_voxels(&scene(10).bake()), 4096 * 4096);
@@ -340,20 +256,14 @@ fn a_far_or_rotated_level_has_the_same_paths() {
         let moved = |point: DVec3| turn * point + shift;
         let mut scene = home.clone();
         (scene.volume.center, scene.volume.rotation) = (moved(DVec3::ZERO), turn);
-        for transform in scene
-            .obstacles
-            .iter_mut()
-            .map(|obstacle| &mut obstacle.collider.transform)
+        for transform in scene.obstacles.iter_mut().map(|obstacle| &mut obstacle.collider.transform)
         {
             (transform.position, transform.rotation) = (moved(transform.position), turn);
         }
         let found = path(&scene.bake(), moved(from), moved(to), false).unwrap();
         assert_eq!(found.len(), expected.len());
         assert!(
-            found
-                .iter()
-                .zip(&expected)
-                .all(|(a, &b)| a.distance(moved(b)) < 1e-4),
+            found.iter().zip(&expected).all(|(a, &b)| a.distance(moved(b)) < 1e-4),
             "{found:?}"
         );
     }
@@ -364,16 +274,10 @@ fn a_voxel_map_blocks_its_own_voxels_and_no_others() {
     let mut random = Rng::with_seed(4);
     for _ in 0..20 {
         let scene = Scene::random_voxels(&mut random);
-        let Shape::Voxels(map) = &scene.obstacles[0].collider.shape else {
-            unreachable!()
-        };
+        let Shape::Voxels(map) = &scene.obstacles[0].collider.shape else { unreachable!() };
         let navigation = scene.bake();
         assert_eq!(blocked_voxels(&navigation), map.voxels().len() as u64);
-        assert!(
-            map.voxels()
-                .iter()
-                .all(|&voxel| navigation.octrees()[0].is_blocked(voxel))
-        );
+        assert!(map.voxels().iter().all(|&voxel| navigation.octrees()[0].is_blocked(voxel)));
     }
 }
 
@@ -401,36 +305,21 @@ fn numbers_out_of_range_are_errors() {
         spoil(&mut scene);
         scene.try_bake().unwrap_err()
     };
-    let volume = |cause| BakeError::BadVolume {
-        volume: "main".into(),
-        cause,
-    };
-    assert_eq!(
-        error(|scene| scene.volume.size.y = 0.0),
-        volume(GridError::Shape)
-    );
-    assert_eq!(
-        error(|scene| scene.volume.center.x = f64::NAN),
-        volume(GridError::Shape)
-    );
+    let volume = |cause| BakeError::BadVolume { volume: "main".into(), cause };
+    assert_eq!(error(|scene| scene.volume.size.y = 0.0), volume(GridError::Shape));
+    assert_eq!(error(|scene| scene.volume.center.x = f64::NAN), volume(GridError::Shape));
     assert_eq!(
         error(|scene| scene.volume.resolution = Resolution::Layers(13)),
         volume(GridError::Layers(13))
     );
-    let too_fine = GridError::VoxelSize {
-        asked: 1e-9,
-        smallest: 8.0 / 16384.0,
-    };
+    let too_fine = GridError::VoxelSize { asked: 1e-9, smallest: 8.0 / 16384.0 };
     assert_eq!(
         error(|scene| scene.volume.resolution = Resolution::VoxelSize(1e-9)),
         volume(too_fine)
     );
     assert_eq!(
         error(|scene| scene.radius = -1.0),
-        BakeError::BadRadius {
-            agent: "drone".into(),
-            radius: -1.0
-        }
+        BakeError::BadRadius { agent: "drone".into(), radius: -1.0 }
     );
     assert_eq!(
         error(|scene| scene.obstacles[0].collider.transform.scale.z = f64::NAN),
@@ -441,9 +330,7 @@ fn numbers_out_of_range_are_errors() {
 #[test]
 fn huge_shapes_and_agents_bake_quickly_and_rightly() {
     let planet = Transform::from_position(DVec3::NEG_Y * (6.4e6 + 0.5));
-    let navigation = Scene::new([64.0; 3], 4)
-        .with(Shape::Sphere { radius: 6.4e6 }, planet)
-        .bake();
+    let navigation = Scene::new([64.0; 3], 4).with(Shape::Sphere { radius: 6.4e6 }, planet).bake();
     assert_eq!(blocked_voxels(&navigation), 32 * 64 * 64);
     let mut scene = Scene::new([64.0; 3], 12).with_box([1.0; 3], [0.0; 3]);
     scene.radius = 1e6;

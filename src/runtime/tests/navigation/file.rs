@@ -17,10 +17,7 @@ fn sections(file: &[u8]) -> Vec<(usize, usize)> {
 }
 
 fn small_file() -> Vec<u8> {
-    Scene::new([20.0, 9.0, 13.0], 5)
-        .with_box([1.0, 2.0, 1.5], [0.0; 3])
-        .bake()
-        .to_bytes()
+    Scene::new([20.0, 9.0, 13.0], 5).with_box([1.0, 2.0, 1.5], [0.0; 3]).bake().to_bytes()
 }
 
 #[test]
@@ -30,14 +27,8 @@ fn a_loaded_file_is_the_bake_again() {
         let scene = Scene::random(&mut random, round % 7);
         let mut baker = scene.baker();
         baker.set_agents(vec![
-            Agent {
-                name: "蜂".into(),
-                radius: scene.radius,
-            },
-            Agent {
-                name: "airship".into(),
-                radius: 2.0,
-            },
+            Agent { name: "蜂".into(), radius: scene.radius },
+            Agent { name: "airship".into(), radius: 2.0 },
         ]);
         let baked = baker.bake(&Progress::default()).unwrap();
         let loaded = Navigation::from_bytes(&baked.to_bytes()).unwrap();
@@ -51,10 +42,7 @@ fn a_loaded_file_is_the_bake_again() {
             assert!(a.layers() == b.layers());
         }
         for query in 0..20 {
-            let (from, to) = (
-                vector(&mut random, -6.0, 6.0),
-                vector(&mut random, -6.0, 6.0),
-            );
+            let (from, to) = (vector(&mut random, -6.0, 6.0), vector(&mut random, -6.0, 6.0));
             assert_eq!(
                 path(&loaded, from, to, query % 2 == 0),
                 path(&baked, from, to, query % 2 == 0)
@@ -77,10 +65,7 @@ fn a_file_cut_short_or_with_any_byte_changed_is_refused() {
         changed[at] ^= flip;
         assert!(Navigation::from_bytes(&changed).is_err(), "byte {at}");
     }
-    assert_eq!(
-        Navigation::from_bytes(b"Level(version: 1)").unwrap_err(),
-        FormatError::NotSvo
-    );
+    assert_eq!(Navigation::from_bytes(b"Level(version: 1)").unwrap_err(), FormatError::NotSvo);
 }
 
 #[test]
@@ -104,23 +89,15 @@ fn a_changed_file_with_a_mended_checksum_is_refused_or_usable() {
             Ok(0)
         );
     }
-    assert!(
-        refused > 1000 && loaded > 100,
-        "{refused} refused, {loaded} loaded"
-    );
+    assert!(refused > 1000 && loaded > 100, "{refused} refused, {loaded} loaded");
 }
 
 #[test]
 fn an_unknown_section_is_skipped_and_a_newer_version_is_named() {
     let file = small_file();
     let section = [b"XTRA".as_slice(), &[2, 0, 0, 0, 7, 7]].concat();
-    let longer = [
-        &file[..12],
-        &section,
-        &crc32fast::hash(&section).to_le_bytes(),
-        &file[12..],
-    ]
-    .concat();
+    let longer =
+        [&file[..12], &section, &crc32fast::hash(&section).to_le_bytes(), &file[12..]].concat();
     assert!(Navigation::from_bytes(&longer).unwrap().to_bytes() == file);
     let newer = [&file[..8], &[2, 0, 0, 0], &file[12..]].concat();
     assert_eq!(

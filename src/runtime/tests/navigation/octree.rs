@@ -26,10 +26,7 @@ fn all_links(layers: &Layers) -> impl Iterator<Item = Link> {
 
 fn state_by_counting(octree: &Octree, link: Link) -> NodeState {
     let bounds = octree.layers().bounds(link);
-    match voxels(bounds.min, bounds.max)
-        .filter(|&voxel| octree.is_blocked(voxel))
-        .count() as u64
-    {
+    match voxels(bounds.min, bounds.max).filter(|&voxel| octree.is_blocked(voxel)).count() as u64 {
         _ if bounds.voxel_count() == 0 => NodeState::Outside,
         0 => NodeState::Free,
         blocked if blocked == bounds.voxel_count() => NodeState::Blocked,
@@ -42,11 +39,7 @@ fn nodes_are_pruned_ordered_and_joined_to_their_children() {
     for navigation in random_bakes(1) {
         let (octree, layers) = (&navigation.octrees()[0], navigation.octrees()[0].layers());
         for layer in 0..=layers.root().layer() {
-            assert!(
-                layers
-                    .nodes(layer)
-                    .is_sorted_by(|a, b| a.morton() < b.morton())
-            );
+            assert!(layers.nodes(layer).is_sorted_by(|a, b| a.morton() < b.morton()));
         }
         for link in all_links(layers) {
             let node = layers.node(link);
@@ -75,15 +68,11 @@ fn nodes_are_pruned_ordered_and_joined_to_their_children() {
                     voxels(bounds.min, bounds.max).filter(|&voxel| octree.is_blocked(voxel));
                 assert_eq!(
                     leaf,
-                    blocked
-                        .map(|voxel| 1 << (voxel % 4).dot(UVec3::new(1, 4, 16)))
-                        .sum()
+                    blocked.map(|voxel| 1 << (voxel % 4).dot(UVec3::new(1, 4, 16))).sum()
                 );
             }
         }
-        let leaves = all_links(layers)
-            .filter_map(|link| layers.leaf(link))
-            .count();
+        let leaves = all_links(layers).filter_map(|link| layers.leaf(link)).count();
         assert_eq!(
             (octree.stats().nodes, octree.stats().leaves),
             (all_links(layers).count() as u64, leaves as u64)
@@ -101,10 +90,7 @@ fn links_lead_where_a_search_from_the_root_does() {
         {
             let expected = SIDES.map(|side| {
                 let mut beside = layers.node_at(
-                    layers
-                        .bounds(link)
-                        .min
-                        .wrapping_add_signed(side * (4 << link.layer())),
+                    layers.bounds(link).min.wrapping_add_signed(side * (4 << link.layer())),
                 )?;
                 while beside.layer() < link.layer() {
                     beside = layers.node(beside).parent()?;
@@ -112,11 +98,8 @@ fn links_lead_where_a_search_from_the_root_does() {
                 (layers.node(beside).state() != NodeState::Blocked).then_some(beside)
             });
             assert_eq!(layers.node(link).neighbours(), expected);
-            coarser += expected
-                .iter()
-                .flatten()
-                .filter(|beside| beside.layer() > link.layer())
-                .count();
+            coarser +=
+                expected.iter().flatten().filter(|beside| beside.layer() > link.layer()).count();
         }
     }
     assert!(coarser > 100);

@@ -10,10 +10,7 @@ use crate::scene::{Scene, length, path, vector};
 
 /// A wall at x = 0 that leaves a way round at z > 4.
 fn corner(radius: f64) -> Scene {
-    Scene {
-        radius,
-        ..Scene::new([32.0; 3], 6).with_box([1.0, 40.0, 40.0], [0.0, 0.0, -16.0])
-    }
+    Scene { radius, ..Scene::new([32.0; 3], 6).with_box([1.0, 40.0, 40.0], [0.0, 0.0, -16.0]) }
 }
 
 #[test]
@@ -32,13 +29,12 @@ fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
         for query in 0..30 {
             // Voxel centres line up with edges and corners, which random points never do.
             let ends = [(); 2].map(|()| vector(&mut random, 0.0, 1.0) * grid.extent());
-            let ends = ends.map(|end| {
-                if query % 2 == 0 {
-                    (end.floor() + 0.5).min(grid.extent())
-                } else {
-                    end
-                }
-            });
+            let ends =
+                ends.map(
+                    |end| {
+                        if query % 2 == 0 { (end.floor() + 0.5).min(grid.extent()) } else { end }
+                    },
+                );
             let [from, to] = ends.map(|end| grid.to_world(end));
             let expected = match ends.map(|end| labels.get(&end.as_uvec3())) {
                 [None, _] => Some(PathError::StartBlocked),
@@ -56,10 +52,7 @@ fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
             }
         }
     }
-    assert!(
-        bent > 300 && unreachable > 10,
-        "{bent} bent, {unreachable} unreachable"
-    );
+    assert!(bent > 300 && unreachable > 10, "{bent} bent, {unreachable} unreachable");
 }
 
 #[test]
@@ -73,15 +66,9 @@ fn ends_that_meet_or_share_a_voxel_are_joined_straight() {
 
 #[test]
 fn each_failure_has_its_status_in_the_stated_order() {
-    let navigation = corner(0.0)
-        .with_box([40.0, 1.0, 40.0], [0.0, -10.5, 0.0])
-        .bake();
-    let (free, wall, outside, low) = (
-        [5.0, 0.0, 0.0],
-        [0.0; 3],
-        [16.1, 0.0, 0.0],
-        [5.0, -9.99, 0.0],
-    );
+    let navigation = corner(0.0).with_box([40.0, 1.0, 40.0], [0.0, -10.5, 0.0]).bake();
+    let (free, wall, outside, low) =
+        ([5.0, 0.0, 0.0], [0.0; 3], [16.1, 0.0, 0.0], [5.0, -9.99, 0.0]);
     let cases = [
         (outside, outside, "start_outside"),
         ([f64::NAN; 3], free, "start_outside"),
@@ -96,15 +83,9 @@ fn each_failure_has_its_status_in_the_stated_order() {
     }
     let mut query = Query::new(free.into(), [-5.0, 0.0, 0.0].into());
     query.budget = Some(0);
-    assert_eq!(
-        Searcher::default().find_path(&navigation, &query),
-        Err(PathError::BudgetSpent)
-    );
+    assert_eq!(Searcher::default().find_path(&navigation, &query), Err(PathError::BudgetSpent));
     query.agent = 1;
-    assert_eq!(
-        Searcher::default().find_path(&navigation, &query),
-        Err(PathError::UnknownAgent)
-    );
+    assert_eq!(Searcher::default().find_path(&navigation, &query), Err(PathError::UnknownAgent));
 }
 
 #[test]
@@ -114,10 +95,7 @@ fn a_sealed_voxel_is_unreachable_without_any_search() {
     let navigation = Scene::of_voxels(UVec3::splat(200), cage.collect()).bake();
     let mut query = Query::new(DVec3::splat(5.5), DVec3::splat(63.5));
     query.budget = Some(0);
-    assert_eq!(
-        Searcher::default().find_path(&navigation, &query),
-        Err(PathError::Unreachable)
-    );
+    assert_eq!(Searcher::default().find_path(&navigation, &query), Err(PathError::Unreachable));
 }
 
 #[test]
@@ -145,12 +123,7 @@ fn a_line_along_a_face_or_through_an_edge_counts_as_touching() {
             "{points:?}"
         );
     }
-    assert_eq!(
-        path(&navigation, [1.0, 66.0, 66.0], [199.0, 66.0, 66.0], false)
-            .unwrap()
-            .len(),
-        2
-    );
+    assert_eq!(path(&navigation, [1.0, 66.0, 66.0], [199.0, 66.0, 66.0], false).unwrap().len(), 2);
     assert_eq!(navigation.locate(0, DVec3::splat(65.0)), Place::Blocked);
 }
 
@@ -175,9 +148,7 @@ fn a_turn_is_taut_and_its_curve_is_gentle_and_keeps_the_radius() {
         .windows(2)
         .flat_map(|pair| (0..=20).map(|step| pair[0].lerp(pair[1], f64::from(step) / 20.0)));
     assert!(
-        samples
-            .map(|point| point.distance(point.clamp(wall.min, wall.max)))
-            .all(|gap| gap >= 1.0)
+        samples.map(|point| point.distance(point.clamp(wall.min, wall.max))).all(|gap| gap >= 1.0)
     );
     let sharpest = curve
         .windows(3)
@@ -188,18 +159,12 @@ fn a_turn_is_taut_and_its_curve_is_gentle_and_keeps_the_radius() {
 
 #[test]
 fn snapping_finds_the_nearest_free_point_within_its_distance() {
-    let navigation = Scene::new([32.0; 3], 3)
-        .with_box([40.0, 9.0, 40.0], [0.0, -4.0, 0.0])
-        .bake();
+    let navigation = Scene::new([32.0; 3], 3).with_box([40.0, 9.0, 40.0], [0.0, -4.0, 0.0]).bake();
     let low = DVec3::new(3.3, 0.6, 2.2);
     assert_eq!(navigation.nearest_free(0, low, 0.3), None);
     let mut query = Query::new(low, DVec3::Y * 16.2);
     query.snap = 0.5;
-    let points = Searcher::default()
-        .find_path(&navigation, &query)
-        .unwrap()
-        .points()
-        .to_vec();
+    let points = Searcher::default().find_path(&navigation, &query).unwrap().points().to_vec();
     assert!(
         points[0].distance(low.with_y(1.0)) < 0.02 && points[1].distance(DVec3::Y * 16.0) < 0.03,
         "{points:?}"

@@ -8,14 +8,8 @@ use voxwing_runtime::geometry::{Aabb, Shape, Triangle};
 use voxwing_runtime::svo::{Grid, Octree};
 
 /// The order of a node's links.
-pub const SIDES: [IVec3; 6] = [
-    IVec3::X,
-    IVec3::NEG_X,
-    IVec3::Y,
-    IVec3::NEG_Y,
-    IVec3::Z,
-    IVec3::NEG_Z,
-];
+pub const SIDES: [IVec3; 6] =
+    [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
 
 pub fn voxels(min: UVec3, max: UVec3) -> impl Iterator<Item = UVec3> {
     (min.z..max.z).flat_map(move |z| {
@@ -35,17 +29,9 @@ impl<'a> Body<'a> {
         let place = obstacle.collider.transform.affine();
         let surface = obstacle.collider.shape.surface();
         let triangles = surface.triangles().map(|triangle| {
-            Triangle(
-                triangle
-                    .0
-                    .map(|corner| grid.to_local(place.transform_point3(corner))),
-            )
+            Triangle(triangle.0.map(|corner| grid.to_local(place.transform_point3(corner))))
         });
-        Self {
-            obstacle,
-            grid,
-            triangles: triangles.collect(),
-        }
+        Self { obstacle, grid, triangles: triangles.collect() }
     }
 
     /// The body's point that is nearest to `point`.
@@ -60,32 +46,23 @@ impl<'a> Body<'a> {
             Shape::Capsule { radius, height } => {
                 self.closest_on_round(point, radius, height / 2.0 - radius)
             }
-            _ => (self
-                .triangles
-                .iter()
-                .map(|triangle| triangle.closest_point(point)))
-            .min_by(|a, b| {
-                a.distance_squared(point)
-                    .total_cmp(&b.distance_squared(point))
-            })
-            .expect("a body has triangles"),
+            _ => (self.triangles.iter().map(|triangle| triangle.closest_point(point)))
+                .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+                .expect("a body has triangles"),
         }
     }
 
     /// Projected gradient descent in the capsule's own space, where projecting is easy.
     fn closest_on_round(&self, point: DVec3, radius: f64, half: f64) -> DVec3 {
         let transform = &self.obstacle.collider.transform;
-        let target = transform
-            .inverse_affine()
-            .transform_point3(self.grid.to_world(point));
+        let target = transform.inverse_affine().transform_point3(self.grid.to_world(point));
         let pull = transform.scale * transform.scale / transform.scale.abs().max_element().powi(2);
         let onto = |point: DVec3| {
             let spine = DVec3::Y * point.y.clamp(-half, half);
             spine + (point - spine).clamp_length_max(radius)
         };
         let nearest = (0..150).fold(onto(target), |at, _| onto(at + (target - at) * pull));
-        self.grid
-            .to_local(transform.affine().transform_point3(nearest))
+        self.grid.to_local(transform.affine().transform_point3(nearest))
     }
 
     /// No less than the distance from a box, and soon equal to it: each is projected on the other.
@@ -121,10 +98,7 @@ pub fn touches_blocked(octree: &Octree, a: DVec3, b: DVec3) -> bool {
                 f64::from(voxel[axis]) + 1.0 + 1e-9 - a[axis],
             );
             let times = [low, high].map(|gap| gap / (b[axis] - a[axis]));
-            (enter, leave) = (
-                enter.max(times[0].min(times[1])),
-                leave.min(times[0].max(times[1])),
-            );
+            (enter, leave) = (enter.max(times[0].min(times[1])), leave.min(times[0].max(times[1])));
         }
         enter <= leave
     };
@@ -138,14 +112,8 @@ pub fn assert_keeps_promise(octree: &Octree, points: &[DVec3], from: DVec3, to: 
     let grid = octree.grid();
     let local: Vec<DVec3> = points.iter().map(|&point| grid.to_local(point)).collect();
     let volume = Aabb::new(DVec3::ZERO, grid.extent()).grown(1e-6);
-    assert!(
-        local.iter().all(|&point| volume.contains_point(point)),
-        "{local:?} leaves the volume"
-    );
+    assert!(local.iter().all(|&point| volume.contains_point(point)), "{local:?} leaves the volume");
     for pair in local.windows(2) {
-        assert!(
-            !touches_blocked(octree, pair[0], pair[1]),
-            "{pair:?} touches a blocked voxel"
-        );
+        assert!(!touches_blocked(octree, pair[0], pair[1]), "{pair:?} touches a blocked voxel");
     }
 }
