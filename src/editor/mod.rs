@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod icons;
+pub mod navigation;
 pub mod notices;
 pub mod theme;
 pub mod viewport;

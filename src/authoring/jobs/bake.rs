@@ -105,6 +105,11 @@ impl BakeJob {
         self.update(document);
     }
 
+    /// Has the next [`Self::update`] start a bake.
+    pub fn ask(&mut self) {
+        self.is_asked_for = true;
+    }
+
     /// Stops the bake, and turns Live off so that it does not start again. The last one stays.
     pub fn cancel(&mut self) {
         if let Some(running) = &self.running {

@@ -16,6 +16,8 @@ pub struct RouteJob {
     /// The bake that `answers` are from.
     bake: Option<Arc<Bake>>,
     answers: Answers,
+    /// How many times `answers` have changed.
+    changes: u64,
     revision: Revision,
     has_unasked: bool,
     unreported: Option<String>,
@@ -31,6 +33,7 @@ impl RouteJob {
             worker: Worker::spawn("routes", wake, work),
             bake: None,
             answers: Answers::new(),
+            changes: 0,
             revision: Revision::default(),
             has_unasked: false,
             unreported: None,
@@ -42,11 +45,13 @@ impl RouteJob {
         if !self.bake.as_ref().is_some_and(|ours| Arc::ptr_eq(ours, bake)) {
             self.bake = Some(Arc::clone(bake));
             self.answers = bake.answers.clone();
+            self.changes += 1;
             self.has_unasked = true;
         }
         match self.worker.poll() {
             Some(Ok((source, answers))) if Arc::ptr_eq(&source, bake) => {
-                self.answers.extend(answers)
+                self.answers.extend(answers);
+                self.changes += 1;
             }
             Some(Err(cause)) => self.unreported = Some(fault("The path search", &cause)),
             _ => {}
@@ -68,6 +73,11 @@ impl RouteJob {
     /// The newest answer, which may be for where the route's ends were a moment ago.
     pub fn answer(&self, id: RouteId) -> Option<&Arc<Answer>> {
         self.answers.get(&id)
+    }
+
+    /// Differs whenever an answer does.
+    pub fn revision(&self) -> u64 {
+        self.changes
     }
 
     pub fn is_busy(&self) -> bool {

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 use voxwing_runtime::geometry::{Aabb, Frustum};
 use voxwing_runtime::svo::Grid;
 
-use crate::view::{Camera, Section};
+use crate::document::Document;
+use crate::view::{Camera, Section, Visibility};
 
 /// Overlays are built for a picture this much wider than the real one, so that they are already
 /// there when the camera turns a little.
@@ -19,6 +20,12 @@ pub struct Focus {
 }
 
 impl Focus {
+    pub fn new(document: &Document, camera: Camera, visibility: Visibility) -> Self {
+        let seen = visibility.pick(document, &camera.ray(DVec2::ZERO));
+        let point = seen.map_or(camera.pivot(), |pick| pick.point);
+        Self { camera, point, section: visibility.section }
+    }
+
     /// Whether overlays built for this focus are still good for another.
     pub fn serves_for(&self, other: &Self) -> bool {
         let scale = self.camera.height_at(self.point);

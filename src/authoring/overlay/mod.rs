@@ -11,6 +11,7 @@ mod nodes;
 mod picking;
 mod pyramid;
 pub mod route;
+mod stand_in;
 mod slice;
 mod switches;
 #[cfg(test)]
@@ -22,4 +23,6 @@ pub use drawing::{Depth, Drawing, Style, Vertices, unit_cube_onto};
 pub use focus::Focus;
 pub use inspect::{NodeAddress, NodeReport, Relative};
 pub use picking::{VoxelHit, first_blocked_voxel, pick_node};
+pub use pyramid::BLOCKED_COLOR;
+pub use stand_in::level_of;
 pub use switches::{Detail, Slice, SliceColoring, Switches};

@@ -16,7 +16,7 @@ use super::drawing::shade;
 use super::faces::{Cells, SIDE};
 use super::{Color, Drawing};
 
-pub(super) const BLOCKED_COLOR: Color = Color::rgb(236, 118, 92);
+pub const BLOCKED_COLOR: Color = Color::rgb(236, 118, 92);
 
 enum Source {
     /// The cells are exact, so there is nothing finer.

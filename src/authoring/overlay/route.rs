@@ -1,10 +1,49 @@
 //! The pictures of a route: its curve, its ends and the agent that flies it.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DVec3};
 use voxwing_runtime::Place;
 
-use super::{Color, Drawing};
-use crate::analysis::routes::Verdict;
+use super::{Color, Drawing, Style};
+use crate::analysis::routes::{Answer, End, Verdict, point_below};
+use crate::document::Document;
+use crate::level::Route;
+
+/// The lines of any number of routes.
+#[derive(Default)]
+pub struct RouteLines {
+    curves: Drawing,
+    selected_curves: Drawing,
+    /// Drop lines, and the dashes between ends that no path joins.
+    guides: Drawing,
+}
+
+impl RouteLines {
+    pub fn add(
+        &mut self,
+        document: &Document,
+        route: &Route,
+        answer: Option<&Answer>,
+        color: Color,
+        is_selected: bool,
+    ) {
+        match answer.and_then(Answer::flight) {
+            Some(flight) if is_selected => self.selected_curves.polyline(flight.points(), color),
+            Some(flight) => self.curves.polyline(flight.points(), color),
+            None => self.guides.dashed_line(route.from, route.to, 24, color),
+        }
+        let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
+        for end in End::BOTH {
+            drop_line(&mut self.guides, document, end.of(route), radius, color);
+        }
+    }
+
+    pub fn into_drawings(self) -> [(Arc<Drawing>, Style); 3] {
+        [(self.guides, 1.5), (self.curves, 3.0), (self.selected_curves, 4.5)]
+            .map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width)))
+    }
+}
 
 /// `None` is a route that has no answer, or one that is out of date.
 pub fn verdict_color(verdict: Option<Verdict>) -> Color {
@@ -25,9 +64,11 @@ pub fn place_color(place: Place) -> Color {
 }
 
 /// A line from an end down to the floor, with a ring there, which shows how high the end is.
-pub fn drop_line(drawing: &mut Drawing, end: DVec3, floor: DVec3, radius: f64, color: Color) {
-    drawing.line(end, floor, color);
-    drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
+pub fn drop_line(drawing: &mut Drawing, document: &Document, end: DVec3, radius: f64, color: Color) {
+    if let Some(floor) = point_below(document, end) {
+        drawing.line(end, floor, color);
+        drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
+    }
 }
 
 /// A dart whose tips reach `size` metres from its centre.

@@ -4,6 +4,7 @@ use glam::DVec3;
 use voxwing_runtime::svo::Grid;
 
 use super::NodeAddress;
+use crate::document::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Switches {
@@ -61,6 +62,14 @@ impl Default for Slice {
 }
 
 impl Slice {
+    /// A height worth starting at: that of the selected route or the first, or else mid-volume.
+    pub fn first_height(document: &Document) -> f64 {
+        let id = document.selection().routes().next().or(document.routes().ids().next());
+        let at_route = id.and_then(|id| document.get(id)).map(|route| route.from.y);
+        let middle = || Some(document.bounds_of_all(document.volumes().ids())?.center().y);
+        at_route.or_else(middle).unwrap_or_default()
+    }
+
     /// The axis and the coordinate in voxel space. In a tilted volume the slice tilts with the
     /// voxels, about the volume's centre line.
     pub(super) fn in_grid(&self, grid: &Grid) -> (usize, f64) {

@@ -8,6 +8,7 @@ mod canvas;
 mod controls;
 mod legend;
 mod options;
+mod plane_card;
 pub mod render;
 mod view;
 mod view_cube;
@@ -26,6 +27,7 @@ use controls::Controls;
 use legend::Legend;
 pub use legend::to_color32;
 pub use options::Options;
+pub use plane_card::PlaneCard;
 use render::{Colors, Frame};
 pub use view::View;
 
@@ -112,6 +114,9 @@ impl Viewport {
             self.canvas.paint(&view.painter, slot, view.rect, frame);
         }
         std::mem::take(&mut self.legend).paint(view);
+        if self.section.enabled {
+            self.section_card(view);
+        }
         match view_cube::show(ui, view) {
             Some(view_cube::Choice::Side(side)) => self.look_from(side),
             Some(view_cube::Choice::Projection) => self.toggle_orthographic(),
@@ -147,6 +152,12 @@ impl Viewport {
             self.to_frame = None;
             self.controls.glide_to(pose, &self.camera);
         }
+    }
+
+    /// Like [`Self::set_pose`], without the glide.
+    pub fn jump_to(&mut self, pose: Pose) {
+        self.set_pose(pose);
+        self.controls.arrive(&mut self.camera);
     }
 
     pub fn camera(&self) -> &Camera {

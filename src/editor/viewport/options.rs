@@ -1,10 +1,11 @@
 //! The viewport's display switches and the controls of its section plane.
 
-use eframe::egui::{Slider, SliderClamping, Ui};
+use eframe::egui::Ui;
 use serde::{Deserialize, Serialize};
 use voxwing_authoring::document::Document;
+use voxwing_authoring::view::Section;
 
-use super::Viewport;
+use super::{PlaneCard, View, Viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,7 +29,7 @@ impl Viewport {
         self.section.toggle(&document.bounds());
     }
 
-    /// The display menu and the section's controls, for a horizontal bar.
+    /// The display menu and the section's switch, for a horizontal bar.
     pub fn options_ui(&mut self, ui: &mut Ui, document: &Document) {
         ui.menu_button("Display", |ui| {
             ui.checkbox(&mut self.options.grid, "Grid");
@@ -40,21 +41,13 @@ impl Viewport {
         if switch.on_hover_text("Cut the level open along a plane").clicked() {
             self.toggle_section(document);
         }
-        if self.section.enabled {
-            self.section_ui(ui);
-        }
     }
 
-    fn section_ui(&mut self, ui: &mut Ui) {
-        let (section, bounds) = (&mut self.section, self.camera.scene);
-        for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
-            if ui.selectable_value(&mut section.axis, axis, name).changed() {
-                section.position = bounds.center()[axis];
-            }
-        }
-        let range = bounds.min[section.axis]..=bounds.max[section.axis];
-        let slider = Slider::new(&mut section.position, range).suffix(" m").max_decimals(2);
-        ui.add(slider.clamping(SliderClamping::Never).smart_aim(false).text("Cut"));
-        ui.toggle_value(&mut section.flipped, "Flip").on_hover_text("Cut away the other side");
+    pub(super) fn section_card(&mut self, view: &View) {
+        let Section { axis, position, flipped, .. } = &mut self.section;
+        let card = PlaneCard { title: "Section", row: 0, axis, position };
+        card.show(view, &self.camera.scene, |ui| {
+            ui.toggle_value(flipped, "Flip").on_hover_text("Cut away the other side");
+        });
     }
 }

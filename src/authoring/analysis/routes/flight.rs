@@ -46,6 +46,14 @@ impl Flight {
             self.position_at(distance + span / 2.0) - self.position_at(distance - span / 2.0);
         chord.normalize_or(DVec3::NEG_Z)
     }
+
+    /// The eye and the target of a camera that follows an agent of `radius`. It flies the same
+    /// curve a little later and less than the radius higher, so it passes through no wall either.
+    pub fn chase(&self, distance: f64, radius: f64) -> [DVec3; 2] {
+        let lag = (8.0 * radius).max(self.length() / 50.0).max(1.0);
+        let ahead = distance.min(self.length()).max(lag);
+        [self.position_at(ahead - lag) + DVec3::Y * 0.8 * radius, self.position_at(ahead)]
+    }
 }
 
 #[cfg(test)]

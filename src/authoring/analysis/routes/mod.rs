@@ -1,5 +1,6 @@
 //! Routes: asking a bake about them, judging the answer, and finding free air for their ends.
 
+mod ends;
 mod flight;
 mod placing;
 
@@ -12,6 +13,7 @@ use voxwing_runtime::{Navigation, PathError, Query, Searcher};
 
 use crate::document::{Document, RouteId};
 use crate::level::{Expect, Route};
+pub use ends::{End, EndDrag, Grip};
 pub use flight::Flight;
 pub use placing::{Placer, point_below};
 

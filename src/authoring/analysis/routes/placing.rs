@@ -7,6 +7,7 @@ use voxwing_runtime::svo::Grid;
 use voxwing_runtime::{Navigation, Place};
 
 use super::agent_index;
+use super::ends::to_millimetres;
 use crate::document::{Document, ObjectId};
 use crate::level::{Role, Route};
 
@@ -63,11 +64,12 @@ impl<'a> Placer<'a> {
     /// A point a little off a surface, on the side toward which `normal` points.
     pub fn off_surface(&self, point: DVec3, normal: DVec3) -> DVec3 {
         let reach = self.clearance(point).max(self.radius + HEADROOM);
-        self.search(point + normal * 1e-4, normal, reach).unwrap_or(point + normal * reach)
+        self.search(point + normal * 1e-4, normal, reach).unwrap_or(to_millimetres(point + normal * reach))
     }
 
     /// The point itself if it is free, or else a free one nearby, upward for preference.
     pub fn freed(&self, point: DVec3) -> Option<DVec3> {
+        let point = to_millimetres(point);
         if self.is_surely_free(point) {
             return Some(point);
         }
@@ -91,7 +93,7 @@ impl<'a> Placer<'a> {
             directions.iter().map(|&direction| self.room(start, direction)).collect();
         REACHES.into_iter().find_map(|reach| {
             let open = directions.iter().zip(&room).filter(|(_, room)| **room > reach * unit);
-            open.map(|(direction, _)| start + direction * reach * unit)
+            open.map(|(direction, _)| to_millimetres(start + direction * reach * unit))
                 .find(|&point| self.is_surely_free(point))
         })
     }

@@ -1,0 +1,93 @@
+//! The handles on routes' ends: how they look, and which one the pointer is on.
+
+use eframe::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use glam::DVec3;
+use voxwing_authoring::analysis::routes::{End, Grip};
+use voxwing_authoring::document::{Document, RouteId};
+
+use super::routes::{Routes, Status};
+use crate::editor::theme::DARK;
+use crate::editor::viewport::View;
+
+/// In points.
+const RADIUS: f32 = 6.0;
+const STALK: f32 = 34.0;
+const REACH: f32 = 10.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Handle {
+    pub route: RouteId,
+    pub end: End,
+    pub grip: Grip,
+}
+
+/// The handle nearest to `pointer`, if one is in reach. Selected routes have height handles too.
+pub(super) fn handle_at(view: &View, document: &Document, pointer: Pos2) -> Option<Handle> {
+    let mut nearest = (REACH, None);
+    for (id, route) in document.routes().iter() {
+        for end in End::BOTH {
+            let point = end.of(route);
+            let tip = document.selection().contains(id).then(|| stalk_tip(view, point)).flatten();
+            for (grip, place) in [(Grip::Body, view.to_screen(point)), (Grip::Height, tip)] {
+                if let Some(gap) = place.map(|it| it.distance(pointer)).filter(|&it| it < nearest.0)
+                {
+                    nearest = (gap, Some(Handle { route: id, end, grip }));
+                }
+            }
+        }
+    }
+    nearest.1
+}
+
+/// The route whose curve passes under `pointer`.
+pub(super) fn curve_at(
+    view: &View,
+    document: &Document,
+    routes: &Routes,
+    pointer: Pos2,
+) -> Option<RouteId> {
+    let is_near = |leg: &[DVec3]| {
+        view.to_screen(leg[0]).zip(view.to_screen(leg[1])).is_some_and(|(from, to)| {
+            let along = (pointer - from).dot(to - from) / from.distance_sq(to).max(1e-6);
+            from.lerp(to, along.clamp(0.0, 1.0)).distance(pointer) < REACH / 2.5
+        })
+    };
+    let passes = |it: &Status| it.flight().is_some_and(|it| it.points().windows(2).any(is_near));
+    routes.of(document).find(passes).map(|status| status.id)
+}
+
+/// Where the height handle ends; `None` when looking along it.
+fn stalk_tip(view: &View, point: DVec3) -> Option<Pos2> {
+    let foot = view.to_screen(point)?;
+    let up = view.to_screen(point + DVec3::Y * view.metres_per_point(point))? - foot;
+    (up.length() > 0.15).then(|| foot + up.normalized() * STALK)
+}
+
+/// A start is a dot, and a goal a square.
+pub(super) fn paint_end(view: &View, end: End, point: DVec3, fill: Color32, is_lit: bool) {
+    let Some(center) = view.to_screen(point) else {
+        return;
+    };
+    let radius = RADIUS + if is_lit { 1.5 } else { 0.0 };
+    for (radius, color) in
+        [(radius + 2.5, DARK.chrome), (radius + 1.2, Color32::WHITE), (radius - 0.5, fill)]
+    {
+        let square = Rect::from_center_size(center, Vec2::splat(1.8 * radius));
+        match end {
+            End::Start => view.painter.circle_filled(center, radius, color),
+            End::Goal => view.painter.rect_filled(square, 2.0, color),
+        };
+    }
+}
+
+pub(super) fn paint_stalk(view: &View, point: DVec3, is_lit: bool) {
+    let Some((foot, tip)) = view.to_screen(point).zip(stalk_tip(view, point)) else {
+        return;
+    };
+    let color = if is_lit { Color32::WHITE } else { DARK.axis[1] };
+    let up = (tip - foot).normalized();
+    let side = vec2(-up.y, up.x) * 6.0;
+    view.painter.line_segment([foot, tip], Stroke::new(2.0, color));
+    let head = vec![tip + up * 8.0, tip - up * 4.0 + side, tip - up * 4.0 - side];
+    view.painter.add(Shape::convex_polygon(head, color, Stroke::new(1.0, DARK.chrome)));
+}

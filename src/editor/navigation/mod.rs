@@ -1,0 +1,190 @@
+//! Navigation in the window: Generate and Live, the octree's overlays, and routes.
+//!
+//! The work is done by `voxwing_authoring::jobs`, on threads of its own. This module asks for it,
+//! and shows whatever has arrived.
+
+mod baking;
+mod handles;
+mod labels;
+mod octree_tab;
+mod overlays;
+mod playback;
+mod route_tool;
+mod routes;
+mod routes_tab;
+
+use std::sync::Arc;
+
+use eframe::egui::{Context, Key};
+use voxwing_authoring::document::Document;
+use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Wake};
+use voxwing_authoring::overlay::level_of;
+use voxwing_runtime::Navigation;
+
+pub use baking::GENERATE_WIDTH;
+use overlays::OctreeOverlays;
+use playback::Playback;
+use route_tool::RouteTool;
+use routes::Routes;
+
+use super::viewport::{View, Viewport};
+
+pub struct NavigationUi {
+    context: Context,
+    job: BakeJob,
+    overlays: OctreeOverlays,
+    routes: Routes,
+    tool: RouteTool,
+    playback: Playback,
+    refusal: Option<String>,
+}
+
+impl NavigationUi {
+    pub fn new(context: Context) -> Self {
+        let window = context.clone();
+        let wake: Wake = Arc::new(move || window.request_repaint());
+        Self {
+            context,
+            job: BakeJob::new(Arc::clone(&wake)),
+            overlays: OctreeOverlays::new(Arc::clone(&wake)),
+            routes: Routes::new(wake),
+            tool: RouteTool::default(),
+            playback: Playback::default(),
+            refusal: None,
+        }
+    }
+
+    /// Forgets all about the last level.
+    pub fn reset(&mut self) {
+        *self = Self::new(self.context.clone());
+    }
+
+    /// Shows the contents of a `.svo` file, and returns the document to have open meanwhile.
+    pub fn open_baked(&mut self, navigation: Navigation) -> Document {
+        self.reset();
+        let document = Document::from_level(level_of(&navigation));
+        self.job.open(navigation);
+        self.overlays.switches.blocked = true;
+        document
+    }
+
+    /// Takes in finished work and asks for more. Call it at the start of each frame.
+    pub fn update(&mut self, document: &Document) {
+        self.job.update(document);
+        self.routes.update(document, &self.job);
+    }
+
+    /// A failure that the designer has not yet been shown.
+    pub fn take_error(&mut self) -> Option<String> {
+        let from_baking = self.refusal.take().or_else(|| self.job.take_error());
+        from_baking.or_else(|| self.routes.take_error()).or_else(|| self.overlays.take_error())
+    }
+
+    /// Lets routes and nodes answer to the pointer. Returns whether they took it.
+    pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
+        if self.context.input(|input| input.key_pressed(Key::Escape)) && !self.tool.cancel(document)
+        {
+            self.overlays.switches.selected = None;
+        }
+        let bake = self.current().cloned();
+        let navigation = bake.as_ref().map(|bake| &bake.navigation);
+        self.tool.interact(view, document, navigation, &self.routes)
+            || self.job.bake().is_some_and(|bake| self.overlays.pick(view, document, bake))
+    }
+
+    pub fn draw(&mut self, viewport: &mut Viewport, view: &View, document: &Document) {
+        // A drag in this frame starts its bake now, and not a whole frame later.
+        self.update(document);
+        if let Some(bake) = self.job.bake() {
+            self.overlays.draw(viewport, view, document, bake);
+            if self.job.state() == BakeState::OutOfDate && self.has_anything_to_show(document) {
+                labels::paint_banner(view, "Shown from an earlier bake");
+            }
+        }
+        let navigation = self.current().cloned();
+        let navigation = navigation.as_ref().map(|bake| &bake.navigation);
+        self.routes.draw(viewport, document);
+        self.playback.draw(viewport, view, document, &self.routes);
+        labels::paint_routes(view, document, &self.routes);
+        self.tool.draw(viewport, view, document, navigation, &self.routes);
+    }
+
+    fn has_anything_to_show(&self, document: &Document) -> bool {
+        !self.overlays.switches.show_nothing() || !document.routes().is_empty()
+    }
+
+    /// What the mouse does just now, if that is this module's affair.
+    pub fn hint(&self) -> Option<&'static str> {
+        self.tool.hint().or(self.overlays.hint())
+    }
+
+    pub fn generate(&mut self, document: &Document) {
+        if self.may_bake() {
+            self.job.generate(document);
+        }
+    }
+
+    /// Baking the stand-in for a `.svo` would replace its voxels by empty space.
+    fn may_bake(&mut self) -> bool {
+        let is_from_file = self.state() == BakeState::FromFile;
+        if is_from_file {
+            let cause = "A .svo file holds voxels, but not the objects that they came from.";
+            self.refusal = Some(format!("{cause} Open its level to bake again."));
+        }
+        !is_from_file
+    }
+
+    pub fn cancel(&mut self) {
+        self.job.cancel();
+    }
+
+    pub fn state(&self) -> BakeState {
+        self.job.state()
+    }
+
+    /// The bake, if it is up to date or came from a file.
+    pub fn current(&self) -> Option<&Arc<Bake>> {
+        let is_current = matches!(self.state(), BakeState::UpToDate | BakeState::FromFile);
+        self.job.bake().filter(|_| is_current)
+    }
+
+    pub fn is_baking(&self) -> bool {
+        matches!(self.state(), BakeState::Baking { .. })
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.job.live
+    }
+
+    pub fn toggle_live(&mut self) {
+        self.job.live = !self.job.live && self.may_bake();
+        self.context.request_repaint();
+    }
+
+    /// Starts or pauses the flight. With nothing baked yet, it generates first.
+    pub fn toggle_play(&mut self) {
+        self.playback.is_playing ^= true;
+        if self.playback.is_playing && self.state() == BakeState::NeverBaked {
+            self.job.ask();
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playback.is_playing
+    }
+
+    /// Makes the next two clicks a route's start and goal.
+    pub fn start_route(&mut self) {
+        self.tool.start();
+    }
+
+    /// Whether a node has been clicked since the last call.
+    pub fn take_picked_node(&mut self) -> bool {
+        std::mem::take(&mut self.overlays.has_picked)
+    }
+
+    /// How many routes do not do what is expected of them.
+    pub fn failed_routes(&self, document: &Document) -> usize {
+        self.routes.of(document).filter(|route| route.is_wrong()).count()
+    }
+}

@@ -1,0 +1,101 @@
+//! Each route with its newest answer, and their lines in the viewport.
+
+use std::sync::Arc;
+
+use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
+use voxwing_authoring::document::{Document, Revision, RouteId};
+use voxwing_authoring::jobs::{BakeJob, BakeState, RouteJob, Wake};
+use voxwing_authoring::level::Route;
+use voxwing_authoring::overlay::route::{RouteLines, verdict_color};
+use voxwing_authoring::overlay::{Color, Drawing, Style};
+
+use crate::editor::viewport::Viewport;
+
+pub(super) struct Routes {
+    job: RouteJob,
+    /// Whether the answers are about the level as it is, or as it was a live bake ago.
+    are_fresh: bool,
+    drawn_from: Source,
+    drawings: Vec<(Arc<Drawing>, Style)>,
+}
+
+/// All that the lines depend on.
+#[derive(Default, PartialEq)]
+struct Source {
+    document: Revision,
+    selection: u64,
+    answers: u64,
+    are_fresh: bool,
+}
+
+/// A route, and what is known of it.
+#[derive(Clone, Copy)]
+pub(super) struct Status<'a> {
+    pub id: RouteId,
+    pub route: &'a Route,
+    pub answer: Option<&'a Answer>,
+    /// `None` without an answer, or with one that is out of date.
+    pub verdict: Option<Verdict>,
+    pub is_selected: bool,
+}
+
+impl<'a> Status<'a> {
+    pub fn color(&self) -> Color {
+        verdict_color(self.verdict)
+    }
+
+    pub fn flight(&self) -> Option<&'a Flight> {
+        self.answer?.flight()
+    }
+
+    pub fn is_wrong(&self) -> bool {
+        !matches!(self.verdict, None | Some(Verdict::Flies | Verdict::StaysShut))
+    }
+}
+
+impl Routes {
+    pub fn new(wake: Wake) -> Self {
+        let job = RouteJob::new(wake);
+        Self { job, are_fresh: false, drawn_from: Source::default(), drawings: Vec::new() }
+    }
+
+    pub fn update(&mut self, document: &Document, baking: &BakeJob) {
+        if let Some(bake) = baking.bake() {
+            self.job.update(document, bake);
+        }
+        self.are_fresh = match baking.state() {
+            BakeState::UpToDate | BakeState::FromFile => true,
+            BakeState::Baking { .. } => baking.live,
+            _ => false,
+        };
+    }
+
+    pub fn take_error(&mut self) -> Option<String> {
+        self.job.take_error()
+    }
+
+    pub fn of<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = Status<'a>> {
+        document.routes().iter().map(|(id, route)| {
+            let answer = self.job.answer(id).map(Arc::as_ref);
+            let verdict = answer.filter(|_| self.are_fresh).map(|answer| answer.verdict(route));
+            Status { id, route, answer, verdict, is_selected: document.selection().contains(id) }
+        })
+    }
+
+    pub fn draw(&mut self, viewport: &mut Viewport, document: &Document) {
+        let source = Source {
+            document: document.revision(),
+            selection: document.selection().revision(),
+            answers: self.job.revision(),
+            are_fresh: self.are_fresh,
+        };
+        if source != self.drawn_from {
+            let mut lines = RouteLines::default();
+            for it in self.of(document) {
+                lines.add(document, it.route, it.answer, it.color(), it.is_selected);
+            }
+            (self.drawn_from, self.drawings) = (source, lines.into_drawings().into());
+        }
+        self.drawings.iter().for_each(|(drawing, style)| viewport.draw(drawing, *style));
+    }
+}

@@ -1,0 +1,136 @@
+//! The Routes tab: a row for each route, with its length and query time or why it fails.
+
+use eframe::egui::{Button, Color32, Rect, ScrollArea, Ui, vec2};
+use voxwing_authoring::analysis::routes::{End, Placer, Verdict};
+use voxwing_authoring::document::{Document, RouteId};
+use voxwing_runtime::Place;
+use voxwing_runtime::geometry::Aabb;
+
+use super::NavigationUi;
+use super::baking::tooltip;
+use super::labels::{duration_text, length_text};
+use super::routes::Status;
+use crate::editor::actions::Action;
+use crate::editor::icons::Icon;
+use crate::editor::theme::{Palette, ROW_HEIGHT};
+use crate::editor::viewport::Viewport;
+use crate::editor::widgets::{empty_state, icon_button, list_row, paint_icon, paint_text};
+
+impl NavigationUi {
+    pub fn routes_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
+        ui.horizontal(|ui| self.route_buttons(ui, document, viewport));
+        if document.routes().is_empty() {
+            return empty_state(ui, "No routes yet. Press Add route, then click a start and a goal.");
+        }
+        let mut clicked = None;
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let list = ScrollArea::vertical().auto_shrink(false);
+        list.show_rows(ui, ROW_HEIGHT, document.routes().len(), |ui, rows| {
+            for status in self.routes.of(document).skip(rows.start).take(rows.len()) {
+                let response = list_row(ui, &status.route.name, status.is_selected);
+                paint_row(ui, response.rect, &status, document);
+                if response.double_clicked() {
+                    let curve = status.flight().map_or(&[][..], |flight| flight.points());
+                    let ends = [status.route.from, status.route.to];
+                    viewport.frame(&Aabb::from_points(curve.iter().copied().chain(ends)));
+                } else if response.clicked() {
+                    clicked = Some(status.id);
+                }
+            }
+        });
+        match clicked {
+            Some(id) if ui.input(|input| input.modifiers.any()) => document.toggle_selected(id),
+            Some(id) => document.select(id),
+            None => {}
+        }
+    }
+
+    fn route_buttons(&mut self, ui: &mut Ui, document: &mut Document, viewport: &Viewport) {
+        let add = Button::new("Add route").selected(self.tool.is_placing());
+        if ui.add(add).on_hover_text(tooltip(ui, Action::AddRoute)).clicked()
+            && !self.tool.cancel(document)
+        {
+            self.start_route();
+        }
+        if document.routes().is_empty() {
+            return;
+        }
+        let (icon, name) =
+            if self.is_playing() { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        let play = icon_button(ui, icon, name, self.is_playing());
+        if play.on_hover_text(tooltip(ui, Action::PlayRoute)).clicked() {
+            self.toggle_play();
+        }
+        self.playback.controls(ui, document, &self.routes);
+        let selected = document.selection().routes().next();
+        if let Some(id) = selected.filter(|_| document.selection().len() == 1) {
+            ui.separator();
+            for (end, label) in [(End::Start, "Start here"), (End::Goal, "Goal here")] {
+                if ui.button(label).on_hover_text("Move this end to the camera").clicked() {
+                    let eye = viewport.camera().eye();
+                    document.edit("Move route end", |it| it.update(id, |route| end.set(route, eye)));
+                }
+            }
+            self.free_ends_button(ui, document, id);
+        }
+    }
+
+    /// Offered while an end is not in free air.
+    fn free_ends_button(&self, ui: &mut Ui, document: &mut Document, id: RouteId) {
+        let Some(mut route) = document.get(id).cloned() else {
+            return;
+        };
+        let placer = Placer::new(document, self.current().map(|bake| &bake.navigation), &route);
+        let is_stuck = |end: &End| placer.place_of(end.of(&route)) != Place::Free;
+        let stuck = End::BOTH.into_iter().filter(is_stuck);
+        let freed: Vec<_> =
+            stuck.filter_map(|end| Some((end, placer.freed(end.of(&route))?))).collect();
+        let help = "Move each blocked end to free air nearby, on its own side of the wall";
+        if !freed.is_empty() && ui.button("Free ends").on_hover_text(help).clicked() {
+            freed.into_iter().for_each(|(end, point)| end.set(&mut route, point));
+            document.edit("Free route ends", |document| document.update(id, |old| *old = route));
+        }
+    }
+}
+
+fn paint_row(ui: &Ui, row: Rect, status: &Status, document: &Document) {
+    let palette = Palette::of(ui.ctx());
+    let (icon, color, outcome) = describe(status, palette);
+    paint_icon(ui, row.left_center() + vec2(14.0, 0.0), icon, color);
+    let figures = if status.verdict.is_some() { palette.text } else { palette.text_weak };
+    let agent = document.agent_of(status.route).map(|agent| agent.name.clone());
+    let columns = [
+        (Some(status.route.name.clone()), (row.width() * 0.24).min(220.0), palette.text),
+        (agent, (row.width() * 0.12).min(110.0), palette.text_weak),
+        (status.flight().map(|flight| length_text(flight.length())), 80.0, figures),
+        (status.answer.map(|answer| duration_text(answer.duration)), 70.0, figures),
+        (Some(outcome), f32::INFINITY, color),
+    ];
+    let mut left = row.left() + 30.0;
+    for (text, width, color) in columns {
+        let cell = Rect::from_x_y_ranges(left..=(left + width).min(row.right()) - 8.0, row.y_range());
+        paint_text(ui, cell, &text.unwrap_or_default(), color);
+        left += width;
+    }
+}
+
+fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
+    let Some(answer) = status.answer else {
+        return (Icon::Route, palette.text_weak, "Press Generate to see the flight".to_owned());
+    };
+    match (status.verdict, &answer.outcome) {
+        (None, _) => (Icon::Route, palette.text_weak, "Out of date: press Generate".to_owned()),
+        (Some(Verdict::StaysShut), _) => {
+            (Icon::Check, palette.good, "Unreachable, as expected".to_owned())
+        }
+        (Some(Verdict::ShouldBeShut), _) => {
+            (Icon::Warning, palette.warning, "Found, but expected to be unreachable".to_owned())
+        }
+        (Some(Verdict::TooLong), _) => {
+            let limit = length_text(status.route.max_length.unwrap_or_default());
+            (Icon::Warning, palette.warning, format!("Longer than its limit of {limit}"))
+        }
+        (_, Ok(_)) => (Icon::Check, palette.good, "Found".to_owned()),
+        (_, Err(failure)) => (Icon::Error, palette.error, format!("No path: {failure}")),
+    }
+}
