@@ -11,8 +11,8 @@ mod nodes;
 mod picking;
 mod pyramid;
 pub mod route;
-mod stand_in;
 mod slice;
+mod stand_in;
 mod switches;
 #[cfg(test)]
 pub(crate) mod testing;

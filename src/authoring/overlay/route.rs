@@ -64,7 +64,13 @@ pub fn place_color(place: Place) -> Color {
 }
 
 /// A line from an end down to the floor, with a ring there, which shows how high the end is.
-pub fn drop_line(drawing: &mut Drawing, document: &Document, end: DVec3, radius: f64, color: Color) {
+pub fn drop_line(
+    drawing: &mut Drawing,
+    document: &Document,
+    end: DVec3,
+    radius: f64,
+    color: Color,
+) {
     if let Some(floor) = point_below(document, end) {
         drawing.line(end, floor, color);
         drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
@@ -84,5 +90,14 @@ pub fn flyer(drawing: &mut Drawing, center: DVec3, heading: DVec3, size: f64) {
         drawing.triangle([nose, wing, keel], color.darkened(0.6));
         drawing.triangle([tail, wing, back], Color::ORANGE);
         drawing.triangle([tail, wing, keel], Color::ORANGE.darkened(0.7));
+    }
+}
+
+/// A diamond that marks an end in a picture with no handles.
+pub fn end_marker(drawing: &mut Drawing, center: DVec3, radius: f64, color: Color) {
+    for octant in 0..8 {
+        let sign = |axis: usize| if octant >> axis & 1 == 0 { radius } else { -radius };
+        drawing
+            .shaded_triangle([0, 1, 2].map(|axis| center + DVec3::AXES[axis] * sign(axis)), color);
     }
 }

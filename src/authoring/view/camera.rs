@@ -273,6 +273,19 @@ impl Camera {
 }
 
 impl Pose {
+    /// The perspective view from `eye`, with `target` as its pivot.
+    pub fn looking(eye: DVec3, target: DVec3) -> Self {
+        let ahead = (target - eye).normalize_or(DVec3::NEG_Z);
+        Self {
+            pivot: target.into(),
+            distance: eye.distance(target).clamp(DISTANCE_RANGE.0, DISTANCE_RANGE.1),
+            // Subtracting from 0 gives no negative zero, which would turn a view from above round.
+            yaw: (0.0 - ahead.x).atan2(0.0 - ahead.z),
+            pitch: ahead.y.clamp(-1.0, 1.0).asin(),
+            orthographic: false,
+        }
+    }
+
     /// The orthographic view of the same pivot from one side.
     pub fn seen_from(self, side: Side) -> Self {
         let (yaw, pitch) = side.yaw_and_pitch();

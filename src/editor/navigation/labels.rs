@@ -39,7 +39,9 @@ fn summary(status: &Status) -> String {
         (None, _) => "out of date".to_owned(),
         (Some(Verdict::StaysShut), _) => "shut, as expected".to_owned(),
         (Some(Verdict::ShouldBeShut), _) => "should be shut".to_owned(),
-        (Some(Verdict::TooLong), Ok(flight)) => format!("{}, too long", length_text(flight.length())),
+        (Some(Verdict::TooLong), Ok(flight)) => {
+            format!("{}, too long", length_text(flight.length()))
+        }
         (_, Ok(flight)) => {
             format!("{} · {}", length_text(flight.length()), duration_text(answer.duration))
         }

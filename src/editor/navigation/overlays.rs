@@ -174,7 +174,8 @@ fn layer_switches(ui: &mut Ui, switches: &mut Switches, top: u8) {
             let button = ui.selectable_label(switches.shows_layer(layer), layer.to_string());
             if button.on_hover_text("Shift+click: this layer alone").clicked() {
                 let alone = ui.input(|input| input.modifiers.shift);
-                switches.hidden_layers = if alone { !0 } else { switches.hidden_layers } ^ 1 << layer;
+                switches.hidden_layers =
+                    if alone { !0 } else { switches.hidden_layers } ^ 1 << layer;
             }
         }
         if ui.button("All").clicked() {

@@ -85,8 +85,8 @@ impl RouteTool {
             }
             Step::Start(_) | Step::Goal(_) => self.place(view, document, navigation, pointer),
             Step::Drag(handle, drag) => {
-                let over_surfaces = handle.grip == Grip::Body
-                    && response.ctx.input(|input| input.modifiers.shift);
+                let over_surfaces =
+                    handle.grip == Grip::Body && response.ctx.input(|input| input.modifiers.shift);
                 let point = pointer.and_then(|pointer| match document.get(handle.route) {
                     Some(route) if over_surfaces => {
                         Some(aim(view, document, navigation, route, pointer))
@@ -114,7 +114,8 @@ impl RouteTool {
         pointer: Pos2,
     ) -> bool {
         let response = &view.response;
-        let pressed_at = response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
+        let pressed_at =
+            response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         self.hovered = handles::handle_at(view, document, pressed_at);
         if response.clicked() {
             let on_curve = || handles::curve_at(view, document, routes, pointer);
@@ -127,7 +128,8 @@ impl RouteTool {
         };
         response.ctx.set_cursor_icon(CursorIcon::Grab);
         if response.drag_started_by(PointerButton::Primary)
-            && let Some(drag) = EndDrag::new(handle.end.of(route), handle.grip, &view.ray(pressed_at))
+            && let Some(drag) =
+                EndDrag::new(handle.end.of(route), handle.grip, &view.ray(pressed_at))
         {
             document.select(handle.route);
             document.begin("Move route end");

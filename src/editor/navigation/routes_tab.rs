@@ -20,7 +20,10 @@ impl NavigationUi {
     pub fn routes_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
         ui.horizontal(|ui| self.route_buttons(ui, document, viewport));
         if document.routes().is_empty() {
-            return empty_state(ui, "No routes yet. Press Add route, then click a start and a goal.");
+            return empty_state(
+                ui,
+                "No routes yet. Press Add route, then click a start and a goal.",
+            );
         }
         let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -68,7 +71,8 @@ impl NavigationUi {
             for (end, label) in [(End::Start, "Start here"), (End::Goal, "Goal here")] {
                 if ui.button(label).on_hover_text("Move this end to the camera").clicked() {
                     let eye = viewport.camera().eye();
-                    document.edit("Move route end", |it| it.update(id, |route| end.set(route, eye)));
+                    document
+                        .edit("Move route end", |it| it.update(id, |route| end.set(route, eye)));
                 }
             }
             self.free_ends_button(ui, document, id);
@@ -108,7 +112,8 @@ fn paint_row(ui: &Ui, row: Rect, status: &Status, document: &Document) {
     ];
     let mut left = row.left() + 30.0;
     for (text, width, color) in columns {
-        let cell = Rect::from_x_y_ranges(left..=(left + width).min(row.right()) - 8.0, row.y_range());
+        let cell =
+            Rect::from_x_y_ranges(left..=(left + width).min(row.right()) - 8.0, row.y_range());
         paint_text(ui, cell, &text.unwrap_or_default(), color);
         left += width;
     }

@@ -26,7 +26,7 @@ impl PlaneCard<'_> {
             .fill(palette.panel.gamma_multiply(0.92))
             .corner_radius(6)
             .inner_margin(Margin::symmetric(9, 4));
-        let area = Area::new(Id::new(self.title)).order(Order::Middle).fixed_pos(corner);
+        let area = Area::new(Id::unique(self.title)).order(Order::Middle).fixed_pos(corner);
         area.fade_in(false).show(context, |ui| {
             ui.set_clip_rect(view.rect);
             frame.show(ui, |ui| {

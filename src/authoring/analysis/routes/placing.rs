@@ -64,7 +64,8 @@ impl<'a> Placer<'a> {
     /// A point a little off a surface, on the side toward which `normal` points.
     pub fn off_surface(&self, point: DVec3, normal: DVec3) -> DVec3 {
         let reach = self.clearance(point).max(self.radius + HEADROOM);
-        self.search(point + normal * 1e-4, normal, reach).unwrap_or(to_millimetres(point + normal * reach))
+        self.search(point + normal * 1e-4, normal, reach)
+            .unwrap_or(to_millimetres(point + normal * reach))
     }
 
     /// The point itself if it is free, or else a free one nearby, upward for preference.

@@ -8,8 +8,10 @@ mod backdrop;
 mod cache;
 mod drawings;
 mod frame;
+mod headless;
 mod objects;
 mod pass;
+mod still;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -24,8 +26,10 @@ use voxwing_authoring::overlay::Depth;
 use backdrop::Backdrop;
 use drawings::Drawings;
 pub use frame::{Colors, Frame};
+pub use headless::Headless;
 use objects::Objects;
 use pass::{Pass, shader};
+pub use still::Still;
 
 const SAMPLES: i32 = 4;
 
