@@ -1,4 +1,7 @@
-//! App.
+//! The Voxwing application: its command line and its editor.
+//!
+//! This library is internal to the `voxwing` program and may change in any release.
 
+pub mod cli;
 #[cfg(feature = "gui")]
 pub mod editor;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `voxwing` program: the editor, or one of the commands.
+
+fn main() -> std::process::ExitCode {
+    voxwing::cli::main()
+}

@@ -119,6 +119,13 @@ impl Assets {
         failures
     }
 
+    /// Every file that has been read, with those that models refer to.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let sources: Vec<_> = lock(&self.0).files.values().cloned().collect();
+        let stamps = sources.iter().flat_map(|source| &source.stamps);
+        stamps.map(|(path, _)| paths::find_in_any_case(path)).collect()
+    }
+
     /// Reads again each file that has changed, gone or come back since it was read, and returns
     /// their paths. Objects that use them then get new colliders. Call it on a worker.
     pub fn reload_changed(&self) -> Vec<PathBuf> {

@@ -22,8 +22,20 @@ impl Sample {
 }
 
 /// The first is the one that the editor starts with.
-pub const SAMPLES: &[Sample] = &[Sample {
-    name: "Citadel",
-    description: "Towers and bridges under an open sky",
-    text: include_str!("../../../levels/citadel.ron"),
-}];
+pub const SAMPLES: &[Sample] = &[
+    Sample {
+        name: "Citadel",
+        description: "Towers and bridges under an open sky",
+        text: include_str!("../../../levels/citadel.ron"),
+    },
+    Sample {
+        name: "Reactor",
+        description: "Rooms, doors and shafts, flown by agents of two sizes",
+        text: include_str!("../../../levels/reactor.ron"),
+    },
+    Sample {
+        name: "Asteroids",
+        description: "A belt of rocks between a station and a mine",
+        text: include_str!("../../../levels/asteroids.ron"),
+    },
+];

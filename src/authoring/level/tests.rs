@@ -1,1 +1,309 @@
+use std::fs;
+use std::path::Path;
 
+use glam::DVec3;
+
+use super::*;
+use crate::import::{ImportOptions, Preset, UpAxis};
+use crate::text::tests::as_people_save;
+
+fn parse(text: &str) -> Level {
+    Level::parse(text, Path::new("/game/levels")).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn text_of(level: &Level) -> String {
+    level.to_text(Path::new("/game/levels"))
+}
+
+const COMMENTED: &str = r##"// The keep.
+
+Level(
+    version: 1, // do not touch
+    // Nothing flies yet.
+    agents: [
+        // (name: "drone"),
+    ],
+    objects: [
+        /* north /* and nested */ side */
+        (name: "壁 // 벽", shape: Box(size: (10, 4, 0.2)), rotation: (0, 45, 0)), // thin
+
+        (name: "kığı \"İ\"", shape: Mesh(path: "../meshes/old keep.glb", up: Z), color: "#0a80ff"),
+        // (name: "gone", shape: Sphere(radius: 1)),
+    ], // all objects
+    // The end is near.
+)
+// The end.
+"##;
+
+#[test]
+fn a_saved_file_is_saved_again_byte_for_byte_with_its_comments() {
+    assert_eq!(text_of(&parse(COMMENTED)), COMMENTED);
+}
+
+#[test]
+fn comments_anywhere_survive_and_then_stay_put() {
+    let tokens = r#"Level ( version : 1 , objects : [ ( name : "a" , shape : Box ( size : ( 1 , 2 , 3 ) ) ) , ( name : "b" , shape : Sphere ( radius : 1 ) ) ] , routes : [ ] )"#;
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let (mut text, mut notes) = (String::new(), Vec::new());
+        for (index, token) in tokens.split(' ').chain([""]).enumerate() {
+            let note = format!("note {index};");
+            match random.u8(..8) {
+                0 => text += &format!("// {note}\n"),
+                1 => text += &format!("/* {note} */"),
+                2 => text += "\n\n",
+                _ => {}
+            }
+            notes.extend(text.contains(&note).then_some(note));
+            text += token;
+        }
+        let saved = text_of(&parse(&text));
+        assert!(notes.iter().all(|note| saved.matches(note).count() == 1), "{text}\n{saved}");
+        assert_eq!(text_of(&parse(&saved)), saved, "{text}");
+    }
+}
+
+#[test]
+fn every_encoding_and_line_end_opens_to_the_same_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.ron");
+    for bytes in as_people_save(&COMMENTED.replace("    ", "\t")) {
+        fs::write(&path, bytes).unwrap();
+        let level = Level::load(&path).unwrap();
+        assert_eq!(level.objects[1].name, "kığı \"İ\"");
+        level.save(&path).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), COMMENTED);
+    }
+}
+
+#[test]
+fn what_is_left_out_takes_its_default_and_defaults_are_left_out() {
+    let short = parse(
+        r#"Level(version: 1, agents: [(name: "a")], volumes: [(name: "v", size: (1, 2, 3))],
+        objects: [(name: "o", shape: Mesh(path: "m.obj"))], routes: [(name: "r", from: (0, 0, 0), to: (1, 1, 1))])"#,
+    );
+    let long = parse(
+        r##"#![enable(implicit_some)]
+        (version: 1.0, agents: [Agent(name: r#"a"#, radius: 0.,),],
+        volumes: [(size: (+1, 2.0f32, 0x3,), name: "\u{76}", center: (-0, .0, 0e3), layers: 6)],
+        objects: [(name: "\x6f", shape: Mesh(path: "./m.obj", unit: None, only: []), scale: (1, 1, 1_), navigation: Shell, hidden: false)],
+        routes: [(name: "r", agent: None, from: (0, 0, 0), to: (1, 1, 1), expect: Reachable)])"##,
+    );
+    assert_eq!(short, long);
+    assert_eq!(short.volumes[0].resolution, Resolution::Layers(6));
+    for field in [
+        "radius",
+        "center",
+        "layers",
+        "scale",
+        "navigation",
+        "hidden",
+        "expect",
+        "agent:",
+        "bookmarks",
+    ] {
+        assert!(!text_of(&long).contains(field), "{field}");
+    }
+    assert_eq!(
+        parse("Level(version: 1)").runtime_agents(),
+        [Agent::new("default", 0.0).to_runtime()]
+    );
+}
+
+fn random_level(random: &mut fastrand::Rng) -> Level {
+    let number = |r: &mut fastrand::Rng| (r.f64() + 0.01) * 10_f64.powi(r.i32(-9..9));
+    let size = |r: &mut fastrand::Rng| DVec3::new(number(r), number(r), number(r));
+    let point = |r: &mut fastrand::Rng| size(r) - size(r);
+    let name = |r: &mut fastrand::Rng, index: usize| -> String {
+        let letters = (0..6).filter_map(|_| {
+            r.choice(['a', '"', '\\', '\n', '\r', '\u{7}', '/', '*', '塔', ')', ' '])
+        });
+        format!("{}{index}", letters.collect::<String>())
+    };
+    let r = random;
+    let mut level = Level::default();
+    for index in 0..5 {
+        let options = ImportOptions {
+            preset: Some(Preset::ALL[r.usize(..5)]),
+            up: r.bool().then_some(UpAxis::Z),
+            unit: Some(number(r)),
+            only: vec![name(r, 0), name(r, 1)],
+            leave_out: vec![name(r, 2)],
+            collision_only: r.bool(),
+        };
+        let shape = match index {
+            0 => ShapeSpec::Box { size: size(r) },
+            1 => ShapeSpec::Sphere { radius: number(r) },
+            2 => ShapeSpec::Capsule { radius: number(r), height: number(r) },
+            3 => ShapeSpec::Hull { points: (0..5).map(|_| point(r)).collect() },
+            _ => ShapeSpec::Mesh(MeshSpec { path: "/game/art/a b.glb".into(), options }),
+        };
+        level.objects.push(Object {
+            position: point(r),
+            rotation: point(r),
+            scale: -size(r),
+            navigation: [Role::Shell, Role::Solid, Role::Ignore][r.usize(..3)],
+            group: name(r, 0),
+            hidden: r.bool(),
+            locked: r.bool(),
+            velocity: point(r),
+            spin: point(r),
+            color: Some([r.u8(..), r.u8(..), r.u8(..)]),
+            ..Object::new(name(r, index), shape)
+        });
+        let resolution = if r.bool() {
+            Resolution::Layers(r.u8(..=12))
+        } else {
+            Resolution::VoxelSize(number(r))
+        };
+        level.volumes.push(Volume {
+            rotation: point(r),
+            resolution,
+            ..Volume::new(name(r, index), point(r), size(r))
+        });
+        level.agents.push(Agent::new(name(r, index), number(r)));
+        level.bookmarks.push(Bookmark::new(name(r, index), point(r), point(r)));
+        level.routes.push(Route {
+            agent: Some(level.agents[index].name.clone()),
+            max_length: Some(number(r)),
+            expect: if r.bool() { Expect::Reachable } else { Expect::Unreachable },
+            ..Route::new(name(r, index), point(r), point(r))
+        });
+    }
+    level
+}
+
+#[test]
+fn any_level_comes_back_exactly_and_the_ron_crate_reads_it_alike() {
+    #[derive(serde::Deserialize)]
+    #[serde(rename = "Level")]
+    struct Plain {
+        objects: Vec<PlainObject>,
+    }
+    #[derive(serde::Deserialize)]
+    struct PlainObject {
+        name: String,
+        position: (f64, f64, f64),
+    }
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..50 {
+        let level = random_level(&mut random);
+        assert_eq!(parse(&text_of(&level)), level);
+        assert_eq!(parse(&level.to_text(Path::new(""))), level, "with absolute paths");
+        let plain: Plain = ron::from_str(&text_of(&level)).unwrap();
+        let theirs =
+            plain.objects.iter().map(|object| (&object.name, DVec3::from(object.position)));
+        assert!(theirs.eq(level.objects.iter().map(|object| (&object.name, object.position))));
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
+    let ball = r#"name: "a", shape: Sphere(radius: 1)"#;
+    let object = |fields: &str| format!("objects: [({ball},\n{fields})]");
+    let shape = |shape: &str| format!("objects: [(name: \"a\",\nshape: {shape})]");
+    let volume = |fields: &str| format!("volumes: [(name: \"v\",\n{fields})]");
+    let cases = [
+        (object("postion: (1, 2, 3)"), "`postion` is not a field of an object. Did you mean `position`?"),
+        (object("pos: (1, 2, 3)"), "Did you mean `position`?"),
+        (object("colour: \"#ffffff\""), "Did you mean `color`?"),
+        (object("color: \"red\""), "`red` is not a colour"),
+        (object("navigation: solid"), "Did you mean `Solid`?"),
+        (object("position: (NaN, 0, 0)"), "`NaN` is not a finite number"),
+        (object("position: (0, -inf, 0)"), "`-inf` is not a finite number"),
+        (object("position: (0, 1e300, 0)"), "too large"),
+        (object("position: (1,5, 2, 3)"), "Write it as `(x, y, z)`"),
+        (object("position: (1m, 2, 3)"), "with no unit"),
+        (object("scale: (1, 0, 1)"), "`scale` cannot be zero"),
+        (object("name: \"b\""), "`name` is given twice"),
+        (object("hidden: true locked: true"), "missing comma"),
+        (object("group: \"open"), "a quote is never closed"),
+        (object("group: “walls”"), "straight double quotes"),
+        (object("/* never closed"), "a comment that is never closed"),
+        (shape("Box(size: (1, -2, 3))"), "`size` cannot be negative"),
+        (shape("Spere(radius: 1)"), "Did you mean `Sphere`?"),
+        (shape("Capsule(radius: 1)"), "`height` is missing"),
+        (shape("Hull(points: [(0, 0, 0)])"), "at least 4 points"),
+        (shape("Mesh(path: \"\")"), "is not a path"),
+        (volume("size: (1, 1, 1), layers: 13"), "from 0 to 12"),
+        (volume("size: (1, 1, 1), layers: 3, voxel_size: 1"), "Keep one"),
+        (format!("objects: [({ball}),\n({ball})]"), "two objects are named `a`. Rename this one, or the one on line 2"),
+        (
+            "agents: [(name: \"drone\")], routes: [\n(name: \"r\", agent: \"dron\", from: (0, 0, 0), to: (0, 0, 0))]".into(),
+            "Did you mean `drone`?",
+        ),
+    ];
+    for (body, expected) in cases {
+        let error =
+            Level::parse(&format!("Level(version: 1,\n{body}\n)"), Path::new("")).unwrap_err();
+        assert!(error.line == Some(3) && error.to_string().contains(expected), "{body}\n{error}");
+    }
+    for (text, expected) in [
+        ("Level(version: 2, zones: [])", "Update Voxwing"),
+        ("", "A level file looks like"),
+        ("Level()", "`version` is missing"),
+    ] {
+        assert!(
+            Level::parse(text, Path::new("")).unwrap_err().to_string().contains(expected),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_file_cut_short_is_refused_and_a_mangled_one_never_panics() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let text: Vec<char> = text_of(&random_level(&mut random)).trim_end().chars().collect();
+    for _ in 0..1000 {
+        let cut: String = text[..random.usize(..text.len())].iter().collect();
+        assert!(Level::parse(&cut, Path::new("")).is_err(), "{cut}");
+        let mut mangled = text.clone();
+        mangled[random.usize(..text.len())] = text[random.usize(..text.len())];
+        if let Ok(level) = Level::parse(&String::from_iter(mangled), Path::new("")) {
+            assert_eq!(parse(&text_of(&level)).objects.len(), level.objects.len());
+        }
+    }
+    assert!(Level::parse(&"(".repeat(1_000_000), Path::new("")).is_err());
+}
+
+#[test]
+fn windows_paths_mean_what_their_author_meant() {
+    for written in [
+        r#""meshes\rock.glb""#,
+        r#""meshes\\rock.glb""#,
+        r#"r"meshes\rock.glb""#,
+        r#"".\meshes\old\..\rock.glb""#,
+    ] {
+        let level = parse(&format!(
+            r#"Level(version: 1, objects: [(name: "a", shape: Mesh(path: {written}))])"#
+        ));
+        assert!(text_of(&level).contains(r#"path: "meshes/rock.glb""#), "{written}");
+    }
+}
+
+#[test]
+fn saving_into_another_folder_keeps_the_meshes() {
+    let root = tempfile::tempdir().unwrap();
+    let (first, second) = (root.path().join("a.ron"), root.path().join("drafts/old/b.ron"));
+    fs::create_dir_all(second.parent().unwrap()).unwrap();
+    fs::write(
+        &first,
+        r#"Level(version: 1, objects: [(name: "a", shape: Mesh(path: "art/gone.obj"))])"#,
+    )
+    .unwrap();
+    let level = Level::load(&first).unwrap();
+    level.save(&second).unwrap();
+    assert!(fs::read_to_string(&second).unwrap().contains(r#"path: "../../art/gone.obj""#));
+    assert_eq!(Level::load(&second).unwrap(), level);
+}
+
+#[test]
+fn a_level_that_would_not_open_again_is_not_saved_over_one_that_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.ron");
+    let mut level = parse(COMMENTED);
+    level.save(&path).unwrap();
+    level.objects[0].position.x = f64::NAN;
+    assert!(level.save(&path).unwrap_err().cause.contains("not saved"));
+    assert!(Level::load(&path).is_ok());
+}

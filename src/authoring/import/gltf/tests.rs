@@ -1,1 +1,168 @@
+use base64::Engine;
+use glam::DVec3;
+use serde_json::{Value, json};
 
+use crate::import::tests::{import, mesh, names, survives_damage};
+use crate::import::{PartKind, Result};
+
+/// The corners of a unit square in the XY plane, in the order of a strip.
+const SQUARE: [[f32; 3]; 4] = [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.], [1., 1., 0.]];
+
+fn bytes_of(numbers: &[f32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+/// A file whose one node holds that square, with `changes` replacing its top-level fields.
+fn document(changes: Value) -> Value {
+    let mut root = json!({
+        "asset": {"version": "2.0"},
+        "materials": "not even a list",
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 48}],
+        "buffers": [{}],
+    });
+    root.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    root
+}
+
+fn glb(changes: Value, binary: &[u8]) -> Vec<u8> {
+    let json = document(changes).to_string();
+    let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
+    [
+        b"glTF\x02\0\0\0\0\0\0\0",
+        &length(json.as_bytes())[..],
+        b"JSON",
+        json.as_bytes(),
+        &length(binary),
+        b"BIN\0",
+        binary,
+    ]
+    .concat()
+}
+
+fn square(changes: Value) -> Result<crate::import::Model> {
+    import("a.glb", glb(changes, &bytes_of(SQUARE.as_flattened())))
+}
+
+#[test]
+fn nodes_nest_and_name_their_parts_and_mirrors_keep_the_facing() {
+    let model = square(json!({"nodes": [
+        {"name": "wall", "translation": [10, 0, 0], "scale": [2, 2, 2], "children": [1, 2, 3]},
+        {"mesh": 0},
+        {"mesh": 0, "scale": [-1, 1, 1]},
+        {"mesh": 0, "name": "top-colonly", "rotation": [0, 0, 2, 0]},
+        {"mesh": 0, "name": "not in the scene"},
+    ]}))
+    .unwrap();
+    assert_eq!(names(&model), ["wall", "wall 2", "top-colonly"]);
+    assert_eq!(model.parts()[2].kind, PartKind::Collision);
+    let mesh = mesh(&model);
+    assert_eq!(
+        (mesh.bounds().min, mesh.bounds().max),
+        (DVec3::new(8., -2., 0.), DVec3::new(12., 2., 0.))
+    );
+    assert!(mesh.area() == 12.0 && mesh.triangles().all(|triangle| triangle.normal() == DVec3::Z));
+}
+
+#[test]
+fn instances_morphs_and_skins_place_the_mesh() {
+    let instanced = json!({"nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}}]});
+    let instanced = mesh(&square(instanced).unwrap());
+    assert_eq!((instanced.area(), instanced.bounds().max), (4.0, DVec3::new(2.0, 2.0, 0.0)));
+
+    let primitive = json!({"attributes": {"POSITION": 0}, "mode": 5, "targets": [{"POSITION": 0}]});
+    let morphed = square(json!({"meshes": [{"weights": [0.5], "primitives": [primitive]}]}));
+    assert_eq!(mesh(&morphed.unwrap()).area(), 2.25);
+
+    let skinned = json!({
+        "nodes": [{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"translation": [0, 0, 5]}],
+        "scenes": [{"nodes": [0, 1]}],
+        "skins": [{"joints": [1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}, "mode": 5}]}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+            {"componentType": 5121, "count": 4, "type": "VEC4"},
+            {"bufferView": 1, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"},
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 16}],
+    });
+    let binary = [bytes_of(SQUARE.as_flattened()), [255, 0, 0, 0].repeat(4)].concat();
+    assert_eq!(
+        mesh(&import("a.glb", glb(skinned, &binary)).unwrap()).bounds().max,
+        DVec3::new(1.0, 1.0, 5.0)
+    );
+}
+
+#[test]
+fn quantised_interleaved_and_sparse_positions_are_read() {
+    let changes = json!({
+        "extensionsRequired": ["KHR_mesh_quantization", "EXT_texture_webp"],
+        "accessors": [{
+            "bufferView": 0, "componentType": 5120, "normalized": true, "count": 4, "type": "VEC3",
+            "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 1}},
+        }],
+        "bufferViews": [{"buffer": 0, "byteLength": 16, "byteStride": 4}, {"buffer": 0, "byteOffset": 16, "byteLength": 4}],
+    });
+    let binary = [0, 0, 0, 9, 127, 0, 0, 9, 0, 127, 0, 9, 0, 0, 0, 9, 3, 127, 127, 128];
+    let bounds = mesh(&import("a.glb", glb(changes, &binary)).unwrap()).bounds();
+    assert_eq!((bounds.min, bounds.max), (DVec3::NEG_Z, DVec3::new(1.0, 1.0, 0.0)));
+}
+
+fn compressed_square(stride: usize) -> Vec<u8> {
+    let packed = meshopt::encode_vertex_buffer(&SQUARE).unwrap();
+    let extension = json!({"buffer": 0, "byteLength": packed.len(), "byteStride": stride, "count": 4, "mode": "ATTRIBUTES"});
+    let view = json!({"buffer": 1, "byteLength": 48, "extensions": {"EXT_meshopt_compression": extension}});
+    glb(json!({"bufferViews": [view], "buffers": [{}, {}]}), &packed)
+}
+
+#[test]
+fn meshopt_and_embedded_buffers_are_decoded() {
+    assert_eq!(mesh(&import("a.glb", compressed_square(12)).unwrap()).area(), 1.0);
+    assert!(
+        import("a.glb", compressed_square(13)).unwrap_err().cause.contains("cannot be decoded")
+    );
+    let data = base64::engine::general_purpose::STANDARD.encode(bytes_of(SQUARE.as_flattened()));
+    let buffers = json!([{"uri": format!("data:application/octet-stream;base64,{data}")}, {"uri": "unused.bin"}]);
+    let text = format!("\u{feff}{}", document(json!({"buffers": buffers})));
+    assert_eq!(mesh(&import("a.gltf", text).unwrap()).area(), 1.0);
+}
+
+#[test]
+fn a_deep_hierarchy_does_not_overflow_the_stack() {
+    let chain = (1..20_000).map(|child| json!({"children": [child]}));
+    let nodes: Vec<Value> = chain.chain([json!({"mesh": 0})]).collect();
+    assert_eq!(mesh(&square(json!({"nodes": nodes})).unwrap()).area(), 1.0);
+}
+
+#[test]
+fn absurd_and_incomplete_files_are_refused_before_memory_is_spent() {
+    let positions = |count: u64, view: Value| json!({"accessors": [{"bufferView": view, "componentType": 5126, "count": count, "type": "VEC3"}]});
+    let packed = json!({"count": 1_u64 << 40, "byteStride": 12, "mode": "ATTRIBUTES"});
+    for (changes, expected) in [
+        (positions(1 << 60, Value::Null), "the limit is"),
+        (positions(5, json!(0)), "too short for 5 elements"),
+        (
+            json!({"bufferViews": [{"extensions": {"EXT_meshopt_compression": packed}}]}),
+            "the limit is",
+        ),
+        (json!({"nodes": [{"children": [1]}, {"children": [0]}]}), "inside itself"),
+        (json!({"nodes": [{"mesh": 3}]}), "refers to mesh 3"),
+        (
+            json!({"buffers": [{"uri": "lost%20file.bin"}]}),
+            "a.glb: its geometry is in `lost file.bin`, but there is no such file",
+        ),
+        (
+            json!({"extensionsRequired": ["ACME_bent_space"]}),
+            "needs the extension `ACME_bent_space`",
+        ),
+    ] {
+        let error = square(changes).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+    assert!(import("a.gltf", format!("{{\"extras\": {}", "[".repeat(1_000_000))).is_err());
+    survives_damage("a.glb", &compressed_square(12));
+    survives_damage("a.glb", &glb(json!({}), &bytes_of(SQUARE.as_flattened())));
+}

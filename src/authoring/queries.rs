@@ -1,0 +1,276 @@
+//! Files of path queries: a `.3dscen`, or rows of six numbers however they were typed or exported.
+
+use std::path::Path;
+
+use glam::DVec3;
+
+use crate::error::quoted;
+use crate::{FileError, text};
+
+/// A start and a goal, in metres.
+pub type Ends = [DVec3; 2];
+
+/// Reads a file of queries.
+pub fn load(path: &Path) -> Result<Vec<Ends>, FileError> {
+    let is_scenario =
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("3dscen"));
+    parse(&text::read_bytes(path)?, is_scenario).map_err(|error| error.in_file(path))
+}
+
+/// Reads queries from a file's bytes. A scenario is also known by its first line, `version 1`.
+pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
+    let text = text::decode_leniently(bytes);
+    let mut rows = text::numbered_lines(&text).filter(|(_, row)| !is_blank(row)).peekable();
+    let is_scenario = is_scenario || rows.peek().is_some_and(|(_, row)| is_version(row));
+    let mut headings = Vec::new();
+    while let Some((_, heading)) = rows.next_if(|(_, row)| is_comment(row) || !is_data(row)) {
+        headings.push(heading);
+    }
+    let Some(&(_, first)) = rows.peek() else {
+        if is_scenario
+            || headings.iter().all(|row| {
+                is_comment(row) || Separator::ALL.iter().any(|s| named_columns(row, *s).is_some())
+            })
+        {
+            return Ok(Vec::new());
+        }
+        return Err(FileError::new("there are no queries in this file", REMEDY));
+    };
+    let separator = Separator::of(first);
+    let header = headings.iter().rev().find_map(|row| Some((*row, named_columns(row, separator)?)));
+    let layout = match header {
+        Some((_, columns)) => Layout::Named(separator, columns),
+        None if is_scenario => Layout::Scenario,
+        None => Layout::Plain,
+    };
+    // In a scenario `x y z` is a voxel, and means its centre.
+    let offset = if is_scenario { 0.5 } else { 0.0 };
+    rows.filter(|(_, row)| !is_comment(row) && !headings.contains(row))
+        .map(|(line, row)| {
+            layout.read(row).map(|ends| ends.map(|end| end + offset)).map_err(|e| e.at_line(line))
+        })
+        .collect()
+}
+
+const REMEDY: &str = "Write each query as six numbers: the start's x, y and z, then the goal's";
+
+fn is_blank(row: &str) -> bool {
+    row.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|'))
+}
+
+fn is_comment(row: &str) -> bool {
+    let row = row.trim_start();
+    row.starts_with('#') || row.starts_with("//")
+}
+
+fn is_version(row: &str) -> bool {
+    matches!(Separator::Any.cells(row)[..], [word, version] if word.eq_ignore_ascii_case("version") && is_number(version))
+}
+
+/// Whether a row is meant as a query, even a mistyped one, and so must not be skipped as a title.
+fn is_data(row: &str) -> bool {
+    let cells = Separator::Any.cells(row);
+    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+    numbers >= 6 || (numbers >= 3 && 2 * numbers > cells.len())
+}
+
+/// Where in a row the six numbers are.
+enum Layout {
+    /// They are all that it holds.
+    Plain,
+    /// They come first, before the optimal length and its ratio.
+    Scenario,
+    /// A header says, so other columns may lie among them.
+    Named(Separator, [usize; 6]),
+}
+
+impl Layout {
+    fn read(&self, row: &str) -> Result<Ends, FileError> {
+        let row = row.split(" #").next().unwrap_or(row);
+        let separator =
+            if let Self::Named(separator, _) = self { *separator } else { Separator::of(row) };
+        let mut cells = separator.cells(row);
+        match self {
+            Self::Named(_, columns) => {
+                cells = columns.map(|i| cells.get(i).copied().unwrap_or("")).into()
+            }
+            Self::Plain | Self::Scenario => cells.retain(|cell| !cell.is_empty()),
+        }
+        if matches!(self, Self::Scenario) {
+            cells.truncate(6);
+        }
+        if cells.len() != 6 {
+            let remedy = format!(
+                "{REMEDY}; with other columns, add a header that names those `sx sy sz gx gy gz`"
+            );
+            return Err(FileError::new(
+                format!("a query has six values, and this row has {}", cells.len()),
+                remedy,
+            ));
+        }
+        let numbers = cells.iter().map(|cell| coordinate(cell, separator));
+        let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
+        Ok([DVec3::from_slice(&numbers[..3]), DVec3::from_slice(&numbers[3..])])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Separator {
+    Symbol(char),
+    Space,
+    /// A mixture, as in `1,2,3 4,5,6`.
+    Any,
+}
+
+impl Separator {
+    const ALL: [Self; 6] = [
+        Self::Symbol(';'),
+        Self::Symbol('\t'),
+        Self::Symbol(','),
+        Self::Symbol('|'),
+        Self::Space,
+        Self::Any,
+    ];
+
+    /// The first that cuts six numbers out of `row`; failing that, six values of any kind.
+    fn of(row: &str) -> Self {
+        let first_with = |wanted: fn(&str) -> bool| {
+            Self::ALL.into_iter().find(|separator| {
+                separator.cells(row).into_iter().filter(|cell| wanted(cell)).count() >= 6
+            })
+        };
+        // With decimal commas, too few cells between semicolons could pass for six between commas.
+        let fallback = if row.contains(';') { Self::Symbol(';') } else { Self::Any };
+        match first_with(is_number).or_else(|| first_with(|cell| !cell.is_empty())) {
+            Some(Self::Any | Self::Symbol(',')) if row.contains(';') && !row.contains('"') => {
+                fallback
+            }
+            found => found.unwrap_or(fallback),
+        }
+    }
+
+    /// The cells of a row, without quotes or brackets. Only a symbol can leave one empty.
+    fn cells(self, row: &str) -> Vec<&str> {
+        let mut in_quotes = false;
+        let separates = |c: char| {
+            in_quotes ^= c == '"';
+            match self {
+                Self::Symbol(symbol) => c == symbol && !in_quotes,
+                Self::Space => c.is_whitespace() && !in_quotes,
+                Self::Any => c.is_whitespace() || matches!(c, ',' | ';' | '|'),
+            }
+        };
+        let padding =
+            |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | ')' | '[' | ']');
+        let cells = row.split(separates).map(|cell| cell.trim_matches(padding));
+        cells.filter(|cell| matches!(self, Self::Symbol(_)) || !cell.is_empty()).collect()
+    }
+}
+
+/// A number, which may have a decimal comma or a typographic minus.
+fn number(cell: &str) -> Option<f64> {
+    cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok())
+}
+
+fn is_number(cell: &str) -> bool {
+    !cell.starts_with(',') && !cell.ends_with(',') && number(cell).is_some()
+}
+
+fn coordinate(cell: &str, separator: Separator) -> Result<f64, FileError> {
+    // Spreadsheets separate by semicolons exactly where the comma is the decimal mark.
+    let may_be_thousands = cell.split_once(',').is_some_and(|(whole, rest)| {
+        let whole = whole.trim_start_matches(['-', '+', '−']);
+        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    });
+    if may_be_thousands && separator != Separator::Symbol(';') {
+        return Err(FileError::new(
+            format!("the comma in {} could mark decimals or thousands", quoted(cell)),
+            "Write numbers with a decimal point and no thousands separator",
+        ));
+    }
+    number(cell).filter(|number| number.is_finite()).ok_or_else(|| match cell {
+        "" => FileError::new("a coordinate is missing", REMEDY),
+        _ => FileError::new(
+            format!("{} is not a finite number", quoted(cell)),
+            "Write it like `2` or `-0.5`, with no unit",
+        ),
+    })
+}
+
+/// The columns of a header that names all six coordinates, as `sx`, `Start X`, `to_y` or `z2` do.
+fn named_columns(header: &str, separator: Separator) -> Option<[usize; 6]> {
+    const ENDS: [&[&str]; 2] = [
+        &["s", "start", "from", "source", "src", "origin", "a", "1"],
+        &["g", "goal", "to", "target", "dst", "destination", "end", "e", "b", "2"],
+    ];
+    let simplified = |cell: &str| -> String {
+        let without_unit = cell.split(['(', '[']).next().unwrap_or(cell);
+        without_unit.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect()
+    };
+    let header = header.trim_start_matches(['#', '/']);
+    let names: Vec<String> = separator.cells(header).into_iter().map(simplified).collect();
+    let mut columns = [0; 6];
+    for (index, column) in columns.iter_mut().enumerate() {
+        let axis = ['x', 'y', 'z'][index % 3];
+        *column = names.iter().position(|name| {
+            let ends = [name.strip_suffix(axis), name.strip_prefix(axis)];
+            ends.iter().flatten().any(|end| ENDS[index / 3].contains(end))
+        })?;
+    }
+    Some(columns)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::tests::as_people_save;
+
+    const EXPECTED: [Ends; 2] = [
+        [DVec3::new(1.5, -2.0, 3.0), DVec3::new(4.0, 5.25, -6.0)],
+        [DVec3::ZERO, DVec3::new(1000.0, 8.0, 9.0)],
+    ];
+
+    #[test]
+    fn every_layout_gives_the_same_queries() {
+        for text in [
+            "1.5 -2 3 4 5.25 -6\n0 0 0 1e3 8 9\n",
+            "# flights\n\n  1.5\t-2\t\t3\t4\t5.25\t-6\n\n0 0 0  1000 8 9 # far\n",
+            "1.5,-2,3 4,5.25,-6\n(0, 0, 0) (1000, 8, 9)\n",
+            "Flights for level 3,,,,,\n,,,,,\nsx,sy,sz,gx,gy,gz\n1.5,-2,3,4,5.25,-6,\n0,0,0,1000,8,9\n,,,,,\n",
+            "sep=;\n1,5;−2;3;4;5,250;-6\n0;0;0;1000;8;9\n",
+            "1,5 -2 3 4 5,25 -6\n0 0 0 1000 8 9\n",
+            "\"1.5\",\"-2\",\"3\",\"4\",\"5.25\",\"-6\"\n\"0\",\"0\",\"0\",\"1000\",\"8\",\"9\"\n",
+            ",Name,Goal X (m),Goal Y (m),Goal Z (m),from_x,from_y,from_z\n\
+             0,\"hall, up\",4,5.25,-6,1.5,-2,3\n1,,1000,8,9,0,0,0\n",
+        ] {
+            for bytes in as_people_save(text) {
+                assert_eq!(parse(&bytes, false).as_deref(), Ok(&EXPECTED[..]), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_scenario_means_the_centres_of_voxels() {
+        let queries = parse(b"version 1\nA1.3dmap\n1 2 3 4 5 6 5.196 1.000\n", false).unwrap();
+        assert_eq!(queries, [[DVec3::new(1.5, 2.5, 3.5), DVec3::new(4.5, 5.5, 6.5)]]);
+    }
+
+    #[test]
+    fn a_doubtful_row_is_refused_at_its_line_and_never_skipped() {
+        for (text, line, cause) in [
+            ("1 2 3 4 5 6x\n1 2 3 4 5 6", 1, "`6x` is not"),
+            ("1 2 3 4 5 6\n1 2 3 4 5", 2, "has 5"),
+            ("1,5;2,5;3,5", 1, "has 3"),
+            ("7,1,2,3,4,5,6", 1, "has 7"),
+            ("1 2 3 4 5 6\n\n1 2 3 4 5 nan", 3, "`nan` is not"),
+            ("1\t2\t3\t4\t5\t1,234", 1, "decimals or thousands"),
+            ("sx,sy,sz,gx,gy,gz\n1,2,3,4,5,6\n1,2,,4,5,6", 3, "missing"),
+            ("1 2 3 4 5 6\nTotal", 2, "has 1"),
+        ] {
+            let error = parse(text.as_bytes(), false).unwrap_err();
+            assert!(error.line == Some(line) && error.cause.contains(cause), "{text}: {error}");
+        }
+        assert!(parse(b"this is no file of queries", false).is_err());
+        assert_eq!(parse(b"", false), Ok(Vec::new()));
+    }
+}

@@ -1,0 +1,251 @@
+//! `voxwing info`: what a level, a model or a `.svo` holds.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use voxwing_authoring::assets::Assets;
+use voxwing_authoring::import::PartKind;
+use voxwing_authoring::level::{Level, MeshSpec, Object, ShapeSpec};
+use voxwing_authoring::open::Opened;
+use voxwing_runtime::geometry::{Aabb, Collider, Shape};
+
+use super::Answer;
+use super::input::{self, ImportFlags};
+use super::output::{self, Output, count, number, printable};
+use super::summary::Summary;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A level, a model or a .svo
+    file: PathBuf,
+    /// List a model's parts and spawn points
+    #[arg(long)]
+    parts: bool,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    import: ImportFlags,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
+    let assets = Assets::default();
+    match input::open(&arguments.file, arguments.import.options(), &assets)? {
+        Opened::Level(level) => describe_level(arguments, &level, &assets, out)?,
+        Opened::Model(mesh) => describe_model(arguments, &mesh, &assets, out)?,
+        Opened::Baked(navigation) => {
+            let bytes = arguments.file.metadata()?.len();
+            Summary::of(&navigation, bytes).print(&arguments.file, arguments.json, out)?;
+        }
+    }
+    Ok(Answer::Done)
+}
+
+/// The triangles of some colliders. Round shapes count as they are drawn.
+#[derive(Serialize)]
+struct Geometry {
+    triangles: usize,
+    area: f64,
+    bounds: Bounds,
+}
+
+/// All zero where there is no geometry.
+#[derive(Serialize)]
+struct Bounds {
+    min: [f64; 3],
+    max: [f64; 3],
+}
+
+impl Geometry {
+    fn of(colliders: &[Collider]) -> Self {
+        let measure = |collider: &Collider| {
+            let (surface, affine) = (collider.shape.surface(), collider.transform.affine());
+            let placed = surface.triangles().map(|triangle| triangle.transformed(&affine));
+            // A mesh's box, turned, is looser than the box of its turned triangles.
+            let bounds = match collider.shape {
+                Shape::Mesh(_) => Aabb::from_points(placed.clone().flat_map(|triangle| triangle.0)),
+                _ => collider.bounds(),
+            };
+            (placed.len(), placed.map(|triangle| triangle.area()).sum::<f64>(), bounds)
+        };
+        // Summed in order, so that the last digit does not depend on the threads.
+        let measures: Vec<_> = colliders.par_iter().map(measure).collect();
+        let (triangles, area, bounds) = (measures.iter())
+            .fold((0, 0.0, Aabb::EMPTY), |sum, one| {
+                (sum.0 + one.0, sum.1 + one.1, sum.2.union(&one.2))
+            });
+        let corners = if bounds.is_empty() {
+            [[0.0; 3]; 2]
+        } else {
+            [bounds.min, bounds.max].map(Into::into)
+        };
+        Self { triangles, area, bounds: Bounds { min: corners[0], max: corners[1] } }
+    }
+
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        let bounds = Aabb::new(self.bounds.min.into(), self.bounds.max.into());
+        out.row(
+            "surface",
+            format_args!("{}, {} m²", count(self.triangles, "triangle"), number(self.area)),
+        )?;
+        out.row("size", output::size(bounds.size()))?;
+        out.row(
+            "bounds",
+            format_args!("{} to {}", output::point(bounds.min), output::point(bounds.max)),
+        )
+    }
+}
+
+#[derive(Serialize)]
+struct LevelInfo {
+    #[serde(flatten)]
+    geometry: Geometry,
+    object_count: usize,
+    volume_count: usize,
+    route_count: usize,
+}
+
+fn describe_level(
+    arguments: &Arguments,
+    level: &Level,
+    assets: &Assets,
+    out: &mut Output,
+) -> Result<()> {
+    let colliders = input::colliders(&arguments.file, &level.objects, assets)?;
+    let colliders: Vec<Collider> = colliders.into_iter().map(|(_, collider)| collider).collect();
+    let info = LevelInfo {
+        geometry: Geometry::of(&colliders),
+        object_count: level.objects.len(),
+        volume_count: level.volumes.len(),
+        route_count: level.routes.len(),
+    };
+    if arguments.json {
+        return Ok(out.json(&info)?);
+    }
+    let (objects, routes) = (count(info.object_count, "object"), count(info.route_count, "route"));
+    writeln!(out, "{}: a level with {objects} and {routes}", arguments.file.display())?;
+    info.geometry.print(out)?;
+    for agent in level.runtime_agents() {
+        out.row(
+            "agent",
+            format_args!("\"{}\", radius {} m", printable(&agent.name), number(agent.radius)),
+        )?;
+    }
+    for volume in level.runtime_volumes() {
+        let resolution = match voxwing_runtime::svo::Grid::new(&volume) {
+            Ok(grid) => format!(
+                "{}, so voxels of {} m",
+                count(grid.layers(), "layer"),
+                number(grid.voxel_size())
+            ),
+            Err(error) => error.to_string(),
+        };
+        out.row(
+            "volume",
+            format_args!(
+                "\"{}\", {}, {resolution}",
+                printable(&volume.name),
+                output::size(volume.size)
+            ),
+        )?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct ModelInfo<'a> {
+    #[serde(flatten)]
+    geometry: Geometry,
+    closed: bool,
+    parts: Vec<PartInfo<'a>>,
+    spawns: Vec<SpawnInfo>,
+}
+
+#[derive(Serialize)]
+struct PartInfo<'a> {
+    name: &'a str,
+    kind: &'static str,
+    triangles: usize,
+    included: bool,
+}
+
+#[derive(Serialize)]
+struct SpawnInfo {
+    name: String,
+    class: String,
+    position: [f64; 3],
+}
+
+fn describe_model(
+    arguments: &Arguments,
+    mesh: &MeshSpec,
+    assets: &Assets,
+    out: &mut Output,
+) -> Result<()> {
+    let model = assets.model(&mesh.path)?;
+    let collider = assets.collider(&Object::new("", ShapeSpec::Mesh(mesh.clone())))?;
+    let parts = model.parts().iter().map(|part| PartInfo {
+        name: &part.name,
+        kind: match part.kind {
+            PartKind::Visible => "visible",
+            PartKind::Collision => "collision",
+            PartKind::Invisible => "invisible",
+            PartKind::Passable => "passable",
+        },
+        triangles: part.triangle_count(),
+        included: mesh.options.includes(part),
+    });
+    let spawns = (model.spawns(&mesh.options)).map(|spawn| SpawnInfo {
+        name: spawn.name,
+        class: spawn.class,
+        position: spawn.position.into(),
+    });
+    let info = ModelInfo {
+        closed: !matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed()),
+        geometry: Geometry::of(&[collider]),
+        parts: parts.collect(),
+        spawns: spawns.collect(),
+    };
+    if arguments.json {
+        return Ok(out.json(&info)?);
+    }
+    writeln!(out, "{}: {}", arguments.file.display(), model.format().label())?;
+    info.geometry.print(out)?;
+    match model.voxels() {
+        Some(voxels) => out.row("blocked", count(voxels.voxels().len(), "voxel"))?,
+        None => info.print_contents(arguments.parts, out)?,
+    }
+    Ok(())
+}
+
+impl ModelInfo<'_> {
+    fn print_contents(&self, in_full: bool, out: &mut Output) -> io::Result<()> {
+        out.row(
+            "closed",
+            if self.closed { "yes, so it can be solid" } else { "no, so it is a shell" },
+        )?;
+        if !in_full {
+            let (parts, spawns) =
+                (count(self.parts.len(), "part"), count(self.spawns.len(), "spawn point"));
+            return out.row("holds", format_args!("{parts} and {spawns}; --parts lists them"));
+        }
+        for part in &self.parts {
+            let (name, triangles) = (printable(part.name), count(part.triangles, "triangle"));
+            let left_out = if part.included { "" } else { ", left out" };
+            out.row("part", format_args!("\"{name}\": {triangles}, {}{left_out}", part.kind))?;
+        }
+        self.spawns.iter().try_for_each(|spawn| {
+            out.row(
+                "spawn",
+                format_args!(
+                    "\"{}\" at {}",
+                    printable(&spawn.name),
+                    output::point(spawn.position.into())
+                ),
+            )
+        })
+    }
+}

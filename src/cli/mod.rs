@@ -1,0 +1,119 @@
+//! The command line, one file for each command.
+//!
+//! Results go to standard output, for people or as JSON; progress and warnings go to standard
+//! error. The exit status is 0 when done, 1 for a negative answer and 2 for bad input or usage.
+
+mod bake;
+mod contacts;
+mod info;
+mod input;
+mod output;
+mod path;
+mod progress;
+mod summary;
+mod values;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Output;
+
+/// A level editor for games in which things fly.
+#[derive(Parser)]
+#[command(
+    name = "voxwing",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "With no command, opens the editor. No command needs a display.\n\
+                  Exit status: 0 done, 1 a negative answer, 2 bad input or usage."
+)]
+struct Arguments {
+    /// A level, a model, a map or a .svo to open in the editor
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Describe a level, a model or a .svo
+    Info(info::Arguments),
+    /// Bake a level or a model into a .svo
+    Bake(bake::Arguments),
+    /// Find flight paths in a .svo
+    Path(path::Arguments),
+    /// List the objects of a level that touch or overlap
+    Contacts(contacts::Arguments),
+}
+
+/// How a command ended, when its input was good.
+#[derive(Clone, Copy)]
+enum Answer {
+    Done,
+    Negative,
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        Some(command) => run(command),
+        None => edit(arguments.file).map(|()| Answer::Done),
+    };
+    match outcome {
+        Ok(Answer::Done) => ExitCode::SUCCESS,
+        Ok(Answer::Negative) => ExitCode::from(1),
+        Err(error) => {
+            output::error(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<Answer> {
+    let out = &mut Output::new(io::stdout());
+    let answer = match command {
+        Command::Info(arguments) => info::run(&arguments, out),
+        Command::Bake(arguments) => bake::run(&arguments, out),
+        Command::Path(arguments) => path::run(&arguments, out),
+        Command::Contacts(arguments) => contacts::run(&arguments, out),
+    }?;
+    out.flush()?;
+    Ok(answer)
+}
+
+#[cfg(feature = "gui")]
+fn edit(file: Option<PathBuf>) -> anyhow::Result<()> {
+    if let Some(file) = file.as_deref().filter(|file| !file.exists()) {
+        use clap::CommandFactory;
+        let mut error =
+            voxwing_authoring::FileError::reading(file, &io::ErrorKind::NotFound.into());
+        if file.extension().is_none() {
+            let program = Arguments::command();
+            let commands = program.get_subcommands().map(clap::Command::get_name);
+            error.cause = "there is no such file or command".to_owned();
+            error.remedy = voxwing_authoring::error::suggest(&file.to_string_lossy(), commands);
+        }
+        return Err(error.into());
+    }
+    anyhow::bail!("the editor is not in this build")
+}
+
+#[cfg(not(feature = "gui"))]
+fn edit(_: Option<PathBuf>) -> anyhow::Result<()> {
+    anyhow::bail!(
+        "this build has no editor. Give a command (`voxwing --help` lists them), \
+         or build with the feature `gui`."
+    )
+}
+
+/// Makes all parallel work use `threads` threads. Call it before any such work.
+fn use_threads(threads: u16) -> anyhow::Result<()> {
+    use anyhow::Context;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+    pool.build_global()
+        .with_context(|| format!("{threads} threads cannot be started; ask for fewer"))
+}
