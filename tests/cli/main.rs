@@ -1,0 +1,12 @@
+//! The `voxwing` program, run as scripts and people run it.
+
+mod bake;
+mod contacts;
+mod files;
+mod info;
+mod path;
+mod program;
+mod real_levels;
+mod samples;
+mod solids;
+mod usage;

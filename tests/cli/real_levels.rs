@@ -1,0 +1,103 @@
+//! Other people's levels and models, which are not part of the project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::program::{Folder, number, vector};
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn every_model_has_its_known_triangles_bounds_and_area() {
+    let table = fs::read_to_string(data("expected.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 52);
+    for row in rows {
+        let known: Vec<f64> = row[1..].iter().map(|cell| cell.parse().unwrap()).collect();
+        let info = Folder::new().json_on("info", &data(row[0]), "");
+        let corners = ["min", "max"].map(|corner| vector(&info["bounds"][corner]).to_array());
+        let largest = known[1..7].iter().fold(0.0, |most: f64, it| most.max(it.abs()));
+        assert_eq!(number(&info["triangles"]), known[0], "{}", row[0]);
+        for (found, known) in corners.concat().iter().zip(&known[1..7]) {
+            assert!((found - known).abs() <= 1e-5 * largest, "{}: {}", row[0], info["bounds"]);
+        }
+        // Its polygons are not flat, so their area depends on how they are cut.
+        let tolerance = if row[0].ends_with("nav_test.obj") { 1e-3 } else { 1e-5 };
+        assert!((number(&info["area"]) / known[7] - 1.0).abs() <= tolerance, "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_dungeons_arch_passes_a_radius_of_2_but_not_of_2_3() {
+    let folder = Folder::new();
+    for (radius, status) in [(2.0, "found"), (2.3, "unreachable")] {
+        let flags = format!("-o out.svo --layers 8 --radius {radius}");
+        folder.json_on("bake", &data("levels/dungeon.obj"), &flags);
+        assert_eq!(folder.status("--from 20,13.5,0 --to 40,13.5,0"), status);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_town_is_fitted_without_its_ground() {
+    let town = data("levels/town_model.gltf");
+    let bake = Folder::new().json_on("bake", &town, "-o out.svo --fit-bulk --radius 0.4");
+    let size = vector(&bake["volumes"][0]["size"]);
+    assert!((182.0..200.0).contains(&size.x) && (134.0..150.0).contains(&size.z), "{size}");
+    assert!(number(&bake["volumes"][0]["voxel_size"]) <= 0.2);
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn paths_on_voxel_maps_are_found_and_near_the_grids_optimum() {
+    for map in ["Simple", "Complex"] {
+        let folder = Folder::new();
+        folder.json_on("bake", &data(&format!("warframe/{map}.3dmap")), "-o out.svo");
+        let all = fs::read_to_string(data(&format!("warframe/{map}.3dmap.3dscen"))).unwrap();
+        let rows: Vec<&str> = all.lines().take(2 + 300).collect();
+        folder.write("some.3dscen", rows.join("\n"));
+        let flights = folder.run("path out.svo --queries some.3dscen --json").exits(0).json_lines();
+        assert_eq!(flights.len(), 300);
+        for (row, flight) in rows[2..].iter().zip(flights) {
+            let optimum: f64 = row.split_whitespace().nth(6).unwrap().parse().unwrap();
+            assert!(number(&flight["length"]) <= 1.2 * optimum, "{map}: {row}");
+        }
+    }
+}
+
+/// Bakes a map, and counts the spawn points of a class that can be reached from the first start.
+fn reached(map: &str, start: &str, class: &str) -> (usize, usize) {
+    let (folder, map) = (Folder::new(), data(&format!("quake-map/{map}.map")));
+    folder.json_on("bake", &map, "-o out.svo --layers 7");
+    let info = folder.json_on("info", &map, "");
+    let places = |class: &str| -> Vec<String> {
+        let is_wanted = |spawn: &&Value| spawn["class"].as_str().unwrap().starts_with(class);
+        let spawns = info["spawns"].as_array().unwrap().iter().filter(is_wanted);
+        spawns.map(|spawn| spawn["position"].to_string()).collect()
+    };
+    let start = &places(start)[0];
+    let rows: String = places(class).iter().map(|goal| format!("{start} {goal}\n")).collect();
+    let flights = folder.run_with_input("path out.svo --queries - --json", &rows).json_lines();
+    (flights.iter().filter(|flight| flight["status"] == "found").count(), flights.len())
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_player_reaches_all_but_the_walled_in_monsters() {
+    let (found, monsters) = reached("e0m1", "info_player_start", "monster_");
+    assert!((50..=52).contains(&found) && monsters == 54, "{found} of {monsters}");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_other_maps_bake_with_their_starts_in_free_space() {
+    let (found, starts) = reached("lqdm5", "info_player_", "info_player_");
+    assert!(found > 1 && found == starts, "{found} of {starts}");
+    assert_eq!(reached("old-start", "info_player_start", "info_player_start").0, 1);
+}

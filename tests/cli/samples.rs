@@ -1,0 +1,24 @@
+//! The sample levels do what they claim.
+
+use voxwing_authoring::level::{Expect, SAMPLES};
+
+use crate::program::{Folder, number};
+
+#[test]
+fn every_route_of_every_sample_has_its_expected_outcome() {
+    for sample in SAMPLES {
+        let (folder, level) = (Folder::new(), sample.level());
+        level.save(&folder.path("a.ron")).unwrap();
+        folder.json("bake a.ron -o out.svo");
+        for route in &level.routes {
+            let [from, to] = [route.from, route.to].map(|p| format!("{},{},{}", p.x, p.y, p.z));
+            let agent = route.agent.iter().map(|name| format!("--agent {name}"));
+            let flags = format!("--from {from} --to {to} {}", String::from_iter(agent));
+            let expected = if route.expect == Expect::Reachable { "found" } else { "unreachable" };
+            assert_eq!(folder.status(&flags), expected, "{}: {}", sample.name, route.name);
+            if let Some(most) = route.max_length {
+                assert!(number(&folder.json(&format!("path out.svo {flags}"))["length"]) <= most);
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Mistakes on the command line itself.
+
+use crate::program::{Folder, TWO_ROOMS};
+
+#[test]
+fn a_wrong_flag_or_value_is_named() {
+    let folder = Folder::with("a.ron", TWO_ROOMS);
+    for (line, word) in [
+        ("bake a.ron", "--output"),
+        ("bake a.ron -o out.svo --layers 13", "0..=12"),
+        ("bake a.ron -o out.svo --layers 4 --voxel-size 1", "cannot be used with"),
+        ("bake a.ron -o out.svo --radius -1", "0 or more"),
+        ("bake a.ron -o out.svo --radius nan", "not a number"),
+        ("bake a.ron -o out.svo --voxel-size 0", "more than 0"),
+        ("bake a.ron -o out.svo --threads 0", "--threads"),
+        ("bake a.ron -o out.svo --up z", "do not apply"),
+        ("bake a.ron -o out.svo --solid", "for a bare model"),
+        ("path out.svo --from 1,2 --to 1,2,3", "three numbers"),
+        ("path out.svo --from 1,2,3", "--to"),
+        ("path a.ron --from 1,2,3 --to 1,2,3", "voxwing bake a.ron"),
+        ("info absent.ron", "absent.ron: there is no such file"),
+        ("info .", "this is a folder"),
+    ] {
+        folder.run(line).is_refused(&[word]);
+    }
+    assert!(!folder.path("out.svo").exists());
+}
+
+#[cfg(feature = "gui")]
+#[test]
+fn a_misspelt_command_gets_the_nearest() {
+    Folder::new().run("baek").is_refused(&["no such file or command", "`bake`"]);
+}
