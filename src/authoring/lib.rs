@@ -6,6 +6,7 @@ pub mod analysis;
 pub mod assets;
 pub mod atomic;
 pub mod document;
+pub mod editing;
 pub mod error;
 pub mod folders;
 pub mod import;

@@ -99,7 +99,7 @@ fn edit(file: Option<PathBuf>) -> anyhow::Result<()> {
         }
         return Err(error.into());
     }
-    anyhow::bail!("the editor is not in this build")
+    crate::editor::run(file)
 }
 
 #[cfg(not(feature = "gui"))]

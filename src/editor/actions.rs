@@ -96,6 +96,7 @@ actions! {
     }
     File {
         Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
+        Relink "Relink mesh…" [] "Choose another file for the selected mesh, wherever it is used";
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
     }
     File {
@@ -144,7 +145,6 @@ actions! {
     Arrange {
         DropToSurface "Drop to surface" [PLAIN End] "Lower the selection until it rests on something";
         SnapToGrid "Snap to grid" [] "Move each selected item's lowest corner onto the grid";
-        PushApart "Push apart" [] "Move the selected objects out of what they overlap";
     }
     Arrange {
         Hollow "Hollow into room" [COMMAND_SHIFT K] "Replace each selected box by a floor, walls and a ceiling";
@@ -211,9 +211,9 @@ actions! {
     }
     Navigation {
         PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
-        ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
     }
     Help {
+        ShowProblems "Show problems" [] "List what is wrong with the level";
         Palette "Command palette" [COMMAND P, COMMAND_SHIFT P] "Find any command by name";
         Shortcuts "Keyboard and mouse" [PLAIN F1] "List every shortcut";
     }

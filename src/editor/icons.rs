@@ -10,6 +10,7 @@ pub enum Icon {
     Check,
     ChevronDown,
     ChevronRight,
+    ChevronUp,
     Close,
     DrawBox,
     Error,
@@ -70,6 +71,7 @@ impl Icon {
             Self::Check => &[Line(&[3., 8.5, 6.5, 12., 13., 4.5])],
             Self::ChevronDown => &[Line(&[4.5, 6.5, 8., 10., 11.5, 6.5])],
             Self::ChevronRight => &[Line(&[6.5, 4.5, 10., 8., 6.5, 11.5])],
+            Self::ChevronUp => &[Line(&[4.5, 10., 8., 6.5, 11.5, 10.])],
             Self::Close => &[Line(&[4., 4., 12., 12.]), Line(&[12., 4., 4., 12.])],
             Self::DrawBox => &[Line(&[7.5, 12.5, 1.5, 12.5, 1.5, 2.5, 12.5, 2.5, 12.5, 7.5]), Line(&[12.5, 9.5, 12.5, 15.5]), Line(&[9.5, 12.5, 15.5, 12.5])],
             Self::Error => &[Ring(8., 8., 6.3), Line(&[5.5, 5.5, 10.5, 10.5]), Line(&[10.5, 5.5, 5.5, 10.5])],
@@ -130,4 +132,18 @@ impl Icon {
             }
         }));
     }
+}
+
+/// The window's icon: a wing of voxels.
+pub fn application_icon() -> eframe::egui::IconData {
+    const ROWS: [u8; 8] =
+        [0, 0b0000_0110, 0b0001_1110, 0b0111_1100, 0b0001_1100, 0b0000_1000, 0b0000_1000, 0];
+    const SIDE: u32 = 64;
+    let palette = &super::theme::DARK;
+    let pixels = (0..SIDE * SIDE).flat_map(|index| {
+        let (x, y) = (index % SIDE, index / SIDE);
+        let lit = ROWS[y as usize / 8] & (0x80 >> (x / 8)) != 0 && x % 8 != 7 && y % 8 != 7;
+        if lit { palette.accent } else { palette.chrome }.to_array()
+    });
+    eframe::egui::IconData { rgba: pixels.collect(), width: SIDE, height: SIDE }
 }

@@ -1,9 +1,22 @@
-//! The editor's window.
+//! The editor's window. [`App`] runs a frame; `actions` lists all that it can be told to do.
 
 pub mod actions;
+mod app;
+mod commands;
+mod dialogs;
+pub mod files;
 pub mod icons;
+mod launch;
+mod menus;
 pub mod navigation;
 pub mod notices;
+pub mod panels;
+pub mod settings;
+mod task;
 pub mod theme;
+pub mod tools;
 pub mod viewport;
 pub mod widgets;
+
+pub use app::App;
+pub use launch::run;

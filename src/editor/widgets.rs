@@ -127,6 +127,13 @@ pub fn paint_note(ui: &Ui, rect: Rect, text: &str) -> f32 {
     painter.text(anchor, Align2::RIGHT_CENTER, text, font, colour).left()
 }
 
+/// Selects all of a text field's `text`, so that typing replaces it.
+pub fn select_all(field: &Response, text: &str) {
+    let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all_str(text)));
+    state.store(&field.ctx, field.id);
+}
+
 /// A number for people: at most `decimals` places, and no trailing zeros.
 pub fn short_number(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");

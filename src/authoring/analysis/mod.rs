@@ -1,3 +1,4 @@
 //! What can be said about a level: its problems, and how its routes fare.
 
+pub mod problems;
 pub mod routes;

@@ -8,6 +8,7 @@ mod autosave;
 mod changes;
 mod history;
 mod ids;
+pub mod outline;
 mod scene;
 mod selection;
 mod table;

@@ -21,6 +21,11 @@ impl Stamp {
     pub fn exists(self) -> bool {
         self.0.is_some()
     }
+
+    /// Whether the file was last written no later than `time`.
+    pub fn is_before(self, time: SystemTime) -> bool {
+        matches!(self.0, Some((Some(written), _)) if written <= time)
+    }
 }
 
 /// Watches one file, from a thread of its own, until dropped.

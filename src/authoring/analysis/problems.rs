@@ -1,0 +1,215 @@
+//! The checks behind the Problems panel. Each is a small function, and each finding names the
+//! item to select.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use voxwing_runtime::collision::contact;
+use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform};
+
+use crate::document::{Document, ItemId, ObjectId, Revision};
+use crate::editing::OrientedBox;
+use crate::level::{Role, Route};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    NoVolume,
+    MissingMesh,
+    RouteEndInWall,
+    RouteEndOutside,
+    OpenMeshMarkedSolid,
+    OutsideVolumes,
+}
+
+impl Kind {
+    /// Whether it stops a bake or a route. The rest are warnings.
+    pub fn is_error(self) -> bool {
+        self < Self::OpenMeshMarkedSolid
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub kind: Kind,
+    /// `None` for a problem of the whole level.
+    pub culprit: Option<ItemId>,
+    /// What is wrong and what to do, without the culprit's name.
+    pub message: String,
+}
+
+/// A document's problems, kept up to date by looking only at what changed.
+#[derive(Default)]
+pub struct Problems {
+    seen: Revision,
+    of_objects: BTreeMap<ObjectId, Problem>,
+    /// Errors first.
+    sorted: Vec<Problem>,
+}
+
+impl Problems {
+    pub fn list(&self) -> &[Problem] {
+        &self.sorted
+    }
+
+    /// Catches up with the document. In the middle of a drag it waits for the end.
+    pub fn update(&mut self, document: &Document) {
+        if self.seen == document.revision() || document.in_transaction() {
+            return;
+        }
+        let mut changes = document.changes_since(self.seen);
+        self.seen = document.revision();
+        if changes.volumes {
+            self.of_objects.clear();
+            changes.objects = document.objects().ids().collect();
+        }
+        let volumes = document.volumes().ids().filter_map(|id| OrientedBox::of(document, id));
+        let volumes: Vec<_> = volumes.collect();
+        for id in changes.objects {
+            match check_object(document, id, &volumes) {
+                Some(problem) => self.of_objects.insert(id, problem),
+                None => self.of_objects.remove(&id),
+            };
+        }
+        self.sorted = self.of_objects.values().cloned().collect();
+        for (id, route) in document.routes().iter() {
+            let found = check_route(document, route, &volumes);
+            self.sorted.extend(found.map(|(kind, message)| Problem {
+                kind,
+                culprit: Some(id.into()),
+                message,
+            }));
+        }
+        if volumes.is_empty() {
+            let message = "The level has no volume, so there is nothing to bake. Add one.".into();
+            self.sorted.push(Problem { kind: Kind::NoVolume, culprit: None, message });
+        }
+        self.sorted.sort_by_key(|problem| problem.kind);
+    }
+}
+
+fn check_object(document: &Document, id: ObjectId, volumes: &[OrientedBox]) -> Option<Problem> {
+    let (object, collider) = (document.get(id)?, document.collider(id)?);
+    let is_open = || matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed());
+    let (kind, message) = if let Some(reason) = document.missing(id) {
+        (Kind::MissingMesh, reason.to_owned())
+    } else if object.navigation == Role::Solid && is_open() {
+        let message = "Marked solid, but the mesh has holes, so it is baked as a shell.";
+        (Kind::OpenMeshMarkedSolid, message.to_owned())
+    } else if object.navigation != Role::Ignore
+        && is_outside(&OrientedBox::of(document, id)?, volumes)
+    {
+        (Kind::OutsideVolumes, "Outside every volume, so it has no effect on flight.".to_owned())
+    } else {
+        return None;
+    };
+    Some(Problem { kind, culprit: Some(id.into()), message })
+}
+
+/// A level without volumes is told so once, not once for each object.
+fn is_outside(object: &OrientedBox, volumes: &[OrientedBox]) -> bool {
+    let touches = |volume: &OrientedBox| {
+        let space = volume.bounds_in(volume.rotation).grown(1e-6);
+        space.overlaps(&object.bounds_in(volume.rotation))
+    };
+    !volumes.is_empty() && !volumes.iter().any(touches)
+}
+
+fn check_route(
+    document: &Document,
+    route: &Route,
+    volumes: &[OrientedBox],
+) -> impl Iterator<Item = (Kind, String)> {
+    let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
+    let check_end = move |(end, point): (&str, DVec3)| {
+        if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
+            let message =
+                format!("The {end} is outside every volume. Move it, or enlarge a volume.");
+            return Some((Kind::RouteEndOutside, message));
+        }
+        let (wall, place) = match wall_near(document, point, 0.0) {
+            Some(wall) => (wall, "inside"),
+            None => (wall_near(document, point, radius)?, "closer than the agent's radius to"),
+        };
+        Some((
+            Kind::RouteEndInWall,
+            format!("The {end} is {place} \"{wall}\". Move it into free air."),
+        ))
+    };
+    [("start", route.from), ("goal", route.to)].into_iter().filter_map(check_end)
+}
+
+/// The name of an obstacle that holds `point` or comes within `radius` of it.
+fn wall_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
+    let ball = Shape::Sphere { radius: radius.max(1e-6) };
+    let ball = Collider::new(ball, Transform::from_position(point));
+    let blocks = |&id: &ObjectId| {
+        let (Some(object), Some(collider)) = (document.get(id), document.collider(id)) else {
+            return false;
+        };
+        let solid = match &collider.shape {
+            Shape::Mesh(mesh) => object.navigation == Role::Solid && mesh.is_closed(),
+            _ => true,
+        };
+        object.navigation != Role::Ignore
+            && document.missing(id).is_none()
+            && (solid && collider.contains(point) || contact(collider, &ball).is_some())
+    };
+    let near = document.objects_in(&Aabb::new(point, point).grown(radius));
+    document.name_of(near.into_iter().find(blocks)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec3;
+
+    use super::*;
+    use crate::level::{Agent, MeshSpec, Object, ShapeSpec, Volume};
+
+    fn found(problems: &mut Problems, document: &Document) -> Vec<(Kind, Option<ItemId>)> {
+        problems.update(document);
+        let mut fresh = Problems::default();
+        fresh.update(document);
+        assert_eq!(problems.list(), fresh.list());
+        problems.list().iter().map(|problem| (problem.kind, problem.culprit)).collect()
+    }
+
+    #[test]
+    fn each_problem_names_its_culprit_and_goes_when_mended() {
+        let (mut document, mut problems) = (Document::default(), Problems::default());
+        assert_eq!(found(&mut problems, &document), [(Kind::NoVolume, None)]);
+
+        let volume = document.insert(Volume::new("main", DVec3::ZERO, DVec3::splat(10.0)));
+        let wall = document.insert(Object::new("wall", ShapeSpec::Box { size: DVec3::ONE }));
+        document.insert(Agent::new("drone", 0.4));
+        let route =
+            document.insert(Route::new("patrol", dvec3(0.8, 0.0, 0.0), dvec3(9.0, 0.0, 0.0)));
+        let (in_wall, outside) = (Kind::RouteEndInWall, Kind::RouteEndOutside);
+        let culprit = Some(route.into());
+        assert_eq!(found(&mut problems, &document), [(in_wall, culprit), (outside, culprit)]);
+        assert!(problems.list()[0].message.contains("radius to \"wall\""));
+
+        document.update(wall, |wall| wall.position.x = 7.0);
+        let stray = (Kind::OutsideVolumes, Some(wall.into()));
+        assert_eq!(found(&mut problems, &document), [(outside, culprit), stray]);
+        document.update(volume, |volume| volume.size.x = 20.0);
+        assert_eq!(found(&mut problems, &document), []);
+    }
+
+    #[test]
+    fn a_missing_mesh_is_relinked_and_then_found_to_be_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let (gone, there) = (folder.path().join("gone.obj"), folder.path().join("there.obj"));
+        std::fs::write(&there, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+        let (mut document, mut problems) = (Document::default(), Problems::default());
+        document.insert(Volume::new("main", DVec3::ZERO, DVec3::splat(10.0)));
+        let mut object = Object::new("keep", ShapeSpec::Mesh(MeshSpec::new(&gone)));
+        object.navigation = Role::Solid;
+        let culprit = Some(document.insert(object).into());
+        assert_eq!(found(&mut problems, &document), [(Kind::MissingMesh, culprit)]);
+
+        assert_eq!(crate::editing::relink(&mut document, &gone, &there), 1);
+        assert_eq!(found(&mut problems, &document), [(Kind::OpenMeshMarkedSolid, culprit)]);
+        document.undo();
+        assert_eq!(found(&mut problems, &document), [(Kind::MissingMesh, culprit)]);
+    }
+}

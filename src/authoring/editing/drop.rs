@@ -1,0 +1,86 @@
+//! Dropping the selection onto whatever lies below it.
+//!
+//! The shape itself is lowered, using the narrow phase, so a plank comes to rest on a post that no
+//! ray from its corners would find, and a ball rests on a slope instead of sinking into it.
+
+use glam::DVec3;
+use voxwing_runtime::collision::contact;
+use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
+
+use super::items::selected_units;
+use super::{Grab, Motion, OrientedBox};
+use crate::document::{Document, ItemId, ObjectId};
+
+/// Lowers each selected object, or group as one, until it rests on a visible object or, failing
+/// that, on the ground at height 0. The lowest go first, so that things stack.
+pub fn drop_to_surface(document: &mut Document) {
+    let bottom = |unit: &[ItemId]| Some(document.bounds_of_all(unit.iter().copied())?.min.y);
+    let units = selected_units(document).into_iter();
+    let mut units: Vec<_> = units.filter_map(|unit| Some((bottom(&unit)?, unit))).collect();
+    units.retain(|(_, unit)| matches!(unit[0], ItemId::Object(_)));
+    units.sort_by(|a, b| a.0.total_cmp(&b.0));
+    document.edit("Drop to surface", |document| {
+        for (bottom, unit) in units {
+            let falls = unit.iter().filter_map(|&id| fall(document, id, &unit));
+            let distance = falls.reduce(f64::min).unwrap_or(bottom.max(0.0));
+            Grab::of(document, unit).apply(document, &Motion::Move(DVec3::NEG_Y * distance));
+        }
+    });
+}
+
+/// How far an object can fall before it meets one outside `unit`, which is sorted.
+fn fall(document: &Document, id: ItemId, unit: &[ItemId]) -> Option<f64> {
+    let ItemId::Object(id) = id else { return None };
+    let body = falling_body(document, id)?;
+    let bounds = body.bounds();
+    let is_support =
+        |id: ObjectId| document.is_visible(id) && unit.binary_search(&id.into()).is_err();
+
+    // A ray from the middle bounds the fall, and catches floors thinner than a step of the search.
+    let down = Ray::new(bounds.center(), DVec3::NEG_Y);
+    let hit = document.world().raycast(&down, |index, _| is_support(ObjectId::from_index(index)));
+    let mut nearest = hit.map(|(_, hit)| hit.distance - bounds.size().y / 2.0);
+
+    let shaft = Aabb::new(bounds.min.with_y(document.bounds().min.y), bounds.max);
+    for other in document.objects_in(&shaft).into_iter().filter(|&other| is_support(other)) {
+        let limit = nearest.unwrap_or(f64::INFINITY);
+        nearest = first_touch(&body, document.collider(other)?, limit).or(nearest);
+    }
+    nearest
+}
+
+/// A mesh falls as its box: testing it triangle by triangle at every step would take seconds.
+fn falling_body(document: &Document, id: ObjectId) -> Option<Collider> {
+    let collider = document.collider(id)?;
+    if !matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_)) {
+        return Some(collider.clone());
+    }
+    let own = OrientedBox::of(document, id)?;
+    let transform = Transform { position: own.center, rotation: own.rotation, scale: DVec3::ONE };
+    Some(Collider::new(Shape::Box { size: own.size }, transform))
+}
+
+/// The least fall, up to `limit`, at which `body` presses into `other`. What it is already sunk
+/// into, or only slides along, does not hold it.
+fn first_touch(body: &Collider, other: &Collider, limit: f64) -> Option<f64> {
+    const STEPS: u32 = 64;
+    let presses = |fall: f64| {
+        let mut lowered = body.clone();
+        lowered.transform.position.y -= fall;
+        contact(other, &lowered).is_some_and(|contact| contact.depth > 1e-7)
+    };
+    let (own, theirs) = (body.bounds(), other.bounds());
+    let first = (own.min.y - theirs.max.y).max(0.0);
+    let last = (own.max.y - theirs.min.y).min(limit);
+    if first >= last || presses(0.0) {
+        return None;
+    }
+    let at = |step: u32| first + (last - first) * f64::from(step) / f64::from(STEPS);
+    let step = (1..=STEPS).find(|&step| presses(at(step)))?;
+    let (mut free, mut pressed) = (at(step - 1), at(step));
+    for _ in 0..40 {
+        let middle = free.midpoint(pressed);
+        *(if presses(middle) { &mut pressed } else { &mut free }) = middle;
+    }
+    Some(free)
+}

@@ -1,0 +1,137 @@
+//! Moving, turning and scaling the selection.
+//!
+//! A grab remembers where everything began and applies the whole motion so far to that, so a long
+//! drag gathers no error and dragging back to the start changes nothing.
+
+use glam::{DQuat, DVec3};
+use voxwing_runtime::geometry::{degrees_from_rotation, rotation_from_degrees};
+
+use super::{MIN_SIZE, Snap, tidy};
+use crate::document::{Document, ItemId};
+use crate::level::MAX_MAGNITUDE;
+
+/// One rigid or scaling motion of the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Motion {
+    Move(DVec3),
+    Turn {
+        pivot: DVec3,
+        axis: DVec3,
+        degrees: f64,
+    },
+    /// By `factors` along the axes of `axes`.
+    Scale {
+        pivot: DVec3,
+        axes: DQuat,
+        factors: DVec3,
+    },
+}
+
+impl Motion {
+    fn point(&self, point: DVec3) -> DVec3 {
+        let moved = match *self {
+            Self::Move(offset) => point + offset,
+            Self::Turn { pivot, axis, degrees } => {
+                pivot + DQuat::from_axis_angle(axis, degrees.to_radians()) * (point - pivot)
+            }
+            Self::Scale { pivot, axes, factors } => {
+                pivot + axes * (factors * (axes.inverse() * (point - pivot)))
+            }
+        };
+        settled(point, moved)
+    }
+
+    fn rotation(&self, start: DVec3) -> DVec3 {
+        match *self {
+            Self::Turn { axis, degrees, .. } if degrees != 0.0 => {
+                let turn = DQuat::from_axis_angle(axis, degrees.to_radians());
+                degrees_from_rotation(turn * rotation_from_degrees(start)).map(tidy)
+            }
+            _ => start,
+        }
+    }
+
+    /// An item turned askew of the axes cannot be sheared, so each of its own axes grows by as
+    /// much as the motion lengthens it.
+    fn scale(&self, start: DVec3, rotation: DVec3) -> DVec3 {
+        let Self::Scale { axes, factors, .. } = *self else {
+            return start;
+        };
+        let into_axes = axes.inverse() * rotation_from_degrees(rotation);
+        let growth = DVec3::AXES.map(|axis| (factors * (into_axes * axis)).length());
+        let least = start.abs().min(DVec3::splat(MIN_SIZE));
+        settled(start, (start.abs() * DVec3::from(growth)).max(least).copysign(start))
+    }
+}
+
+/// `new`, tidied and kept within what a level file allows. Whatever has not really changed keeps
+/// every digit of `old`.
+pub(super) fn settled(old: DVec3, new: DVec3) -> DVec3 {
+    let tidied = new.map(|value| tidy(value).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE));
+    DVec3::select((new - old).abs().cmpgt(DVec3::splat(1e-6)), tidied, old)
+}
+
+/// The selection as it was when a drag began. Locked objects stay behind.
+pub struct Grab {
+    /// Position, rotation and scale or size; for a route, its two ends.
+    starts: Vec<(ItemId, [DVec3; 3])>,
+}
+
+impl Grab {
+    pub fn selection(document: &Document) -> Self {
+        Self::of(document, document.selection().iter())
+    }
+
+    pub fn of(document: &Document, ids: impl IntoIterator<Item = impl Into<ItemId>>) -> Self {
+        let start_of = |id: ItemId| match id {
+            ItemId::Agent(_) => None,
+            ItemId::Volume(id) => document.get(id).map(|it| [it.center, it.rotation, it.size]),
+            ItemId::Object(id) => {
+                let object = document.get(id).filter(|object| !object.locked)?;
+                Some([object.position, object.rotation, object.scale])
+            }
+            ItemId::Route(id) => document.get(id).map(|it| [it.from, it.to, DVec3::ZERO]),
+        };
+        let ids = ids.into_iter().map(Into::into);
+        Self { starts: ids.filter_map(|id| Some((id, start_of(id)?))).collect() }
+    }
+
+    /// Puts everything where `motion` carries it from its start.
+    pub fn apply(&self, document: &mut Document, motion: &Motion) {
+        let placed = |[position, rotation, scale]: [DVec3; 3]| {
+            (motion.point(position), motion.rotation(rotation), motion.scale(scale, rotation))
+        };
+        document.edit("Move", |document| {
+            for &(id, start) in &self.starts {
+                match id {
+                    ItemId::Agent(_) => {}
+                    ItemId::Volume(id) => {
+                        document.update(id, |it| (it.center, it.rotation, it.size) = placed(start));
+                    }
+                    ItemId::Object(id) => document.update(id, |it| {
+                        (it.position, it.rotation, it.scale) = placed(start);
+                    }),
+                    ItemId::Route(id) => document.update(id, |it| {
+                        (it.from, it.to) = (motion.point(start[0]), motion.point(start[1]));
+                    }),
+                }
+            }
+        });
+    }
+}
+
+pub fn nudge(document: &mut Document, offset: DVec3) {
+    Grab::selection(document).apply(document, &Motion::Move(offset));
+}
+
+/// Moves each selected item, or group as one, so that its lowest corner lies on the grid.
+pub fn snap_to_grid(document: &mut Document, snap: &Snap) {
+    document.edit("Snap to grid", |document| {
+        for unit in super::items::selected_units(document) {
+            if let Some(bounds) = document.bounds_of_all(unit.iter().copied()) {
+                let offset = snap.point(bounds.min) - bounds.min;
+                Grab::of(document, unit).apply(document, &Motion::Move(offset));
+            }
+        }
+    });
+}

@@ -1,0 +1,242 @@
+//! The application: it owns one struct for each concern, and runs them in order each frame.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, CentralPanel, Event, Frame, Key, Margin, Panel, Rect, Theme, Ui};
+use voxwing_authoring::analysis::problems::Problems;
+use voxwing_authoring::document::Document;
+use voxwing_authoring::folders::Folders;
+
+use super::actions::Action;
+use super::dialogs::{CommandPalette, shortcut_sheet};
+use super::files::Files;
+use super::menus::Menus;
+use super::navigation::NavigationUi;
+use super::notices::Notices;
+use super::panels::{self, Inspector, Outliner};
+use super::settings::Settings;
+use super::theme::{self, PADDING, Palette};
+use super::tools::Tools;
+use super::viewport::Viewport;
+
+pub struct App {
+    pub document: Document,
+    pub viewport: Viewport,
+    pub navigation: NavigationUi,
+    pub tools: Tools,
+    pub files: Files,
+    pub settings: Settings,
+    pub notices: Notices,
+    pub(super) context: egui::Context,
+    pub(super) problems: Problems,
+    pub(super) menus: Menus,
+    pub(super) outliner: Outliner,
+    pub(super) inspector: Inspector,
+    pub(super) palette: Option<CommandPalette>,
+    pub(super) shows_shortcuts: bool,
+    /// Whether a field had the keyboard, or a menu was open, when the last frame ended. By the time
+    /// that a frame sees Escape, egui has already acted on it.
+    keyboard_was_taken: bool,
+    title: String,
+    viewport_rect: Rect,
+}
+
+impl App {
+    /// Starts to open `file`, or else the first sample.
+    pub fn new(context: &egui::Context, folders: Folders, file: Option<PathBuf>) -> Self {
+        theme::install(context);
+        let settings = Settings::load(&folders.settings);
+        let mut viewport = Viewport::default();
+        viewport.options = settings.display;
+        let mut app = Self {
+            document: Document::default(),
+            viewport,
+            navigation: NavigationUi::new(context.clone()),
+            tools: Tools::default(),
+            files: Files::new(context, folders, &settings),
+            settings,
+            notices: Notices::default(),
+            context: context.clone(),
+            problems: Problems::default(),
+            menus: Menus::default(),
+            outliner: Outliner::default(),
+            inspector: Inspector::default(),
+            palette: None,
+            shows_shortcuts: false,
+            keyboard_was_taken: false,
+            title: String::new(),
+            viewport_rect: Rect::NOTHING,
+        };
+        match file {
+            Some(file) => app.open(file),
+            None => app.open_sample(0),
+        }
+        app
+    }
+
+    /// One frame: take in keys and finished work, lay out the window, then do what was chosen.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.read_keyboard();
+        self.navigation.update(&self.document);
+        self.poll_files();
+        if let Some(error) = self.navigation.take_error() {
+            self.notices.error("Could not generate", error);
+        }
+        self.problems.update(&self.document);
+        self.menus.states = Action::ALL.iter().map(|&action| self.state_of(action)).collect();
+
+        let before = (self.document.state(), self.document.selection().revision());
+        self.lay_out(ui);
+        self.show_dialogs();
+
+        for action in self.menus.take_chosen() {
+            self.perform(action);
+            ui.ctx().request_repaint();
+        }
+        // A panel that was drawn before an edit has yet to show it.
+        if before != (self.document.state(), self.document.selection().revision()) {
+            ui.ctx().request_repaint();
+        }
+        self.keep_work_safe();
+        self.update_window();
+    }
+
+    /// Where the level was drawn in the last frame.
+    pub fn viewport_rect(&self) -> Rect {
+        self.viewport_rect
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui) {
+        let palette = Palette::of(ui.ctx());
+        let bar =
+            |height| Frame::new().fill(palette.chrome).inner_margin(Margin::symmetric(8, height));
+        let side = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(PADDING, 6));
+        let widest = ui.available_width() * 0.35;
+
+        Panel::top("top bar").frame(bar(5)).show(ui, |ui| panels::top_bar(ui, self));
+        Panel::bottom("status bar").frame(bar(1)).show(ui, |ui| panels::status_bar(ui, self));
+        // The inspector comes before all that can change the selection, so that a value being
+        // typed reaches the item that it was meant for.
+        if self.settings.show_inspector {
+            let panel =
+                Panel::right("inspector").default_size(296.0).size_range(280.0..=widest.max(280.0));
+            panel.frame(side).show(ui, |ui| {
+                self.inspector.show(ui, &mut self.document, &mut self.menus, &mut self.settings)
+            });
+        }
+        panels::dock(ui, self);
+        if self.settings.show_outliner {
+            let panel =
+                Panel::left("outliner").default_size(220.0).size_range(160.0..=widest.max(160.0));
+            panel
+                .frame(side)
+                .show(ui, |ui| self.outliner.show(ui, &mut self.document, &mut self.menus));
+        }
+        let strip = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(8, 4));
+        Panel::top("view bar").frame(strip).show(ui, |ui| panels::view_bar(ui, self));
+        let tools = Panel::left("tools").resizable(false).exact_size(37.0);
+        tools.frame(strip.inner_margin(4)).show(ui, |ui| panels::tool_strip(ui, &mut self.menus));
+        CentralPanel::no_frame().show(ui, |ui| self.show_viewport(ui));
+    }
+
+    /// Each tool in turn may take the pointer; selection and the gizmo get what is left.
+    fn show_viewport(&mut self, ui: &mut Ui) {
+        let view = self.viewport.begin(ui, &self.document);
+        self.viewport_rect = view.rect;
+        let taken =
+            !self.tools.wants_pointer() && self.navigation.interact(&view, &mut self.document);
+        self.tools.interact(&view, &mut self.document, &self.settings, taken);
+        if self.navigation.take_picked_node() {
+            self.show_tab(panels::Tab::Octree);
+        }
+        self.tools.context_menu(&view, &mut self.document, &mut self.menus);
+
+        self.navigation.draw(&mut self.viewport, &view, &self.document);
+        self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
+        self.viewport.finish(ui, &view, &self.document);
+        if let Some(action) = self.notices.show(ui.ctx(), view.rect) {
+            self.menus.choose(action);
+        }
+    }
+
+    fn show_dialogs(&mut self) {
+        self.show_file_dialogs();
+        self.palette.take_if(|palette| !palette.show(&self.context, &mut self.menus));
+        if self.shows_shortcuts {
+            self.shows_shortcuts = shortcut_sheet(&self.context);
+        }
+    }
+
+    fn read_keyboard(&mut self) {
+        let context = self.context.clone();
+        if self.palette.is_some() || self.shows_shortcuts || self.files.has_dialog() {
+            return;
+        }
+        let typing = self.keyboard_was_taken || context.text_edit_focused();
+        for event in context.input(|input| input.events.clone()) {
+            let action = match event {
+                Event::Key { key: Key::Escape, pressed: true, .. } if !typing => {
+                    self.escape();
+                    continue;
+                }
+                _ if self.document.in_transaction() || self.viewport.is_flying() => continue,
+                Event::Paste(text) if !typing => {
+                    self.paste(text);
+                    continue;
+                }
+                Event::Copy => Some(Action::Copy),
+                Event::Cut => Some(Action::Cut),
+                _ => Action::for_event(&event),
+            };
+            match action {
+                Some(action) if typing && action.works_while_typing() => {
+                    // The field hands in its value first, so that Ctrl+S saves it.
+                    context.memory_mut(egui::Memory::stop_text_input);
+                    self.menus.choose(action);
+                }
+                Some(action) if !typing => self.perform(action),
+                _ => {}
+            }
+        }
+    }
+
+    /// Backs out of one thing: a drag, then a tool's mode, then the selection.
+    fn escape(&mut self) {
+        let was_dragging = self.document.in_transaction();
+        self.document.cancel();
+        if !self.tools.cancel() && !was_dragging && self.navigation.hint().is_none() {
+            self.document.clear_selection();
+        }
+    }
+
+    fn update_window(&mut self) {
+        let context = self.context.clone();
+        self.keyboard_was_taken = context.text_edit_focused() || context.any_popup_open();
+        let theme = if self.settings.light_theme { Theme::Light } else { Theme::Dark };
+        if context.options(|options| options.theme_preference) != theme.into() {
+            context.set_theme(theme);
+            context.request_repaint();
+        }
+        let mark = if self.document.is_modified() { "*" } else { "" };
+        let title = format!("{mark}{} - Voxwing", self.files.name());
+        if title != self.title {
+            context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// This runs even while the window is minimised, when it can still be asked to close.
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.guard_closing();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.viewport.release();
+    }
+}

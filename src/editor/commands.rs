@@ -1,0 +1,291 @@
+//! What each [`Action`] does, and when it can be done.
+
+use std::path::Path;
+
+use eframe::egui::ViewportCommand;
+use glam::DVec3;
+use voxwing_authoring::document::{ItemId, ObjectId};
+use voxwing_authoring::editing::{self, Primitive, Snap};
+use voxwing_authoring::level::Bookmark;
+use voxwing_runtime::geometry::Aabb;
+
+use super::App;
+use super::actions::Action;
+use super::dialogs::CommandPalette;
+use super::files::Purpose;
+use super::menus::ActionState;
+use super::panels::Tab;
+use super::tools::Tool;
+use super::viewport::{Pose, Side};
+use super::widgets::{counted, short_number};
+
+/// What is framed in a level with nothing in it.
+const EMPTY_STAGE: Aabb = Aabb::new(DVec3::new(-9.0, 0.0, -9.0), DVec3::new(9.0, 4.0, 9.0));
+
+impl App {
+    pub(super) fn state_of(&self, action: Action) -> ActionState {
+        use Action::*;
+        let (document, settings) = (&self.document, &self.settings);
+        let selection = document.selection();
+        let enabled = match action {
+            Undo => document.undo_label().is_some(),
+            Redo => document.redo_label().is_some(),
+            Relink => self.selected_mesh_file().is_some(),
+            Reload => document.path().is_some(),
+            Cut | Copy | Duplicate | Delete | Rename | SelectNone | SnapToGrid => {
+                !selection.is_empty()
+            }
+            NudgeLeft | NudgeRight | NudgeAway | NudgeNearer | NudgeUp | NudgeDown => {
+                !selection.is_empty()
+            }
+            Group | Ungroup | Hide | Isolate | Lock | DropToSurface | Hollow | Carve => {
+                selection.objects().next().is_some()
+            }
+            SelectAll | ShowAll | UnlockAll | FitVolume => !document.objects().is_empty(),
+            CancelGenerate => self.navigation.is_baking(),
+            PlayRoute => !document.routes().is_empty(),
+            _ => true,
+        };
+        let on = match action {
+            ToggleLocal => settings.local_axes,
+            ToggleSnap => settings.snap,
+            ToggleOutliner => settings.show_outliner,
+            ToggleInspector => settings.show_inspector,
+            ToggleDock => settings.show_dock,
+            ToggleTheme => settings.light_theme,
+            ToggleSection => self.viewport.section.enabled,
+            ToggleBackFaces => self.viewport.options.back_faces,
+            ToggleGrid => self.viewport.options.grid,
+            ToggleLive => self.navigation.is_live(),
+            _ => self.tools.tool().action() == action,
+        };
+        ActionState { enabled, on }
+    }
+
+    /// Does `action`, if it can be done just now.
+    pub fn perform(&mut self, action: Action) {
+        use Action::*;
+        if !self.state_of(action).enabled {
+            return;
+        }
+        let (document, settings, viewport) =
+            (&mut self.document, &mut self.settings, &mut self.viewport);
+        match action {
+            New => self.open_empty(),
+            Open => self.pick_file(Purpose::Open),
+            Save => self.save(),
+            SaveAs => self.pick_file(Purpose::SaveAs),
+            Reload => self.reload(),
+            Import => self.pick_file(Purpose::Import),
+            Relink => {
+                if let Some(old) = self.selected_mesh_file() {
+                    self.pick_file(Purpose::Relink(old.to_owned()));
+                }
+            }
+            Export => self.ask_to_export(),
+            Quit => self.quit(),
+
+            Undo => drop(document.undo()),
+            Redo => drop(document.redo()),
+            Cut => {
+                self.copy();
+                editing::delete(&mut self.document);
+            }
+            Copy => self.copy(),
+            Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Duplicate => editing::duplicate(document),
+            Delete => editing::delete(document),
+            Rename => {
+                settings.show_outliner = true;
+                self.outliner.start_renaming(document);
+            }
+            SelectAll => {
+                let ids = document.objects().ids().filter(|&id| document.is_pickable(id));
+                document.select_many(ids.collect::<Vec<_>>());
+            }
+            SelectNone => document.clear_selection(),
+            Search => {
+                settings.show_outliner = true;
+                self.outliner.start_searching();
+            }
+            Group => drop(editing::group(document)),
+            Ungroup => editing::ungroup(document),
+            Hide => self.set_flag(editing::set_hidden, Some(true), true),
+            Isolate => self.set_flag(editing::set_hidden, Some(false), true),
+            ShowAll => self.set_flag(editing::set_hidden, None, false),
+            Lock => self.set_flag(editing::set_locked, Some(true), true),
+            UnlockAll => self.set_flag(editing::set_locked, None, false),
+
+            AddBox => self.tools.add(Primitive::Box, document, settings),
+            AddSphere => self.tools.add(Primitive::Sphere, document, settings),
+            AddCapsule => self.tools.add(Primitive::Capsule, document, settings),
+            AddRamp => self.tools.add(Primitive::Ramp, document, settings),
+            AddRoom => self.tools.add(Primitive::Room, document, settings),
+            AddVolume => drop(editing::add_volume(document)),
+            AddRoute => {
+                self.tools.cancel();
+                self.show_tab(Tab::Routes);
+                self.navigation.start_route();
+            }
+            AddAgent => editing::add_agent(document),
+
+            DropToSurface => editing::drop_to_surface(document),
+            SnapToGrid => editing::snap_to_grid(document, &Snap::grid(settings.grid_metres, 1.0)),
+            Hollow => self.hollow(),
+            Carve => self.carve(),
+            FitVolume => self.fit_volume(),
+            NudgeLeft => self.nudge(DVec3::NEG_X),
+            NudgeRight => self.nudge(DVec3::X),
+            NudgeAway => self.nudge(DVec3::NEG_Z),
+            NudgeNearer => self.nudge(DVec3::Z),
+            NudgeUp => self.nudge(DVec3::Y),
+            NudgeDown => self.nudge(DVec3::NEG_Y),
+
+            ToolMove => self.tools.set_tool(Tool::Move),
+            ToolRotate => self.tools.set_tool(Tool::Rotate),
+            ToolScale => self.tools.set_tool(Tool::Scale),
+            ToolResize => self.tools.set_tool(Tool::Resize),
+            ToolDraw => self.tools.set_tool(Tool::Draw),
+            ToolRuler => self.tools.set_tool(Tool::Ruler),
+            ToggleLocal => settings.local_axes ^= true,
+            ToggleSnap => settings.snap ^= true,
+            GridFiner | GridCoarser => settings.step_grid(action == GridCoarser),
+
+            FrameSelection => self.frame(self.document.selection_bounds()),
+            FrameAll => self.frame(None),
+            ViewPerspective => viewport.set_pose(Pose { orthographic: false, ..viewport.pose() }),
+            ViewTop => viewport.look_from(Side::Top),
+            ViewFront => viewport.look_from(Side::Front),
+            ViewSide => viewport.look_from(Side::Right),
+            GoToBookmark1 | GoToBookmark2 | GoToBookmark3 | GoToBookmark4 => {
+                self.go_to_bookmark(action as usize - GoToBookmark1 as usize);
+            }
+            SetBookmark1 | SetBookmark2 | SetBookmark3 | SetBookmark4 => {
+                self.set_bookmark(action as usize - SetBookmark1 as usize);
+            }
+            ToggleSection => viewport.toggle_section(document),
+            ToggleBackFaces => viewport.options.back_faces ^= true,
+            ToggleGrid => viewport.options.grid ^= true,
+            ToggleOutliner => settings.show_outliner ^= true,
+            ToggleInspector => settings.show_inspector ^= true,
+            ToggleDock => settings.show_dock ^= true,
+            ToggleTheme => settings.light_theme ^= true,
+
+            Generate => self.navigation.generate(document),
+            CancelGenerate => self.navigation.cancel(),
+            ToggleLive => self.navigation.toggle_live(),
+            PlayRoute => self.navigation.toggle_play(),
+
+            ShowProblems => self.show_tab(Tab::Problems),
+            Palette => self.palette = Some(CommandPalette::default()),
+            Shortcuts => self.shows_shortcuts = true,
+        }
+    }
+
+    pub fn show_tab(&mut self, tab: Tab) {
+        (self.settings.tab, self.settings.show_dock) = (tab, true);
+    }
+
+    fn selected_mesh_file(&self) -> Option<&Path> {
+        let ItemId::Object(id) = self.document.selection().primary()? else { return None };
+        Some(&self.document.get(id)?.mesh()?.path)
+    }
+
+    /// Frames `bounds`, or else the whole level.
+    pub(super) fn frame(&mut self, bounds: Option<Aabb>) {
+        let document = &self.document;
+        // A ground plane may stretch far beyond the volumes, which hold what matters.
+        let whole = || {
+            let volumes = document.bounds_of_all(document.volumes().ids());
+            volumes.or_else(|| document.bounds_of_all(document.objects().ids()))
+        };
+        self.viewport.frame(&bounds.or_else(whole).unwrap_or(EMPTY_STAGE));
+    }
+
+    fn copy(&mut self) {
+        self.context.copy_text(editing::copy(&self.document).to_text(Path::new("")));
+        self.notices.info(format!("Copied {}", counted(self.document.selection().len(), "item")));
+    }
+
+    /// Hides or locks the objects that are selected, or are not, or (`None`) all of them.
+    fn set_flag(
+        &mut self,
+        set: fn(&mut voxwing_authoring::document::Document, &[ObjectId], bool),
+        selected: Option<bool>,
+        value: bool,
+    ) {
+        let selection = self.document.selection();
+        let wanted = |&id: &ObjectId| selected.is_none_or(|it| it == selection.contains(id));
+        let ids: Vec<_> = self.document.objects().ids().filter(wanted).collect();
+        set(&mut self.document, &ids, value);
+        if selected == Some(true) {
+            self.document.clear_selection();
+        }
+    }
+
+    /// Moves the selection a grid step along the world axis nearest to a direction of the camera:
+    /// X is right and Z is toward the viewer, along the ground.
+    fn nudge(&mut self, direction: DVec3) {
+        let camera = self.viewport.camera();
+        let right = editing::nearest_axis(camera.rotation() * DVec3::X);
+        let from_the_side = camera.side().is_some_and(|side| side.normal().y == 0.0);
+        let nearer = if from_the_side { DVec3::NEG_Y } else { right.cross(DVec3::Y) };
+        let axis = right * direction.x + DVec3::Y * direction.y + nearer * direction.z;
+        editing::nudge(&mut self.document, axis * self.settings.grid_metres);
+    }
+
+    fn hollow(&mut self) {
+        let wall = self.settings.wall_metres;
+        if editing::hollow(&mut self.document, wall) == 0 {
+            let least = short_number(2.0 * wall, 3);
+            self.notices
+                .info(format!("To make a room, select a box larger than {least} m each way"));
+        }
+    }
+
+    fn carve(&mut self) {
+        let carving = editing::carve(&mut self.document);
+        let left = counted(carving.skipped, "object");
+        self.notices.info(match (carving.cut, carving.skipped) {
+            (0, 0) => "To carve, select a box that is sunk into other boxes".to_owned(),
+            (cut, 0) => format!("Carved {}", counted(cut, "object")),
+            (cut, _) => format!(
+                "Carved {cut} and left {left}: only boxes square to the cutter can be carved"
+            ),
+        });
+    }
+
+    fn fit_volume(&mut self) {
+        if let Some(name) =
+            editing::fit_volume(&mut self.document).and_then(|id| self.document.name_of(id))
+        {
+            self.notices.info(format!("Fitted \"{name}\""));
+        }
+    }
+
+    /// The bookmark of this number, or else the one in that place, if it has a word for a name.
+    fn bookmark(&self, index: usize) -> Option<&Bookmark> {
+        let bookmarks = self.document.bookmarks();
+        let numbered = bookmarks.iter().find(|it| it.name == (index + 1).to_string());
+        numbered.or(bookmarks.get(index).filter(|it| it.name.parse::<usize>().is_err()))
+    }
+
+    fn go_to_bookmark(&mut self, index: usize) {
+        match self.bookmark(index) {
+            Some(bookmark) => self.viewport.set_pose(Pose::looking(bookmark.eye, bookmark.target)),
+            None => {
+                let keys =
+                    Action::ALL[Action::SetBookmark1 as usize + index].shortcut_text(&self.context);
+                self.notices.info(format!("There is no bookmark {}. {keys} sets it", index + 1));
+            }
+        }
+    }
+
+    fn set_bookmark(&mut self, index: usize) {
+        let name = self.bookmark(index).map_or((index + 1).to_string(), |old| old.name.clone());
+        let (camera, millimetres) = (self.viewport.camera(), Snap::free(0.001));
+        let [eye, target] = [camera.eye(), camera.pivot()].map(|point| millimetres.point(point));
+        self.document.set_bookmark(Bookmark::new(name, eye, target));
+        self.notices.info(format!("Press {} to come back here", index + 1));
+    }
+}

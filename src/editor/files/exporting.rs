@@ -1,0 +1,80 @@
+//! Export. What is written is always a bake of the level as it stands, made first if need be.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use voxwing_authoring::atomic;
+use voxwing_authoring::document::Revision;
+use voxwing_authoring::jobs::BakeState;
+
+use super::{Purpose, file_name};
+use crate::editor::App;
+use crate::editor::actions::Action;
+use crate::editor::task::Task;
+use crate::editor::widgets::grouped;
+
+#[derive(Default)]
+pub struct Export {
+    /// The file that waits for a bake, and the revision for which one was asked.
+    waiting: Option<(PathBuf, Revision)>,
+    /// Gives the file and its size.
+    writing: Task<(PathBuf, usize)>,
+    pub(super) last: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn is_running(&self) -> bool {
+        self.waiting.is_some() || self.writing.is_running()
+    }
+}
+
+impl App {
+    pub(in crate::editor) fn ask_to_export(&mut self) {
+        if self.document.volumes().is_empty() {
+            let detail = "Only the space inside a volume is baked, and this level has none.";
+            self.notices.warning("Nothing to export", detail, Some(Action::AddVolume));
+        } else {
+            self.pick_file(Purpose::Export);
+        }
+    }
+
+    pub fn export_to(&mut self, path: PathBuf) {
+        self.files.export.waiting = Some((path, Revision::default()));
+        self.context.request_repaint();
+    }
+
+    pub(super) fn poll_export(&mut self) {
+        match self.files.export.writing.take() {
+            Some(Ok((path, bytes))) => {
+                let kilobytes = grouped(bytes.div_ceil(1000));
+                self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
+                self.files.export.last = Some(path);
+            }
+            Some(Err(error)) => self.notices.error("Could not export", error),
+            None if self.files.export.writing.is_running() => return,
+            None => {}
+        }
+        let Some((path, asked_at)) = self.files.export.waiting.take() else {
+            return;
+        };
+        match (self.navigation.state(), self.navigation.current().map(Arc::clone)) {
+            (_, Some(bake)) => {
+                self.files.export.writing.start(&self.context, move || {
+                    let bytes = bake.navigation.to_bytes();
+                    atomic::write(&path, &bytes).map(|()| (path, bytes.len()))
+                });
+            }
+            (BakeState::Baking { .. }, _) => self.files.export.waiting = Some((path, asked_at)),
+            _ if asked_at != self.document.revision() => {
+                self.navigation.generate(&self.document);
+                self.files.export.waiting = Some((path, self.document.revision()));
+                self.context.request_repaint();
+            }
+            _ => {
+                let title = format!("{} was not exported", file_name(&path));
+                let detail = "The bake failed or was cancelled. Any earlier file is unchanged.";
+                self.notices.warning(title, detail, None);
+            }
+        }
+    }
+}

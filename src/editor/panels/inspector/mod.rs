@@ -1,0 +1,77 @@
+//! The numbers and switches of the selection; with nothing selected, those of the level.
+
+pub mod fields;
+mod form;
+mod level;
+mod object;
+mod route;
+mod several;
+mod volume;
+
+use eframe::egui::{ScrollArea, Ui};
+use voxwing_authoring::document::{Document, ItemId};
+use voxwing_authoring::editing;
+
+use super::icon_of;
+use crate::editor::menus::Menus;
+use crate::editor::settings::Settings;
+use crate::editor::theme::Palette;
+use crate::editor::widgets;
+pub use form::Form;
+use several::Summary;
+
+#[derive(Default)]
+pub struct Inspector {
+    /// Whether a field that is being dragged has opened a transaction.
+    is_dragging: bool,
+    summary: Summary,
+}
+
+impl Inspector {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        menus: &mut Menus,
+        settings: &mut Settings,
+    ) {
+        let is_held = ui.input(|input| input.pointer.primary_down());
+        let selection = document.selection().clone();
+        let mut form = Form { document, menus, is_held, is_dragging: &mut self.is_dragging };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            // What is half typed belongs to one selection, and must not pass to the next.
+            ui.push_id((selection.primary(), selection.len()), |ui| match selection.single() {
+                Some(id) => item(ui, &mut form, id),
+                None if selection.is_empty() => level::show(ui, &mut form, settings),
+                None => several::show(ui, &mut form, &mut self.summary),
+            });
+        });
+        if !is_held && std::mem::take(&mut self.is_dragging) {
+            document.commit();
+        }
+    }
+}
+
+fn item(ui: &mut Ui, form: &mut Form, id: ItemId) {
+    ui.horizontal(|ui| {
+        widgets::icon(ui, icon_of(form.document, id), Palette::of(ui.ctx()).accent);
+        if let Some(name) =
+            fields::text(ui, "Name", form.document.name_of(id).unwrap_or_default(), "")
+        {
+            editing::rename(form.document, id, &name);
+        }
+    });
+    match id {
+        ItemId::Object(id) => object::show(ui, form, id),
+        ItemId::Volume(id) => volume::show(ui, form, id),
+        ItemId::Route(id) => route::show(ui, form, id),
+        ItemId::Agent(id) => {
+            widgets::section(ui, "Agent");
+            level::agent_radius(ui, form, id, "Radius");
+            fields::note(
+                ui,
+                "Paths keep this far from every wall. Each agent gets a bake of its own.",
+            );
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The fields of one object, and those that several can share.
+
+use eframe::egui::Ui;
+use glam::DVec3;
+use voxwing_authoring::document::{Document, ObjectId};
+use voxwing_authoring::editing::OrientedBox;
+use voxwing_authoring::level::{Object, Role, ShapeSpec};
+
+use super::Form;
+use super::fields::{self, ANGLE, FACTOR, PLACE, SIZE};
+use crate::editor::actions::Action;
+use crate::editor::theme::Palette;
+use crate::editor::widgets::{self, counted, size_text};
+
+/// The colour that the picker starts from.
+const FIRST_COLOUR: [u8; 3] = [150, 160, 178];
+
+pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
+    widgets::section(ui, "Transform");
+    form.fields("Move", id, |it| fields::vector(ui, "Position", &mut it.position, &PLACE));
+    form.fields("Rotate", id, |it| fields::vector(ui, "Rotation", &mut it.rotation, &ANGLE));
+    form.fields("Scale", id, |object| {
+        let mut scale = object.scale;
+        fields::vector(ui, "Scale", &mut scale, &FACTOR);
+        // A scale of zero has no inverse.
+        object.scale = DVec3::select(scale.abs().cmplt(DVec3::splat(1e-6)), object.scale, scale);
+    });
+
+    let Some(object) = form.document.get(id).cloned() else { return };
+    widgets::section(ui, object.shape.kind());
+    form.fields("Resize", id, |object| match &mut object.shape {
+        ShapeSpec::Box { size } => fields::vector(ui, "Size", size, &SIZE),
+        ShapeSpec::Sphere { radius } => drop(fields::number(ui, "Radius", radius, &SIZE)),
+        ShapeSpec::Capsule { radius, height } => {
+            fields::number(ui, "Radius", radius, &SIZE);
+            fields::number(ui, "Height", height, &SIZE).on_hover_text("From tip to tip");
+        }
+        ShapeSpec::Hull { points } => fields::fact(ui, "Made of", counted(points.len(), "point")),
+        ShapeSpec::Mesh(_) => {}
+    });
+    mesh_rows(ui, form, id);
+    let size_is_plain = object.scale == DVec3::ONE
+        && !matches!(object.shape, ShapeSpec::Hull { .. } | ShapeSpec::Mesh(_));
+    if let Some(reason) = form.document.missing(id) {
+        ui.colored_label(Palette::of(ui.ctx()).error, reason);
+    } else if let Some(own) = OrientedBox::of(form.document, id).filter(|_| !size_is_plain) {
+        fields::fact(ui, "Measures", size_text(own.size));
+    }
+
+    shared(ui, form, &Shared::of([&object]));
+    widgets::section(ui, "While simulating");
+    form.fields("Set motion", id, |object| {
+        fields::vector(ui, "Velocity", &mut object.velocity, &PLACE);
+        fields::vector(ui, "Spin", &mut object.spin, &ANGLE);
+    });
+}
+
+fn mesh_rows(ui: &mut Ui, form: &mut Form, id: ObjectId) {
+    let Some(mesh) = form.document.get(id).and_then(Object::mesh) else { return };
+    fields::fact(ui, "File", mesh.path.file_name().unwrap_or_default().to_string_lossy());
+    widgets::row(ui, "", |ui| form.menus.button(ui, Action::Relink));
+}
+
+/// What some objects have in common. `None` where they differ.
+#[derive(Default)]
+pub struct Shared {
+    pub group: Option<String>,
+    role: Option<Role>,
+    colour: Option<Option<[u8; 3]>>,
+    hidden: Option<bool>,
+    locked: Option<bool>,
+    has_mesh: bool,
+}
+
+impl Shared {
+    pub fn of<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Self {
+        let objects: Vec<_> = objects.into_iter().collect();
+        fn common<'a, T: PartialEq>(
+            objects: &[&'a Object],
+            get: impl Fn(&'a Object) -> T,
+        ) -> Option<T> {
+            let first = get(objects.first()?);
+            objects.iter().all(|object| get(object) == first).then_some(first)
+        }
+        let has_mesh = objects.iter().any(|object| object.mesh().is_some());
+        // Only for a mesh do shell and solid differ.
+        let role = |it: &Object| {
+            if has_mesh || it.navigation == Role::Ignore { it.navigation } else { Role::Shell }
+        };
+        Self {
+            group: common(&objects, |it| &it.group).cloned(),
+            role: common(&objects, role),
+            colour: common(&objects, |it| it.color),
+            hidden: common(&objects, |it| it.hidden),
+            locked: common(&objects, |it| it.locked),
+            has_mesh,
+        }
+    }
+}
+
+/// The fields that are set on every selected object at once.
+pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
+    let mut set = |label: &str, change: &dyn Fn(&mut Object)| {
+        form.edit(label, |document: &mut Document| {
+            let ids: Vec<_> = document.selection().objects().collect();
+            ids.into_iter().for_each(|id| document.update(id, change));
+        });
+    };
+    widgets::section(ui, "Object");
+    let ignore = (Role::Ignore, "Ignore", "Drawn, and absent from the bake");
+    let roles: &[_] = match shared.has_mesh {
+        true => &[
+            (Role::Shell, "Shell", "Only the triangles block"),
+            (Role::Solid, "Solid", "The inside of a closed mesh blocks too"),
+            ignore,
+        ],
+        false => &[(Role::Shell, "Blocks", "Agents must fly round it"), ignore],
+    };
+    if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles) {
+        set("Set navigation", &|object| object.navigation = role);
+    }
+    let (group, hint) = shared.group.as_deref().map_or(("", "Several"), |group| (group, "None"));
+    if let Some(group) = widgets::row(ui, "Group", |ui| fields::text(ui, "Group name", group, hint))
+    {
+        set("Group", &|object| object.group = group.trim().to_owned());
+    }
+    widgets::row(ui, "Colour", |ui| {
+        let mut colour = shared.colour.flatten().unwrap_or(FIRST_COLOUR);
+        if ui.color_edit_button_srgb(&mut colour).changed() {
+            set("Set colour", &|object| object.color = Some(colour));
+        }
+        if shared.colour == Some(None) {
+            ui.weak("Default");
+        } else if ui.button("Use default").clicked() {
+            set("Set colour", &|object| object.color = None);
+        }
+    });
+    widgets::row(ui, "", |ui| {
+        let mut switch = |name, state: Option<bool>| {
+            let mut on = state == Some(true);
+            let checkbox =
+                eframe::egui::Checkbox::new(&mut on, name).indeterminate(state.is_none());
+            ui.add(checkbox).changed().then_some(on)
+        };
+        if let Some(on) = switch("Hidden", shared.hidden) {
+            set(if on { "Hide" } else { "Show" }, &|object| object.hidden = on);
+        }
+        if let Some(on) = switch("Locked", shared.locked) {
+            set(if on { "Lock" } else { "Unlock" }, &|object| object.locked = on);
+        }
+    });
+}

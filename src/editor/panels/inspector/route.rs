@@ -1,0 +1,59 @@
+//! A route's ends, its agent, and what is expected of it.
+
+use eframe::egui::{ComboBox, Ui};
+use voxwing_authoring::document::RouteId;
+use voxwing_authoring::level::Expect;
+
+use super::Form;
+use super::fields::{self, PLACE, SIZE};
+use crate::editor::actions::Action;
+use crate::editor::widgets;
+
+pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
+    let agents: Vec<_> = form.document.agents().iter().map(|(_, it)| it.name.clone()).collect();
+    widgets::section(ui, "Flight");
+    form.fields("Change route", id, |route| {
+        fields::vector(ui, "Start", &mut route.from, &PLACE);
+        fields::vector(ui, "Goal", &mut route.to, &PLACE);
+        widgets::row(ui, "Agent", |ui| {
+            let flier = route
+                .agent
+                .as_ref()
+                .or(agents.first())
+                .map_or("default", String::as_str)
+                .to_owned();
+            let list = ComboBox::from_id_salt("agent").width(ui.available_width()).truncate();
+            list.selected_text(&flier).show_ui(ui, |ui| {
+                for agent in &agents {
+                    if ui.selectable_label(*agent == flier, agent).clicked() {
+                        route.agent = Some(agent.clone());
+                    }
+                }
+            });
+        });
+    });
+    widgets::row(ui, "", |ui| {
+        form.menus.button(ui, Action::PlayRoute);
+        if ui.button("Swap ends").clicked() {
+            form.fields("Swap ends", id, |route| std::mem::swap(&mut route.from, &mut route.to));
+        }
+    });
+
+    widgets::section(ui, "Expectation");
+    form.fields("Change route", id, |route| {
+        let outcomes = [
+            (Expect::Reachable, "Open", "There should be a path"),
+            (Expect::Unreachable, "Shut", "There should be none, as into a sealed vault"),
+        ];
+        route.expect =
+            fields::choice(ui, "Should be", Some(route.expect), &outcomes).unwrap_or(route.expect);
+        let mut is_limited = route.max_length.is_some();
+        if widgets::row(ui, "", |ui| ui.checkbox(&mut is_limited, "Limit the length")).changed() {
+            route.max_length =
+                is_limited.then(|| (route.from.distance(route.to) * 2.0).ceil().clamp(1.0, 1e9));
+        }
+        if let Some(limit) = &mut route.max_length {
+            fields::number(ui, "At most", limit, &SIZE);
+        }
+    });
+}

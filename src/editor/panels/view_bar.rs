@@ -1,0 +1,36 @@
+//! The bar over the viewport: snapping, axes, and what is displayed.
+
+use eframe::egui::{ComboBox, Ui};
+
+use crate::editor::App;
+use crate::editor::actions::Action;
+use crate::editor::icons::Icon;
+use crate::editor::settings::{ANGLE_STEPS, GRID_STEPS};
+use crate::editor::widgets::short_number;
+
+pub fn view_bar(ui: &mut Ui, app: &mut App) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.set_row_height(26.0);
+        let axes = if app.settings.local_axes { Icon::Local } else { Icon::World };
+        app.menus.icon_button(ui, Action::ToggleLocal, axes);
+        app.menus.icon_button(ui, Action::ToggleSnap, Icon::Magnet);
+        let settings = &mut app.settings;
+        steps(ui, "Grid step", &mut settings.grid_metres, &GRID_STEPS, " m");
+        steps(ui, "Angle step", &mut settings.angle_degrees, &ANGLE_STEPS, "°");
+        ui.separator();
+        app.viewport.options_ui(ui, &app.document);
+        app.navigation.overlays_ui(ui, &app.document);
+    });
+}
+
+fn steps(ui: &mut Ui, name: &str, value: &mut f64, offered: &[f64], unit: &str) {
+    let text = |step| format!("{}{unit}", short_number(step, 3));
+    let list = ComboBox::from_id_salt(name).width(20.0).height(400.0).selected_text(text(*value));
+    let list = list.show_ui(ui, |ui| {
+        for &step in offered {
+            ui.selectable_value(value, step, text(step));
+        }
+    });
+    list.response.accessible_name(name).on_hover_text(name);
+}

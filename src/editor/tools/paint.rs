@@ -1,0 +1,179 @@
+//! What the tools show: handles, the box about to be made, the ruler, and readouts by the pointer.
+
+use std::sync::Arc;
+
+use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Stroke, StrokeKind, vec2};
+use glam::DVec3;
+use voxwing_authoring::document::Document;
+use voxwing_authoring::editing::{Handle, Motion};
+use voxwing_authoring::overlay::{Color, Drawing, Style, unit_cube_onto};
+use voxwing_runtime::geometry::Aabb;
+
+use super::{Gesture, Tool, Tools, gizmo, resize};
+use crate::editor::settings::Settings;
+use crate::editor::theme::{Palette, RADIUS};
+use crate::editor::viewport::{View, Viewport};
+use crate::editor::widgets::{short_number, size_text};
+
+impl Tools {
+    pub fn draw(
+        &self,
+        viewport: &mut Viewport,
+        view: &View,
+        document: &Document,
+        settings: &Settings,
+    ) {
+        let palette = Palette::of(&view.response.ctx);
+        let pointer = self.aim.map(|aim| aim.position);
+        let readout = match (&self.gesture, self.aim) {
+            (Some(Gesture::Transform { drag, motion, .. }), _) => {
+                let gizmo = self.gizmo(view, settings).filter(|_| self.tool == Tool::Move);
+                gizmo::paint(
+                    view,
+                    &gizmo.unwrap_or(drag.gizmo),
+                    self.tool,
+                    Some(drag.handle),
+                    true,
+                );
+                if let Handle::Arrow(axis) = drag.handle {
+                    let along = drag.gizmo.axis(axis) * drag.gizmo.reach * 200.0;
+                    let [red, green, blue, _] = palette.axis[axis].to_array();
+                    let mut guide = Drawing::default();
+                    guide.line(
+                        drag.gizmo.pivot - along,
+                        drag.gizmo.pivot + along,
+                        Color::rgb(red, green, blue),
+                    );
+                    viewport.draw(&Arc::new(guide), Style::X_RAY);
+                }
+                motion.as_ref().map(describe)
+            }
+            (Some(Gesture::Stretch(stretch)), _) => self.around.0.map(|around| {
+                resize::paint(view, &around, Some(stretch.face));
+                size_text(around.size)
+            }),
+            (Some(Gesture::Marquee(rect, _)), _) => {
+                let fill = palette.accent.gamma_multiply(0.12);
+                view.painter.rect(*rect, 0, fill, (1.0, palette.accent), StrokeKind::Inside);
+                None
+            }
+            (Some(Gesture::Footprint(draft) | Gesture::Height(draft)), _) => {
+                Some(ghost(viewport, &draft.bounds()))
+            }
+            (Some(Gesture::Place(primitive)), Some(aim)) => {
+                Some(ghost(viewport, &primitive.bounds_on(&aim.surface, &aim.snap)))
+            }
+            (None, _) => {
+                self.draw_idle(view, settings);
+                None
+            }
+            _ => None,
+        };
+        if let (Some(text), Some(pointer)) = (readout, pointer) {
+            tag(view, pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, text);
+        }
+        if let Some(ends) = self.ruler {
+            ruler(view, ends);
+        }
+        if self.wants_pointer() && self.hovering && !document.in_transaction() {
+            view.response.ctx.set_cursor_icon(CursorIcon::Crosshair);
+        }
+        if document.objects().is_empty() && document.volumes().is_empty() && self.gesture.is_none()
+        {
+            let text = "Press B and drag on the ground to draw a box, or drop a mesh on the window";
+            tag(
+                view,
+                view.rect.center_top() + vec2(0.0, 24.0),
+                Align2::CENTER_TOP,
+                text.to_owned(),
+            );
+        }
+    }
+
+    fn draw_idle(&self, view: &View, settings: &Settings) {
+        let aim = self.aim.filter(|_| self.hovering);
+        match (self.tool, self.around.0) {
+            (Tool::Draw | Tool::Ruler, _) => {
+                if let Some(at) = aim.and_then(|aim| view.to_screen(aim.surface.snapped(&aim.snap)))
+                {
+                    dot(view, at);
+                }
+            }
+            (Tool::Resize, Some(around)) => {
+                let lit = aim.and_then(|aim| resize::face_at(view, &around, aim.position));
+                resize::paint(view, &around, lit.map(|(face, _)| face));
+            }
+            _ => {
+                if let Some(gizmo) = self.gizmo(view, settings) {
+                    let lit =
+                        aim.and_then(|aim| gizmo::handle_at(view, &gizmo, self.tool, aim.position));
+                    gizmo::paint(view, &gizmo, self.tool, lit, false);
+                }
+            }
+        }
+    }
+}
+
+fn describe(motion: &Motion) -> String {
+    match *motion {
+        Motion::Move(offset) => components(offset),
+        Motion::Turn { degrees, .. } => format!("{}°", short_number(degrees, 1)),
+        Motion::Scale { factors, .. } => {
+            let changed = factors[(factors - 1.0).abs().max_position()];
+            format!("× {}", short_number(changed, 2))
+        }
+    }
+}
+
+/// "X 2 m   Z -0.5 m".
+fn components(offset: DVec3) -> String {
+    let parts = ["X", "Y", "Z"].into_iter().zip(offset.to_array());
+    let parts = parts.filter(|(_, metres)| metres.abs() >= 0.0005);
+    let parts: Vec<_> =
+        parts.map(|(axis, metres)| format!("{axis} {} m", short_number(metres, 3))).collect();
+    if parts.is_empty() { "0 m".to_owned() } else { parts.join("   ") }
+}
+
+/// Shows a box that is not yet in the level, and returns its size in words.
+fn ghost(viewport: &mut Viewport, bounds: &Aabb) -> String {
+    let mut drawing = Drawing::default();
+    drawing.aabb(bounds, Color::SKY);
+    drawing.filled_box(&unit_cube_onto(bounds), Color::SKY.alpha(0.15));
+    viewport.draw(&Arc::new(drawing), Style::X_RAY.width(2.0));
+    size_text(bounds.size())
+}
+
+fn ruler(view: &View, [from, to]: [DVec3; 2]) {
+    let (Some(a), Some(b)) = (view.to_screen(from), view.to_screen(to)) else {
+        return;
+    };
+    let palette = Palette::of(&view.response.ctx);
+    view.painter.line_segment([a, b], (4.0, palette.chrome.gamma_multiply(0.6)));
+    view.painter.line_segment([a, b], (2.0, palette.accent));
+    dot(view, a);
+    dot(view, b);
+    let text =
+        format!("{} m\n{}", short_number(from.distance(to), 3), components((to - from).abs()));
+    tag(view, a.lerp(b, 0.5) - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, text);
+}
+
+fn dot(view: &View, at: Pos2) {
+    let palette = Palette::of(&view.response.ctx);
+    view.painter.circle(at, 4.0, palette.accent, Stroke::new(1.5, palette.chrome));
+}
+
+/// Text on a plate, kept inside the viewport.
+fn tag(view: &View, at: Pos2, anchor: Align2, text: String) {
+    let palette = Palette::of(&view.response.ctx);
+    let width = view.rect.width() - 32.0;
+    let galley = view.painter.layout(text, FontId::proportional(13.0), palette.text_strong, width);
+    let padding = vec2(8.0, 4.0);
+    let plate = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+    let corner = plate.min.min(view.rect.max - plate.size()).max(view.rect.min);
+    view.painter.rect_filled(
+        plate.translate(corner - plate.min),
+        RADIUS,
+        palette.chrome.gamma_multiply(0.9),
+    );
+    view.painter.galley(corner + padding, galley, palette.text_strong);
+}

@@ -1,0 +1,7 @@
+//! The whole editor, driven by keys and the mouse, with no display.
+
+mod driver;
+mod editing;
+mod files;
+mod panels;
+mod recovery;
