@@ -10,6 +10,8 @@ mod input;
 mod output;
 mod path;
 mod progress;
+#[cfg(feature = "gui")]
+mod render;
 mod summary;
 mod values;
 
@@ -47,6 +49,9 @@ enum Command {
     Path(path::Arguments),
     /// List the objects of a level that touch or overlap
     Contacts(contacts::Arguments),
+    /// Draw a level, a model or a .svo to a PNG, with routes and overlays
+    #[cfg(feature = "gui")]
+    Render(Box<render::Arguments>),
 }
 
 /// How a command ended, when its input was good.
@@ -80,6 +85,8 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Bake(arguments) => bake::run(&arguments, out),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Contacts(arguments) => contacts::run(&arguments, out),
+        #[cfg(feature = "gui")]
+        Command::Render(arguments) => render::run(&arguments, out),
     }?;
     out.flush()?;
     Ok(answer)

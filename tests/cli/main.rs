@@ -7,6 +7,8 @@ mod info;
 mod path;
 mod program;
 mod real_levels;
+#[cfg(feature = "gui")]
+mod render;
 mod samples;
 mod solids;
 mod usage;

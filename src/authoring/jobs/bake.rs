@@ -207,6 +207,18 @@ impl BakeJob {
     }
 }
 
+/// Bakes a document on this thread, for those who can wait.
+pub fn bake_now(document: &Document, progress: &Progress) -> Result<Navigation, String> {
+    if let Some(refusal) = missing_obstacle(document) {
+        return Err(refusal);
+    }
+    let (mut inputs, mut baker) = (Inputs::default(), Baker::default());
+    inputs.follow(document);
+    let (settings, obstacles) = inputs.tell(document);
+    inform(&mut baker, settings, obstacles);
+    baker.bake(progress).map_err(|error| error.to_string())
+}
+
 /// Baking a placeholder would promise free air where the real mesh has walls.
 fn missing_obstacle(document: &Document) -> Option<String> {
     document.all_missing().find_map(|(id, reason)| {
@@ -220,16 +232,20 @@ fn missing_obstacle(document: &Document) -> Option<String> {
 
 fn work((baker, searcher): &mut (Baker, Searcher), request: Request) -> Result<Bake, BakeError> {
     let start = Instant::now();
-    baker.set_volumes(request.settings.volumes);
-    baker.set_agents(request.settings.agents);
-    for (id, obstacle) in request.obstacles {
+    inform(baker, request.settings, request.obstacles);
+    let navigation = baker.bake(&request.progress)?;
+    let duration = Some(start.elapsed());
+    let answers = answer_all(searcher, &navigation, request.questions);
+    Ok(Bake { navigation, duration, answers })
+}
+
+fn inform(baker: &mut Baker, settings: Settings, obstacles: Vec<(ObjectId, Option<Obstacle>)>) {
+    baker.set_volumes(settings.volumes);
+    baker.set_agents(settings.agents);
+    for (id, obstacle) in obstacles {
         match obstacle {
             Some(obstacle) => baker.set_obstacle(id.index(), obstacle),
             None => baker.remove_obstacle(id.index()),
         }
     }
-    let navigation = baker.bake(&request.progress)?;
-    let duration = Some(start.elapsed());
-    let answers = answer_all(searcher, &navigation, request.questions);
-    Ok(Bake { navigation, duration, answers })
 }

@@ -6,7 +6,7 @@ mod overlays;
 mod routes;
 mod worker;
 
-pub use bake::{Bake, BakeJob, BakeState};
+pub use bake::{Bake, BakeJob, BakeState, bake_now};
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
 pub use worker::Wake;

@@ -24,7 +24,7 @@ fn finish(job: &mut BakeJob, document: &Document) -> Navigation {
 }
 
 pub fn bake(document: &Document) -> Navigation {
-    finish(&mut BakeJob::new(Arc::new(|| ())), document)
+    crate::jobs::bake_now(document, &Default::default()).unwrap()
 }
 
 /// A turned, flat volume far from the origin, with a small ball, a large one and a solid slab.
