@@ -11,6 +11,7 @@ pub mod error;
 pub mod folders;
 pub mod import;
 pub mod jobs;
+pub mod lab;
 pub mod level;
 pub mod limits;
 pub mod open;

@@ -144,6 +144,7 @@ actions! {
     }
     Arrange {
         DropToSurface "Drop to surface" [PLAIN End] "Lower the selection until it rests on something";
+        PushApart "Push apart" [] "Move the selected objects out of what they overlap";
         SnapToGrid "Snap to grid" [] "Move each selected item's lowest corner onto the grid";
     }
     Arrange {
@@ -211,6 +212,7 @@ actions! {
     }
     Navigation {
         PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
+        ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
     }
     Help {
         ShowProblems "Show problems" [] "List what is wrong with the level";

@@ -8,6 +8,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::folders::Folders;
 
 use super::actions::Action;
+use super::collision::CollisionUi;
 use super::dialogs::{CommandPalette, shortcut_sheet};
 use super::files::Files;
 use super::menus::Menus;
@@ -23,6 +24,7 @@ pub struct App {
     pub document: Document,
     pub viewport: Viewport,
     pub navigation: NavigationUi,
+    pub collision: CollisionUi,
     pub tools: Tools,
     pub files: Files,
     pub settings: Settings,
@@ -52,6 +54,7 @@ impl App {
             document: Document::default(),
             viewport,
             navigation: NavigationUi::new(context.clone()),
+            collision: CollisionUi::new(context.clone()),
             tools: Tools::default(),
             files: Files::new(context, folders, &settings),
             settings,
@@ -81,6 +84,10 @@ impl App {
         self.poll_files();
         if let Some(error) = self.navigation.take_error() {
             self.notices.error("Could not generate", error);
+        }
+        self.collision.update(&self.document);
+        if let Some(message) = self.collision.take_message() {
+            self.notices.info(message);
         }
         self.problems.update(&self.document);
         self.menus.states = Action::ALL.iter().map(|&action| self.state_of(action)).collect();
@@ -141,10 +148,11 @@ impl App {
 
     /// Each tool in turn may take the pointer; selection and the gizmo get what is left.
     fn show_viewport(&mut self, ui: &mut Ui) {
-        let view = self.viewport.begin(ui, &self.document);
+        let view = self.viewport.begin(ui, self.collision.stage(&self.document));
         self.viewport_rect = view.rect;
-        let taken =
-            !self.tools.wants_pointer() && self.navigation.interact(&view, &mut self.document);
+        let taken = !self.tools.wants_pointer()
+            && (self.navigation.interact(&view, &mut self.document)
+                || self.collision.interact(&view, &mut self.document));
         self.tools.interact(&view, &mut self.document, &self.settings, taken);
         if self.navigation.take_picked_node() {
             self.show_tab(panels::Tab::Octree);
@@ -152,8 +160,11 @@ impl App {
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 
         self.navigation.draw(&mut self.viewport, &view, &self.document);
-        self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
-        self.viewport.finish(ui, &view, &self.document);
+        self.collision.draw(&mut self.viewport, &view, &self.document);
+        if !self.collision.is_simulating() {
+            self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
+        }
+        self.viewport.finish(ui, &view, self.collision.stage(&self.document));
         if let Some(action) = self.notices.show(ui.ctx(), view.rect) {
             self.menus.choose(action);
         }
@@ -202,6 +213,9 @@ impl App {
 
     /// Backs out of one thing: a drag, then a tool's mode, then the selection.
     fn escape(&mut self) {
+        if self.collision.is_simulating() {
+            return self.collision.toggle_simulation(&self.document);
+        }
         let was_dragging = self.document.in_transaction();
         self.document.cancel();
         if !self.tools.cancel() && !was_dragging && self.navigation.hint().is_none() {

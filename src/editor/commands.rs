@@ -38,9 +38,8 @@ impl App {
             NudgeLeft | NudgeRight | NudgeAway | NudgeNearer | NudgeUp | NudgeDown => {
                 !selection.is_empty()
             }
-            Group | Ungroup | Hide | Isolate | Lock | DropToSurface | Hollow | Carve => {
-                selection.objects().next().is_some()
-            }
+            Group | Ungroup | Hide | Isolate | Lock | DropToSurface | PushApart | Hollow
+            | Carve => selection.objects().next().is_some(),
             SelectAll | ShowAll | UnlockAll | FitVolume => !document.objects().is_empty(),
             CancelGenerate => self.navigation.is_baking(),
             PlayRoute => !document.routes().is_empty(),
@@ -57,6 +56,7 @@ impl App {
             ToggleBackFaces => self.viewport.options.back_faces,
             ToggleGrid => self.viewport.options.grid,
             ToggleLive => self.navigation.is_live(),
+            ToggleSimulate => self.collision.is_simulating(),
             _ => self.tools.tool().action() == action,
         };
         ActionState { enabled, on }
@@ -130,6 +130,7 @@ impl App {
             AddAgent => editing::add_agent(document),
 
             DropToSurface => editing::drop_to_surface(document),
+            PushApart => self.collision.push_selection_apart(document),
             SnapToGrid => editing::snap_to_grid(document, &Snap::grid(settings.grid_metres, 1.0)),
             Hollow => self.hollow(),
             Carve => self.carve(),
@@ -175,6 +176,7 @@ impl App {
             CancelGenerate => self.navigation.cancel(),
             ToggleLive => self.navigation.toggle_live(),
             PlayRoute => self.navigation.toggle_play(),
+            ToggleSimulate => self.collision.toggle_simulation(document),
 
             ShowProblems => self.show_tab(Tab::Problems),
             Palette => self.palette = Some(CommandPalette::default()),

@@ -2,6 +2,7 @@
 
 pub mod actions;
 mod app;
+pub mod collision;
 mod commands;
 mod dialogs;
 pub mod files;

@@ -1,5 +1,6 @@
 //! The whole editor, driven by keys and the mouse, with no display.
 
+mod collision;
 mod driver;
 mod editing;
 mod files;

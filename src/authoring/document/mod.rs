@@ -6,6 +6,7 @@
 
 mod autosave;
 mod changes;
+mod fork;
 mod history;
 mod ids;
 pub mod outline;

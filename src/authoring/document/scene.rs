@@ -15,7 +15,7 @@ const PLACEHOLDER_SIDE: f64 = 2.0;
 
 pub(super) struct Scene {
     assets: Assets,
-    world: World,
+    pub(super) world: World,
     /// The objects that are placeholders, each with the reason.
     missing: BTreeMap<ObjectId, String>,
 }
@@ -26,6 +26,11 @@ impl Scene {
         let colliders = objects.iter().map(|(id, object)| (id.index(), scene.collider(id, object)));
         scene.world = colliders.collect();
         scene
+    }
+
+    /// The same colliders, without the files that they were made from.
+    pub fn fork(&self) -> Self {
+        Self { assets: Assets::default(), world: self.world.clone(), missing: self.missing.clone() }
     }
 
     /// Brings an object's collider up to date after a change from `old` to `new`.

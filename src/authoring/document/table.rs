@@ -10,6 +10,7 @@ use crate::level::{Agent, Object, Route, Volume};
 /// The items of one kind, by id.
 ///
 /// Items are shared, so undo steps and snapshots for saving hold pointers and copy nothing.
+#[derive(Clone)]
 pub struct Table<T> {
     slots: Vec<Option<Arc<T>>>,
     len: usize,
@@ -126,6 +127,7 @@ pub(crate) fn stem_of(name: &str) -> &str {
 }
 
 /// The four tables of a level.
+#[derive(Clone)]
 pub struct Tables {
     pub(super) agents: Table<Agent>,
     pub(super) volumes: Table<Volume>,

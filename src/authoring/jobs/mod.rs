@@ -10,6 +10,7 @@ pub use bake::{Bake, BakeJob, BakeState, bake_now};
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
 pub use worker::Wake;
+pub(crate) use worker::Worker;
 
 #[cfg(test)]
 mod tests;

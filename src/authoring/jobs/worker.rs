@@ -13,7 +13,7 @@ type Outcome<Reply> = Result<Reply, String>;
 
 /// Work in progress is finished, never abandoned for a newer request, so replies keep coming
 /// however fast requests do. The thread ends when this is dropped.
-pub(super) struct Worker<Request, Reply> {
+pub(crate) struct Worker<Request, Reply> {
     requests: Sender<(u64, Request)>,
     replies: Receiver<(u64, Outcome<Reply>)>,
     /// The numbers of the last request made and of the last one answered.

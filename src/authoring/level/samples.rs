@@ -38,4 +38,9 @@ pub const SAMPLES: &[Sample] = &[
         description: "A belt of rocks between a station and a mine",
         text: include_str!("../../../levels/asteroids.ron"),
     },
+    Sample {
+        name: "Collision",
+        description: "Pairs of shapes for the Contacts tab, and drifters for Simulate",
+        text: include_str!("../../../levels/collision.ron"),
+    },
 ];

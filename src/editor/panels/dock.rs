@@ -19,16 +19,20 @@ pub enum Tab {
     Routes,
     Problems,
     Octree,
+    Contacts,
+    Tree,
 }
 
 impl Tab {
-    const ALL: [Self; 3] = [Self::Routes, Self::Problems, Self::Octree];
+    const ALL: [Self; 5] = [Self::Routes, Self::Problems, Self::Octree, Self::Contacts, Self::Tree];
 
     fn label(self) -> &'static str {
         match self {
             Self::Routes => "Routes",
             Self::Problems => "Problems",
             Self::Octree => "Octree",
+            Self::Contacts => "Contacts",
+            Self::Tree => "AABB tree",
         }
     }
 
@@ -36,6 +40,8 @@ impl Tab {
         match self {
             Self::Routes => app.navigation.routes_tab(ui, &mut app.document, &mut app.viewport),
             Self::Problems => problems::show(ui, app),
+            Self::Contacts => app.collision.contacts_tab(ui, &mut app.document, &mut app.viewport),
+            Self::Tree => app.collision.tree_tab(ui, &mut app.document, &mut app.viewport),
             Self::Octree => app.navigation.octree_tab(ui, &mut app.viewport),
         }
     }
@@ -62,8 +68,13 @@ pub fn dock(ui: &mut Ui, app: &mut App) {
         return;
     }
     let tallest = (ui.available_height() * 0.7).max(110.0);
+    // Diagrams need more room than lists, so their tabs keep a height of their own.
+    let (name, height) = match app.settings.tab {
+        Tab::Contacts | Tab::Tree => ("tall dock", 264.0),
+        _ => ("dock", 180.0),
+    };
     let panel =
-        Panel::bottom("dock").resizable(true).default_size(180.0).size_range(110.0..=tallest);
+        Panel::bottom(name).resizable(true).default_size(height).size_range(110.0..=tallest);
     panel.frame(frame).show(ui, |ui| {
         ui.take_available_space();
         tabs(ui, app);

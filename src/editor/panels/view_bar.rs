@@ -21,6 +21,7 @@ pub fn view_bar(ui: &mut Ui, app: &mut App) {
         ui.separator();
         app.viewport.options_ui(ui, &app.document);
         app.navigation.overlays_ui(ui, &app.document);
+        app.collision.overlays_ui(ui);
     });
 }
 

@@ -109,7 +109,7 @@ impl Tools {
                 ui.separator();
                 menus.items(ui, &[Duplicate, Delete, Hide, Lock, FrameSelection]);
                 ui.separator();
-                menus.items(ui, &[DropToSurface, Hollow, Carve, FitVolume]);
+                menus.items(ui, &[DropToSurface, PushApart, Hollow, Carve, FitVolume]);
             }
         });
         self.menu_is_open = shown.is_some();

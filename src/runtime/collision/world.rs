@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
+use super::tree::{NodeId, NodeView};
 use super::{AabbTree, Contact, Proxy, TOUCH, contact};
 use crate::geometry::{Aabb, Collider, Frustum, Ray, RayHit};
 
@@ -74,6 +75,15 @@ impl World {
     /// The tree of the colliders' boxes, under the same ids.
     pub fn tree(&self) -> &AabbTree {
         &self.tree
+    }
+
+    /// A node of that tree, if it is still there.
+    #[doc(hidden)]
+    pub fn node(&self, id: NodeId) -> Option<NodeView<'_>> {
+        match id {
+            NodeId::Leaf(id) => self.tree.view_of_leaf(self.bodies.get(&id)?.proxy),
+            NodeId::Branch(number) => self.tree.view_of_branch(number),
+        }
     }
 
     /// The nearest hit that `accept` takes, with the id of its collider. It is offered back faces too.

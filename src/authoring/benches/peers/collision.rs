@@ -163,7 +163,8 @@ fn few_moving() -> [f64; 2] {
                 if reinserts {
                     bvh.reinsert_or_update_with_change_detection(*bounds, id, MARGIN);
                 } else {
-                    bvh.insert_with_change_detection(*bounds, id, MARGIN);
+                    // This only grows the ancestors. Given a margin, it would lose overlaps.
+                    bvh.insert(*bounds, id);
                 }
             }
             // Only the moved boxes are fattened, so only they need a second look.

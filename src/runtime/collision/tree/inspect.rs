@@ -1,7 +1,7 @@
 //! A read-only view of the nodes, for tools that draw or measure the tree.
 
-use super::AabbTree;
 use super::node::Slot;
+use super::{AabbTree, Proxy};
 use crate::geometry::Aabb;
 
 /// Running totals of the work that the tree has done to stay in shape.
@@ -14,6 +14,15 @@ pub struct Activity {
     pub rotations: u64,
     /// Times that the tree was built afresh, because many moves at once had worn it.
     pub rebuilds: u64,
+}
+
+/// Names a node for as long as it is in the tree, wherever rotations move it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeId {
+    /// The leaf of the box with this id.
+    Leaf(u32),
+    /// A branch. Once it is gone, a new branch may be given its number.
+    Branch(u32),
 }
 
 /// One node of a tree.
@@ -54,15 +63,26 @@ impl AabbTree {
         self.activity
     }
 
+    pub(crate) fn view_of_leaf(&self, proxy: Proxy) -> Option<NodeView<'_>> {
+        self.leaf_of(proxy).map(|slot| self.view(slot))
+    }
+
+    pub(crate) fn view_of_branch(&self, number: u32) -> Option<NodeView<'_>> {
+        let slot = *self.parents.get(number as usize).filter(|&&slot| slot != Slot::NONE)?;
+        // A freed pair still names its last parent.
+        Some(self.view(slot)).filter(|node| node.id() == NodeId::Branch(number))
+    }
+
     pub(super) fn view(&self, slot: Slot) -> NodeView<'_> {
         NodeView { tree: self, slot }
     }
 }
 
 impl NodeView<'_> {
-    /// A number that no other node of the tree has. A change to the tree may give it to another.
-    pub fn index(&self) -> u32 {
-        self.slot.0
+    /// What to ask for to find this node again after the tree has changed.
+    pub fn id(&self) -> NodeId {
+        let branch = || NodeId::Branch(self.tree.pairs[self.slot].link);
+        self.leaf().map_or_else(branch, |(id, _)| NodeId::Leaf(id))
     }
 
     /// The box that queries test: fattened, for a leaf.

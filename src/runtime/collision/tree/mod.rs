@@ -28,7 +28,7 @@ mod rotate;
 mod update;
 mod validate;
 
-pub use inspect::{Activity, NodeView};
+pub use inspect::{Activity, NodeId, NodeView};
 
 use crate::geometry::Aabb;
 use node::{Siblings, Slot};

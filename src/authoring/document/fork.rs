@@ -1,0 +1,34 @@
+//! A throwaway copy of a document, in which objects can be moved with no effect on the level.
+
+use glam::DVec3;
+use voxwing_runtime::geometry::{Collider, Transform};
+
+use super::{ChangeLog, Document, History, ObjectId};
+
+impl Document {
+    /// A copy with the same ids and the same tree, but no file and no history.
+    pub(crate) fn fork(&self) -> Self {
+        Self {
+            tables: self.tables.clone(),
+            bookmarks: Vec::new(),
+            comments: Default::default(),
+            path: None,
+            scene: self.scene.fork(),
+            selection: self.selection.clone(),
+            history: History::new(),
+            log: ChangeLog::new(),
+        }
+    }
+
+    /// Moves an object's collider and nothing else. `displacement` is its next step.
+    pub(crate) fn pose(&mut self, id: ObjectId, transform: Transform, displacement: DVec3) {
+        if let Some(shape) = self.collider(id).map(|collider| collider.shape.clone()) {
+            self.scene.world.set_moving(id.index(), Collider { shape, transform }, displacement);
+            self.log.record(id.into());
+        }
+    }
+
+    pub(crate) fn share_selection_of(&mut self, other: &Self) {
+        self.selection = other.selection.clone();
+    }
+}

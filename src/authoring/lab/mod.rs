@@ -1,0 +1,26 @@
+//! Watching collision at work: the broad phase in [`tree`], the narrow phase in [`pair`].
+
+mod contacts;
+pub mod pair;
+mod push;
+mod simulation;
+pub mod tree;
+
+pub use contacts::Contacts;
+pub use push::{Pushed, push_apart, push_selection_apart};
+pub use simulation::Simulation;
+
+use voxwing_runtime::geometry::{Collider, Shape};
+
+use crate::document::ObjectId;
+
+/// Two objects, called A and B. A contact's normal is the way in which B comes free.
+pub type Pair = [ObjectId; 2];
+
+/// Whether it is tested triangle by triangle, which may take longer than a frame.
+fn is_mesh(collider: &Collider) -> bool {
+    matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,110 @@
+//! One axis of a pair, drawn in the level.
+
+use glam::DVec3;
+use voxwing_runtime::collision::sat::{Axis, Interval};
+use voxwing_runtime::geometry::Aabb;
+
+use super::Study;
+use crate::overlay::{Color, Drawing};
+
+/// The colours of A and B.
+pub const COLORS: [Color; 2] = [Color::SKY, Color::ORANGE];
+
+/// The parts are apart so that each can have its own width of line.
+#[derive(Default)]
+pub struct AxisDrawing {
+    /// Both shapes, the guides from them to their shadows, and the plane between them or the place
+    /// where B would be free.
+    pub fine: Drawing,
+    /// The two shadows, and the face or edge of each shape that meets the other on this axis.
+    pub bold: Drawing,
+    /// From the end of A's shadow to the start of B's: the gap, or the overlap.
+    pub measure: Option<[DVec3; 2]>,
+}
+
+impl AxisDrawing {
+    pub const PLANE: Color = Color::GREEN;
+    pub const FREE: Color = Color::WHITE;
+
+    /// `toward_eye` only chooses the side of the pair on which the shadows are laid.
+    pub fn new(study: &Study, axis: Option<&Axis>, toward_eye: DVec3) -> Self {
+        let mut drawing = Self::default();
+        for (wire, color) in study.wires.iter().zip(COLORS) {
+            wire.iter().for_each(|&[from, to]| drawing.fine.line(from, to, color));
+        }
+        if let Some(axis) = axis.filter(|axis| !axis.is_skipped()) {
+            drawing.add_axis(study, axis, toward_eye);
+        }
+        drawing
+    }
+
+    fn add_axis(&mut self, study: &Study, axis: &Axis, toward_eye: DVec3) {
+        let (origin, direction) = (study.explanation.origin, axis.direction);
+        let along = |point: DVec3| (point - origin).dot(direction);
+        let bounds = study.wires.each_ref().map(|wire| Aabb::from_points(wire.concat()));
+        // A crate on a floor is told at the scale of the crate.
+        let [small, large] = match bounds.map(|bounds| bounds.size().length()) {
+            [a, b] if a < b => bounds,
+            _ => [bounds[1], bounds[0]],
+        };
+        let size = small.size().length();
+        let middle = small.center().midpoint(small.center().clamp(large.min, large.max));
+        let aside = direction.cross(toward_eye).try_normalize();
+        let aside = aside.unwrap_or_else(|| direction.any_orthonormal_vector());
+        // Above the pair, or else to its right: clear of the floor, and steady as the camera moves.
+        let aside = aside * aside.dot(DVec3::Y + DVec3::Y.cross(toward_eye) * 0.5).signum();
+        let reach = |wire: &[[DVec3; 2]]| {
+            Interval::around(wire.as_flattened().iter().map(|end| (*end - middle).dot(aside))).max
+        };
+        let clearance = reach(&study.wires[0]).max(reach(&study.wires[1])).min(size) + size * 0.12;
+        let at = |distance: f64, offset: f64| {
+            middle + direction * (distance - along(middle)) + aside * offset
+        };
+
+        let sides = [(axis.a, axis.a.max), (axis.b, axis.b.min)];
+        for (side, (shadow, meeting)) in sides.into_iter().enumerate() {
+            let (wire, color) = (&study.wires[side], COLORS[side]);
+            let offset = clearance + size * 0.035 * side as f64;
+            self.bold.line(at(shadow.min, offset), at(shadow.max, offset), color);
+            for distance in [shadow.min, shadow.max] {
+                let foot = at(distance, offset);
+                let miss = |end: &DVec3| (along(*end) - distance).abs() + end.distance(foot) * 1e-3;
+                let corner = wire.as_flattened().iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
+                if let Some(&corner) = corner {
+                    self.fine.dashed_line(corner, foot, 10, color.alpha(0.7));
+                }
+            }
+            let meets = |end: &DVec3| (along(*end) - meeting).abs() < 1e-6;
+            for &[from, to] in wire.iter().filter(|ends| ends.iter().all(meets)) {
+                self.bold.line(from, to, color);
+            }
+        }
+        let offset = clearance + size * 0.035 * 0.5;
+        self.measure = Some([at(axis.a.max, offset), at(axis.b.min, offset)]);
+
+        if axis.separates() {
+            self.add_plane(at(axis.a.max.midpoint(axis.b.min), 0.0), direction, size * 0.5);
+        } else if axis.overlap() > 1e-6 {
+            let push = direction * (axis.a.max - axis.b.min);
+            for &[from, to] in &study.wires[1] {
+                let dashes = (from.distance(to) / size * 16.0).clamp(1.0, 16.0) as u32;
+                self.fine.dashed_line(from + push, to + push, dashes, Self::FREE.alpha(0.75));
+            }
+        }
+    }
+
+    fn add_plane(&mut self, center: DVec3, normal: DVec3, half_side: f64) {
+        const CELLS: i32 = 3;
+        let u = normal.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X) * half_side;
+        let v = normal.cross(u);
+        let corners = [u + v, u - v, -u - v, v - u].map(|corner| center + corner);
+        self.fine.quad(corners, Self::PLANE.alpha(0.22));
+        for step in -CELLS..=CELLS {
+            let color = Self::PLANE.alpha(if step.abs() == CELLS { 1.0 } else { 0.35 });
+            for (across, along) in [(u, v), (v, u)] {
+                let middle = center + across * f64::from(step) / f64::from(CELLS);
+                self.fine.line(middle - along, middle + along, color);
+            }
+        }
+    }
+}

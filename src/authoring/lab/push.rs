@@ -1,0 +1,128 @@
+//! Moving objects out of what they overlap.
+
+use glam::DVec3;
+use voxwing_runtime::collision::{Contact, contact};
+use voxwing_runtime::geometry::Collider;
+
+use super::Pair;
+use crate::document::{Document, ItemId, ObjectId};
+
+/// Positions are rounded to this many parts of a metre, so that the file stays readable.
+const PARTS: f64 = 1e6;
+/// How many contacts are resolved in turn before the object is taken to be wedged.
+const MOST_PUSHES: usize = 16;
+
+/// How many objects were freed, and how many are locked or have no free place near by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pushed {
+    pub freed: usize,
+    pub stuck: usize,
+}
+
+/// Moves B until it only touches A; or A, if B is locked.
+pub fn push_apart(document: &mut Document, [a, b]: Pair) -> Pushed {
+    let is_locked = document.get(b).is_some_and(|object| object.locked);
+    let (fixed, moved) = if is_locked { (b, a) } else { (a, b) };
+    let mut pushed = Pushed::default();
+    document.edit("Push apart", |document| {
+        push_out(document, moved, &|id| id == fixed, &mut pushed);
+    });
+    pushed
+}
+
+/// Parts two selected objects that overlap each other. Otherwise moves each selected object out
+/// of all visible ones. The object that was selected last gives way first.
+pub fn push_selection_apart(document: &mut Document) -> Pushed {
+    let selection = document.selection();
+    let mut ids: Vec<_> = selection.objects().collect();
+    ids.sort_by_key(|&id| selection.primary() != Some(ItemId::Object(id)));
+    if let [b, a] = ids[..]
+        && let pushed = push_apart(document, [a, b])
+        && pushed != Pushed::default()
+    {
+        return pushed;
+    }
+    let mut pushed = Pushed::default();
+    document.edit("Push apart", |document| {
+        for id in ids {
+            push_out(document, id, &|_| true, &mut pushed);
+        }
+    });
+    pushed
+}
+
+fn push_out(
+    document: &mut Document,
+    id: ObjectId,
+    counts: &dyn Fn(ObjectId) -> bool,
+    pushed: &mut Pushed,
+) {
+    let (Some(object), Some(body)) = (document.get(id), document.collider(id)) else {
+        return;
+    };
+    let deepest_at = |position: DVec3| {
+        let mut body = body.clone();
+        body.transform.position = position;
+        let others = document.objects_in(&body.bounds()).into_iter();
+        others
+            .filter(|&other| other != id && document.is_visible(other) && counts(other))
+            .filter_map(|other| contact(document.collider(other)?, &body))
+            .filter(|contact| contact.depth > 0.0)
+            .max_by(|a, b| a.depth.total_cmp(&b.depth))
+    };
+    let Some(first) = deepest_at(body.transform.position) else {
+        return;
+    };
+    let free_place = || {
+        follow_contacts(body.transform.position, deepest_at)
+            .or_else(|| slide_free(body, &first, |position| deepest_at(position).is_none()))
+    };
+    match (!object.locked).then(free_place).flatten() {
+        Some(position) => {
+            document.update(id, |object| object.position = position);
+            pushed.freed += 1;
+        }
+        None => pushed.stuck += 1,
+    }
+}
+
+/// Resolves the deepest contact again and again, as one push may lead into another object.
+fn follow_contacts(
+    mut position: DVec3,
+    deepest_at: impl Fn(DVec3) -> Option<Contact>,
+) -> Option<DVec3> {
+    for _ in 0..MOST_PUSHES {
+        let Some(contact) = deepest_at(position) else {
+            return Some(position);
+        };
+        // A smaller push than this could be rounded away.
+        position = rounded(position + contact.normal * contact.depth.max(2.0 / PARTS));
+    }
+    None
+}
+
+/// For an object that is handed back and forth between two contacts: the nearest free place along
+/// the first normal or a world axis, within a few times its own size.
+fn slide_free(body: &Collider, first: &Contact, is_free: impl Fn(DVec3) -> bool) -> Option<DVec3> {
+    const STEPS: u32 = 16;
+    let start = body.transform.position;
+    let step = (3.0 * body.bounds().size().length() + first.depth) / f64::from(STEPS);
+    let axes = [DVec3::Y, DVec3::X, DVec3::Z].into_iter().flat_map(|axis| [axis, -axis]);
+    let directions: Vec<_> = std::iter::once(first.normal).chain(axes).collect();
+    let (direction, mut free) = (1..=STEPS).find_map(|count| {
+        let distance = step * f64::from(count);
+        let way = directions.iter().find(|&&way| is_free(rounded(start + way * distance)))?;
+        Some((*way, distance))
+    })?;
+    let mut blocked = free - step;
+    for _ in 0..24 {
+        let middle = blocked.midpoint(free);
+        *(if is_free(rounded(start + direction * middle)) { &mut free } else { &mut blocked }) =
+            middle;
+    }
+    Some(rounded(start + direction * free))
+}
+
+fn rounded(point: DVec3) -> DVec3 {
+    (point * PARTS).round() / PARTS + 0.0
+}

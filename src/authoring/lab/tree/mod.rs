@@ -1,0 +1,29 @@
+//! The AABB tree made visible: its boxes, its shape, its health, and the path of a query.
+
+mod boxes;
+mod diagram;
+mod health;
+mod probe;
+
+pub use boxes::{BoxFilter, TreeBoxes, depth_color, draw_node};
+pub use diagram::{Diagram, DiagramNode};
+pub use health::{Health, Sample};
+pub use probe::{Probe, ProbeKind, Trace, Verdict};
+pub use voxwing_runtime::collision::tree::{NodeId, NodeView};
+
+use crate::document::ObjectId;
+
+/// A node and then each of its ancestors, up to the root.
+pub fn lineage(node: NodeView<'_>) -> impl Iterator<Item = NodeView<'_>> {
+    std::iter::successors(Some(node), NodeView::parent)
+}
+
+/// The objects under a node, from left to right.
+pub fn objects_under(node: NodeView<'_>) -> Vec<ObjectId> {
+    let (mut objects, mut stack) = (Vec::new(), vec![node]);
+    while let Some(node) = stack.pop() {
+        objects.extend(node.leaf().map(|(id, _)| ObjectId::from_index(id)));
+        stack.extend(node.children().into_iter().flatten().rev());
+    }
+    objects
+}

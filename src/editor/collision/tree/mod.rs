@@ -1,0 +1,140 @@
+//! The AABB tree's tab and overlay.
+
+mod diagram;
+mod plots;
+mod probe;
+
+use std::sync::Arc;
+
+use eframe::egui::{Sense, Slider, Ui};
+use voxwing_authoring::document::{Document, ObjectId, Revision};
+use voxwing_authoring::lab::tree::{BoxFilter, Health, NodeId, TreeBoxes, depth_color, draw_node};
+use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::view::Camera;
+use voxwing_runtime::geometry::Aabb;
+
+use crate::editor::viewport::{View, Viewport};
+use crate::editor::widgets::empty_state;
+use diagram::DiagramUi;
+use probe::ProbeUi;
+
+/// The colour of the node that is chosen in the diagram.
+const CHOSEN: Color = Color::ORANGE;
+
+pub enum Request {
+    Select(Vec<ObjectId>),
+    Frame(Aabb),
+}
+
+#[derive(Default)]
+pub struct TreeUi {
+    pub is_pinned: bool,
+    /// Set by the tab, and taken when the viewport is drawn later in the frame.
+    is_in_front: bool,
+    filter: BoxFilter,
+    health: Health,
+    diagram: DiagramUi,
+    probe: ProbeUi,
+    boxes: Option<Built<BoxFilter>>,
+    boxes_are_cut_short: bool,
+    node: Option<Built<NodeId>>,
+}
+
+/// A drawing, with what it was made from.
+struct Built<Key> {
+    from: (Revision, Key),
+    drawing: Arc<Drawing>,
+}
+
+impl<Key: PartialEq> Built<Key> {
+    fn refresh(
+        slot: &mut Option<Self>,
+        from: (Revision, Key),
+        build: impl FnOnce() -> Drawing,
+    ) -> &Arc<Drawing> {
+        slot.take_if(|old| old.from != from);
+        &slot.get_or_insert_with(|| Self { from, drawing: Arc::new(build()) }).drawing
+    }
+}
+
+impl TreeUi {
+    pub fn controls(&mut self, ui: &mut Ui, stage: &Document, camera: &Camera) {
+        let filter = &mut self.filter;
+        ui.add_enabled_ui(!self.probe.is_on(), |ui| {
+            ui.toggle_value(&mut filter.branches, "Branches")
+                .on_hover_text("The box round each pair of nodes");
+            ui.toggle_value(&mut filter.fattened, "Fattened").on_hover_text(
+                "Each object's box with room to move. The tree changes only when it gets out",
+            );
+            ui.toggle_value(&mut filter.tight, "Tight").on_hover_text("Each object's own box");
+            let mut is_one = filter.depth.is_some();
+            ui.checkbox(&mut is_one, "One depth");
+            let height = stage.world().tree().height();
+            let mut depth = filter.depth.unwrap_or(height.div_ceil(2)).min(height);
+            let slider = ui.name_inputs("Depth", |ui| ui.add(Slider::new(&mut depth, 0..=height)));
+            filter.depth = (is_one || slider.changed()).then_some(depth);
+        });
+        ui.separator();
+        self.probe.controls(ui, camera);
+    }
+
+    pub fn tab(&mut self, ui: &mut Ui, stage: &Document) -> Option<Request> {
+        self.is_in_front = true;
+        self.health.update(stage);
+        if stage.world().is_empty() {
+            empty_state(ui, "The tree is empty. Each object that you add becomes a leaf.");
+            return None;
+        }
+        let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        let (left, right) = whole.split_left_right_at_x(whole.right() - plots::width(whole));
+        plots::show(ui, right, &self.health);
+        let left = left.with_max_x(left.right() - plots::GAP);
+        self.diagram.show(ui, left, stage, self.probe.trace(stage), &mut self.filter)
+    }
+
+    pub fn hint(&self) -> Option<&'static str> {
+        self.probe.hint()
+    }
+
+    pub fn interact(&mut self, view: &View) -> bool {
+        self.probe.interact(view, self.is_in_front || self.is_pinned)
+    }
+
+    pub fn draw(&mut self, viewport: &mut Viewport, view: &View, stage: &Document) {
+        let is_in_front = std::mem::take(&mut self.is_in_front);
+        if !is_in_front && !self.is_pinned {
+            return;
+        }
+        let node = self.diagram.focus().filter(|_| is_in_front);
+        if let Some(node) = node.and_then(|id| stage.world().node(id)) {
+            let from = (stage.revision(), node.id());
+            let drawing = Built::refresh(&mut self.node, from, || draw_node(node, CHOSEN));
+            viewport.draw(drawing, Style::X_RAY.width(2.5).one_sided());
+        }
+        if self.probe.is_on() {
+            self.probe.draw(viewport, view, stage);
+        } else {
+            self.draw_boxes(viewport, stage);
+        }
+    }
+
+    fn draw_boxes(&mut self, viewport: &mut Viewport, stage: &Document) {
+        let (tree, filter) = (stage.world().tree(), self.filter);
+        let drawing = Built::refresh(&mut self.boxes, (stage.revision(), filter), || {
+            let boxes = TreeBoxes::new(tree, filter);
+            self.boxes_are_cut_short = boxes.is_cut_short;
+            boxes.drawing
+        });
+        viewport.draw(drawing, Style::X_RAY.width(if filter.depth.is_some() { 2.0 } else { 1.0 }));
+
+        let title = match self.boxes_are_cut_short {
+            true => "AABB tree, by depth (too many boxes: some are left out)",
+            false => "AABB tree, by depth",
+        };
+        let deepest = filter.depth.unwrap_or(tree.height());
+        let depths =
+            (0..=deepest).map(|depth| (depth_color(depth, tree.height()), depth.to_string()));
+        let tight = filter.tight.then(|| (TreeBoxes::TIGHT, "tight".to_owned()));
+        viewport.legend(title, depths.chain(tight));
+    }
+}
