@@ -9,11 +9,14 @@ pub mod document;
 pub mod editing;
 pub mod error;
 pub mod folders;
+#[cfg(test)]
+mod fuzz;
 pub mod import;
 pub mod jobs;
 pub mod lab;
 pub mod level;
 pub mod limits;
+pub mod meshes;
 pub mod open;
 pub mod overlay;
 pub mod paths;

@@ -1,11 +1,12 @@
 //! Files of path queries: a `.3dscen`, or rows of six numbers however they were typed or exported.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::DVec3;
 
 use crate::error::quoted;
-use crate::{FileError, text};
+use crate::{FileError, limits, text};
 
 /// A start and a goal, in metres.
 pub type Ends = [DVec3; 2];
@@ -20,6 +21,7 @@ pub fn load(path: &Path) -> Result<Vec<Ends>, FileError> {
 /// Reads queries from a file's bytes. A scenario is also known by its first line, `version 1`.
 pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
     let text = text::decode_leniently(bytes);
+    limits::ROWS.check_bytes(&text, b'\n')?;
     let mut rows = text::numbered_lines(&text).filter(|(_, row)| !is_blank(row)).peekable();
     let is_scenario = is_scenario || rows.peek().is_some_and(|(_, row)| is_version(row));
     let mut headings = Vec::new();
@@ -43,6 +45,8 @@ pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
         None if is_scenario => Layout::Scenario,
         None => Layout::Plain,
     };
+    // Files that were joined repeat their headings.
+    let headings = BTreeSet::from_iter(headings);
     // In a scenario `x y z` is a voxel, and means its centre.
     let offset = if is_scenario { 0.5 } else { 0.0 };
     rows.filter(|(_, row)| !is_comment(row) && !headings.contains(row))
@@ -55,12 +59,19 @@ pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
 const REMEDY: &str = "Write each query as six numbers: the start's x, y and z, then the goal's";
 
 fn is_blank(row: &str) -> bool {
-    row.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|'))
+    row.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|' | '`'))
 }
 
 fn is_comment(row: &str) -> bool {
     let row = row.trim_start();
-    row.starts_with('#') || row.starts_with("//")
+    let starts_with_error = || is_error(Separator::Any.cells(row)[0]) && is_data(row);
+    row.starts_with("//") || (row.starts_with('#') && !starts_with_error())
+}
+
+/// What a spreadsheet writes where it has no number, such as `#N/A` or `#DIV/0!`, in any language.
+fn is_error(cell: &str) -> bool {
+    let name = cell.strip_prefix('#').unwrap_or("").trim_start_matches(['¡', '¿']);
+    cell.starts_with("###") || (name.starts_with(char::is_uppercase) && name == name.to_uppercase())
 }
 
 fn is_version(row: &str) -> bool {
@@ -70,7 +81,7 @@ fn is_version(row: &str) -> bool {
 /// Whether a row is meant as a query, even a mistyped one, and so must not be skipped as a title.
 fn is_data(row: &str) -> bool {
     let cells = Separator::Any.cells(row);
-    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+    let numbers = cells.iter().filter(|cell| is_number(cell) || is_error(cell)).count();
     numbers >= 6 || (numbers >= 3 && 2 * numbers > cells.len())
 }
 
@@ -108,7 +119,8 @@ impl Layout {
                 remedy,
             ));
         }
-        let numbers = cells.iter().map(|cell| coordinate(cell, separator));
+        let has_decimal_comma = cells.iter().any(|cell| cell.contains(','));
+        let numbers = cells.iter().map(|cell| coordinate(cell, separator, has_decimal_comma));
         let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
         Ok([DVec3::from_slice(&numbers[..3]), DVec3::from_slice(&numbers[3..])])
     }
@@ -160,10 +172,20 @@ impl Separator {
                 Self::Any => c.is_whitespace() || matches!(c, ',' | ';' | '|'),
             }
         };
-        let padding =
-            |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | ')' | '[' | ']');
-        let cells = row.split(separates).map(|cell| cell.trim_matches(padding));
+        let cells = row.split(separates).map(unwrapped);
         cells.filter(|cell| matches!(self, Self::Symbol(_)) || !cell.is_empty()).collect()
+    }
+}
+
+/// A cell without its quotes, or the bracket of a point. Brackets round one number stay, because
+/// accounts write a negative so.
+fn unwrapped(cell: &str) -> &str {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\''));
+    let inner = cell.trim_matches(|c: char| c.is_whitespace() || "()[]\"'".contains(c));
+    if cell.starts_with('(') && cell.ends_with(')') && number(inner).is_some() {
+        cell
+    } else {
+        inner
     }
 }
 
@@ -172,29 +194,48 @@ fn number(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok())
 }
 
+/// Whether a cell is meant as one number, even in a form that is refused.
 fn is_number(cell: &str) -> bool {
-    !cell.starts_with(',') && !cell.ends_with(',') && number(cell).is_some()
+    let is_whole_cell = !cell.starts_with(',') && !cell.ends_with(',');
+    is_whole_cell && (number(cell.trim_matches(['(', ')'])).is_some() || grouping(cell).is_some())
 }
 
-fn coordinate(cell: &str, separator: Separator) -> Result<f64, FileError> {
+/// The mark in a number that sets off thousands, or might: `1,200.5`, `1 200`, `1.200`.
+fn grouping(cell: &str) -> Option<char> {
+    let digits = cell.trim_start_matches(['-', '+', '−']);
+    let mark = digits.chars().find(|c| !c.is_ascii_digit())?;
+    let mark = Some(mark).filter(|mark| ",.'\u{a0}\u{202f}".contains(*mark))?;
+    let decimal = |c: char| c != mark && matches!(c, ',' | '.');
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+    let (first, rest) = whole.split_once(mark)?;
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.split(mark).all(|group| group.len() == 3 && is_digits(group));
+    (is_grouped && is_digits(fraction)).then_some(mark)
+}
+
+fn coordinate(cell: &str, separator: Separator, has_decimal_comma: bool) -> Result<f64, FileError> {
+    let refuse =
+        |cause: &str, remedy| Err(FileError::new(format!("{} {cause}", quoted(cell)), remedy));
+    const PLAINLY: &str = "Write numbers with a decimal point and no thousands separator";
     // Spreadsheets separate by semicolons exactly where the comma is the decimal mark.
-    let may_be_thousands = cell.split_once(',').is_some_and(|(whole, rest)| {
-        let whole = whole.trim_start_matches(['-', '+', '−']);
-        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
-    });
-    if may_be_thousands && separator != Separator::Symbol(';') {
-        return Err(FileError::new(
-            format!("the comma in {} could mark decimals or thousands", quoted(cell)),
-            "Write numbers with a decimal point and no thousands separator",
-        ));
-    }
-    number(cell).filter(|number| number.is_finite()).ok_or_else(|| match cell {
-        "" => FileError::new("a coordinate is missing", REMEDY),
-        _ => FileError::new(
-            format!("{} is not a finite number", quoted(cell)),
-            "Write it like `2` or `-0.5`, with no unit",
+    let is_doubtful = match grouping(cell) {
+        Some(',') => separator != Separator::Symbol(';'),
+        Some('.') => has_decimal_comma,
+        _ => false,
+    };
+    match number(cell).filter(|number| number.is_finite()) {
+        Some(_) if is_doubtful => refuse("could mean decimals or thousands", PLAINLY),
+        Some(number) => Ok(number),
+        None if cell.is_empty() => Err(FileError::new("a coordinate is missing", REMEDY)),
+        None if grouping(cell).is_some() => refuse("has a thousands separator", PLAINLY),
+        None if cell.starts_with('(') => refuse(
+            "is in brackets, which may mean a negative",
+            "Write it with a minus sign or bare",
         ),
-    })
+        None => refuse("is not a finite number", "Write it like `2` or `-0.5`, with no unit"),
+    }
 }
 
 /// The columns of a header that names all six coordinates, as `sx`, `Start X`, `to_y` or `z2` do.
@@ -238,6 +279,7 @@ mod tests {
             "1.5,-2,3 4,5.25,-6\n(0, 0, 0) (1000, 8, 9)\n",
             "Flights for level 3,,,,,\n,,,,,\nsx,sy,sz,gx,gy,gz\n1.5,-2,3,4,5.25,-6,\n0,0,0,1000,8,9\n,,,,,\n",
             "sep=;\n1,5;−2;3;4;5,250;-6\n0;0;0;1000;8;9\n",
+            "```\n#TODO: fly 2 more\n1.500 -2 3 4 5.250 -6\n#9 9 9 9 9 9\n0 0 0 1000 8 9\n```\n",
             "1,5 -2 3 4 5,25 -6\n0 0 0 1000 8 9\n",
             "\"1.5\",\"-2\",\"3\",\"4\",\"5.25\",\"-6\"\n\"0\",\"0\",\"0\",\"1000\",\"8\",\"9\"\n",
             ",Name,Goal X (m),Goal Y (m),Goal Z (m),from_x,from_y,from_z\n\
@@ -256,6 +298,21 @@ mod tests {
     }
 
     #[test]
+    fn damaged_files_never_panic_or_give_a_point_that_is_not_finite() {
+        for sample in [
+            "Title\nname;sx;sy;sz;gx;gy;gz\n\"a;b\";1,5;2;3;4;5;−6\n# note\n",
+            "version 1\nA1.3dmap\n1 2 3 4 5 6 5.196 1.000\n",
+            "(1, 2, 3) (4, 5, 6)\n1\t2\t3\t4\t5\t6.5\n",
+        ] {
+            crate::fuzz::survives_damage(sample.as_bytes(), |damaged| {
+                let Ok(queries) = parse(damaged, false) else { return false };
+                assert!(queries.as_flattened().iter().all(|end| end.is_finite()));
+                true
+            });
+        }
+    }
+
+    #[test]
     fn a_doubtful_row_is_refused_at_its_line_and_never_skipped() {
         for (text, line, cause) in [
             ("1 2 3 4 5 6x\n1 2 3 4 5 6", 1, "`6x` is not"),
@@ -266,6 +323,12 @@ mod tests {
             ("1\t2\t3\t4\t5\t1,234", 1, "decimals or thousands"),
             ("sx,sy,sz,gx,gy,gz\n1,2,3,4,5,6\n1,2,,4,5,6", 3, "missing"),
             ("1 2 3 4 5 6\nTotal", 2, "has 1"),
+            ("(1.5),2,3,4,5,6", 1, "may mean a negative"),
+            ("#N/A,2,3,4,5,6\n1,2,3,4,5,6", 1, "`#N/A` is not"),
+            ("1;2;3;4;5;6\n#WERT!;#WERT!;#WERT!;4;5;6", 2, "`#WERT!` is not"),
+            ("\"1,200.5\",2,3,4,5,6", 1, "thousands separator"),
+            ("1\u{a0}200,5;2;3;4;5;6", 1, "thousands separator"),
+            ("1.200;2,5;3;4;5;6", 1, "decimals or thousands"),
         ] {
             let error = parse(text.as_bytes(), false).unwrap_err();
             assert!(error.line == Some(line) && error.cause.contains(cause), "{text}: {error}");

@@ -85,9 +85,8 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
             ShapeSpec::Mesh(MeshSpec { path: mesh.path.clone(), options }),
         )
     };
-    let is_world = |part: &&Part| part.kind == PartKind::Visible && part.class.is_empty();
     let wanted = model.parts().iter().filter(|part| !mesh.options.leave_out.contains(&part.name));
-    let (world, others): (Vec<&Part>, Vec<&Part>) = wanted.partition(is_world);
+    let (world, others): (Vec<&Part>, Vec<&Part>) = wanted.partition(|part| part.is_world());
 
     // The world names what it leaves out, so that an entity added to the map later still blocks.
     let mut rest = mesh.options.clone();
@@ -165,7 +164,7 @@ pub fn volume_around(name: &str, bounds: &Aabb, radius: f64) -> Volume {
 
 /// The fewest layers at which a voxel is at most half the agent's radius (or 20 cm, for a point),
 /// but never so many that the first bake is a wait.
-fn layers_for(longest_side: f64, radius: f64) -> u8 {
+pub(crate) fn layers_for(longest_side: f64, radius: f64) -> u8 {
     const FEWEST: u8 = 6;
     const MOST: u8 = 8;
     let fine_enough =

@@ -1,5 +1,6 @@
 //! `voxwing info`: what a level, a model or a `.svo` holds.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -187,6 +188,7 @@ fn describe_model(
 ) -> Result<()> {
     let model = assets.model(&mesh.path)?;
     let collider = assets.collider(&Object::new("", ShapeSpec::Mesh(mesh.clone())))?;
+    let chosen: HashSet<&str> = model.chosen(&mesh.options).iter().map(|it| &*it.name).collect();
     let parts = model.parts().iter().map(|part| PartInfo {
         name: &part.name,
         kind: match part.kind {
@@ -196,7 +198,7 @@ fn describe_model(
             PartKind::Passable => "passable",
         },
         triangles: part.triangle_count(),
-        included: mesh.options.includes(part),
+        included: chosen.contains(&*part.name),
     });
     let spawns = (model.spawns(&mesh.options)).map(|spawn| SpawnInfo {
         name: spawn.name,

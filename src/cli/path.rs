@@ -71,7 +71,11 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     let finder = Finder { navigation: &navigation, agent, arguments };
 
     if let Some(file) = &arguments.queries {
-        finder.answer_all(&read_queries(file)?, out)?;
+        let queries = read_queries(file)?;
+        if queries.is_empty() {
+            output::warning(format_args!("{}: there are no queries in it", file.display()));
+        }
+        finder.answer_all(&queries, out)?;
         return Ok(Answer::Done);
     }
     let (from, to) =

@@ -11,6 +11,7 @@ use super::actions::Action;
 use super::collision::CollisionUi;
 use super::dialogs::{CommandPalette, shortcut_sheet};
 use super::files::Files;
+use super::import::MeshesUi;
 use super::menus::Menus;
 use super::navigation::NavigationUi;
 use super::notices::Notices;
@@ -32,6 +33,7 @@ pub struct App {
     pub(super) context: egui::Context,
     pub(super) problems: Problems,
     pub(super) menus: Menus,
+    meshes: MeshesUi,
     pub(super) outliner: Outliner,
     pub(super) inspector: Inspector,
     pub(super) palette: Option<CommandPalette>,
@@ -62,6 +64,7 @@ impl App {
             context: context.clone(),
             problems: Problems::default(),
             menus: Menus::default(),
+            meshes: MeshesUi::default(),
             outliner: Outliner::default(),
             inspector: Inspector::default(),
             palette: None,
@@ -82,6 +85,7 @@ impl App {
         self.read_keyboard();
         self.navigation.update(&self.document);
         self.poll_files();
+        self.meshes.update(&self.context, &mut self.document, &mut self.notices);
         if let Some(error) = self.navigation.take_error() {
             self.notices.error("Could not generate", error);
         }
@@ -93,7 +97,9 @@ impl App {
         self.menus.states = Action::ALL.iter().map(|&action| self.state_of(action)).collect();
 
         let before = (self.document.state(), self.document.selection().revision());
-        self.lay_out(ui);
+        if !self.show_import_page(ui) {
+            self.lay_out(ui);
+        }
         self.show_dialogs();
 
         for action in self.menus.take_chosen() {
@@ -128,16 +134,22 @@ impl App {
             let panel =
                 Panel::right("inspector").default_size(296.0).size_range(280.0..=widest.max(280.0));
             panel.frame(side).show(ui, |ui| {
-                self.inspector.show(ui, &mut self.document, &mut self.menus, &mut self.settings)
+                self.inspector.show(
+                    ui,
+                    &mut self.document,
+                    &mut self.menus,
+                    &mut self.meshes,
+                    &mut self.settings,
+                )
             });
         }
         panels::dock(ui, self);
         if self.settings.show_outliner {
             let panel =
                 Panel::left("outliner").default_size(220.0).size_range(160.0..=widest.max(160.0));
-            panel
-                .frame(side)
-                .show(ui, |ui| self.outliner.show(ui, &mut self.document, &mut self.menus));
+            panel.frame(side).show(ui, |ui| {
+                self.outliner.show(ui, &mut self.document, &mut self.menus, &mut self.meshes)
+            });
         }
         let strip = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(8, 4));
         Panel::top("view bar").frame(strip).show(ui, |ui| panels::view_bar(ui, self));
@@ -160,6 +172,7 @@ impl App {
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 
         self.navigation.draw(&mut self.viewport, &view, &self.document);
+        self.meshes.draw(&mut self.viewport, &view, &self.document);
         self.collision.draw(&mut self.viewport, &view, &self.document);
         if !self.collision.is_simulating() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);

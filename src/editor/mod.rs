@@ -7,6 +7,7 @@ mod commands;
 mod dialogs;
 pub mod files;
 pub mod icons;
+mod import;
 mod launch;
 mod menus;
 pub mod navigation;

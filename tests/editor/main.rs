@@ -4,5 +4,6 @@ mod collision;
 mod driver;
 mod editing;
 mod files;
+mod import;
 mod panels;
 mod recovery;

@@ -9,7 +9,7 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -76,6 +76,12 @@ impl Source {
     fn is_stale(&self) -> bool {
         self.stamps.iter().any(|(path, earlier)| stamp(path) != *earlier)
     }
+
+    fn is_settled(&self) -> bool {
+        const QUIET: Duration = Duration::from_millis(500);
+        let mut stamps = self.stamps.iter().filter_map(|(path, _)| stamp(path));
+        !stamps.any(|(written, _)| written.elapsed().is_ok_and(|age| age < QUIET))
+    }
 }
 
 impl Assets {
@@ -129,8 +135,22 @@ impl Assets {
     /// Reads again each file that has changed, gone or come back since it was read, and returns
     /// their paths. Objects that use them then get new colliders. Call it on a worker.
     pub fn reload_changed(&self) -> Vec<PathBuf> {
+        self.reload(Source::is_stale)
+    }
+
+    /// As [`Self::reload_changed`], but leaves for later a file that may still be being written.
+    pub fn reload_settled(&self) -> Vec<PathBuf> {
+        self.reload(|source| source.is_stale() && source.is_settled())
+    }
+
+    /// Whether both are handles to one cache.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn reload(&self, is_due: impl Fn(&Source) -> bool) -> Vec<PathBuf> {
         let mut sources: Vec<_> = lock(&self.0).files.clone().into_iter().collect();
-        sources.retain(|(_, source)| source.is_stale());
+        sources.retain(|(_, source)| is_due(source));
         for (path, stale) in &sources {
             let fresh = Source::read(path);
             let in_use: Vec<ImportOptions> = lock(&stale.shapes).keys().cloned().collect();

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use super::{Document, Item, ItemId, ObjectId, Revision, Table};
+use crate::meshes::listed_parts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
@@ -33,13 +34,19 @@ pub enum Row {
         id: ItemId,
         in_group: bool,
     },
+    /// A part of the file behind an object, by its index in the model.
+    Part {
+        id: ObjectId,
+        part: usize,
+        in_group: bool,
+    },
 }
 
 impl Row {
     /// What a click on the row selects.
     pub fn items(&self) -> Vec<ItemId> {
         match self {
-            Self::Section { .. } => Vec::new(),
+            Self::Section { .. } | Self::Part { .. } => Vec::new(),
             Self::Group { members, .. } => members.iter().map(|&id| id.into()).collect(),
             Self::Item { id, .. } => vec![*id],
         }
@@ -52,6 +59,7 @@ pub struct Outline {
     words: Vec<String>,
     closed_sections: HashSet<Section>,
     open_groups: HashSet<String>,
+    open_meshes: HashSet<ObjectId>,
     seen: Revision,
     is_stale: bool,
     /// By slot, a hash of the name and group that each object had when the rows were made.
@@ -72,12 +80,24 @@ impl Outline {
         self.words = words;
     }
 
-    /// Opens or closes the section or group in this row.
+    /// Whether the group or mesh in this row is open; `None` if it has nothing to show.
+    pub fn fold(&self, row: usize, document: &Document) -> Option<bool> {
+        match self.rows[row] {
+            Row::Group { open, .. } => Some(open),
+            Row::Item { id: ItemId::Object(id), .. } => {
+                (!listed_parts(document, id).is_empty()).then(|| self.open_meshes.contains(&id))
+            }
+            _ => None,
+        }
+    }
+
+    /// Opens or closes the section, group or mesh in this row.
     pub fn toggle(&mut self, row: usize) {
         match &self.rows[row] {
             Row::Section { section, .. } => flip(&mut self.closed_sections, *section),
             Row::Group { name, .. } => flip(&mut self.open_groups, name.clone()),
-            Row::Item { .. } => {}
+            Row::Item { id: ItemId::Object(id), .. } => flip(&mut self.open_meshes, *id),
+            Row::Item { .. } | Row::Part { .. } => {}
         }
         self.is_stale = true;
     }
@@ -114,10 +134,12 @@ impl Outline {
         self.seen = document.revision();
         if changes.everything {
             self.labels.clear();
+            self.open_meshes.clear();
             changes.objects = document.objects().ids().collect();
         }
         for id in changes.objects {
             let label = document.get(id).map(|it| self.hasher.hash_one((&it.name, &it.group)));
+            self.is_stale |= self.open_meshes.contains(&id) && !document.in_transaction();
             let slot = id.index() as usize;
             self.labels.resize(self.labels.len().max(slot + 1), None);
             self.is_stale |= std::mem::replace(&mut self.labels[slot], label) != label;
@@ -162,6 +184,14 @@ impl Outline {
         }
     }
 
+    fn list_object(&mut self, document: &Document, id: ObjectId, in_group: bool) {
+        self.rows.push(Row::Item { id: id.into(), in_group });
+        if self.open_meshes.contains(&id) {
+            let parts = listed_parts(document, id).into_iter();
+            self.rows.extend(parts.map(|part| Row::Part { id, part, in_group }));
+        }
+    }
+
     /// A group stands where its first member does in the file.
     fn list_objects(&mut self, document: &Document) {
         let found = document.objects().iter().filter(|(_, it)| self.passes(&it.name, &it.group));
@@ -175,13 +205,12 @@ impl Outline {
         }
         for (id, object) in found {
             if object.group.is_empty() {
-                self.rows.push(Row::Item { id: id.into(), in_group: false });
+                self.list_object(document, id, false);
             } else if let Some(members) = groups.remove(object.group.as_str()) {
                 let open = !self.words.is_empty() || self.open_groups.contains(&object.group);
                 let shown = if open { members.clone() } else { Vec::new() };
                 self.rows.push(Row::Group { name: object.group.clone(), members, open });
-                self.rows
-                    .extend(shown.iter().map(|&id| Row::Item { id: id.into(), in_group: true }));
+                shown.into_iter().for_each(|id| self.list_object(document, id, true));
             }
         }
     }
@@ -206,7 +235,7 @@ mod tests {
     fn names(outline: &mut Outline, document: &Document) -> Vec<String> {
         outline.update(document);
         let name = |row: &Row| match row {
-            Row::Section { .. } => None,
+            Row::Section { .. } | Row::Part { .. } => None,
             Row::Group { name, .. } => Some(format!("{name}/")),
             Row::Item { id, .. } => document.name_of(*id).map(str::to_owned),
         };

@@ -60,6 +60,7 @@ impl Builder {
     ) -> Result<()> {
         let mirrored = placement.matrix3.determinant() < 0.0;
         self.triangles = limits::TRIANGLES.check(self.triangles + triangles.len())?;
+        limits::PARTS.check(self.parts.len())?;
         let part = &mut self.parts[part.0];
         let mut renumbering = Renumbering::new(vertices.len(), triangles.len());
         for triangle in triangles {
@@ -93,7 +94,8 @@ impl Builder {
                 "Export it with faces; points and lines are no obstacles",
             ));
         }
-        Ok(Model { format, parts: self.parts, spawns: self.spawns, voxels: None })
+        let by_name = self.parts.iter().map(|part| part.name.clone()).zip(0..).collect();
+        Ok(Model { format, parts: self.parts, by_name, spawns: self.spawns, voxels: None })
     }
 }
 

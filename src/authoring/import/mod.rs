@@ -74,6 +74,9 @@ pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
     let mut read = || {
         let bytes = fetch(path)?;
         let format = Format::of(path).ok_or_else(unknown_format)?;
+        if bytes.is_empty() {
+            return Err(FileError::new("the file is empty", "Export it again"));
+        }
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(FileError::new(
                 "this is a Git LFS pointer, not the file itself",

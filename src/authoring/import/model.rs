@@ -1,5 +1,6 @@
 //! What an importer found in a file, and the shape that options make of it.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3};
@@ -16,6 +17,7 @@ pub struct Model {
     pub(super) format: Format,
     /// Uniquely named, and none empty.
     pub(super) parts: Vec<Part>,
+    pub(super) by_name: HashMap<String, usize>,
     pub(super) spawns: Vec<Spawn>,
     pub(super) voxels: Option<Arc<VoxelMap>>,
 }
@@ -53,7 +55,18 @@ pub struct Spawn {
     pub position: DVec3,
 }
 
+impl Spawn {
+    pub fn is_player(&self) -> bool {
+        self.class.starts_with("info_player")
+    }
+}
+
 impl Part {
+    /// Whether this is plain, fixed geometry, rather than a map's entity or special brushes.
+    pub fn is_world(&self) -> bool {
+        self.kind == PartKind::Visible && self.class.is_empty()
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.indices.len()
     }
@@ -77,6 +90,24 @@ impl Model {
     /// In the file's order. A voxel map has none.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    pub fn part(&self, name: &str) -> Option<&Part> {
+        self.by_name.get(name).map(|&index| &self.parts[index])
+    }
+
+    /// The parts that `options` [include](ImportOptions::includes), in the file's order. Names are
+    /// looked up, since each of a map's thousands of objects asks for one of as many parts.
+    pub fn chosen(&self, options: &ImportOptions) -> Vec<&Part> {
+        let indices = |names: &[String]| -> BTreeSet<usize> {
+            names.iter().filter_map(|name| self.by_name.get(name).copied()).collect()
+        };
+        let offered: Vec<usize> = match options.only.is_empty() {
+            true => (0..self.parts.len()).filter(|&i| options.offers(&self.parts[i])).collect(),
+            false => indices(&options.only).into_iter().collect(),
+        };
+        let left_out = indices(&options.leave_out);
+        offered.into_iter().filter(|i| !left_out.contains(i)).map(|i| &self.parts[i]).collect()
     }
 
     /// The voxels, if this is a voxel map.
@@ -112,7 +143,7 @@ impl Model {
         let to_metres = options.to_metres(self.format);
         let mirrored = to_metres.determinant() < 0.0;
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for part in self.parts.iter().filter(|part| options.includes(part)) {
+        for part in self.chosen(options) {
             let first = vertices.len() as u32;
             vertices.extend(part.vertices.iter().map(|&vertex| to_metres * vertex));
             let facing_out = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
@@ -134,7 +165,7 @@ impl Model {
     /// Complains of the first of `names` that is no part's.
     pub fn check_part_names(&self, names: &[String]) -> Result<()> {
         let known = || self.parts.iter().map(|part| part.name.as_str());
-        match names.iter().find(|name| !known().any(|known| known == *name)) {
+        match names.iter().find(|name| self.part(name).is_none()) {
             None => Ok(()),
             Some(name) => Err(FileError::new(
                 format!("there is no part {}", quoted(name)),

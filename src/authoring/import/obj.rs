@@ -59,6 +59,8 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
 
 impl Parser {
     fn statement(&mut self, line: usize, statement: &str) -> Result<()> {
+        limits::VERTICES.check(self.vertices.len())?;
+        limits::PARTS.check(self.parts.len())?;
         let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
         let mut words = rest.split('#').next().unwrap_or("").split_whitespace();
         match keyword {
@@ -88,7 +90,7 @@ impl Parser {
 
     fn face<'a>(&mut self, line: usize, words: impl Iterator<Item = &'a str>) -> Result<()> {
         let start = self.corners.len();
-        for word in words {
+        for word in words.take(limits::POLYGON_CORNERS.most + 1) {
             let index = match word.split('/').next().unwrap_or("").parse::<i64>() {
                 Ok(from_start @ 1..) => u32::try_from(from_start - 1).ok(),
                 Ok(from_end @ ..=-1) => u32::try_from(self.vertices.len() as i64 + from_end).ok(),
@@ -108,6 +110,7 @@ impl Parser {
         }
         let part = self.current_part();
         self.faces.push(Face { line, part, end: self.corners.len() });
+        limits::TRIANGLES.check(self.corners.len() - 2 * self.faces.len())?;
         Ok(())
     }
 
@@ -131,7 +134,6 @@ impl Parser {
     }
 
     fn finish(self) -> Result<Model> {
-        limits::TRIANGLES.check(self.corners.len() - 2 * self.faces.len())?;
         let mut triangles = vec![Vec::new(); self.parts.len()];
         let mut start = 0;
         for face in &self.faces {

@@ -39,6 +39,21 @@ impl ImportOptions {
         self.unit.unwrap_or(self.preset_for(format).unit())
     }
 
+    /// Takes a preset's axes and unit. Like the other setters it leaves a default unstated, so that
+    /// a level's file says only what matters.
+    pub fn set_preset(&mut self, format: Format, preset: Preset) {
+        (self.preset, self.up, self.unit) = (None, None, None);
+        self.preset = (preset != self.preset_for(format)).then_some(preset);
+    }
+
+    pub fn set_up(&mut self, format: Format, up: UpAxis) {
+        self.up = (up != self.preset_for(format).up()).then_some(up);
+    }
+
+    pub fn set_unit(&mut self, format: Format, unit: f64) {
+        self.unit = (unit != self.preset_for(format).unit()).then_some(unit);
+    }
+
     /// Carries the file's coordinates to metres, Y up, right-handed.
     pub fn to_metres(&self, format: Format) -> DMat3 {
         let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
@@ -73,8 +88,9 @@ impl ImportOptions {
         match (included, self.offers(part)) {
             (false, true) => self.leave_out.push(part.name.clone()),
             (true, false) => {
-                let offered = model.parts().iter().filter(|other| self.offers(other));
-                self.only = offered.chain([part]).map(|part| part.name.clone()).collect();
+                let chosen = model.chosen(self).into_iter().chain([part]);
+                self.only = chosen.map(|part| part.name.clone()).collect();
+                self.leave_out.clear();
             }
             _ => {}
         }

@@ -66,7 +66,7 @@ impl Solid<'_> {
         let mut words = line.split_whitespace();
         while let Some(word) = words.next() {
             if word.eq_ignore_ascii_case("vertex") {
-                self.corners.push(self.vertices.len() as u32);
+                self.corners.push(limits::VERTICES.check(self.vertices.len())? as u32);
                 self.vertices.push(builder::point(&mut words)?);
             } else if word.eq_ignore_ascii_case("endloop") {
                 if limits::POLYGON_CORNERS.check(self.corners.len())? < 3 {

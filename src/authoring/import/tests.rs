@@ -34,24 +34,16 @@ pub(super) fn volume(mesh: &TriangleMesh) -> f64 {
         .sum()
 }
 
-/// Changes and cuts `bytes` at random. Some results must be refused, and none may panic.
+/// No damage to `bytes` may panic the importer, or what is first asked of its shape.
 pub(super) fn survives_damage(name: &str, bytes: &[u8]) {
-    let mut random = fastrand::Rng::with_seed(7);
-    let mut refused = 0;
-    for _ in 0..1000 {
-        let mut damaged = bytes.to_vec();
-        for _ in 0..random.usize(1..4) {
-            let replacement =
-                [bytes[random.usize(..bytes.len())], random.u8(b'0'..=b'9'), random.u8(..)];
-            damaged[random.usize(..bytes.len())] = replacement[random.usize(..3)];
-        }
-        if random.u8(..4) == 0 {
-            damaged.truncate(random.usize(..bytes.len()));
-        }
+    crate::fuzz::survives_damage(bytes, |damaged| {
         let shape = import(name, damaged).and_then(|model| model.shape(&ImportOptions::default()));
-        refused += usize::from(shape.is_err());
-    }
-    assert!(refused > 50, "{name}: only {refused} were refused");
+        if let Ok(Shape::Mesh(mesh)) = &shape {
+            assert!(mesh.area().is_finite());
+            mesh.contains(mesh.bounds().center());
+        }
+        shape.is_ok()
+    });
 }
 
 /// A tetrahedron of volume 1 with legs of 1, 2 and 3, and a square beside it.
@@ -189,7 +181,8 @@ fn a_voxel_map_is_the_same_however_it_was_saved() {
 
 #[test]
 fn bad_files_are_refused_with_the_place_and_the_cause() {
-    let cases: [(&str, &[u8], &str); 13] = [
+    let cases: [(&str, &[u8], &str); 14] = [
+        ("a.obj", b"", "a.obj: the file is empty"),
         ("a.obj", b"v 0 0 0\nv 1 nan 0", "a.obj:2: `nan` is not a finite number"),
         ("a.obj", b"v 0 0", "a.obj:1: a point has fewer than three"),
         ("a.obj", b"v 0 0 0\nf 1 1 4000000000", "a.obj:2: a face uses vertex 4000000000 of only 1"),
@@ -197,7 +190,7 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         ("a.obj", b"v;0;0;0", "not separated by spaces"),
         ("a.obj", b"v 0 0 0\np 1", "no triangles"),
         ("a.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        ("a.fbx", b"", "does not read this kind"),
+        ("a.fbx", b"Kaydara", "does not read this kind"),
         ("a.stl", &binary_stl("", u32::MAX), "promises 4294967295 triangles and holds 1"),
         ("a.stl", &binary_stl("", u32::MAX)[..40], "no triangles"),
         ("a.3dmap", b"voxel 2 2 2\n0 0 0\n0 2 0", "a.3dmap:3: voxel [0, 2, 0] lies outside"),
@@ -216,4 +209,19 @@ fn damaged_files_never_panic() {
     survives_damage("a.stl", TEXT_STL.as_bytes());
     survives_damage("a.stl", &binary_stl("solid", 1));
     survives_damage("a.3dmap", b"voxel 4 5 6\n3 4 5\n0 1 2\n");
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_with_the_limits_name() {
+    let face = format!("v 0 0 0\nf{}", " 1".repeat(20_001));
+    let brush = format!("{{ {{\n{}}} }}", "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) t\n".repeat(1025));
+    for (name, text, limit) in [
+        ("a.obj", face, "corners in one polygon"),
+        ("a.map", brush, "faces in one brush"),
+        ("a.map", "{}".repeat(4_000_001), "blocks in braces"),
+        ("a.gltf", format!("{{\"nodes\": [{}", "{},".repeat(4_000_000)), "blocks in braces"),
+    ] {
+        let cause = import(name, text).unwrap_err().cause;
+        assert!(cause.contains(limit) && cause.contains("the limit is"), "{cause}");
+    }
 }

@@ -11,13 +11,15 @@ use crate::{FileError, limits, text};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let text = text::decode_leniently(bytes);
+    limits::ROWS.check_bytes(&text, b'\n')?;
     let mut rows = text::numbered_lines(&text).filter(|(_, line)| words(line).next().is_some());
     let (number, header) = rows.next().unwrap_or((1, ""));
     let size = size(header).map_err(|error| error.at_line(number))?;
     let blocked = rows.map(|(number, row)| voxel(row, size).map_err(|error| error.at_line(number)));
     let voxels = VoxelMap::new(size, blocked.collect::<Result<_>>()?);
     let voxels = Some(Arc::new(voxels));
-    Ok(Model { format: Format::VoxelMap, parts: Vec::new(), spawns: Vec::new(), voxels })
+    let (parts, by_name, spawns) = Default::default();
+    Ok(Model { format: Format::VoxelMap, parts, by_name, spawns, voxels })
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

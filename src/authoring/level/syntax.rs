@@ -230,6 +230,7 @@ impl<'a> Reader<'a> {
         self.expect(b'[', "[first, second]")?;
         let mut elements = Vec::new();
         while !self.eat(b']') {
+            crate::limits::ITEMS.check(elements.len() + 1)?;
             elements.push(element(self)?);
             self.separator(b']')?;
         }

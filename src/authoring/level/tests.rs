@@ -257,11 +257,23 @@ fn a_file_cut_short_is_refused_and_a_mangled_one_never_panics() {
     for _ in 0..1000 {
         let cut: String = text[..random.usize(..text.len())].iter().collect();
         assert!(Level::parse(&cut, Path::new("")).is_err(), "{cut}");
-        let mut mangled = text.clone();
-        mangled[random.usize(..text.len())] = text[random.usize(..text.len())];
-        if let Ok(level) = Level::parse(&String::from_iter(mangled), Path::new("")) {
+    }
+    let every_shape = r#"// header
+        Level(version: 1, volumes: [(name: "v", size: (8, 8, 8), voxel_size: 0.5)], objects: [
+            (name: "a\u{e9}\x41", shape: Capsule(radius: 1, height: 3), scale: (1, -2, 3)), /* c */
+            (name: r"b", shape: Hull(points: [(0, 0, 0), (4, 0, 0), (0, 0, 4), (0, 2, 0), (1, 1, 1)])),
+            (name: "c", shape: Mesh(path: "a\b.obj", unit: Some(2), only: ["x"]), color: "c8b090"),
+        ])"#;
+    for sample in [every_shape, COMMENTED] {
+        crate::fuzz::survives_damage(sample.as_bytes(), |damaged| {
+            let level =
+                crate::text::decode(damaged).and_then(|it| Level::parse(&it, Path::new("")));
+            let Ok(level) = level else { return false };
             assert_eq!(parse(&text_of(&level)).objects.len(), level.objects.len());
-        }
+            let primitives = level.objects.iter().filter(|object| object.mesh().is_none());
+            let assets = crate::assets::Assets::default();
+            primitives.map(|object| assets.collider(object)).all(|collider| collider.is_ok())
+        });
     }
     assert!(Level::parse(&"(".repeat(1_000_000), Path::new("")).is_err());
 }

@@ -3,6 +3,7 @@
 
 mod browser;
 mod exporting;
+mod importing;
 mod opening;
 mod picker;
 mod prompts;
@@ -15,6 +16,7 @@ use voxwing_authoring::document::Stamp;
 use voxwing_authoring::folders::Folders;
 
 use super::App;
+use super::import::ImportPage;
 use super::settings::Settings;
 use super::task::Task;
 use exporting::Export;
@@ -34,6 +36,7 @@ pub struct Files {
     stamp: Stamp,
     reading: Task<Read>,
     reading_name: String,
+    import_page: Option<ImportPage>,
     saving: Saving,
     export: Export,
     picker: Picker,
@@ -49,6 +52,7 @@ impl Files {
             stamp: Stamp::default(),
             reading: Task::default(),
             reading_name: String::new(),
+            import_page: None,
             saving: Saving::default(),
             export: Export::default(),
             picker: Picker::default(),
@@ -63,7 +67,7 @@ impl Files {
 
     /// Whether a dialog of this module has the keyboard.
     pub fn has_dialog(&self) -> bool {
-        self.prompt.is_some() || self.picker.is_in_window()
+        self.prompt.is_some() || self.picker.is_in_window() || self.import_page.is_some()
     }
 
     /// What is being read or written, for the status bar.

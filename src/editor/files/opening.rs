@@ -9,14 +9,15 @@ use eframe::egui::{Align2, FontId, Id, LayerId, Order, StrokeKind};
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::{Document, Recovery, Stamp};
 use voxwing_authoring::level::{Agent, Level, MeshSpec, SAMPLES};
+use voxwing_authoring::meshes::{Choices, Draft};
 use voxwing_authoring::open::{self, Kind, Opened};
-use voxwing_authoring::wrap::{self, Fit};
 use voxwing_authoring::{FileError, editing, paths};
 use voxwing_runtime::Navigation;
 
 use super::{Next, file_name};
 use crate::editor::App;
 use crate::editor::actions::Action;
+use crate::editor::import::{ImportPage, Intent};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Pose;
 use crate::editor::widgets::counted;
@@ -50,6 +51,8 @@ impl Loaded {
 /// What a worker made of a file.
 pub enum Read {
     Level(Box<Loaded>),
+    /// A bare mesh, for the designer to size and turn.
+    Mesh(Intent, Box<Draft>),
     /// Items to add to the open level, with their meshes loaded.
     Items(Box<Level>),
     Relink {
@@ -80,8 +83,8 @@ impl App {
                     Loaded { stamp, ..Loaded::from_file(document, &path) }
                 }
                 Opened::Model(mesh) => {
-                    let level = wrap::level_around(&mesh, &assets, Fit::Bulk, FIRST_RADIUS)?;
-                    Loaded::from_file(Document::new(level, None, assets), &path)
+                    let draft = Draft::new(Choices::new(mesh, FIRST_RADIUS), &assets)?;
+                    return Ok(Read::Mesh(Intent::Open, draft.into()));
                 }
                 Opened::Baked(bake) => {
                     Loaded { bake: Some(bake), ..Loaded::from_file(Document::default(), &path) }
@@ -101,8 +104,8 @@ impl App {
     pub fn import(&mut self, path: PathBuf) {
         let assets = self.document.assets().clone();
         self.read(file_name(&path), move || {
-            let objects = wrap::objects_for(&MeshSpec::new(paths::absolute(&path)), &assets)?;
-            Ok(Read::Items(Level { objects, ..Level::default() }.into()))
+            let choices = Choices::new(MeshSpec::new(paths::absolute(&path)), FIRST_RADIUS);
+            Ok(Read::Mesh(Intent::Import, Draft::new(choices, &assets)?.into()))
         });
     }
 
@@ -143,6 +146,9 @@ impl App {
         match self.files.reading.take() {
             None => {}
             Some(Ok(Read::Level(loaded))) => self.replace_level(*loaded),
+            Some(Ok(Read::Mesh(intent, draft))) => {
+                self.files.import_page = Some(ImportPage::new(intent, *draft, &mut self.viewport));
+            }
             Some(Ok(Read::Items(level))) => editing::paste(&mut self.document, *level),
             Some(Ok(Read::Relink { old, new })) => {
                 let count = editing::relink(&mut self.document, &old, &new);

@@ -142,8 +142,8 @@ impl App {
     pub(super) fn offer_recovery(&mut self) {
         let safety = &mut self.files.safety;
         safety.found.extend(safety.search.take().and_then(Result::ok).unwrap_or_default());
-        if self.files.prompt.is_none() && !self.files.reading.is_running() {
-            self.files.prompt = safety.found.pop().map(Prompt::Recover);
+        if !self.files.has_dialog() && !self.files.reading.is_running() {
+            self.files.prompt = self.files.safety.found.pop().map(Prompt::Recover);
         }
     }
 

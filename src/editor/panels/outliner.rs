@@ -11,6 +11,7 @@ use voxwing_authoring::editing;
 use super::icon_of;
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
+use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};
 use crate::editor::widgets;
@@ -53,7 +54,13 @@ impl Outliner {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, menus: &mut Menus) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        menus: &mut Menus,
+        meshes: &mut MeshesUi,
+    ) {
         self.search_field(ui, document);
         self.outline.update(document);
         if self.seen_selection != document.selection().revision() {
@@ -79,7 +86,7 @@ impl Outliner {
                     renaming_is_in_sight = true;
                     self.rename_field(ui, document);
                 } else {
-                    ui.push_id(index, |ui| self.row(ui, index, document, menus));
+                    ui.push_id(index, |ui| self.row(ui, index, document, menus, meshes));
                 }
             }
         });
@@ -127,14 +134,21 @@ impl Outliner {
                 _ if ui.input(|input| input.key_pressed(Key::Escape)) => {}
                 Row::Group { name, .. } => editing::rename_group(document, name, &renaming.text),
                 Row::Item { id, .. } => editing::rename(document, *id, &renaming.text),
-                Row::Section { .. } => {}
+                Row::Section { .. } | Row::Part { .. } => {}
             }
             self.renaming = None;
             ui.ctx().request_repaint();
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, index: usize, document: &mut Document, menus: &mut Menus) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        index: usize,
+        document: &mut Document,
+        menus: &mut Menus,
+        meshes: &mut MeshesUi,
+    ) {
         let palette = Palette::of(ui.ctx());
         let row = &self.outline.rows()[index];
         let single;
@@ -144,6 +158,10 @@ impl Outliner {
                     self.outline.toggle(index);
                 }
                 return;
+            }
+            Row::Part { id, part, in_group } => {
+                let indent = if in_group { 3.0 } else { 2.0 } * INDENT;
+                return meshes.part_row(ui, document, (id, part), indent);
             }
             Row::Group { ref members, .. } => (members, 1.0, Icon::Folder),
             Row::Item { id: ItemId::Object(id), in_group } => {
@@ -172,10 +190,10 @@ impl Outliner {
         let colour = if hidden { palette.text_weak.gamma_multiply(0.7) } else { palette.text };
         widgets::paint_text(ui, text, name_of(row, document), colour);
 
-        if let Row::Group { open, .. } = *row {
+        if let Some(open) = self.outline.fold(index, document) {
             let chevron = response.rect.with_max_x(left);
             let icon = if open { Icon::ChevronDown } else { Icon::ChevronRight };
-            if icon_at(ui, chevron, icon, "Open or close the group", palette.text_weak) {
+            if icon_at(ui, chevron, icon, "Open or close", palette.text_weak) {
                 self.outline.toggle(index);
             }
         }
@@ -216,7 +234,7 @@ fn name_of<'a>(row: &'a Row, document: &'a Document) -> &'a str {
     match row {
         Row::Group { name, .. } => name,
         Row::Item { id, .. } => document.name_of(*id).unwrap_or_default(),
-        Row::Section { .. } => "",
+        Row::Section { .. } | Row::Part { .. } => "",
     }
 }
 

@@ -11,18 +11,16 @@ mod tests;
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::builder::DAMAGED;
 use super::{Fetch, Model, Result};
 use crate::error::quoted;
-use crate::{FileError, text};
+use crate::{FileError, limits, text};
 
 pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json = text::decode_leniently(json);
-    let root: schema::Root =
-        serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| {
-            FileError::new(format!("this is not glTF 2.0: {error}"), "Export it again as glTF 2.0")
-        })?;
+    let root = parse(text::decode_leniently(json).trim_end_matches('\0'))?;
     if let Some(extension) = root.extensions_required.iter().find(|name| !can_do_without(name)) {
         return Err(FileError::new(
             format!(
@@ -34,6 +32,34 @@ pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
     }
     let folder = path.parent().unwrap_or(Path::new(""));
     scene::read(&root, &mut buffers::Buffers::new(&root, binary, folder, fetch))
+}
+
+fn parse(json: &str) -> Result<schema::Root> {
+    limits::BLOCKS.check_bytes(json, b'{')?;
+    // glTF lets an index be written `3.0` or `3e0`. Few exporters do, so that is the second try.
+    let with_whole_numbers = || {
+        let mut value = serde_json::from_str(json).ok()?;
+        make_whole(&mut value);
+        serde_json::from_value(value).ok()
+    };
+    serde_json::from_str(json).or_else(|error| {
+        error.is_data().then(with_whole_numbers).flatten().ok_or_else(|| {
+            FileError::new(format!("this is not glTF 2.0: {error}"), "Export it again as glTF 2.0")
+        })
+    })
+}
+
+/// The recursion is no deeper than `serde_json` allows a value to be.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| number == number as u64 as f64) {
+                *value = (number as u64).into();
+            }
+        }
+    }
 }
 
 /// Whether a required extension is one that we read, or one that cannot move a triangle.

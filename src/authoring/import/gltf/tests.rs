@@ -166,3 +166,46 @@ fn absurd_and_incomplete_files_are_refused_before_memory_is_spent() {
     survives_damage("a.glb", &compressed_square(12));
     survives_damage("a.glb", &glb(json!({}), &bytes_of(SQUARE.as_flattened())));
 }
+
+#[test]
+fn an_index_may_be_written_with_a_point_or_an_exponent() {
+    let nodes = json!({"nodes": [{"mesh": 0.0, "scale": [2.0, 0.5, -1.0]}]});
+    assert_eq!(mesh(&square(nodes).unwrap()).bounds().max, DVec3::new(2.0, 0.5, 0.0));
+    assert!(square(json!({"nodes": [{"mesh": 0.5}]})).unwrap_err().cause.contains("`0.5`"));
+}
+
+#[test]
+fn damage_to_any_feature_never_panics() {
+    let packed = meshopt::encode_vertex_buffer(&SQUARE).unwrap();
+    let plain = [bytes_of(SQUARE.as_flattened()), vec![0, 1, 2, 3], [255, 0, 0, 0].repeat(4)];
+    let uri = |bytes| format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    let vectors = |view| json!({"bufferView": view, "byteOffset": 0, "componentType": 5126, "count": 4, "type": "VEC3"});
+    let mut sparse = vectors(0);
+    sparse["sparse"] = json!({"count": 2, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 0, "byteOffset": 12}});
+    let compression = json!({"buffer": 1, "byteLength": packed.len(), "byteStride": 12, "count": 4, "mode": "ATTRIBUTES"});
+    let text = document(json!({
+        "nodes": [
+            {"children": [1, 2], "rotation": [0, 1, 0, 0], "scale": [1, 2, 3]},
+            {"mesh": 0, "skin": 0},
+            {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 4}}}},
+        ],
+        "skins": [{"joints": [0]}],
+        "meshes": [{"weights": [1], "primitives": [
+            {"attributes": {"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3}, "indices": 1, "mode": 5, "targets": [{"POSITION": 4}]},
+        ]}],
+        "accessors": [
+            sparse,
+            {"bufferView": 1, "componentType": 5121, "count": 4, "type": "SCALAR"},
+            {"componentType": 5121, "count": 4, "type": "VEC4"},
+            {"bufferView": 1, "byteOffset": 4, "componentType": 5121, "count": 4, "type": "VEC4"},
+            vectors(2),
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 48, "byteStride": 12},
+            {"buffer": 0, "byteOffset": 48, "byteLength": 20},
+            {"extensions": {"EXT_meshopt_compression": compression}},
+        ],
+        "buffers": [{"uri": uri(plain.concat())}, {"uri": uri(packed)}],
+    }));
+    survives_damage("a.gltf", text.to_string().as_bytes());
+}

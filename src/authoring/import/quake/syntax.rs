@@ -34,6 +34,8 @@ pub struct Face<'a> {
 }
 
 pub fn entities(text: &str) -> Result<Vec<Entity<'_>>> {
+    limits::BLOCKS.check_bytes(text, b'{')?;
+    limits::ROWS.check_bytes(text, b'\n')?;
     let mut scanner = Scanner { rest: text, line: 1 };
     let mut entities = Vec::new();
     while scanner.peek().is_some() {

@@ -29,6 +29,8 @@ pub const PLACE: Quantity = Quantity { range: ANY, speed: 0.05, unit: " m" };
 pub const SIZE: Quantity = Quantity { range: MIN_SIZE..=MAX_MAGNITUDE, speed: 0.05, unit: " m" };
 pub const DISTANCE: Quantity = Quantity { range: 0.0..=MAX_MAGNITUDE, speed: 0.01, unit: " m" };
 pub const VOXEL: Quantity = Quantity { range: 1e-4..=MAX_MAGNITUDE, speed: 0.002, unit: " m" };
+/// Not dragged, since each value means rebuilding a mesh.
+pub const TYPED_LENGTH: Quantity = Quantity { range: 1e-6..=1e7, speed: 0.0, unit: " m" };
 pub const ANGLE: Quantity = Quantity { range: ANY, speed: 0.5, unit: "°" };
 pub const FACTOR: Quantity = Quantity { range: ANY, speed: 0.01, unit: "" };
 

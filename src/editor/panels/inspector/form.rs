@@ -3,11 +3,13 @@
 
 use voxwing_authoring::document::{Document, Id, Item};
 
+use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 
 pub struct Form<'a> {
     pub document: &'a mut Document,
     pub menus: &'a mut Menus,
+    pub meshes: &'a mut MeshesUi,
     /// Whether the mouse button is down, so that a change may be one of many.
     pub(super) is_held: bool,
     pub(super) is_dragging: &'a mut bool,

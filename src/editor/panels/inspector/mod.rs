@@ -13,6 +13,7 @@ use voxwing_authoring::document::{Document, ItemId};
 use voxwing_authoring::editing;
 
 use super::icon_of;
+use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::settings::Settings;
 use crate::editor::theme::Palette;
@@ -33,11 +34,13 @@ impl Inspector {
         ui: &mut Ui,
         document: &mut Document,
         menus: &mut Menus,
+        meshes: &mut MeshesUi,
         settings: &mut Settings,
     ) {
         let is_held = ui.input(|input| input.pointer.primary_down());
         let selection = document.selection().clone();
-        let mut form = Form { document, menus, is_held, is_dragging: &mut self.is_dragging };
+        let mut form =
+            Form { document, menus, meshes, is_held, is_dragging: &mut self.is_dragging };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             // What is half typed belongs to one selection, and must not pass to the next.
             ui.push_id((selection.primary(), selection.len()), |ui| match selection.single() {

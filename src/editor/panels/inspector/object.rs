@@ -59,6 +59,7 @@ fn mesh_rows(ui: &mut Ui, form: &mut Form, id: ObjectId) {
     let Some(mesh) = form.document.get(id).and_then(Object::mesh) else { return };
     fields::fact(ui, "File", mesh.path.file_name().unwrap_or_default().to_string_lossy());
     widgets::row(ui, "", |ui| form.menus.button(ui, Action::Relink));
+    form.meshes.option_rows(ui, form.document, id);
 }
 
 /// What some objects have in common. `None` where they differ.

@@ -39,6 +39,8 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
         }
     });
 
+    form.meshes.spawn_rows(ui, form.document, id);
+
     widgets::section(ui, "Expectation");
     form.fields("Change route", id, |route| {
         let outcomes = [

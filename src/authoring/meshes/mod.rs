@@ -1,0 +1,15 @@
+//! Imported files in an open level: trying one out, choosing its parts, and following it on disk.
+
+mod draft;
+mod drawings;
+mod options;
+mod spawns;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub use draft::{Choices, Draft};
+pub use drawings::{FIGURE_HEIGHT, figure, part_highlight};
+pub use options::{Change, listed_parts, model_of};
+pub use spawns::{spawn_near, spawns};
+pub use watch::MeshWatch;

@@ -1,0 +1,39 @@
+//! A mesh's rows in the inspector.
+
+use eframe::egui::Ui;
+use voxwing_authoring::document::{Document, ObjectId};
+use voxwing_authoring::meshes;
+
+use super::MeshesUi;
+use super::axes::{axes_rows, collision_row};
+use crate::editor::panels::inspector::fields;
+use crate::editor::widgets::{self, counted, grouped};
+
+impl MeshesUi {
+    /// How the object reads its file. Nothing for a file that cannot be read, or has no choices.
+    pub fn option_rows(&mut self, ui: &mut Ui, document: &Document, id: ObjectId) {
+        let Some(object) = document.get(id) else { return };
+        let model = meshes::model_of(document, object).filter(|model| model.voxels().is_none());
+        let Some((mesh, model)) = object.mesh().zip(model) else { return };
+
+        let mut options = mesh.options.clone();
+        axes_rows(ui, &mut options, model.format());
+        collision_row(ui, &mut options, &model);
+        // A part that was renamed in the file can no longer be unticked in the outliner.
+        if document.missing(id).is_some()
+            && widgets::row(ui, "", |ui| ui.button("Use all parts")).clicked()
+        {
+            (options.only, options.leave_out) = Default::default();
+            options.collision_only = false;
+        }
+        if options != mesh.options {
+            self.change(ui.ctx(), document, id, &options);
+        }
+
+        let chosen = model.chosen(&mesh.options);
+        let (parts, triangles) = (chosen.len(), chosen.iter().map(|it| it.triangle_count()).sum());
+        let all = counted(model.parts().len(), "part");
+        fields::fact(ui, "Uses", format!("{} of {all}", grouped(parts)));
+        fields::fact(ui, "Triangles", grouped(triangles));
+    }
+}

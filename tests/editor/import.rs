@@ -1,0 +1,118 @@
+//! Opening a bare mesh, and working with its parts and spawn points.
+
+use std::fs;
+
+use eframe::egui::{Key, Role};
+use egui_kittest::kittest::Queryable;
+use glam::DVec3;
+use tempfile::TempDir;
+use voxwing_authoring::level::Route;
+
+use crate::driver::Editor;
+
+/// A floor 2,000 units long, and a roof 400 above it.
+const HALL: &str = "o floor\nv 0 0 0\nv 0 0 1000\nv 2000 0 1000\nv 2000 0 0\nf 1 2 3 4\n\
+                    o UCX_roof\nv 0 400 0\nv 0 400 1000\nv 2000 400 0\nf 5 6 7\n";
+
+fn start_on(name: &str, text: &str) -> (TempDir, Editor) {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join(name), text).unwrap();
+    let editor = Editor::start(home.path(), Some(&home.path().join(name)));
+    (home, editor)
+}
+
+fn accept(editor: &mut Editor) {
+    editor.press(Key::Enter);
+    editor.wait_until("the page to close", |editor| !editor.files.has_dialog());
+}
+
+fn size_of(editor: &Editor, name: &str) -> DVec3 {
+    editor.document.bounds_of(editor.document.objects().find(name).unwrap()).unwrap().size()
+}
+
+#[test]
+fn a_bare_mesh_is_sized_and_turned_before_it_becomes_a_level() {
+    let (_home, mut editor) = start_on("hall.obj", HALL);
+    assert!(editor.shows("2000 × 400 × 1000 m") && editor.shows("Check the unit"));
+    editor.click("Z");
+    editor.fill_in("Length", "40");
+    editor.wait_for_text("40 × 20 × 8 m");
+    assert!(!editor.shows("Check the unit") && editor.document.objects().is_empty());
+    editor.fill_in("Radius", "0.25");
+    accept(&mut editor);
+
+    let text = editor.text();
+    assert!(text.contains("up: Z, unit: 0.02") && text.contains("radius: 0.25"), "{text}");
+    assert_eq!(editor.document.volumes().len(), 1);
+}
+
+#[test]
+fn import_adds_to_the_open_level_and_cancel_leaves_it_as_it_was() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("hall.obj"), HALL).unwrap();
+    let mut editor = Editor::empty(home.path());
+    let (text, pose) = (editor.text(), editor.viewport.pose());
+    editor.import(home.path().join("hall.obj"));
+    editor.wait_for_text("Import hall.obj");
+    editor.press(Key::Escape);
+    assert_eq!((editor.text(), editor.viewport.pose()), (text.clone(), pose));
+
+    editor.import(home.path().join("hall.obj"));
+    editor.wait_for_text("Import hall.obj");
+    editor.click("cm");
+    accept(&mut editor);
+    assert_eq!(size_of(&editor, "hall"), DVec3::new(20.0, 4.0, 10.0));
+    editor.command(Key::Z);
+    assert_eq!(editor.text(), text);
+}
+
+#[test]
+fn parts_are_left_out_in_the_outliner_and_collision_meshes_used_alone() {
+    let (_home, mut editor) = start_on("hall.obj", HALL);
+    accept(&mut editor);
+    editor.click("Open or close");
+    editor.click("UCX_roof");
+    assert_eq!(editor.selected(), ["hall"]);
+    editor.window.get_by_label("Include UCX_roof").click();
+    editor.wait_until("the roof to go", |editor| size_of(editor, "hall").y == 0.0);
+    editor.window.get_by_label("Include floor").click();
+    editor.wait_for_text("every part is left out");
+
+    editor.command(Key::Z);
+    editor.window.get_by_role_and_label(Role::CheckBox, "Collision meshes only").click();
+    editor.wait_until("the floor to go", |editor| editor.text().contains("collision_only: true"));
+    assert_eq!(
+        editor.document.bounds_of_all(editor.document.objects().ids()).unwrap().min.y,
+        400.0
+    );
+}
+
+#[test]
+fn a_mesh_that_is_exported_again_is_reloaded() {
+    let (home, mut editor) = start_on("hall.obj", HALL);
+    accept(&mut editor);
+    fs::write(home.path().join("hall.obj"), HALL.replace("400", "70")).unwrap();
+    editor.wait_until("the new roof", |editor| size_of(editor, "hall").y == 70.0);
+}
+
+#[test]
+fn a_spawn_point_is_offered_as_the_end_of_a_route() {
+    let map = "{\n\"classname\" \"worldspawn\"\n{\n\
+        ( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) t\n( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) t\n\
+        ( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) t\n( 32 0 0 ) ( 32 0 1 ) ( 32 1 0 ) t\n\
+        ( 0 32 0 ) ( 1 32 0 ) ( 0 32 1 ) t\n( 0 0 32 ) ( 0 1 32 ) ( 1 0 32 ) t\n}\n}\n\
+        {\n\"classname\" \"monster_dog\"\n\"origin\" \"16 16 320\"\n}\n";
+    let (_home, mut editor) = start_on("a.map", map);
+    accept(&mut editor);
+    let route = editor.document.edit("Add", |document| {
+        let route = document.insert(Route::new("hunt", DVec3::ZERO, DVec3::ZERO));
+        document.select(route);
+        route
+    });
+    editor.window.run_steps(2);
+    editor.window.get_by_label("End at").click();
+    editor.window.run_steps(2);
+    editor.window.get_by_label("monster_dog").click();
+    editor.window.run_steps(2);
+    assert_eq!(editor.document.get(route).unwrap().to, DVec3::new(0.5, 10.0, -0.5));
+}
