@@ -32,18 +32,30 @@
 
 pub mod collision;
 pub mod geometry;
+#[doc(hidden)]
 pub mod svo;
 
+mod airspace;
 mod bake;
 mod cells;
 mod format;
 mod navigation;
 mod path;
+mod zones;
 
 pub use glam;
 
 pub use bake::{BakeError, Baker, Obstacle, Progress};
 pub use format::FormatError;
-pub use navigation::{Agent, Navigation, Place};
+pub use navigation::{Agent, Manifest, Navigation, Place, Route};
 pub use path::{Path, PathError, Query, Searcher};
-pub use svo::{Resolution, Volume};
+pub use svo::{GridError, Resolution, Volume};
+pub use zones::{Effect, Zone};
+
+/// What Voxwing's own editor looks into. It may change in any release, as may all hidden items.
+#[doc(hidden)]
+pub mod inspect {
+    pub use crate::bake::Estimate;
+    pub use crate::navigation::CellView;
+    pub use crate::path::{Expansion, Trace};
+}

@@ -1,31 +1,24 @@
-//! Holds what is to be baked, and remembers what has changed since the last bake.
+//! Holds what is to be baked, and what the last bake made of it.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use glam::DVec3;
 
 use super::descent::{Descent, Nearby, Stop};
-use super::gather::Gathered;
-use super::{BakeError, Progress, forecast};
-use crate::collision::{AabbTree, Proxy};
-use crate::geometry::{Aabb, Collider};
-use crate::svo::{Chunk, Cube, Grid, Octree, Resolution, Subtree, Volume, VoxelBox};
-use crate::{Agent, Navigation};
+use super::forecast::{self, ALWAYS_FITS, Estimate};
+use super::obstacles::{Obstacle, Obstacles};
+use super::{BakeError, Progress, interior};
+use crate::format::MOST_OCTREES;
+use crate::navigation::{Baked, Rules};
+use crate::svo::{Cube, Grid, Subtree, Volume, VoxelBox};
+use crate::{Agent, Navigation, Zone};
 
-/// Past this many changed places, they are merged into one: a bake of it all is then as quick.
-const MOST_CHANGES: usize = 1024;
-/// Up to this layer count, even a volume full of noise has few enough nodes to be linked.
-const ALWAYS_FITS: u8 = 7;
 /// Rasterising's share of the progress bar. Cells and islands are the rest.
-const RASTER_SHARE: f64 = 0.7;
+const RASTER_SHARE: f64 = 0.6;
 
-/// Something that agents must keep away from.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Obstacle {
-    /// Its shape and place.
-    pub collider: Collider,
-    /// Whether a closed mesh is blocked inside too. An open mesh is always a shell, and every
-    /// other shape is always solid.
-    pub solid: bool,
+/// The obstacles as voxels of one grid, for agents of one radius.
+struct Raster {
+    grid: Grid,
+    radius: f64,
+    tree: Subtree,
 }
 
 /// Turns obstacles into [`Navigation`].
@@ -36,202 +29,185 @@ pub struct Obstacle {
 #[derive(Default)]
 pub struct Baker {
     volumes: Vec<Volume>,
-    agents: Vec<Agent>,
-    obstacles: HashMap<u32, (Obstacle, Proxy)>,
-    tree: AabbTree,
-    /// Obstacles that have no finite bounds, and so no place in the tree.
-    refused: BTreeSet<u32>,
+    rules: Rules,
+    inside_only: bool,
+    obstacles: Obstacles,
+    /// A bake that the obstacles lie over.
+    base: Option<Navigation>,
+    /// As they were before `obstacles.changes`.
+    rasters: Vec<Raster>,
     last: Option<Navigation>,
-    /// Where obstacles have come or gone since `last`.
-    changes: Vec<Aabb>,
 }
 
 impl Baker {
-    /// Replaces the volumes.
+    /// A baker whose obstacles are added to a finished bake, such as a loaded file. It starts with
+    /// that bake's volumes, agents, zones, seeds and manifest. The base's walls hold for as long as
+    /// the volumes and the agents' radii are left as they are.
+    pub fn over(base: &Navigation) -> Self {
+        let (volumes, rules) = (base.volumes(), base.rules().clone());
+        Self { volumes, rules, base: Some(base.clone()), last: Some(base.clone()), ..Self::default() }
+    }
+
+    /// Replaces the volumes. Those that touch or overlap are joined.
     pub fn set_volumes(&mut self, volumes: Vec<Volume>) {
         self.volumes = volumes;
     }
 
     /// Replaces the agents. With none, there is one called "default", of radius 0.
     pub fn set_agents(&mut self, agents: Vec<Agent>) {
-        self.agents = agents;
+        self.rules.agents = agents;
+    }
+
+    /// Replaces the zones; at most 4,096. A bake's gates stand as they do here.
+    pub fn set_zones(&mut self, zones: Vec<Zone>) {
+        self.rules.zones = zones;
+    }
+
+    /// Keeps only the space that can be reached from these points with every gate open. A seed that
+    /// is not within an agent's radius of free space is passed over, and with no seed all is kept.
+    pub fn set_seeds(&mut self, seeds: Vec<DVec3>) {
+        self.rules.seeds = seeds;
+    }
+
+    /// Drops the space that sees mostly the backs of faces, or nothing: the void round an interior.
+    /// Any edit can change what a point sees, so this is worked out afresh in every bake.
+    pub fn set_inside_only(&mut self, inside_only: bool) {
+        self.inside_only = inside_only;
     }
 
     /// Adds an obstacle under an id of the caller's choice, or replaces the one that has it.
     pub fn set_obstacle(&mut self, id: u32, obstacle: Obstacle) {
-        if self.obstacles.get(&id).is_some_and(|(old, _)| *old == obstacle) {
-            return;
-        }
-        self.remove_obstacle(id);
-        let bounds = obstacle.collider.bounds();
-        if !obstacle.collider.transform.affine().is_finite()
-            || !(bounds.is_empty() || bounds.size().is_finite())
-        {
-            self.refused.insert(id);
-        } else if !bounds.is_empty() {
-            self.note_change(bounds);
-            self.obstacles.insert(id, (obstacle, self.tree.insert(bounds, id)));
-        }
+        self.obstacles.set(id, obstacle);
     }
 
     /// Removes an obstacle, if there is one with this id.
     pub fn remove_obstacle(&mut self, id: u32) {
-        self.refused.remove(&id);
-        if let Some((obstacle, proxy)) = self.obstacles.remove(&id) {
-            self.tree.remove(proxy);
-            self.note_change(obstacle.collider.bounds());
-        }
-    }
-
-    fn note_change(&mut self, bounds: Aabb) {
-        if self.changes.len() == MOST_CHANGES {
-            self.changes =
-                vec![self.changes.iter().fold(Aabb::EMPTY, |all, change| all.union(change))];
-        }
-        self.changes.push(bounds);
+        self.obstacles.remove(id);
     }
 
     /// Bakes every volume for every agent. After an error, the baker is as it was before.
     pub fn bake(&mut self, progress: &Progress) -> Result<Navigation, BakeError> {
-        let agents = self.checked_agents()?;
-        if let Some(&id) = self.refused.first() {
+        let rules = self.checked_rules()?;
+        let share = RASTER_SHARE / (self.volumes.len() * rules.agents.len()) as f64;
+        let (mut rasters, mut baked) = (Vec::new(), Vec::new());
+        for volume in &self.volumes {
+            let grid = grid_of(volume)?;
+            for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
+                let explain = |stop| self.explain(stop, volume, &grid, &rules.agents);
+                let tree = self.voxelise(&grid, radius, progress, share).map_err(explain)?;
+                let [geometry, interior] = self.complete(&grid, radius, &tree).map_err(explain)?;
+                baked.push(Baked { name: volume.name.clone(), agent, grid, geometry, interior });
+                rasters.push(Raster { grid, radius, tree });
+            }
+        }
+        let mut navigation = Navigation::assemble(rules, baked, self.last.as_ref())
+            .map_err(|volume| BakeError::ZonesTooLarge { volume })?;
+        if progress.is_cancelled() {
+            return Err(BakeError::Cancelled);
+        }
+        if let Some(base) = &self.base {
+            navigation.set_manifest(base.manifest().clone());
+        }
+        progress.advance(1.0 - RASTER_SHARE);
+        self.obstacles.changes.clear();
+        self.rasters = rasters;
+        Ok(self.last.insert(navigation).clone())
+    }
+
+    /// Whether a point sees mostly the fronts of faces: the test of "inside only".
+    #[doc(hidden)]
+    pub fn is_inside(&self, point: DVec3) -> bool {
+        interior::is_inside(&self.obstacles, point)
+    }
+
+    /// What baking one volume for one radius would take, from a sample of its chunks.
+    #[doc(hidden)]
+    pub fn estimate(&self, volume: &Volume, radius: f64) -> Result<Estimate, BakeError> {
+        Ok(forecast::estimate(&self.obstacles, &grid_of(volume)?, radius))
+    }
+
+    fn checked_rules(&self) -> Result<Rules, BakeError> {
+        let mut rules = self.rules.clone();
+        if let Some(agent) = rules.agents.iter().find(|agent| !agent.is_valid()) {
+            return Err(BakeError::BadRadius { agent: agent.name.clone(), radius: agent.radius });
+        }
+        if let Some(zone) = rules.zones.iter().find(|zone| !zone.is_valid()) {
+            return Err(BakeError::BadZone { zone: zone.name.clone() });
+        }
+        if rules.zones.len() > Zone::MOST {
+            return Err(BakeError::TooManyZones { count: rules.zones.len() });
+        }
+        if let Some(&id) = self.obstacles.refused.first() {
             return Err(BakeError::BadObstacle { id });
         }
         if self.volumes.is_empty() {
             return Err(BakeError::NoVolume);
         }
-        let share = 1.0 / (self.volumes.len() * agents.len()) as f64;
-        let mut octrees = Vec::new();
-        for volume in &self.volumes {
-            let grid = Grid::new(volume)
-                .map_err(|cause| BakeError::BadVolume { volume: volume.name.clone(), cause })?;
-            for (agent, &Agent { radius, .. }) in agents.iter().enumerate() {
-                let previous = self.last_bake_of(&grid, radius);
-                let tree = self
-                    .voxelise(&grid, radius, previous, progress, share * RASTER_SHARE)
-                    .map_err(|stop| match stop {
-                    Stop::Cancelled => BakeError::Cancelled,
-                    Stop::TooManyNodes => BakeError::TooManyNodes {
-                        volume: volume.name.clone(),
-                        layers: grid.layers(),
-                        fitting_layers: self.fitting_layers(volume, grid.layers(), &agents),
-                    },
-                })?;
-                octrees.push(match previous {
-                    Some(old)
-                        if old.tree == tree
-                            && old.name() == volume.name
-                            && old.agent() == agent =>
-                    {
-                        old.clone()
-                    }
-                    _ => Arc::new(Octree::new(
-                        volume.name.clone(),
-                        agent,
-                        grid,
-                        tree,
-                        previous.map(Arc::as_ref),
-                    )),
-                });
-                progress.advance(share * (1.0 - RASTER_SHARE));
-            }
+        if rules.agents.is_empty() {
+            rules.agents.push(Agent { name: "default".into(), radius: 0.0 });
         }
-        if progress.is_cancelled() {
-            return Err(BakeError::Cancelled);
+        let count = self.volumes.len() * rules.agents.len();
+        if count > MOST_OCTREES {
+            return Err(BakeError::TooManyOctrees { count });
         }
-        self.changes.clear();
-        Ok(self.last.insert(Navigation::new(agents, octrees)).clone())
-    }
-
-    fn checked_agents(&self) -> Result<Vec<Agent>, BakeError> {
-        match self.agents.iter().find(|agent| !agent.is_valid()) {
-            Some(agent) => {
-                Err(BakeError::BadRadius { agent: agent.name.clone(), radius: agent.radius })
-            }
-            None if self.agents.is_empty() => {
-                Ok(vec![Agent { name: "default".into(), radius: 0.0 }])
-            }
-            None => Ok(self.agents.clone()),
-        }
-    }
-
-    fn last_bake_of(&self, grid: &Grid, radius: f64) -> Option<&Arc<Octree>> {
-        let last = self.last.as_ref()?;
-        last.octrees()
-            .iter()
-            .find(|octree| octree.grid() == grid && last.agents()[octree.agent()].radius == radius)
+        Ok(rules)
     }
 
     fn voxelise(
         &self,
         grid: &Grid,
         radius: f64,
-        previous: Option<&Arc<Octree>>,
         progress: &Progress,
         share: f64,
     ) -> Result<Subtree, Stop> {
+        let previous = self.rasters.iter().find(|old| old.grid == *grid && old.radius == radius);
         let (old_tree, stale) = match previous {
-            Some(octree) => (&octree.tree, self.stale_chunks(grid, radius)),
+            Some(raster) => (&raster.tree, self.obstacles.stale_chunks(grid, radius)),
             None => (&Subtree::Free, vec![grid.bounds()]),
         };
-        let all_stale = stale
-            .iter()
-            .copied()
-            .reduce(|a, b| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) });
-        let Some(region) = all_stale else {
+        let around = |a: VoxelBox, b: VoxelBox| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) };
+        let Some(region) = stale.iter().copied().reduce(around) else {
             progress.advance(share);
             return Ok(old_tree.clone());
         };
-        let gathered = self.gather(grid, region, radius);
+        let gathered = self.obstacles.gather(grid, region, radius);
         let nearby = Nearby::all(&gathered);
         // A plain excess is refused from a sample. A near one is found out by counting.
         if previous.is_none()
             && grid.layers() > ALWAYS_FITS + 1
-            && forecast::node_counts(grid, &nearby).fullness() > 1.5
+            && forecast::fullness(grid, &nearby) > 1.5
         {
             return Err(Stop::TooManyNodes);
         }
+        Descent::new(grid, progress).rebuild(Cube::top(grid), old_tree, &stale, &nearby, share)
+    }
+
+    /// The geometry and the interior, from the obstacles' voxels and the base's.
+    fn complete(&self, grid: &Grid, radius: f64, tree: &Subtree) -> Result<[Subtree; 2], Stop> {
         let top = Cube::top(grid);
-        let tree = Descent::new(grid, progress).rebuild(top, old_tree, &stale, &nearby, share)?;
-        if tree.node_counts(top.layer).fullness() > 1.0 {
-            Err(Stop::TooManyNodes)
-        } else {
-            Ok(tree)
+        let base = self.base.as_ref().and_then(|base| base.octree_like(grid, radius));
+        let geometry = base.map_or(tree.clone(), |base| base.geometry.tree.union(tree, grid, top));
+        let interior = match base {
+            Some(base) if base.has_void() => base.interior.tree.union(tree, grid, top),
+            None if self.inside_only => interior::keep_inside(&self.obstacles, grid, &geometry),
+            _ => geometry.clone(),
+        };
+        let fits = geometry.node_counts(top.layer).fullness() <= 1.0;
+        if fits { Ok([geometry, interior]) } else { Err(Stop::TooManyNodes) }
+    }
+
+    fn explain(&self, stop: Stop, volume: &Volume, grid: &Grid, agents: &[Agent]) -> BakeError {
+        match stop {
+            Stop::Cancelled => BakeError::Cancelled,
+            Stop::TooManyNodes => BakeError::TooManyNodes {
+                volume: volume.name.clone(),
+                layers: grid.layers(),
+                fitting_layers: forecast::fitting_layers(&self.obstacles, volume, grid.layers(), agents),
+            },
         }
     }
+}
 
-    /// The changes, each grown to the whole chunks that it can affect.
-    fn stale_chunks(&self, grid: &Grid, radius: f64) -> Vec<VoxelBox> {
-        let reach = radius / grid.voxel_size() + 2.0;
-        let touched = |change| {
-            VoxelBox::touched_by(&grid.local_bounds(change).grown(reach), grid.dimensions())
-        };
-        let last = Chunk::SIDE - 1;
-        let whole = |part: VoxelBox| VoxelBox {
-            min: part.min & !last,
-            max: ((part.max + last) & !last).min(grid.dimensions()),
-        };
-        self.changes.iter().filter_map(touched).map(whole).collect()
-    }
-
-    fn gather(&self, grid: &Grid, region: VoxelBox, radius: f64) -> Gathered<'_> {
-        let mut gathered = Gathered::new(grid, region, radius);
-        let around = grid.world_bounds(&gathered.surroundings());
-        self.tree.query_box(&around, |id| gathered.add(&self.obstacles[&id].0));
-        gathered
-    }
-
-    /// The highest layer count below `refused` that is safely forecast to fit for every agent.
-    fn fitting_layers(&self, volume: &Volume, refused: u8, agents: &[Agent]) -> u8 {
-        let fits = |&layers: &u8| {
-            Grid::new(&Volume { resolution: Resolution::Layers(layers), ..volume.clone() })
-                .is_ok_and(|grid| {
-                    agents.iter().all(|agent| {
-                        let gathered = self.gather(&grid, grid.bounds(), agent.radius);
-                        forecast::node_counts(&grid, &Nearby::all(&gathered)).fullness() < 0.85
-                    })
-                })
-        };
-        (ALWAYS_FITS + 1..refused).rev().find(fits).unwrap_or(ALWAYS_FITS)
-    }
+fn grid_of(volume: &Volume) -> Result<Grid, BakeError> {
+    Grid::new(volume).map_err(|cause| BakeError::BadVolume { volume: volume.name.clone(), cause })
 }

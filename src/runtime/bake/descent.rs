@@ -79,8 +79,8 @@ impl<'a> Nearby<'a> {
     /// Blocks each free region that is inside a solid. No surface passes through a region, so one
     /// voxel speaks for all of it.
     fn fill_solids(&self, grid: &Grid, rows: &mut Rows, region: &VoxelBox) {
-        let cells = TileCells::from_rows(rows.clone(), *region);
-        let mut inside = vec![None; cells.region_voxels.len()];
+        let cells = TileCells::from_rows(rows.clone(), *region, &[]);
+        let mut inside = vec![None; cells.regions.len()];
         for (cell, &part) in cells.boxes.iter().map(|cell| cell.voxels()).zip(&cells.region_of) {
             if *inside[part as usize].get_or_insert_with(|| self.is_in_solid(grid, cell.min)) {
                 rows.block(cell.min - region.min, cell.max - region.min);
@@ -97,6 +97,7 @@ impl<'a> Nearby<'a> {
 }
 
 /// Why a descent was given up.
+#[derive(Clone, Copy)]
 pub(super) enum Stop {
     Cancelled,
     TooManyNodes,

@@ -28,6 +28,33 @@ pub enum BakeError {
         /// The radius given.
         radius: f64,
     },
+    /// A zone's numbers are out of range.
+    #[error(
+        "zone \"{zone}\" is out of range; its centre and rotation must be finite, each side between \
+         1e-6 and 1e9 m, and a cost between 0.01 and 1,000"
+    )]
+    BadZone {
+        /// Its name.
+        zone: String,
+    },
+    /// There are more than 4,096 zones.
+    #[error("there are {count} zones, and the limit is 4,096; merge some")]
+    TooManyZones {
+        /// How many.
+        count: usize,
+    },
+    /// There are more than 4,096 pairs of a volume and an agent.
+    #[error("volumes times agents make {count} octrees, and the limit is 4,096; merge some")]
+    TooManyOctrees {
+        /// How many.
+        count: usize,
+    },
+    /// The faces of the zones cross too many voxels.
+    #[error("the zones have too much surface for volume \"{volume}\"; give it fewer layers")]
+    ZonesTooLarge {
+        /// The volume's name.
+        volume: String,
+    },
     /// An obstacle's position, rotation, scale or size is not finite.
     #[error(
         "obstacle {id} has a position, rotation or size that is not finite; correct or remove it"

@@ -12,16 +12,19 @@
 //! point decides it. There is no scan-line parity to go wrong on a shared edge.
 
 mod baker;
-mod band;
 mod descent;
 mod error;
 mod forecast;
 mod gather;
+mod interior;
+mod obstacles;
 mod progress;
 mod raster;
 mod round;
 mod rounded;
 
-pub use baker::{Baker, Obstacle};
+pub use baker::Baker;
+pub use forecast::Estimate;
+pub use obstacles::Obstacle;
 pub use error::BakeError;
 pub use progress::Progress;

@@ -11,13 +11,13 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::band::{Band, Interval};
 use super::rounded::Rounded;
 use crate::geometry::Triangle;
-use crate::svo::Rows;
+use crate::svo::{Band, Interval, ROUNDING, Rows};
 
-/// Added to every reach, in voxels, so that rounding errs toward blocked.
-pub(super) const TOLERANCE: f64 = 1e-6;
+/// Added to every reach, in voxels, so that rounding errs toward blocked. It is what a volume
+/// forgives at its faces, so no wall can hide between two volumes that count as touching.
+pub(super) const TOLERANCE: f64 = ROUNDING;
 
 /// Up to this reach, the bands alone block no voxel whose centre is more than one voxel from the
 /// triangle: √3 × (0.5 + 0.07) < 1.
@@ -27,6 +27,27 @@ const NEEDS_ROUNDING: f64 = 0.07;
 /// the chunk's first voxel.
 pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
     let reach = reach + TOLERANCE;
+    if reach <= NEEDS_ROUNDING {
+        return for_each_row(rows, triangle, reach, |row, interval, _, _| *row |= interval.bits());
+    }
+    let rounded = Rounded::new(triangle, reach);
+    for_each_row(rows, triangle, reach, |row, interval, y, z| {
+        // Thick triangles overlap their neighbours, so most rows have nothing left to add.
+        if interval.bits() & !*row != 0 {
+            *row |= interval.and(rounded.on_row(interval, y, z)).bits();
+        }
+    });
+}
+
+/// Visits the rows that may cross all 13 bands, each with the interval in which it does, and its
+/// `y` and `z`.
+#[inline(always)]
+fn for_each_row(
+    rows: &mut Rows,
+    triangle: &Triangle,
+    reach: f64,
+    mut visit: impl FnMut(&mut u64, Interval, f64, f64),
+) {
     let bounds = triangle.bounds().grown(reach + 0.5);
     let [x_extent, y_extent, z_extent] =
         [0, 1, 2].map(|axis| Interval { low: bounds.min[axis], high: bounds.max[axis] });
@@ -56,19 +77,11 @@ pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
         x_at_y[y as usize] = within(&x_by_y, x_extent, y, 0);
     }
 
-    let rounded = (reach > NEEDS_ROUNDING).then(|| Rounded::new(triangle, reach));
     for z in z_extent.voxels() {
         let x_at_z = within(&x_by_z, x_extent, 0, z);
         for y in within(&y_by_z, y_extent, 0, z).voxels() {
-            let row = &mut rows.0[z as usize][y as usize];
             let interval = x_at_z.and(x_at_y[y as usize]).and(face.on_row(y.into(), z.into()));
-            let bits = interval.bits();
-            *row |= match &rounded {
-                Some(rounded) if bits & !*row != 0 => {
-                    bits & rounded.on_row(interval, y.into(), z.into()).bits()
-                }
-                _ => bits,
-            };
+            visit(&mut rows.0[z as usize][y as usize], interval, y.into(), z.into());
         }
     }
 }

@@ -6,8 +6,8 @@
 
 use glam::DVec3;
 
-use super::band::{Band, Interval};
 use crate::geometry::Triangle;
+use crate::svo::{Band, Interval};
 
 /// Half a voxel's diagonal, and a little more to cover the cases left out below.
 const HALF_DIAGONAL: f64 = 0.875;

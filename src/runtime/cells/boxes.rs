@@ -11,16 +11,14 @@ use crate::svo::{Chunk, Rows};
 
 const SIDE: usize = Chunk::SIDE as usize;
 
-/// Boxes that cover each clear voxel of `taken` once. The chunk's first voxel is at `corner`.
-pub(super) fn divide(mut taken: Rows, corner: UVec3) -> Vec<CellBox> {
-    let mut boxes = Vec::new();
+/// Appends boxes that cover each clear voxel of `taken` once. The chunk begins at `corner`.
+pub(super) fn divide(mut taken: Rows, corner: UVec3, boxes: &mut Vec<CellBox>) {
     let mut found = |min, max| boxes.push(CellBox::new(corner + min, corner + max));
     claim_from_seeds::<16>(&mut taken, &mut found);
     claim_from_seeds::<8>(&mut taken, &mut found);
     claim_from_seeds::<4>(&mut taken, &mut found);
     claim_from_seeds::<2>(&mut taken, &mut found);
     claim_from_seeds::<1>(&mut taken, &mut found);
-    boxes
 }
 
 /// Grows a box from each aligned cube of side `SEED` that is still clear.

@@ -1,8 +1,13 @@
 //! The box of one cell.
 
-use glam::{UVec3, Vec3A};
+use glam::{DVec3, UVec3, Vec3A};
 
-use crate::svo::VoxelBox;
+use crate::geometry::Aabb;
+use crate::svo::{Grid, VoxelBox};
+
+/// How far a path's corners keep from the faces of cells, in voxels, so that no rounding can make
+/// it touch a blocked voxel.
+pub(crate) const STANDOFF: f64 = 1.0 / 64.0;
 
 /// A [`VoxelBox`] in half the memory. A volume has at most 16,384 voxels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +24,14 @@ impl CellBox {
 
     pub fn voxels(&self) -> VoxelBox {
         VoxelBox { min: self.min.map(u32::from).into(), max: self.max.map(u32::from).into() }
+    }
+
+    /// The part in which a path may have a corner, in voxel space.
+    pub fn roomy_part(&self, grid: &Grid) -> Aabb {
+        // The volume may end within its last voxel, even within the standoff.
+        let Aabb { min, max } = grid.clip(&self.voxels());
+        let standoff = ((max - min) / 2.0).min(DVec3::splat(STANDOFF));
+        Aabb::new(min + standoff, (max - standoff).max(min + standoff))
     }
 
     /// The lowest and highest corners, for the search's arithmetic.

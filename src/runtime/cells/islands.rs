@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 /// Parts of the free space with no way between them, numbered by size, the largest first.
 #[derive(Debug, Default)]
-pub(super) struct Islands {
+pub(crate) struct Islands {
     pub of_region: Vec<u32>,
-    pub voxels: Vec<u64>,
+    pub count: u32,
 }
 
 impl Islands {
+    /// The island of a region that has no size.
+    pub const NONE: u32 = u32::MAX;
+
     /// From the size of each region, and the pairs of regions that share a face.
     pub fn new(region_voxels: &[u64], openings: impl Iterator<Item = (u32, u32)>) -> Self {
         let mut sets = DisjointSets::new(region_voxels.len());
@@ -21,11 +24,11 @@ impl Islands {
         roots.iter().zip(region_voxels).for_each(|(&root, voxels)| sizes[root as usize] += voxels);
         let mut by_size: Vec<usize> = (0..sizes.len()).filter(|&root| sizes[root] > 0).collect();
         by_size.sort_by_key(|&root| Reverse(sizes[root]));
-        let mut numbers = vec![0; roots.len()];
+        let mut numbers = vec![Self::NONE; roots.len()];
         (0..).zip(&by_size).for_each(|(number, &root)| numbers[root] = number);
         Self {
             of_region: roots.iter().map(|&root| numbers[root as usize]).collect(),
-            voxels: by_size.iter().map(|&root| sizes[root]).collect(),
+            count: by_size.len() as u32,
         }
     }
 }

@@ -9,8 +9,10 @@ pub(super) struct Lists<T> {
 
 impl<T> Lists<T> {
     /// Makes `count` lists; `fill` appends the items of each in turn.
+    #[inline(always)]
     pub fn build(count: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
-        let (mut starts, mut items) = (Vec::with_capacity(count + 1), Vec::new());
+        let (mut starts, mut items) =
+            (Vec::with_capacity(count + 1), Vec::with_capacity(8 * count));
         starts.push(0);
         for index in 0..count {
             fill(index, &mut items);

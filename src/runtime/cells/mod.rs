@@ -6,13 +6,14 @@
 //!
 //! All the work is per tile, and is kept from one bake to the next:
 //!
-//! 1. [`boxes`] divides a tile's free voxels into boxes;
+//! 1. [`boxes`] divides a tile's free voxels into boxes, once [`classes`] has sorted them by zone;
 //! 2. [`touching`] finds which of them share a face, and [`tile_cells`] groups them into *regions*;
 //! 3. [`seams`] finds the faces shared with neighbouring tiles;
 //! 4. [`islands`] joins the regions, which are few, across the whole volume.
 
 mod boxes;
 mod cell_box;
+mod classes;
 mod graph;
 mod islands;
 mod lists;
@@ -20,6 +21,7 @@ mod seams;
 mod tile_cells;
 mod touching;
 
-pub(crate) use cell_box::CellBox;
-pub(crate) use graph::{Cell, CellGraph};
-pub(crate) use tile_cells::TileCells;
+pub(crate) use cell_box::{CellBox, STANDOFF};
+pub(crate) use graph::{Cell, CellGraph, ZonesTooLarge};
+pub(crate) use islands::Islands;
+pub(crate) use tile_cells::{Region, TileCells};

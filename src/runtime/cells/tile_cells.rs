@@ -1,92 +1,130 @@
 //! The cells of one tile, which depend on nothing outside it.
 
+use super::classes::for_each_class;
 use super::lists::Lists;
-use super::touching::Touching;
-use super::{CellBox, boxes};
-use crate::svo::{Content, Rows, Tile, VoxelBox};
+use super::{CellBox, boxes, touching};
+use crate::svo::{Content, Cover, Rows, Tile, VoxelBox};
+use crate::zones::Stencil;
 
-/// A tile's free boxes. A *region* is a set of them that is connected within the tile.
+/// Cells that are connected within their tile, and are in the same zones.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub voxels: u64,
+    pub zones: Box<[u16]>,
+}
+
+/// A tile's free boxes.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct TileCells {
     pub boxes: Box<[CellBox]>,
     pub region_of: Box<[u32]>,
-    /// The free voxels of each region.
-    pub region_voxels: Box<[u64]>,
+    pub regions: Vec<Region>,
+    /// The pairs of regions that share a face: they meet at a zone's border.
+    pub(super) borders: Vec<(u32, u32)>,
     /// For each cell, those of this tile with which it shares a face.
     pub(super) neighbours: Lists<u32>,
     /// The cells on each of the tile's sides: −X, +X, −Y, +Y, −Z, +Z.
     pub(super) on_side: Lists<u32>,
 }
 
+/// A run of cells that are in the same zones.
+struct Class {
+    end: usize,
+    zones: Vec<u16>,
+}
+
 impl TileCells {
-    pub(super) fn new(tile: &Tile) -> Self {
+    /// `stencils` are the zones that reach the tile. One that is larger than a chunk must be wholly
+    /// inside each of them.
+    pub(super) fn new(tile: &Tile, stencils: &[Stencil]) -> Self {
         let bounds = tile.bounds();
-        let alone =
-            |boxes: Vec<_>| Self::connect(Lists::build(boxes.len(), |_, _| {}), boxes, bounds);
+        let alone = |boxes: Vec<CellBox>| {
+            let zones = stencils.iter().map(|stencil| stencil.zone).collect();
+            let classes = [Class { end: boxes.len(), zones }];
+            Self::connect(Lists::build(boxes.len(), |_, _| {}), boxes, &classes, bounds)
+        };
         match tile.content() {
-            Content::Free => alone(vec![CellBox::new(bounds.min, bounds.max)]),
             Content::Blocked => alone(Vec::new()),
-            Content::Mixed(chunk) => Self::from_rows(chunk.rows(), bounds),
+            Content::Free if stencils.iter().all(|zone| zone.cover(&bounds) == Cover::All) => {
+                alone(vec![CellBox::new(bounds.min, bounds.max)])
+            }
+            Content::Free => Self::from_rows(Rows::free(), bounds, stencils),
+            Content::Mixed(chunk) => Self::from_rows(chunk.rows(), bounds, stencils),
         }
     }
 
     /// The cells of the chunk at `bounds`.
-    pub fn from_rows(mut rows: Rows, bounds: VoxelBox) -> Self {
+    pub fn from_rows(mut rows: Rows, bounds: VoxelBox, stencils: &[Stencil]) -> Self {
         rows.block_padding(bounds.size());
-        let boxes = boxes::divide(rows, bounds.min);
-        let touching = Touching::new(&boxes, bounds.min);
-        let neighbours = Lists::build(boxes.len(), |cell, list| {
-            touching.for_each(&boxes[cell], |other| list.push(other))
+        let (mut boxes, mut classes) = (Vec::new(), Vec::new());
+        for_each_class(rows, bounds.min, stencils, |rows, zones| {
+            boxes::divide(rows, bounds.min, &mut boxes);
+            classes.push(Class { end: boxes.len(), zones });
         });
-        Self::connect(neighbours, boxes, bounds)
+        Self::connect(touching::neighbours(&boxes, bounds.min), boxes, &classes, bounds)
     }
 
-    fn connect(neighbours: Lists<u32>, boxes: Vec<CellBox>, bounds: VoxelBox) -> Self {
+    fn connect(
+        neighbours: Lists<u32>,
+        boxes: Vec<CellBox>,
+        classes: &[Class],
+        bounds: VoxelBox,
+    ) -> Self {
         const UNSEEN: u32 = u32::MAX;
-        let (mut region_of, mut region_voxels) = (vec![UNSEEN; boxes.len()], Vec::new());
-        let mut waiting = Vec::new();
+        let mut region_of = vec![UNSEEN; boxes.len()];
+        let (mut regions, mut borders, mut waiting) = (Vec::new(), Vec::new(), Vec::new());
         for first in 0..boxes.len() {
             if region_of[first] != UNSEEN {
                 continue;
             }
-            let (region, mut voxels) = (region_voxels.len() as u32, 0);
+            let class = &classes[classes.partition_point(|class| class.end <= first)];
+            let (region, mut voxels) = (regions.len() as u32, 0);
             region_of[first] = region;
             waiting.push(first);
             while let Some(cell) = waiting.pop() {
                 voxels += boxes[cell].voxels().voxel_count();
-                for &next in neighbours.get(cell) {
-                    if std::mem::replace(&mut region_of[next as usize], region) == UNSEEN {
-                        waiting.push(next as usize);
+                // Earlier classes are done, and later ones will note their border with this.
+                for next in neighbours.get(cell).iter().map(|&next| next as usize) {
+                    match region_of[next] {
+                        seen if seen == region => {}
+                        UNSEEN if next >= class.end => {}
+                        UNSEEN => {
+                            region_of[next] = region;
+                            waiting.push(next);
+                        }
+                        earlier => borders.push((earlier, region)),
                     }
                 }
             }
-            region_voxels.push(voxels);
+            regions.push(Region { voxels, zones: class.zones[..].into() });
         }
-        let outer = CellBox::new(bounds.min, bounds.max);
-        let on_side = Lists::build(6, |side, list| {
-            let plane = |cell: &CellBox| {
-                if side % 2 == 0 { cell.min[side / 2] } else { cell.max[side / 2] }
-            };
-            list.extend(
-                (0..)
-                    .zip(&boxes)
-                    .filter(|(_, cell)| plane(cell) == plane(&outer))
-                    .map(|(index, _)| index),
-            );
-        });
-        Self {
-            boxes: boxes.into(),
-            region_of: region_of.into(),
-            region_voxels: region_voxels.into(),
-            neighbours,
-            on_side,
-        }
+        borders.sort_unstable();
+        borders.dedup();
+        borders.shrink_to_fit();
+        let on_side = cells_on_sides(&boxes, bounds);
+        let (boxes, region_of) = (boxes.into(), region_of.into());
+        Self { boxes, region_of, regions, borders, neighbours, on_side }
     }
 
-    pub(super) fn memory_bytes(&self) -> usize {
-        let arrays = size_of_val(&*self.boxes)
-            + size_of_val(&*self.region_of)
-            + size_of_val(&*self.region_voxels);
-        size_of::<Self>() + arrays + self.neighbours.memory_bytes() + self.on_side.memory_bytes()
+    /// The cells of this tile that share a face with one of its cells.
+    pub fn neighbours_of(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.neighbours.get(cell).iter().map(|&next| next as usize)
     }
+
+    pub fn memory_bytes(&self) -> usize {
+        let cells = size_of_val(&*self.boxes) + size_of_val(&*self.region_of);
+        let regions = size_of_val(&*self.regions) + size_of_val(&*self.borders);
+        let lists = self.neighbours.memory_bytes() + self.on_side.memory_bytes();
+        size_of::<Self>() + cells + regions + lists
+    }
+}
+
+fn cells_on_sides(boxes: &[CellBox], bounds: VoxelBox) -> Lists<u32> {
+    let outer = CellBox::new(bounds.min, bounds.max);
+    Lists::build(6, |side, list| {
+        let plane =
+            |cell: &CellBox| if side % 2 == 0 { cell.min[side / 2] } else { cell.max[side / 2] };
+        let on_side = (0..).zip(boxes).filter(|(_, cell)| plane(cell) == plane(&outer));
+        list.extend(on_side.map(|(index, _)| index));
+    })
 }

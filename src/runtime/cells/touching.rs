@@ -1,78 +1,79 @@
-//! Finds which boxes of a chunk share a face with a given box, 64 boxes at a time.
+//! Finds which boxes of a chunk share a face, 64 pairs at a time.
 //!
-//! For every plane along every axis, a word holds the boxes that begin before it and another those
-//! that end after it. The boxes that overlap an interval are then the AND of two words.
+//! For every plane along every axis, one bit set holds the boxes that begin before it and another
+//! those that end after it. The boxes that overlap an interval are then the AND of two sets.
 
 use glam::UVec3;
 
 use super::CellBox;
+use super::lists::Lists;
 use crate::svo::{Chunk, set_bits};
 
 /// Planes from one before the chunk to one after it.
 const PLANES: usize = Chunk::SIDE as usize + 3;
 
-/// Up to 64 boxes.
-struct Group {
-    begin_before: [[u64; PLANES]; 3],
-    end_after: [[u64; PLANES]; 3],
-}
-
-/// An index of disjoint boxes within one chunk.
-pub(super) struct Touching {
-    corner: UVec3,
-    groups: Vec<Group>,
-}
-
-impl Touching {
-    pub fn new(boxes: &[CellBox], corner: UVec3) -> Self {
-        let mut index = Self { corner, groups: Vec::with_capacity(boxes.len().div_ceil(64)) };
-        for members in boxes.chunks(64) {
-            let mut group = Group { begin_before: [[0; PLANES]; 3], end_after: [[0; PLANES]; 3] };
-            for (bit, member) in members.iter().enumerate() {
-                for (axis, (low, high)) in index.planes(member).into_iter().enumerate() {
-                    group.begin_before[axis][low + 1] |= 1 << bit;
-                    group.end_after[axis][high - 1] |= 1 << bit;
-                }
-            }
-            for plane in 1..PLANES {
-                for axis in 0..3 {
-                    group.begin_before[axis][plane] |= group.begin_before[axis][plane - 1];
-                    group.end_after[axis][PLANES - 1 - plane] |=
-                        group.end_after[axis][PLANES - plane];
-                }
-            }
-            index.groups.push(group);
+/// For each of some disjoint boxes in the chunk at `corner`, those with which it shares a face.
+#[inline(always)]
+pub(super) fn neighbours(boxes: &[CellBox], corner: UVec3) -> Lists<u32> {
+    if boxes.is_empty() {
+        return Lists::build(0, |_, _| {});
+    }
+    let plane = |at: [u16; 3], axis: usize| usize::from(at[axis]) - corner[axis] as usize + 1;
+    let words = boxes.len().div_ceil(64);
+    let set = |axis: usize, plane: usize| (axis * PLANES + plane) * words;
+    let [mut begin_before, mut end_after] = [(); 2].map(|()| vec![0u64; 3 * PLANES * words]);
+    for (index, cell) in boxes.iter().enumerate() {
+        for axis in 0..3 {
+            begin_before[set(axis, plane(cell.min, axis) + 1) + index / 64] |= 1 << (index % 64);
+            end_after[set(axis, plane(cell.max, axis) - 1) + index / 64] |= 1 << (index % 64);
         }
-        index
+    }
+    for sets in begin_before.chunks_exact_mut(PLANES * words) {
+        accumulate(sets.chunks_exact_mut(words));
+    }
+    for sets in end_after.chunks_exact_mut(PLANES * words) {
+        accumulate(sets.rchunks_exact_mut(words));
     }
 
-    /// A box's low and high plane on each axis, clamped to the chunk.
-    #[inline]
-    fn planes(&self, cell: &CellBox) -> [(usize, usize); 3] {
-        std::array::from_fn(|axis| {
-            let plane = |at: u16| {
-                u32::from(at).saturating_sub(self.corner[axis]).min(Chunk::SIDE) as usize + 1
-            };
-            (plane(cell.min[axis]), plane(cell.max[axis]))
-        })
-    }
-
-    /// Visits the index of each box that shares a face with `cell`, which must be in the chunk or
-    /// against it. Sharing a face is touching on one axis and overlapping on the other two.
-    #[inline]
-    pub fn for_each(&self, cell: &CellBox, mut visit: impl FnMut(u32)) {
-        let planes = self.planes(cell);
-        for (first, group) in (0..).step_by(64).zip(&self.groups) {
+    let (mut sharing, mut occupied) = (vec![0u64; words], vec![0u32; words]);
+    Lists::build(
+        boxes.len(),
+        #[inline(always)]
+        |index, list| {
+            // With a slack of one plane, boxes that only touch the interval count too.
             let within = |axis: usize, slack: usize| {
-                let (low, high) = planes[axis];
-                group.begin_before[axis][high + slack] & group.end_after[axis][low - slack]
+                let before =
+                    &begin_before[set(axis, plane(boxes[index].max, axis) + slack)..][..words];
+                let after = &end_after[set(axis, plane(boxes[index].min, axis) - slack)..][..words];
+                move |word: usize| before[word] & after[word]
             };
-            let meeting = within(0, 1) & within(1, 1) & within(2, 1);
-            if meeting != 0 {
-                let [x, y, z] = [0, 1, 2].map(|axis| within(axis, 0));
-                let on_two_axes = (x & y | y & z | z & x) & !(x & y & z);
-                set_bits(meeting & on_two_axes).for_each(|bit| visit(first + bit));
+            let (x, y, z) = (within(0, 0), within(1, 0), within(2, 0));
+            let (near_x, near_y, near_z) = (within(0, 1), within(1, 1), within(2, 1));
+            // To share a face is to overlap on two axes, and only to touch on the third.
+            for (word, bits) in sharing[..words].iter_mut().enumerate() {
+                let (x, y, z) = (x(word), y(word), z(word));
+                *bits = (near_x(word) ^ x) & y & z
+                    | x & (near_y(word) ^ y) & z
+                    | x & y & (near_z(word) ^ z);
             }
-        }
-    }
+            // Which words are empty is hard to predict, so they are dropped without a branch.
+            let mut count = 0;
+            for (word, &bits) in (0..).zip(&sharing) {
+                occupied[count] = word;
+                count += usize::from(bits != 0);
+            }
+            for &word in &occupied[..count] {
+                set_bits(sharing[word as usize]).for_each(|bit| list.push(word * 64 + bit));
+            }
+        },
+    )
+}
+
+/// Adds each set to all that follow it.
+#[inline(always)]
+fn accumulate<'a>(sets: impl Iterator<Item = &'a mut [u64]>) {
+    sets.reduce(|earlier, later| {
+        later.iter_mut().zip(earlier).for_each(|(word, bits)| *word |= *bits);
+        later
+    });
 }

@@ -1,5 +1,7 @@
 //! Little-endian numbers and text, read without trusting them.
 
+use glam::DVec3;
+
 use super::FormatError;
 
 /// The unread rest of a part of the file.
@@ -36,6 +38,22 @@ impl<'a> Reader<'a> {
         Ok(std::array::from_fn(|index| f64::from_le_bytes(words[index])))
     }
 
+    pub fn float(&mut self) -> Result<f64, FormatError> {
+        self.array().map(f64::from_le_bytes)
+    }
+
+    pub fn point(&mut self) -> Result<DVec3, FormatError> {
+        self.floats().map(DVec3::from_array)
+    }
+
+    /// Items that follow their count. Memory is taken as they are read, not on the count's word.
+    pub fn list<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Result<T, FormatError>,
+    ) -> Result<Vec<T>, FormatError> {
+        (0..self.u32()?).map(|_| item(self)).collect()
+    }
+
     /// Bytes that follow their count.
     pub fn counted(&mut self) -> Result<&'a [u8], FormatError> {
         let count = self.u32()?;
@@ -53,6 +71,11 @@ pub(super) trait Writer {
     fn u32(&mut self, value: usize);
     fn floats(&mut self, values: &[f64]);
     fn counted(&mut self, bytes: &[u8]);
+
+    fn list<T>(&mut self, items: &[T], mut item: impl FnMut(&mut Self, &T)) {
+        self.u32(items.len());
+        items.iter().for_each(|each| item(self, each));
+    }
 }
 
 impl Writer for Vec<u8> {

@@ -29,6 +29,12 @@ pub enum FormatError {
         /// Where the damaged part begins.
         offset: usize,
     },
+    /// It unpacks to more than the limit.
+    #[error("its voxels unpack to more than the limit of 256 MiB; load fewer volumes, or bake fewer layers")]
+    TooLarge,
+    /// [`from_bytes_where`](crate::Navigation::from_bytes_where) wanted no part of it.
+    #[error("it has no volume and agent with the names asked for")]
+    NothingWanted,
     /// Its checksums match, but it breaks a rule of the format.
     #[error("it is not valid at byte {offset}: {what}; export it again")]
     Invalid {

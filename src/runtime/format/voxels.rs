@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use crate::svo::{Chunk, Cube, Grid, Link, Masks, Subtree};
+use crate::svo::{Chunk, Cube, Grid, Masks, Subtree};
 
 const FREE: u8 = 0;
 const BLOCKED: u8 = 1;
@@ -16,8 +16,15 @@ const MIXED: u8 = 2;
 
 /// Higher levels save little more, and take longer than the bake.
 const DEFLATE_LEVEL: u8 = 2;
-/// No stream of an octree that links can index is longer.
-const LONGEST_STREAM: usize = 32 * Link::MAX_NODES as usize;
+
+/// The bytes that the rest of a file's streams may unpack to.
+pub(super) struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(256 << 20)
+    }
+}
 
 #[derive(Default)]
 struct Streams {
@@ -49,19 +56,32 @@ impl Streams {
     }
 }
 
-pub(super) fn write(tree: &Subtree, payload: &mut Vec<u8>) {
+/// The room that some chunks take in a file.
+pub(crate) fn stored_bytes<'a>(chunks: impl Iterator<Item = &'a Subtree>) -> usize {
+    let mut payload = Vec::new();
+    write(chunks, &mut payload);
+    payload.len()
+}
+
+pub(super) fn write<'a>(trees: impl IntoIterator<Item = &'a Subtree>, payload: &mut Vec<u8>) {
     let mut streams = Streams::default();
-    streams.add(tree);
+    trees.into_iter().for_each(|tree| streams.add(tree));
     for stream in [streams.codes, streams.masks, streams.leaves] {
         payload.counted(&compress_to_vec(&stream, DEFLATE_LEVEL));
     }
 }
 
-pub(super) fn read(reader: &mut Reader, grid: &Grid) -> Result<Subtree, FormatError> {
+pub(super) fn read(reader: &mut Reader, grid: &Grid, allowance: &mut Allowance) -> Result<Subtree, FormatError> {
     let start = *reader;
     let mut inflate = || {
-        decompress_to_vec_with_limit(reader.counted()?, LONGEST_STREAM)
-            .map_err(|_| start.invalid("its voxels cannot be decompressed"))
+        let stream = decompress_to_vec_with_limit(reader.counted()?, allowance.0).map_err(|error| {
+            match error.status {
+                TINFLStatus::HasMoreOutput => FormatError::TooLarge,
+                _ => start.invalid("its voxels cannot be decompressed"),
+            }
+        })?;
+        allowance.0 -= stream.len();
+        Ok::<_, FormatError>(stream)
     };
     let (codes, masks, leaves) = (inflate()?, inflate()?, inflate()?);
     let mut unread = Unread { codes: &codes, masks: &masks, leaves: &leaves };

@@ -1,33 +1,90 @@
 //! The short way through a chain of cells.
 //!
 //! The path must cross each *portal*, the face that two cells in a row share. It is pinned to the
-//! portal that is furthest out of the straight line's way, and both halves are treated alike. A pin
-//! is then placed again between its neighbours, which were not known when it was first placed.
+//! portal that is furthest out of the straight line's way, and both halves are treated alike. Each
+//! pin is then placed again between its neighbours, which were not known when it was first placed.
+
+use std::ops::Range;
 
 use glam::DVec3;
 
-use super::roomy_part;
-use crate::cells::CellBox;
+use super::chain::Leg;
+use crate::airspace::Airspace;
+use crate::cells::STANDOFF;
 use crate::geometry::Aabb;
-use crate::svo::Octree;
 
 /// A detour shorter than this, in voxels, does not pin the path.
-const STRAIGHT: f64 = 1e-4;
+const STRAIGHT: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
 struct Portal {
-    /// Where the path may cross: a rectangle, twice the standoff thick.
+    /// The axis that it is crossed along.
+    axis: usize,
+    /// On that axis, where the roomy part of the cell before ends and that of the next begins.
+    planes: [f64; 2],
+    /// Where the path may cross.
     opening: Aabb,
-    /// The crossing, as a point in the cell before and one in the cell after, is `point` moved
-    /// into each of these.
-    rooms: [Aabb; 2],
     point: DVec3,
     pinned: bool,
 }
 
 impl Portal {
+    fn end(point: DVec3) -> Self {
+        Self {
+            axis: 0,
+            planes: [point.x; 2],
+            opening: Aabb::new(point, point),
+            point,
+            pinned: true,
+        }
+    }
+
+    fn between(before: &Aabb, after: &Aabb) -> Self {
+        let (min, max) = (before.min.max(after.min), before.max.min(after.max));
+        let axis = (min - max).max_position();
+        let rising = before.min[axis] < after.min[axis];
+        let planes = if rising { [max[axis], min[axis]] } else { [min[axis], max[axis]] };
+        Self {
+            axis,
+            planes,
+            opening: Aabb::new(min.min(max), min.max(max)),
+            point: min,
+            pinned: false,
+        }
+    }
+
+    /// The crossing, as a point in the cell before and a point in the cell after.
     fn sides(&self) -> [DVec3; 2] {
-        self.rooms.map(|room| self.point.max(room.min).min(room.max))
+        self.planes.map(|plane| {
+            let mut side = self.point;
+            side[self.axis] = plane;
+            side
+        })
+    }
+
+    /// Whether a line goes through the opening, with half the standoff to spare.
+    fn admits(&self, from: DVec3, to: DVec3) -> bool {
+        let (step, opening) = (to - from, self.opening.grown(STANDOFF / 2.0));
+        let on_plane = |plane: f64| from + step * ((plane - from[self.axis]) / step[self.axis]);
+        self.planes.iter().all(|&plane| opening.contains_point(on_plane(plane)))
+    }
+
+    /// Moves the crossing to about where the way from `from` to `to` is shortest, and returns that
+    /// length; or 0 if the straight line passes.
+    ///
+    /// The best point is the one nearest to the place that divides the straight line as it itself
+    /// divides the detour. That is iterated (Weiszfeld's method) from the line's own crossing.
+    fn place(&mut self, from: DVec3, to: DVec3) -> f64 {
+        let divide = |before: f64, after: f64| from.lerp(to, before / (before + after + 1e-12));
+        let onto = |point: DVec3| point.max(self.opening.min).min(self.opening.max);
+        let plane = self.planes[0].midpoint(self.planes[1]);
+        let on_line = divide((from[self.axis] - plane).abs(), (to[self.axis] - plane).abs());
+        self.point = onto(on_line);
+        if self.point == on_line {
+            return 0.0;
+        }
+        self.point = onto(divide(from.distance(self.point), to.distance(self.point)));
+        from.distance(self.point) + self.point.distance(to)
     }
 }
 
@@ -40,57 +97,27 @@ pub(super) struct Corridor {
 }
 
 impl Corridor {
-    /// Fills `path` with a clear polyline from `start` to `goal`.
-    pub fn thread(
-        &mut self,
-        octree: &Octree,
-        chain: &[CellBox],
-        start: DVec3,
-        goal: DVec3,
-        path: &mut Vec<DVec3>,
-    ) {
-        let end = |point| Portal {
-            opening: Aabb::new(point, point),
-            rooms: [Aabb::new(point, point); 2],
-            point,
-            pinned: true,
-        };
+    /// Appends to `path`, in metres, a clear polyline from one end of a leg to the other.
+    pub fn thread(&mut self, space: &Airspace, leg: &Leg, path: &mut Vec<DVec3>) {
+        let grid = space.layout.octree(leg.ends[0].volume).grid();
+        let mut rooms = leg.cells.iter().map(|cell| cell.roomy_part(grid));
+        let first = rooms.next().unwrap_or(Aabb::EMPTY);
         self.portals.clear();
-        self.portals.push(end(start));
-        self.portals.extend(chain.windows(2).map(|pair| {
-            let rooms = [pair[0], pair[1]].map(|cell| roomy_part(&cell.voxels(), octree.grid()));
-            let (min, max) = (rooms[0].min.max(rooms[1].min), rooms[0].max.min(rooms[1].max));
-            Portal {
-                opening: Aabb::new(min.min(max), min.max(max)),
-                rooms,
-                point: min,
-                pinned: false,
-            }
+        self.portals.push(Portal::end(leg.ends[0].point));
+        self.portals.extend(rooms.scan(first, |room, next| {
+            Some(Portal::between(&std::mem::replace(room, next), &next))
         }));
-        self.portals.push(end(goal));
+        self.portals.push(Portal::end(leg.ends[1].point));
 
-        let last = self.portals.len() - 1;
+        let (mut before, last) = (0, self.portals.len() - 1);
         self.straighten(0, last);
-        for _ in 0..2 {
-            let mut before = 0;
-            while let Some(after) = self.next_pin(before).and_then(|pin| self.next_pin(pin)) {
-                self.straighten(before, after);
-                before = self.next_pin(before).unwrap_or(last);
-            }
+        while let Some(after) = self.next_pin(before).and_then(|pin| self.next_pin(pin)) {
+            self.straighten(before, after);
+            before = self.next_pin(before).unwrap_or(last);
         }
-
-        path.push(start);
-        let mut before = 0;
-        while let Some(pin) = self.next_pin(before) {
-            // Between pins the path is straight, unless moving them off their portals spoilt it.
-            let [enter, leave] = self.portals[pin].sides();
-            if pin > before + 1 && !octree.is_clear(self.portals[before].sides()[1], enter) {
-                path.extend(self.portals[before + 1..pin].iter().flat_map(Portal::sides));
-            }
-            path.extend([enter, leave]);
-            before = pin;
-        }
-        path.dedup();
+        let earlier = path.len();
+        self.trace(|from, to| space.is_clear(grid.to_world(from), grid.to_world(to)), path);
+        path[earlier..].iter_mut().for_each(|point| *point = grid.to_world(*point));
     }
 
     fn next_pin(&self, after: usize) -> Option<usize> {
@@ -104,32 +131,45 @@ impl Corridor {
             let (from, to) = (self.portals[first].point, self.portals[last].point);
             let (mut longest, mut worst) = (from.distance(to) + STRAIGHT, None);
             for (index, portal) in (first + 1..).zip(&mut self.portals[first + 1..last]) {
-                (portal.point, portal.pinned) = (best_crossing(from, to, &portal.opening), false);
-                let length = from.distance(portal.point) + portal.point.distance(to);
+                portal.pinned = false;
+                let length = portal.place(from, to);
                 if length > longest {
                     (longest, worst) = (length, Some(index));
                 }
             }
             if let Some(pin) = worst {
                 self.portals[pin].pinned = true;
-                self.spans.extend([(first, pin), (pin, last)]);
+                let halves = [(first, pin), (pin, last)].into_iter();
+                self.spans.extend(halves.filter(|(first, last)| first + 1 < *last));
             }
         }
     }
-}
 
-/// About the point of `opening` through which the way from `from` to `to` is shortest.
-///
-/// The best point is the one nearest to the place that divides the straight line as it itself
-/// divides the detour. That is iterated (Weiszfeld's method) from the line's crossing of the plane.
-fn best_crossing(from: DVec3, to: DVec3, opening: &Aabb) -> DVec3 {
-    let onto = |point: DVec3| point.max(opening.min).min(opening.max);
-    let divide = |before: f64, after: f64| from.lerp(to, before / (before + after + 1e-12));
-    let axis = opening.size().min_position();
-    let plane = opening.center()[axis];
-    let mut point = onto(divide((from[axis] - plane).abs(), (to[axis] - plane).abs()));
-    for _ in 0..2 {
-        point = onto(divide(from.distance(point), to.distance(point)));
+    /// Turns the pins into corners. A corner may not lie on a portal, where it could graze the
+    /// voxels beside it, but just before or after; a sharp turn needs both.
+    fn trace(&self, is_clear: impl Fn(DVec3, DVec3) -> bool, path: &mut Vec<DVec3>) {
+        // A line through every portal in turn stays in the cells, so no voxel need be looked at.
+        let threads = |from, to, portals: Range<usize>| {
+            self.portals[portals].iter().all(|portal| portal.admits(from, to))
+        };
+        let (mut here, mut ahead) = (self.portals[0].point, 1);
+        path.push(here);
+        let mut next = self.next_pin(0);
+        while let Some(pin) = next {
+            let [before, after] = self.portals[pin].sides();
+            next = self.next_pin(pin);
+            if threads(here, after, ahead..pin + 1) {
+                (here, ahead) = (after, pin + 1);
+            } else {
+                if !threads(here, before, ahead..pin) && !is_clear(here, before) {
+                    path.extend(self.portals[ahead..pin].iter().flat_map(Portal::sides));
+                }
+                path.push(before);
+                let suffices = next
+                    .is_some_and(|next| threads(before, self.portals[next].sides()[0], pin..next));
+                (here, ahead) = if suffices { (before, pin) } else { (after, pin + 1) };
+            }
+            path.push(here);
+        }
     }
-    point
 }

@@ -7,15 +7,17 @@
 
 use glam::DVec3;
 
-use crate::svo::Octree;
+use crate::airspace::Airspace;
 
 /// The most that the sampled curve turns at one point, in radians, where there is room.
 const TURN_PER_SAMPLE: f64 = 0.1;
 /// A swing is halved at most this often before its leg is left straight.
 const TRIES: u32 = 8;
+/// A swing may add this share of its cost by going further into cost zones.
+const DEARER: f64 = 0.02;
 
 /// Fills `curve` with a clear polyline that follows the flight curve of a clear `path`.
-pub(super) fn sample(octree: &Octree, path: &[DVec3], curve: &mut Vec<DVec3>) {
+pub(super) fn sample(space: &Airspace, path: &[DVec3], curve: &mut Vec<DVec3>) {
     curve.clear();
     curve.push(path[0]);
     for leg in 0..path.len() - 1 {
@@ -26,11 +28,11 @@ pub(super) fn sample(octree: &Octree, path: &[DVec3], curve: &mut Vec<DVec3>) {
         };
         // The two swings meet on the straight leg when they must be small, and are one arc when not.
         let length = from.distance(to);
-        if !append_if_clear(octree, curve, [from, headings[0], headings[1], to]) {
+        if !append_if_clear(space, curve, [from, headings[0], headings[1], to]) {
             let swing = |halvings| length / f64::from(2u32 << halvings);
             (0..TRIES).any(|tries| {
                 append_if_clear(
-                    octree,
+                    space,
                     curve,
                     [from, headings[0], along, from + along * swing(tries)],
                 )
@@ -39,12 +41,14 @@ pub(super) fn sample(octree: &Octree, path: &[DVec3], curve: &mut Vec<DVec3>) {
             (0..TRIES).any(|tries| {
                 curve.truncate(rejoined);
                 curve.push(to - along * swing(tries));
-                append_if_clear(octree, curve, [to - along * swing(tries), along, headings[1], to])
+                append_if_clear(space, curve, [to - along * swing(tries), along, headings[1], to])
             });
             curve.push(to);
         }
     }
     curve.dedup_by(|a, b| a.distance_squared(*b) < 1e-18);
+    curve.truncate(curve.len().max(2) - 1);
+    curve.extend(path.last());
 }
 
 /// The direction of flight at a corner. It leans toward the shorter leg, which has less room to swing.
@@ -57,7 +61,7 @@ fn heading(path: &[DVec3], corner: usize) -> DVec3 {
 
 /// Appends the arc that leaves one point and arrives at another in the given directions.
 fn append_if_clear(
-    octree: &Octree,
+    space: &Airspace,
     curve: &mut Vec<DVec3>,
     [from, leaving, arriving, to]: [DVec3; 4],
 ) -> bool {
@@ -67,6 +71,8 @@ fn append_if_clear(
     let turn =
         leaving.dot(middle).clamp(-1.0, 1.0).acos() + middle.dot(arriving).clamp(-1.0, 1.0).acos();
     let samples = (1.5 * turn / TURN_PER_SAMPLE).ceil().max(1.0) as u32;
+    let surcharge = |a: DVec3, b: DVec3| space.cost(a, b) - a.distance(b);
+    let mut allowance = surcharge(from, to).max(0.0) + DEARER * space.cost(from, to);
     let (kept, mut previous) = (curve.len(), from);
     for sample in 1..=samples {
         let point = if sample == samples {
@@ -74,8 +80,9 @@ fn append_if_clear(
         } else {
             bezier(controls, f64::from(sample) / f64::from(samples))
         };
-        let inside = point.cmpge(DVec3::ZERO).all() && point.cmple(octree.grid().extent()).all();
-        if !(inside && octree.is_clear(previous, point)) {
+        allowance -= surcharge(previous, point).max(0.0);
+        let is_inside = sample == samples || space.layout.holds(point);
+        if !(allowance >= 0.0 && is_inside && space.is_clear(previous, point)) {
             curve.truncate(kept);
             return false;
         }

@@ -16,14 +16,18 @@ pub struct Query {
     pub smooth: bool,
     /// How far, in metres, an end that is not free may move to free space.
     pub snap: f64,
-    /// The most cells that the search may expand.
+    /// Whether a goal that cannot be reached, for any reason, gives the path to the nearest point
+    /// that can. See [`Path::is_partial`].
+    pub partial: bool,
+    /// The most cells that the search may expand before it pauses. See
+    /// [`Searcher::resume`](super::Searcher::resume).
     pub budget: Option<u32>,
 }
 
 impl Query {
     /// The taut path between two points for the first agent, with no snapping and no budget.
     pub fn new(from: DVec3, to: DVec3) -> Self {
-        Self { from, to, agent: 0, smooth: false, snap: 0.0, budget: None }
+        Self { from, to, agent: 0, smooth: false, snap: 0.0, partial: false, budget: None }
     }
 }
 
@@ -31,12 +35,18 @@ impl Query {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Path<'a> {
     pub(super) points: &'a [DVec3],
+    pub(super) is_partial: bool,
 }
 
 impl<'a> Path<'a> {
     /// Two or more points from the start to the goal, in metres.
     pub fn points(&self) -> &'a [DVec3] {
         self.points
+    }
+
+    /// Whether it stops short of the goal, as [`Query::partial`] allows.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
     }
 
     /// In metres.
@@ -64,12 +74,15 @@ pub enum PathError {
     /// The goal is in or on a blocked voxel.
     #[error("the goal is inside an obstacle, or too close to one")]
     GoalBlocked,
-    /// No free space joins the two.
+    /// No free space joins the two, or a zone, a gate, the seeds or "inside only" forbid it.
     #[error("no free space joins the start and the goal")]
     Unreachable,
     /// There is a path, but [`Query::budget`] ran out before it was found.
     #[error("the search spent its budget before it reached the goal")]
     BudgetSpent,
+    /// [`Searcher::resume`](super::Searcher::resume) was called with no search paused.
+    #[error("no search is paused")]
+    NothingToResume,
 }
 
 impl PathError {
@@ -83,6 +96,7 @@ impl PathError {
             Self::GoalBlocked => "goal_blocked",
             Self::Unreachable => "unreachable",
             Self::BudgetSpent => "budget_spent",
+            Self::NothingToResume => "nothing_to_resume",
         }
     }
 }

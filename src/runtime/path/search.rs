@@ -1,4 +1,9 @@
 //! A* over the cells, from both ends at once.
+//!
+//! Cells are large, so a visit is not to a cell's centre but to the best point of the face by which
+//! it is entered. The front with fewer open cells goes next. Near a goal in a pocket that is the
+//! goal's own front, which leaves the pocket quickly; a search from the other end would first flood
+//! all the space outside it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,30 +11,39 @@ use std::collections::BinaryHeap;
 use glam::{DVec3, Vec3A};
 
 use super::PathError;
-use crate::cells::{Cell, CellBox, CellGraph};
+use crate::airspace::{Airspace, Layout, Spot};
+use crate::cells::Cell;
 
-/// How much the distance still to go counts for, against the length so far.
-const WEIGHT: f32 = 1.2;
+/// How much the straight distance that is left counts for. Above 1 the search ends far sooner, and
+/// pulling the path taut wins back nearly all of the length.
+const WEIGHT: f32 = 1.08;
+
+/// A new way into a cell must be shorter by this, in voxels, to be worth a second look.
+const WORTHWHILE: f32 = 1e-3;
+
 const NONE: u32 = u32::MAX;
 
-/// One end of a query, in voxel space.
+/// The best known way into a cell from one end. Lengths are in voxels of the finest volume.
 #[derive(Clone, Copy)]
-pub(super) struct End {
-    pub point: DVec3,
+pub(super) struct Visit {
+    /// Where the cell is entered, in its volume's voxel space.
+    pub point: Vec3A,
+    pub volume: u32,
     pub cell: Cell,
-}
-
-/// The best known way into a cell from one end.
-#[derive(Clone, Copy)]
-struct Visit {
-    /// Where the cell is entered.
-    point: Vec3A,
-    cell: Cell,
+    /// The join by which it is entered, if that is from another volume.
+    join: u32,
     number: u32,
     parent: u32,
-    /// The length so far.
+    /// The cost so far.
     cost: f32,
-    expanded: bool,
+    /// The least that the rest can cost; minus infinity once the cell has been expanded.
+    left: f32,
+}
+
+impl Visit {
+    pub fn join(&self) -> Option<usize> {
+        (self.join != NONE).then_some(self.join as usize)
+    }
 }
 
 /// The search from one end.
@@ -41,28 +55,23 @@ struct Front {
     visit_of: Vec<u32>,
     /// A rank's bits above a visit's index. Positive floats sort as their bits do.
     open: BinaryHeap<Reverse<u64>>,
-    target: Vec3A,
+    /// The other end, in each volume's voxel space.
+    targets: Vec<Vec3A>,
 }
 
 impl Front {
-    fn begin(&mut self, graph: &CellGraph, end: End, target: DVec3) {
+    fn begin(&mut self, layout: &Layout, Spot { volume, cell, point }: Spot, target: DVec3) {
         self.visits.clear();
         self.open.clear();
-        if self.visit_of.len() < graph.cell_count() {
-            self.visit_of = vec![0; graph.cell_count()];
+        if self.visit_of.len() < layout.cell_count {
+            self.visit_of = vec![0; layout.cell_count];
         }
-        self.target = target.as_vec3a();
-        let number = graph.number(end.cell);
-        self.visits.push(Visit {
-            point: end.point.as_vec3a(),
-            cell: end.cell,
-            number,
-            parent: NONE,
-            cost: 0.0,
-            expanded: false,
-        });
-        self.visit_of[number as usize] = 0;
-        self.open.push(Reverse(0));
+        self.targets.clear();
+        let seen = layout.octrees().map(|(_, octree)| octree.grid().to_local(target).as_vec3a());
+        self.targets.extend(seen);
+        let (point, number) = (point.as_vec3a(), layout.number(volume, cell));
+        let (join, parent) = (NONE, NONE);
+        self.offer(&Visit { point, volume, cell, join, number, parent, cost: 0.0, left: 0.0 });
     }
 
     #[inline]
@@ -71,100 +80,153 @@ impl Front {
         self.visits.get(index as usize).is_some_and(|visit| visit.number == number).then_some(index)
     }
 
-    /// The cells from a visit back to this front's end.
-    fn trail(&self, visit: u32) -> impl Iterator<Item = Cell> {
-        let parent = |visit: &&Visit| self.visits.get(visit.parent as usize);
-        std::iter::successors(self.visits.get(visit as usize), parent).map(|visit| visit.cell)
+    /// Keeps a way into a cell if it is the best so far, and returns its index.
+    #[inline]
+    fn offer(&mut self, visit: &Visit) -> Option<u32> {
+        let index = match self.find(visit.number) {
+            Some(known) => {
+                let old = &mut self.visits[known as usize];
+                if old.cost + old.left <= visit.cost + visit.left + WORTHWHILE {
+                    return None;
+                }
+                *old = *visit;
+                known
+            }
+            None => {
+                self.visit_of[visit.number as usize] = self.visits.len() as u32;
+                self.visits.push(*visit);
+                self.visits.len() as u32 - 1
+            }
+        };
+        let rank = visit.cost + WEIGHT * visit.left;
+        self.open.push(Reverse(u64::from(rank.to_bits()) << 32 | u64::from(index)));
+        Some(index)
+    }
+
+    /// The rank and index of the open visit that is next.
+    fn next(&mut self) -> Option<(f32, u32)> {
+        loop {
+            let Reverse(entry) = *self.open.peek()?;
+            if self.visits[entry as u32 as usize].left != f32::NEG_INFINITY {
+                return Some((f32::from_bits((entry >> 32) as u32), entry as u32));
+            }
+            self.open.pop();
+        }
+    }
+
+    /// Closes a visit, and lists the ways on from it. All the arithmetic is done here, ahead of the
+    /// comparisons, whose branches cannot be predicted.
+    fn expand(&mut self, space: &Airspace, index: u32, steps: &mut Vec<Visit>) {
+        self.open.pop();
+        self.visits[index as usize].left = f32::NEG_INFINITY;
+        let from = Visit { parent: index, join: NONE, ..self.visits[index as usize] };
+        let (layout, has_rules) = (&*space.layout, space.has_rules());
+        let member = &layout.volumes[from.volume as usize];
+        let (graph, target) = (&member.octree.graph, self.targets[from.volume as usize]);
+        let factor = if has_rules { space.factor(from.volume, from.cell) } else { 1.0 };
+        let (per_voxel, least) = (member.scale * factor, member.scale * space.cheapest);
+        let (low, high) = graph.bounds(from.cell).corners();
+        steps.clear();
+        graph.for_each_neighbour(from.cell, |cell, number, bounds| {
+            let (min, max) = bounds.corners();
+            let point = crossing(from.point, target, low.max(min), high.min(max));
+            let cost = from.cost + per_voxel * from.point.distance(point);
+            let (number, left) = (member.first_cell + number, least * point.distance(target));
+            steps.push(Visit { point, cell, number, cost, left, ..from });
+        });
+        for (join, link) in layout.joins_from(from.number) {
+            let (Spot { volume, cell, .. }, point) = (link.to, link.to.point.as_vec3a());
+            let to_join = per_voxel * from.point.distance(link.from.point.as_vec3a());
+            let cost = from.cost + to_join + factor * link.length;
+            let least = layout.volumes[volume as usize].scale * space.cheapest;
+            let left = least * point.distance(self.targets[volume as usize]);
+            let number = layout.number(volume, cell);
+            steps.push(Visit { point, volume, cell, join, number, parent: index, cost, left });
+        }
+        if has_rules {
+            steps.retain(|step| space.factor(step.volume, step.cell).is_finite());
+        }
     }
 }
 
-/// Scratch memory for finding a chain of cells.
+/// The two visits to one cell that give the cheapest path so far.
+#[derive(Clone, Copy)]
+struct Meeting {
+    cost: f32,
+    visits: [u32; 2],
+}
+
+/// A search that can be paused, and its scratch memory. Front 0 is the start's.
 #[derive(Default)]
 pub(super) struct Search {
     fronts: [Front; 2],
-    chain: Vec<CellBox>,
+    steps: Vec<Visit>,
+    best: Option<Meeting>,
+    /// The front and the visit of each expansion, in order.
+    expanded: Vec<(usize, u32)>,
 }
 
 impl Search {
-    /// The boxes of a chain of cells from the first end to the second. They must be on one island.
-    pub fn run(
-        &mut self,
-        graph: &CellGraph,
-        ends: [End; 2],
-        budget: u32,
-    ) -> Result<&[CellBox], PathError> {
-        self.fronts[0].begin(graph, ends[0], ends[1].point);
-        self.fronts[1].begin(graph, ends[1], ends[0].point);
-        let (mut best, mut meeting) = (f32::INFINITY, None);
-        let mut spent = 0;
-        loop {
-            let [forward, backward] = &mut self.fronts;
-            let top = |front: &Front| {
-                front
-                    .open
-                    .peek()
-                    .map_or(f32::INFINITY, |entry| f32::from_bits((entry.0 >> 32) as u32))
-            };
-            if top(forward).max(top(backward)) >= best {
-                break;
-            }
-            let is_forward = forward.open.len() <= backward.open.len();
-            let (ours, theirs) = if is_forward { (forward, backward) } else { (backward, forward) };
-            let Some(Reverse(entry)) = ours.open.pop() else {
-                break;
-            };
-            let index = entry as u32;
-            let from = ours.visits[index as usize];
-            if from.expanded {
-                continue;
-            }
-            if spent == budget {
-                meeting.ok_or(PathError::BudgetSpent)?;
-                break;
-            }
-            spent += 1;
-            ours.visits[index as usize].expanded = true;
-            let (low, high) = graph.bounds(from.cell).corners();
-            graph.for_each_neighbour(from.cell, |cell, number, bounds| {
-                let known = ours.find(number);
-                if known.is_some_and(|known| ours.visits[known as usize].expanded) {
-                    return;
-                }
-                let (min, max) = bounds.corners();
-                let point = crossing(from.point, ours.target, low.max(min), high.min(max));
-                let cost = from.cost + from.point.distance(point);
-                let left = point.distance(ours.target);
-                if let Some(known) = known {
-                    let old = &ours.visits[known as usize];
-                    if old.cost + old.point.distance(ours.target) <= cost + left + 1e-3 {
-                        return;
-                    }
-                }
-                let visit = Visit { point, cell, number, parent: index, cost, expanded: false };
-                let slot = known.unwrap_or(ours.visits.len() as u32);
-                match known {
-                    Some(known) => ours.visits[known as usize] = visit,
-                    None => ours.visits.push(visit),
-                }
-                ours.visit_of[number as usize] = slot;
-                let rank = cost + WEIGHT * left;
-                ours.open.push(Reverse(u64::from(rank.to_bits()) << 32 | u64::from(slot)));
-                if let Some(other) = theirs.find(number) {
-                    let met = &theirs.visits[other as usize];
-                    let total = cost + point.distance(met.point) + met.cost;
-                    if total < best {
-                        (best, meeting) =
-                            (total, Some(if is_forward { [slot, other] } else { [other, slot] }));
-                    }
-                }
-            });
+    /// The ends must be on one island.
+    pub fn begin(&mut self, space: &Airspace, ends: [Spot; 2]) {
+        for (side, front) in self.fronts.iter_mut().enumerate() {
+            front.begin(&space.layout, ends[side], space.layout.world(&ends[1 - side]));
         }
-        let [forward, backward] = meeting.ok_or(PathError::Unreachable)?;
-        self.chain.clear();
-        self.chain.extend(self.fronts[0].trail(forward).map(|cell| *graph.bounds(cell)));
-        self.chain.reverse();
-        self.chain.extend(self.fronts[1].trail(backward).skip(1).map(|cell| *graph.bounds(cell)));
-        Ok(&self.chain)
+        self.best = None;
+        self.expanded.clear();
+        self.note_meeting(space, 0, 0);
+    }
+
+    /// Goes on until the fronts have met by the best way, or `budget` more cells are expanded.
+    pub fn advance(&mut self, space: &Airspace, mut budget: u32) -> Result<(), PathError> {
+        loop {
+            let [Some(forward), Some(backward)] = self.fronts.each_mut().map(Front::next) else {
+                return self.best.map(drop).ok_or(PathError::Unreachable);
+            };
+            if self.best.is_some_and(|best| forward.0.max(backward.0) >= best.cost) {
+                return Ok(());
+            }
+            budget = budget.checked_sub(1).ok_or(PathError::BudgetSpent)?;
+            let side = usize::from(self.fronts[0].open.len() > self.fronts[1].open.len());
+            let (_, index) = [forward, backward][side];
+            self.expanded.push((side, index));
+            self.fronts[side].expand(space, index, &mut self.steps);
+            for step in 0..self.steps.len() {
+                if let Some(index) = self.fronts[side].offer(&self.steps[step]) {
+                    self.note_meeting(space, side, index);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn note_meeting(&mut self, space: &Airspace, side: usize, index: u32) {
+        let ours = &self.fronts[side].visits[index as usize];
+        let Some(other) = self.fronts[1 - side].find(ours.number) else { return };
+        let theirs = &self.fronts[1 - side].visits[other as usize];
+        let scale = space.layout.volumes[ours.volume as usize].scale;
+        let across = scale * space.factor(ours.volume, ours.cell) * ours.point.distance(theirs.point);
+        let cost = ours.cost + across + theirs.cost;
+        if self.best.is_none_or(|best| cost < best.cost) {
+            let visits = if side == 0 { [index, other] } else { [other, index] };
+            self.best = Some(Meeting { cost, visits });
+        }
+    }
+
+    /// The visits from the cell where the fronts met back to one of the ends.
+    pub fn trail(&self, side: usize) -> impl Iterator<Item = &Visit> {
+        let visits = &self.fronts[side].visits;
+        let first = self.best.map(|best| &visits[best.visits[side] as usize]);
+        std::iter::successors(first, |visit| visits.get(visit.parent as usize))
+    }
+
+    /// Each expansion so far: its front, its visit, and the visit before that.
+    pub fn expansions(&self) -> impl Iterator<Item = (usize, &Visit, &Visit)> {
+        self.expanded.iter().map(|&(side, index)| {
+            let visits = &self.fronts[side].visits;
+            let visit = &visits[index as usize];
+            (side, visit, visits.get(visit.parent as usize).unwrap_or(visit))
+        })
     }
 }
 
@@ -173,7 +235,5 @@ impl Search {
 fn crossing(from: Vec3A, to: Vec3A, min: Vec3A, max: Vec3A) -> Vec3A {
     let onto = |point: Vec3A| point.max(min).min(max);
     let (before, after) = (from.distance(onto(from)), to.distance(onto(to)));
-    let first = onto(from.lerp(to, before / (before + after + 1e-6)));
-    let (before, after) = (from.distance(first), to.distance(first));
     onto(from.lerp(to, before / (before + after + 1e-6)))
 }

@@ -2,94 +2,134 @@
 
 use glam::DVec3;
 
+use super::chain::Chain;
 use super::corridor::Corridor;
-use super::search::{End, Search};
+use super::search::Search;
 use super::{Path, PathError, Query, curve, taut};
-use crate::Navigation;
-use crate::navigation::Located;
-use crate::svo::Octree;
+use crate::airspace::{Airspace, Spot};
+use crate::{Navigation, Place};
+
+/// A query whose ends have been found to be on one island.
+#[derive(Clone, Copy)]
+struct Task {
+    agent: usize,
+    points: [DVec3; 2],
+    ends: [Spot; 2],
+    smooth: bool,
+    is_partial: bool,
+}
 
 /// The scratch memory of path queries. Keep one for each thread: once it has grown to fit, a query
 /// allocates nothing. It may be used with any [`Navigation`].
 #[derive(Default)]
 pub struct Searcher {
-    search: Search,
+    pub(super) search: Search,
+    chain: Chain,
     corridor: Corridor,
     points: Vec<DVec3>,
     spare: Vec<DVec3>,
+    paused: Option<(Navigation, Task)>,
 }
 
 impl Searcher {
-    /// A short path that starts and ends at the points asked for, stays inside the volumes and
-    /// touches no blocked voxel. One is found whenever free voxels join the ends through faces.
+    /// A short path that starts and ends at the points asked for, stays inside the volumes, touches
+    /// no blocked voxel and enters no shut zone. One is found whenever free voxels that no zone
+    /// forbids join the ends through faces.
     pub fn find_path(
         &mut self,
         navigation: &Navigation,
         query: &Query,
     ) -> Result<Path<'_>, PathError> {
-        if query.agent >= navigation.agents().len() {
-            return Err(PathError::UnknownAgent);
+        self.paused = None;
+        let space = navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?;
+        let task = Task::new(navigation, space, query)?;
+        self.search.begin(space, task.ends);
+        let [from, to] = task.points;
+        let is_cheapest = || space.cheapest == 1.0 && space.cost(from, to) <= from.distance(to);
+        if is_cheapest() && space.is_clear(from, to) {
+            self.points.clear();
+            self.points.extend(task.points);
+            return Ok(Path { points: &self.points, is_partial: task.is_partial });
         }
+        self.advance(navigation, task, query.budget.unwrap_or(u32::MAX))
+    }
+
+    /// Goes on with the last query, after [`PathError::BudgetSpent`], for `budget` more cells. Call
+    /// it once a frame to spread a long search out; the path is the same as with no budget.
+    ///
+    /// The search goes on in the navigation as it was when it began, gates included.
+    pub fn resume(&mut self, budget: u32) -> Result<Path<'_>, PathError> {
+        let (navigation, task) = self.paused.take().ok_or(PathError::NothingToResume)?;
+        self.advance(&navigation, task, budget)
+    }
+
+    fn advance(
+        &mut self,
+        navigation: &Navigation,
+        task: Task,
+        budget: u32,
+    ) -> Result<Path<'_>, PathError> {
+        let space = navigation.airspace(task.agent).ok_or(PathError::UnknownAgent)?;
+        let outcome = self.search.advance(space, budget);
+        if outcome == Err(PathError::BudgetSpent) {
+            self.paused = Some((navigation.clone(), task));
+        }
+        outcome?;
+        self.thread(space, &task);
+        let has_loose_corners = self.chain.legs().len() > 1 || space.has_costs();
+        taut::pull(space, &mut self.points, has_loose_corners);
+        if task.smooth {
+            curve::sample(space, &self.points, &mut self.spare);
+            std::mem::swap(&mut self.points, &mut self.spare);
+        }
+        Ok(Path { points: &self.points, is_partial: task.is_partial })
+    }
+
+    /// Fills `points` with a clear polyline through the cells that the search has found.
+    fn thread(&mut self, space: &Airspace, task: &Task) {
+        self.chain.read(&self.search, &space.layout, task.ends);
+        self.points.clear();
+        self.points.push(task.points[0]);
+        for leg in self.chain.legs() {
+            self.corridor.thread(space, &leg, &mut self.points);
+        }
+        // An end has been to voxel space and back, or has a spot of its own a little way off.
+        let rounding = 1e-4 * space.layout.octree(0).grid().voxel_size();
+        self.points.dedup_by(|a, b| a.distance(*b) < rounding);
+        let is_goal = |point: &mut DVec3| point.distance(task.points[1]) < rounding;
+        if self.points.len() > 1 {
+            self.points.pop_if(is_goal);
+        }
+        self.points.push(task.points[1]);
+    }
+}
+
+impl Task {
+    fn new(navigation: &Navigation, space: &Airspace, query: &Query) -> Result<Self, PathError> {
         let snapped = |point| {
             let moved =
                 (query.snap > 0.0).then(|| navigation.nearest_free(query.agent, point, query.snap));
             moved.flatten().unwrap_or(point)
         };
         let (from, to) = (snapped(query.from), snapped(query.to));
-        let start = navigation.owner(query.agent, from).ok_or(PathError::StartOutside)?;
-        let goal = navigation.owner(query.agent, to).ok_or(PathError::GoalOutside)?;
-        if start.is_blocked() {
-            return Err(PathError::StartBlocked);
+        let island = |spot: &Spot| space.island(spot.volume, spot.cell);
+        let task = |to, ends, is_partial| {
+            Self { agent: query.agent, points: [from, to], ends, smooth: query.smooth, is_partial }
+        };
+        match (space.enter(from), space.enter(to)) {
+            (Ok(start), Ok(goal)) if island(&start) == island(&goal) => {
+                Ok(task(to, [start, goal], false))
+            }
+            (Ok(start), _) if query.partial => {
+                let nearest = space.nearest(to, f64::INFINITY, |spot| island(spot) == island(&start));
+                let goal = nearest.ok_or(PathError::GoalOutside)?;
+                Ok(task(space.layout.world(&goal), [start, goal], true))
+            }
+            (Err(Place::Outside), _) => Err(PathError::StartOutside),
+            (_, Err(Place::Outside)) => Err(PathError::GoalOutside),
+            (Err(Place::Blocked), _) => Err(PathError::StartBlocked),
+            (_, Err(Place::Blocked)) => Err(PathError::GoalBlocked),
+            _ => Err(PathError::Unreachable),
         }
-        if goal.is_blocked() {
-            return Err(PathError::GoalBlocked);
-        }
-        let (octree, ends) = navigation
-            .octrees_of(query.agent)
-            .filter_map(|octree| Some((octree, joined_ends(octree, from, to)?)))
-            .min_by(|a, b| a.0.grid().voxel_size().total_cmp(&b.0.grid().voxel_size()))
-            .ok_or(PathError::Unreachable)?;
-
-        self.find_within(octree, ends, query)?;
-        self.points.iter_mut().for_each(|point| *point = octree.grid().to_world(*point));
-        // The ends have been to voxel space and back; give them back to the bit.
-        let last = self.points.len() - 1;
-        (self.points[0], self.points[last]) = (from, to);
-        Ok(Path { points: &self.points })
     }
-
-    /// Leaves the path in `points`, in voxel space.
-    fn find_within(
-        &mut self,
-        octree: &Octree,
-        [start, goal]: [End; 2],
-        query: &Query,
-    ) -> Result<(), PathError> {
-        self.points.clear();
-        if start.cell == goal.cell || octree.is_clear(start.point, goal.point) {
-            self.points.extend([start.point, goal.point]);
-            return Ok(());
-        }
-        let chain =
-            self.search.run(&octree.graph, [start, goal], query.budget.unwrap_or(u32::MAX))?;
-        self.corridor.thread(octree, chain, start.point, goal.point, &mut self.points);
-        taut::pull(octree, &mut self.points);
-        if query.smooth {
-            curve::sample(octree, &self.points, &mut self.spare);
-            std::mem::swap(&mut self.points, &mut self.spare);
-        }
-        Ok(())
-    }
-}
-
-/// The cells of two points, if both are free and on one island of this octree.
-fn joined_ends(octree: &Octree, from: DVec3, to: DVec3) -> Option<[End; 2]> {
-    let end = |world| {
-        let point =
-            octree.grid().enter(world).filter(|&point| !Located { octree, point }.is_blocked())?;
-        let voxel = octree.grid().voxel_at(point);
-        Some(End { point, cell: octree.graph.cell_at(octree.tiles.at(voxel), voxel)? })
-    };
-    let (start, goal) = (end(from)?, end(to)?);
-    (octree.graph.island(start.cell) == octree.graph.island(goal.cell)).then_some([start, goal])
 }

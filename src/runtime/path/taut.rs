@@ -1,24 +1,111 @@
 //! Pulls a clear path taut, with nothing but line-of-sight tests.
+//!
+//! The path arrives bent at the borders of cells as well as at walls. Corners of the first kind are
+//! dropped. Those that remain were placed for neighbours that are gone, so each is slid along the
+//! edge that it rests on. No step may make the path dearer under the cost zones.
 
 use glam::DVec3;
 
-use crate::svo::Octree;
+use crate::airspace::Airspace;
+use crate::svo::Grid;
 
-/// Shortens a clear polyline in place, and keeps it clear.
-pub(super) fn pull(octree: &Octree, path: &mut Vec<DVec3>) {
-    drop_needless_corners(octree, path);
+/// A corner is moved only to save this share of its two legs' cost.
+const WORTHWHILE: f64 = 5e-4;
+
+/// Shortens a clear polyline in place, and keeps it clear. A *loose* corner rests on no edge: it is
+/// at a join between volumes, or on the face of a cost zone.
+pub(super) fn pull(space: &Airspace, path: &mut Vec<DVec3>, has_loose_corners: bool) {
+    drop_needless_corners(space, path);
+    for _ in 0..if has_loose_corners { 2 } else { 1 } {
+        let mut moved = false;
+        for index in 1..path.len() - 1 {
+            let Some((_, octree, _)) = space.layout.owner(path[index]) else { continue };
+            let (from, to) = (path[index - 1], path[index + 1]);
+            let mut corner = Corner { space, grid: octree.grid(), from, to, at: path[index] };
+            corner.slide();
+            if has_loose_corners {
+                corner.settle();
+            }
+            moved |= std::mem::replace(&mut path[index], corner.at) != corner.at;
+        }
+        if !moved {
+            break;
+        }
+        drop_needless_corners(space, path);
+    }
 }
 
 /// Removes each corner whose neighbours see each other.
-fn drop_needless_corners(octree: &Octree, path: &mut Vec<DVec3>) {
+fn drop_needless_corners(space: &Airspace, path: &mut Vec<DVec3>) {
+    let is_needless = |from: DVec3, corner: DVec3, to: DVec3| {
+        let is_no_dearer = || {
+            space.cost(from, to) <= (space.cost(from, corner) + space.cost(corner, to)) * (1.0 + 1e-9)
+        };
+        // What hides one from the other is most likely at the corner, so look from the nearer.
+        let is_near_start = from.distance_squared(corner) < to.distance_squared(corner);
+        let (near, far) = if is_near_start { (from, to) } else { (to, from) };
+        (!space.has_costs() || is_no_dearer()) && space.is_clear(near, far)
+    };
     let mut kept = 1;
     for next in 1..path.len() {
         let point = path[next];
-        while kept >= 2 && octree.is_clear(point, path[kept - 2]) {
+        while kept >= 2 && is_needless(path[kept - 2], path[kept - 1], point) {
             kept -= 1;
         }
         path[kept] = point;
         kept += 1;
     }
     path.truncate(kept);
+}
+
+/// A corner between two points that stay where they are.
+struct Corner<'a> {
+    space: &'a Airspace,
+    grid: &'a Grid,
+    from: DVec3,
+    at: DVec3,
+    to: DVec3,
+}
+
+impl Corner<'_> {
+    /// The directions of the voxels' edges.
+    fn axes(&self) -> [DVec3; 3] {
+        DVec3::AXES.map(|axis| self.grid.rotation() * axis)
+    }
+
+    fn move_if_better(&mut self, there: DVec3) -> bool {
+        let cost = |corner| self.space.cost(self.from, corner) + self.space.cost(corner, self.to);
+        let is_better = cost(there) < cost(self.at) * (1.0 - WORTHWHILE)
+            && self.space.layout.holds(there)
+            && self.space.is_clear(there, self.from)
+            && self.space.is_clear(there, self.to);
+        if is_better {
+            self.at = there;
+        }
+        is_better
+    }
+
+    /// Unfolded about the edge that they bend round, the two legs are best as one straight line.
+    fn slide(&mut self) {
+        let _ = self.axes().into_iter().any(|axis| {
+            let across = |end: DVec3| (end - self.at).reject_from_normalized(axis).length();
+            let share = across(self.from) / (across(self.from) + across(self.to) + 1e-30);
+            let along = (self.from.lerp(self.to, share) - self.at).dot(axis);
+            self.move_if_better(self.at + axis * along)
+        });
+    }
+
+    /// Tries ever shorter steps: toward the straight line, and along each axis.
+    fn settle(&mut self) {
+        let mut step = self.from.distance(self.at).min(self.to.distance(self.at)) / 2.0;
+        while step > self.grid.voxel_size() / 4.0 {
+            let pull = |end: DVec3| (end - self.at).normalize_or_zero();
+            let inward = (pull(self.from) + pull(self.to)).normalize_or_zero();
+            let sideways = self.axes().into_iter().flat_map(|axis| [axis, -axis]);
+            for direction in std::iter::once(inward).chain(sideways) {
+                self.move_if_better(self.at + direction * step);
+            }
+            step /= 2.0;
+        }
+    }
 }

@@ -7,7 +7,7 @@
 
 use glam::UVec3;
 
-use super::{NodeCounts, NodeState, Rows};
+use super::{NodeCounts, NodeState, Rows, VoxelBox};
 
 /// The bits of the 2 × 2 × 2 children in a block's first octant.
 const OCTANT: u64 = 0x0033_0033;
@@ -30,6 +30,13 @@ impl Masks {
             (0, blocked) if blocked == part => NodeState::Blocked,
             _ => NodeState::Mixed,
         }
+    }
+
+    /// For a uniform child `side` voxels wide: that if it is free, and double if its octant is.
+    #[inline(always)]
+    fn free_side(self, bit: u32, side: u32) -> Option<u32> {
+        let octant_is_free = (self.mixed | self.blocked) & OCTANT << (bit & 0b10_10_10) == 0;
+        (self.blocked >> bit & 1 == 0).then_some(side << u32::from(octant_is_free))
     }
 
     fn record(&mut self, bit: u32, state: NodeState) {
@@ -168,21 +175,39 @@ impl Chunk {
         rows
     }
 
-    /// The side of the largest free brick, leaf or voxel that holds `voxel`; `None` if it is
-    /// blocked. Here and below, only a position's place within its chunk matters.
-    #[inline]
+    /// The side of the largest free cube of the octree that holds `voxel`; `None` if it is blocked.
+    /// Here and below, only a position's place within its chunk matters.
+    #[inline(always)]
     pub(crate) fn free_side(&self, voxel: UVec3) -> Option<u32> {
         let bit = bit_at(voxel / BRICK_SIDE);
         if self.masks.mixed >> bit & 1 == 0 {
-            return (self.masks.blocked >> bit & 1 == 0).then_some(BRICK_SIDE);
+            return self.masks.free_side(bit, BRICK_SIDE);
         }
         let index = rank(self.masks.mixed, bit);
         let (brick, bit) = (self.bricks[index], bit_at(voxel / LEAF_SIDE));
         if brick.mixed >> bit & 1 == 0 {
-            return (brick.blocked >> bit & 1 == 0).then_some(LEAF_SIDE);
+            return brick.free_side(bit, LEAF_SIDE);
         }
         let leaf = self.leaves[usize::from(self.first_leaves[index]) + rank(brick.mixed, bit)];
-        (leaf >> bit_at(voxel) & 1 == 0).then_some(1)
+        Masks { mixed: 0, blocked: leaf }.free_side(bit_at(voxel), 1)
+    }
+
+    /// Whether any of some of its voxels is blocked.
+    pub(crate) fn any_blocked_in(&self, voxels: VoxelBox) -> bool {
+        self.free_side(voxels.min).is_none_or(|side| {
+            let is_all_free = voxels.max.cmple((voxels.min | (side - 1)) + 1).all();
+            !is_all_free && voxels.halves().into_iter().any(|half| self.any_blocked_in(half))
+        })
+    }
+
+    pub(crate) fn blocked_count(&self) -> u64 {
+        let whole = |masks: &Masks, corner: UVec3, side: u32| -> u64 {
+            let room = |bit| (self.size - corner - offset(bit) * side).min(UVec3::splat(side));
+            set_bits(masks.blocked).map(|bit| u64::from(room(bit).element_product())).sum()
+        };
+        let in_bricks = self.mixed_bricks().map(|(corner, brick)| whole(brick, corner, LEAF_SIDE));
+        let in_leaves = self.leaves.iter().map(|leaf| u64::from(leaf.count_ones()));
+        whole(&self.masks, UVec3::ZERO, BRICK_SIDE) + in_bricks.chain(in_leaves).sum::<u64>()
     }
 
     /// The state of the node of `layer` (0 to 4) whose first voxel is `corner`, and its leaf if it

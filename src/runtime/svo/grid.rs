@@ -3,10 +3,11 @@
 use glam::{DAffine3, DQuat, DVec3, UVec3};
 
 use super::VoxelBox;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Ray};
 
-/// Rounding, in voxels, that is forgiven when a length is counted or a point lies on a face.
-const ROUNDING: f64 = 1e-6;
+/// Rounding, in voxels, that is forgiven when a length is counted or a point lies on a face. It
+/// covers the error of positions that were once `f32`.
+pub(crate) const ROUNDING: f64 = 1e-4;
 
 /// How finely a volume is divided.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,9 +71,7 @@ impl Grid {
 
     /// The grid of a volume.
     pub fn new(volume: &Volume) -> Result<Self, GridError> {
-        let sized = volume.size.to_array().iter().all(|side| (1e-6..=1e9).contains(side));
-        let turned = (0.25..4.0).contains(&volume.rotation.length_squared());
-        if !(sized && turned && volume.center.is_finite()) {
+        if !is_valid_box(volume.center, volume.size, volume.rotation) {
             return Err(GridError::Shape);
         }
         let longest = volume.size.max_element();
@@ -151,8 +150,36 @@ impl Grid {
     /// The point in voxel space, if it is inside the volume or on its faces.
     pub(crate) fn enter(&self, world: DVec3) -> Option<DVec3> {
         let local = self.to_local(world);
-        let inside = local.cmpge(DVec3::splat(-ROUNDING)) & local.cmple(self.extent + ROUNDING);
-        inside.all().then(|| local.clamp(DVec3::ZERO, self.extent))
+        self.holds(&Aabb::new(local, local)).then(|| local.clamp(DVec3::ZERO, self.extent))
+    }
+
+    /// Whether a box in voxel space is inside the volume.
+    pub(crate) fn holds(&self, local: &Aabb) -> bool {
+        (local.min.cmpge(DVec3::splat(-ROUNDING)) & local.max.cmple(self.extent + ROUNDING)).all()
+    }
+
+    /// The part of a segment in the world that is inside the volume, as fractions of its length.
+    pub(crate) fn span(&self, from: DVec3, to: DVec3) -> Option<[f64; 2]> {
+        let whole = Aabb::new(DVec3::ZERO, self.extent).grown(ROUNDING);
+        span_within(self.to_local(from), self.to_local(to), &whole)
+    }
+
+    /// The space that some voxels fill, without what sticks out of the volume.
+    pub(crate) fn clip(&self, voxels: &VoxelBox) -> Aabb {
+        Aabb::new(voxels.min.as_dvec3(), voxels.max.as_dvec3().min(self.extent))
+    }
+
+    /// From another grid's voxel space to this one's.
+    pub(crate) fn local_from_local(&self, other: &Self) -> DAffine3 {
+        let scale = DVec3::splat(other.voxel_size);
+        let about_center = DAffine3::from_scale_rotation_translation(scale, other.rotation, other.center);
+        self.local_from_object(&about_center) * DAffine3::from_translation(-other.extent / 2.0)
+    }
+
+    /// A volume that has this very grid.
+    pub(crate) fn to_volume(self, name: &str) -> Volume {
+        let Self { center, size, rotation, voxel_size, .. } = self;
+        Volume { name: name.into(), center, size, rotation, resolution: Resolution::VoxelSize(voxel_size) }
     }
 
     /// From an object's own space to voxel space. The two positions are subtracted before anything
@@ -189,4 +216,21 @@ impl Grid {
 /// The root cube's side, in voxels.
 fn root_side(layers: u8) -> f64 {
     f64::from(4u32 << layers)
+}
+
+/// Whether these numbers can be those of a volume or a zone.
+pub(crate) fn is_valid_box(center: DVec3, size: DVec3, rotation: DQuat) -> bool {
+    size.to_array().iter().all(|side| (1e-6..=1e9).contains(side))
+        && (0.25..4.0).contains(&rotation.length_squared())
+        && center.abs().cmple(DVec3::splat(1e12)).all()
+}
+
+/// The part of a segment that is in a box, as fractions of its length.
+pub(crate) fn span_within(from: DVec3, to: DVec3, space: &Aabb) -> Option<[f64; 2]> {
+    if space.contains_point(from) && space.contains_point(to) {
+        return Some([0.0, 1.0]);
+    }
+    let enters = Ray::new(from, to - from).enters(space, 1.0)?;
+    let leaves = 1.0 - Ray::new(to, from - to).enters(space, 1.0)?;
+    Some([enters, leaves])
 }

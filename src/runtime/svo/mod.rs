@@ -11,7 +11,9 @@
 //! Positions here are in *voxel space*, where voxel `v` is the cube from `v` to `v + 1`. A [`Grid`]
 //! converts to and from the world.
 
+mod band;
 mod chunk;
+mod combine;
 mod grid;
 mod layers;
 mod link;
@@ -23,6 +25,7 @@ mod rows;
 mod subtree;
 mod tiles;
 mod voxel_box;
+mod voxels;
 
 pub use chunk::Chunk;
 pub use grid::{Grid, GridError, Resolution, Volume};
@@ -34,6 +37,10 @@ pub use rows::Rows;
 pub use tiles::{Content, Tile};
 pub use voxel_box::VoxelBox;
 
+pub(crate) use band::{Band, Interval};
 pub(crate) use chunk::{Masks, set_bits};
+pub(crate) use combine::Cover;
+pub(crate) use grid::{ROUNDING, is_valid_box, span_within};
+pub(crate) use voxels::Voxels;
 pub(crate) use subtree::{Cube, NodeCounts, Subtree};
 pub(crate) use tiles::Tiles;

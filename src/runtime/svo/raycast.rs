@@ -7,19 +7,15 @@
 
 use glam::{DVec3, UVec3};
 
-use super::{Content, Octree};
+use super::{Content, Voxels};
 
 /// A segment that comes this near to a blocked voxel, in voxels, may count as touching it.
 const MARGIN: f64 = 1.0 / 256.0;
 
-impl Octree {
-    /// Whether a segment in voxel space touches no blocked voxel. Both ends must be in the volume.
-    pub(crate) fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
-        self.first_touch(from, to).is_none()
-    }
-
-    /// How far along a segment, from 0 to 1, it first touches a blocked voxel.
-    pub(crate) fn first_touch(&self, from: DVec3, to: DVec3) -> Option<f64> {
+impl Voxels {
+    /// How far along a segment in voxel space, from 0 to 1, it first touches a blocked voxel. Both
+    /// ends must be in the volume.
+    pub fn first_touch(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let step = to - from;
         let forward = step.cmpge(DVec3::ZERO);
         // An axis that does not move has its next crossing far beyond the end, and never a NaN.
@@ -28,9 +24,9 @@ impl Octree {
             DVec3::splat(1e30),
             step.abs().recip(),
         );
-        let last = self.grid().dimensions() - 1;
+        let last = self.grid.dimensions() - 1;
 
-        let (mut along, mut here, mut voxel) = (0.0, from, self.grid().voxel_at(from));
+        let (mut along, mut here, mut voxel) = (0.0, from, self.grid.voxel_at(from));
         let mut tile = self.tiles.at(voxel);
         let mut near_face = nearness(from) > 0;
         loop {

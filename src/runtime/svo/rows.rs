@@ -6,6 +6,16 @@ use super::Chunk;
 
 const SIDE: usize = Chunk::SIDE as usize;
 
+/// The bits below each index. A shift cannot make the last of them.
+const BELOW: [u64; SIDE + 1] = {
+    let (mut masks, mut bit) = ([0; SIDE + 1], 0);
+    while bit < SIDE {
+        masks[bit + 1] = masks[bit] << 1 | 1;
+        bit += 1;
+    }
+    masks
+};
+
 /// 64³ voxels as 64 × 64 words, each a row along X. A set bit is a blocked voxel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rows(pub(crate) Box<[[u64; SIDE]; SIDE]>);
@@ -21,9 +31,9 @@ impl Rows {
     }
 
     /// The bits from `first` up to, and not including, `end`; both at most 64.
+    #[inline]
     pub(crate) fn span(first: u32, end: u32) -> u64 {
-        let below = |bit: u32| ((1u128 << bit) - 1) as u64;
-        below(end) & !below(first)
+        BELOW[end as usize] & !BELOW[first as usize]
     }
 
     /// Blocks the voxels from `min` up to, and not including, `max`.
@@ -34,6 +44,22 @@ impl Rows {
                 *row |= span;
             }
         }
+    }
+
+    /// Blocks the voxels that `other` does.
+    pub(crate) fn block_all(&mut self, other: &Self) {
+        let rows = self.0.as_flattened_mut().iter_mut();
+        rows.zip(other.0.as_flattened()).for_each(|(row, more)| *row |= more);
+    }
+
+    /// Takes away the free voxels that are set in `part`, if there are any, as rows of their own.
+    pub(crate) fn split_off(&mut self, part: &Self) -> Option<Self> {
+        let bits = part.0.as_flattened();
+        self.0.as_flattened().iter().zip(bits).find(|&(row, part)| !row & part != 0)?;
+        let mut taken = self.clone();
+        taken.0.as_flattened_mut().iter_mut().zip(bits).for_each(|(row, part)| *row |= !part);
+        self.block_all(part);
+        Some(taken)
     }
 
     /// Blocks everything beyond `size`: the padding where a chunk sticks out of its volume.

@@ -84,6 +84,16 @@ impl Subtree {
         }
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        match self {
+            Self::Chunk(chunk) => chunk.memory_bytes(),
+            Self::Split(children) => {
+                size_of::<[Self; 8]>() + children.iter().map(Self::memory_bytes).sum::<usize>()
+            }
+            _ => 0,
+        }
+    }
+
     pub fn node_counts(&self, layer: u8) -> NodeCounts {
         let mut counts = NodeCounts::default();
         match self {

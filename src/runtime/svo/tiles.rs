@@ -7,7 +7,7 @@ use glam::UVec3;
 use super::{Chunk, Cube, Grid, Subtree, VoxelBox};
 
 /// What a [`Tile`] holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// No voxel is blocked.
     Free,
@@ -36,14 +36,9 @@ impl Tile {
         &self.content
     }
 
-    /// Whether this is known to have the same voxels as a tile of an earlier bake.
+    /// Whether this has the same voxels as a tile of an earlier bake. A shared chunk is not read.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.bounds == other.bounds
-            && match (&self.content, &other.content) {
-                (Content::Mixed(ours), Content::Mixed(theirs)) => Arc::ptr_eq(ours, theirs),
-                (Content::Free, Content::Free) | (Content::Blocked, Content::Blocked) => true,
-                _ => false,
-            }
+        self.bounds == other.bounds && self.content == other.content
     }
 }
 
@@ -64,24 +59,25 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(grid: &Grid, tree: &Subtree) -> Self {
+    /// A free node that is larger than a chunk becomes several tiles if `must_split` says so.
+    pub fn new(grid: &Grid, tree: &Subtree, must_split: &mut dyn FnMut(&VoxelBox) -> bool) -> Self {
         let top = Cube::top(grid);
         let mut tiles = Self { list: Vec::new(), branches: Vec::new(), top, root: Slot::Outside };
-        tiles.root = tiles.add(grid, tree, top);
+        tiles.root = tiles.add(grid, tree, top, must_split);
         tiles
     }
 
-    fn add(&mut self, grid: &Grid, tree: &Subtree, cube: Cube) -> Slot {
+    fn add(&mut self, grid: &Grid, tree: &Subtree, cube: Cube, must_split: &mut dyn FnMut(&VoxelBox) -> bool) -> Slot {
         let Some(bounds) = cube.clipped(grid) else {
             return Slot::Outside;
         };
         let content = match tree {
-            Subtree::Free => Content::Free,
+            Subtree::Free if cube.is_chunk() || !must_split(&bounds) => Content::Free,
             Subtree::Blocked | Subtree::Outside => Content::Blocked,
             Subtree::Chunk(chunk) => Content::Mixed(chunk.clone()),
-            Subtree::Split(children) => {
+            Subtree::Split(_) | Subtree::Free => {
                 let slots = std::array::from_fn(|octant| {
-                    self.add(grid, &children[octant], cube.child(octant))
+                    self.add(grid, tree.child(octant), cube.child(octant), must_split)
                 });
                 self.branches.push(slots);
                 return Slot::Branch(self.branches.len() as u32 - 1);
@@ -136,13 +132,8 @@ impl Tiles {
         }
     }
 
+    /// Without the chunks, which the tree owns.
     pub fn memory_bytes(&self) -> usize {
-        let chunks = self.list.iter().map(|tile| match &tile.content {
-            Content::Mixed(chunk) => chunk.memory_bytes(),
-            _ => 0,
-        });
-        // Each branch stands once here and once in the subtree.
-        let branches = self.branches.len() * (size_of::<[Slot; 8]>() + size_of::<[Subtree; 8]>());
-        size_of_val(&*self.list) + branches + chunks.sum::<usize>()
+        size_of_val(&*self.list) + size_of_val(&*self.branches)
     }
 }

@@ -39,6 +39,19 @@ impl VoxelBox {
         Aabb::new(self.min.as_dvec3(), self.max.as_dvec3())
     }
 
+    /// The voxels that are also in `other`, which it must overlap.
+    pub(crate) fn within(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// The box cut in two across its longest side.
+    pub(crate) fn halves(self) -> [Self; 2] {
+        let (axis, [mut low, mut high]) = (self.size().max_position(), [self; 2]);
+        low.max[axis] = self.min[axis].midpoint(self.max[axis]);
+        high.min[axis] = low.max[axis];
+        [low, high]
+    }
+
     pub(crate) fn encloses(&self, other: &Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }

@@ -2,7 +2,11 @@
 
 mod baking;
 mod file;
+mod inside;
+mod joins;
 mod octree;
 mod paths;
+mod queries;
 mod reference;
 mod scene;
+mod zones;

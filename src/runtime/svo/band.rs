@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use crate::svo::Rows;
+use super::Rows;
 
 /// A closed interval along a row; empty if `low > high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Interval {
+pub(crate) struct Interval {
     pub low: f64,
     pub high: f64,
 }
@@ -62,7 +62,7 @@ fn smaller(a: f64, b: f64) -> f64 {
 
 /// The points with `low ≤ normal · point ≤ high`, solved for the first coordinate.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Band {
+pub(crate) struct Band {
     at_origin: Interval,
     slopes: [f64; 2],
 }

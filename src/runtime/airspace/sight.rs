@@ -1,0 +1,95 @@
+//! Straight lines across volumes and zones. Points here are in metres, and places along a line are
+//! fractions of its length.
+
+use glam::DVec3;
+
+use super::overlap::seen_from;
+use super::{Airspace, Layout, combined};
+use crate::geometry::Aabb;
+use crate::svo::VoxelBox;
+
+/// The length, in voxels, that is looked at closely where a line comes from or goes to a finer volume.
+const THRESHOLD: f64 = 1.0 / 8.0;
+
+impl Layout {
+    /// Where a line first touches a blocked voxel of the volume that owns it there, or leaves them all.
+    pub fn first_touch(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let mut along = 0.0;
+        loop {
+            let (mut end, mut owner) = (1.0_f64, None);
+            for (volume, octree) in self.octrees() {
+                match octree.grid().span(from, to) {
+                    Some([enters, _]) if along < enters => end = end.min(enters),
+                    Some([_, leaves]) if along < leaves => {
+                        (end, owner) = (end.min(leaves), Some(volume));
+                        break;
+                    }
+                    _ => {}
+                }
+            }
+            let Some(volume) = owner else { return Some(along) };
+            if let Some(touch) = self.first_touch_in(volume, from.lerp(to, along), from.lerp(to, end)) {
+                return Some(along + (end - along) * touch);
+            }
+            if end >= 1.0 {
+                return None;
+            }
+            along = end;
+        }
+    }
+
+    /// The same for a line that one volume owns.
+    fn first_touch_in(&self, volume: u32, from: DVec3, to: DVec3) -> Option<f64> {
+        let voxels = &*self.octree(volume).interior;
+        let grid = &voxels.grid;
+        let [from, to] = [from, to].map(|end| grid.to_local(end).clamp(DVec3::ZERO, grid.extent()));
+        if volume == 0 {
+            return voxels.first_touch(from, to);
+        }
+        // An end may rest on a blocked voxel that is wholly in a finer volume, and so does not count.
+        let counts = |voxel| {
+            let voxel = VoxelBox { min: voxel, max: voxel + 1 };
+            let finer = self.octrees().take(volume as usize).map(|(_, octree)| octree.grid());
+            !finer.into_iter().any(|finer| finer.holds(&seen_from(finer, grid, &voxel)))
+        };
+        let is_touched = |a, b| voxels.blocked_touching(&Aabb::from_points([a, b])).any(counts);
+        let trim = (THRESHOLD / from.distance(to)).min(0.5);
+        let (first, last) = (from.lerp(to, trim), from.lerp(to, 1.0 - trim));
+        if is_touched(from, first) {
+            return Some(0.0);
+        }
+        let between = (trim < 0.5).then(|| voxels.first_touch(first, last)).flatten();
+        let between = between.map(|touch| trim + touch * (1.0 - 2.0 * trim));
+        between.or_else(|| is_touched(last, to).then_some(1.0 - trim))
+    }
+}
+
+impl Airspace {
+    /// Where a line first meets something that the agent may not: a blocked voxel, a shut zone or
+    /// the outside.
+    pub fn first_stop(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let zones = self.shut.iter().filter_map(|zone| Some(zone.span(from, to)?[0]));
+        zones.chain(self.layout.first_touch(from, to)).reduce(f64::min)
+    }
+
+    pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
+        self.first_stop(from, to).is_none()
+    }
+
+    /// A line's length, with each part weighted by the cost zones that it is in.
+    pub fn cost(&self, from: DVec3, to: DVec3) -> f64 {
+        if self.costs.is_empty() {
+            return from.distance(to);
+        }
+        let spans = || self.costs.iter().filter_map(|(zone, factor)| Some((zone.span(from, to)?, *factor)));
+        let (mut along, mut sum) = (0.0, 0.0);
+        while along < 1.0 {
+            let borders = spans().flat_map(|(span, _)| span).filter(|&border| border > along);
+            let next = borders.fold(1.0, f64::min);
+            let inside = spans().filter(|([enters, leaves], _)| *enters <= along && next <= *leaves);
+            sum += (next - along) * combined(inside.map(|(_, factor)| factor));
+            along = next;
+        }
+        sum * from.distance(to)
+    }
+}

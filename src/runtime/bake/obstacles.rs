@@ -1,0 +1,107 @@
+//! The obstacles of a level, and where they have changed since the last bake.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::gather::Gathered;
+use crate::collision::{AabbTree, Proxy};
+use crate::geometry::{Aabb, Collider, Ray, RayHit};
+use crate::svo::{Chunk, Grid, VoxelBox};
+
+/// Past this many changed places, they are merged into one: a bake of it all is then as quick.
+const MOST_CHANGES: usize = 1024;
+
+/// Something that agents must keep away from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    /// Its shape and place.
+    pub collider: Collider,
+    /// Whether a closed mesh is blocked inside too. An open mesh is always a shell, and every
+    /// other shape is always solid.
+    pub solid: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Obstacles {
+    by_id: HashMap<u32, (Obstacle, Proxy)>,
+    tree: AabbTree,
+    /// Those that have no finite bounds, and so no place in the tree.
+    pub refused: BTreeSet<u32>,
+    /// Where obstacles have come or gone.
+    pub changes: Vec<Aabb>,
+}
+
+impl Obstacles {
+    pub fn set(&mut self, id: u32, obstacle: Obstacle) {
+        if self.by_id.get(&id).is_some_and(|(old, _)| *old == obstacle) {
+            return;
+        }
+        self.remove(id);
+        let bounds = obstacle.collider.bounds();
+        if !obstacle.collider.transform.affine().is_finite()
+            || !(bounds.is_empty() || bounds.size().is_finite())
+        {
+            self.refused.insert(id);
+        } else if !bounds.is_empty() {
+            self.note_change(bounds);
+            self.by_id.insert(id, (obstacle, self.tree.insert(bounds, id)));
+        }
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.refused.remove(&id);
+        if let Some((obstacle, proxy)) = self.by_id.remove(&id) {
+            self.tree.remove(proxy);
+            self.note_change(obstacle.collider.bounds());
+        }
+    }
+
+    fn note_change(&mut self, bounds: Aabb) {
+        if self.changes.len() == MOST_CHANGES {
+            self.changes =
+                vec![self.changes.iter().fold(Aabb::EMPTY, |all, change| all.union(change))];
+        }
+        self.changes.push(bounds);
+    }
+
+    /// The changes, each grown to the whole chunks that it can affect.
+    pub fn stale_chunks(&self, grid: &Grid, radius: f64) -> Vec<VoxelBox> {
+        let reach = radius / grid.voxel_size() + 2.0;
+        let touched = |change| {
+            VoxelBox::touched_by(&grid.local_bounds(change).grown(reach), grid.dimensions())
+        };
+        let last = Chunk::SIDE - 1;
+        let whole = |part: VoxelBox| VoxelBox {
+            min: part.min & !last,
+            max: ((part.max + last) & !last).min(grid.dimensions()),
+        };
+        self.changes.iter().filter_map(touched).map(whole).collect()
+    }
+
+    /// All that may block the voxels of a region.
+    pub fn gather(&self, grid: &Grid, region: VoxelBox, radius: f64) -> Gathered<'_> {
+        let mut gathered = Gathered::new(grid, region, radius);
+        let around = grid.world_bounds(&gathered.surroundings());
+        self.tree.query_box(&around, |id| gathered.add(&self.by_id[&id].0));
+        gathered
+    }
+
+    /// The nearest hit. A front wins over a back in the same place, as on a two-sided wall, so the
+    /// answer does not depend on the order in which the tree was built.
+    pub fn raycast(&self, ray: &Ray) -> Option<RayHit> {
+        const SAME_PLACE: f64 = 1.0 + 1e-9;
+        let (mut front, mut back) = (None::<RayHit>, None::<RayHit>);
+        let mut limit = f64::INFINITY;
+        self.tree.query_ray(ray, limit, |id| {
+            let collider = &self.by_id[&id].0.collider;
+            let mut hit = collider.raycast(ray, limit, |_| true)?;
+            limit = limit.min(hit.distance * SAME_PLACE);
+            if hit.back_face {
+                hit = collider.raycast(ray, limit, |hit| !hit.back_face).unwrap_or(hit);
+            }
+            let best = if hit.back_face { &mut back } else { &mut front };
+            *best = best.filter(|best| best.distance <= hit.distance).or(Some(hit));
+            Some(limit)
+        });
+        front.filter(|hit| hit.distance <= limit).or(back)
+    }
+}

@@ -1,0 +1,52 @@
+//! The insides of a bake, for Voxwing's own editor. None of this is a promise to games.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::Navigation;
+use crate::svo::{Octree, VoxelBox};
+
+/// A search cell as the zones and gates now leave it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellView {
+    /// Its voxels.
+    pub voxels: VoxelBox,
+    /// As [`Navigation::island_at`] numbers them; `None` where flight is forbidden.
+    pub island: Option<u32>,
+    /// What a metre in it counts as.
+    pub factor: f32,
+}
+
+#[doc(hidden)]
+impl Navigation {
+    /// One octree for each volume and agent, the first volume's first.
+    pub fn octrees(&self) -> &[Arc<Octree>] {
+        &self.octrees
+    }
+
+    /// The seed points that it was baked with.
+    pub fn seeds(&self) -> &[DVec3] {
+        &self.rules.seeds
+    }
+
+    /// The cells of one of its octrees, clipped to a box of voxels.
+    pub fn cells(&self, octree: &Octree, within: &VoxelBox) -> Vec<CellView> {
+        let Some(space) = self.airspace(octree.agent()) else { return Vec::new() };
+        let member = space.layout.octrees().find(|(_, member)| std::ptr::eq(*member, octree));
+        let Some((volume, _)) = member else { return Vec::new() };
+        let view = |cell| CellView {
+            voxels: octree.graph.bounds(cell).voxels().within(within),
+            island: space.island(volume, cell),
+            factor: space.factor(volume, cell),
+        };
+        octree.graph.cells_in(within).into_iter().map(view).collect()
+    }
+
+    /// The ends of each link between an agent's volumes, in metres.
+    pub fn joins(&self, agent: usize) -> Vec<[DVec3; 2]> {
+        let Some(layout) = self.airspace(agent).map(|space| &space.layout) else { return Vec::new() };
+        let one_way = layout.joins.iter().filter(|join| join.from.volume < join.to.volume);
+        one_way.map(|join| [layout.world(&join.from), layout.world(&join.to)]).collect()
+    }
+}

@@ -1,0 +1,26 @@
+//! What a baked file says of the level that it came from.
+
+use glam::{DMat3, DVec3};
+
+/// A flight that the designer named.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    /// What the designer calls it.
+    pub name: String,
+    /// An index into [`Navigation::agents`](super::Navigation::agents).
+    pub agent: usize,
+    /// The start, any waypoints and the goal, in metres. A loop ends at its start.
+    pub points: Vec<DVec3>,
+    /// Whether the designer means it to be flyable, or to be shut off.
+    pub expect_reachable: bool,
+}
+
+/// Facts that play no part in queries. Start from `Manifest::default()`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The level's routes.
+    pub routes: Vec<Route>,
+    /// Carries a point from the axes and units of the level's source files into metres with Y up.
+    pub from_source: DMat3,
+}

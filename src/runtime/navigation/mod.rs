@@ -1,0 +1,175 @@
+//! The result of a bake: what a game loads and asks.
+
+mod assemble;
+mod inspect;
+mod manifest;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+pub(crate) use assemble::{Baked, Rules};
+pub use inspect::CellView;
+pub use manifest::{Manifest, Route};
+
+use crate::airspace::Airspace;
+use crate::svo::Octree;
+use crate::{Effect, Volume, Zone};
+
+/// Something that flies, taken to be a ball.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agent {
+    /// What the designer calls it.
+    pub name: String,
+    /// How far its paths keep from all geometry, in metres; 0 or more.
+    pub radius: f64,
+}
+
+impl Agent {
+    pub(crate) fn is_valid(&self) -> bool {
+        (0.0..=1e12).contains(&self.radius)
+    }
+}
+
+/// What is at a point, for one agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// In no volume.
+    Outside,
+    /// In or on a blocked voxel.
+    Blocked,
+    /// Clear of geometry, but in a shut zone, or in space that the seeds or "inside only" dropped.
+    Forbidden,
+    /// The agent can be there.
+    Free,
+}
+
+/// Every volume of a level, baked for every agent.
+///
+/// Any number of threads may query it at once. A clone is cheap and shares its data, but has gates
+/// of its own: keep one for each team that holds different keys.
+///
+/// A query names an agent by its index in [`agents`](Self::agents). For an index that is out of
+/// range, every point is outside.
+#[derive(Clone, Debug)]
+pub struct Navigation {
+    rules: Arc<Rules>,
+    octrees: Arc<[Arc<Octree>]>,
+    /// One for each agent.
+    airspaces: Arc<[Airspace]>,
+    manifest: Arc<Manifest>,
+}
+
+impl Navigation {
+    /// The agents that were baked; at least one.
+    pub fn agents(&self) -> &[Agent] {
+        &self.rules.agents
+    }
+
+    /// The index of the agent with this name.
+    pub fn agent_index(&self, name: &str) -> Option<usize> {
+        self.agents().iter().position(|agent| agent.name == name)
+    }
+
+    /// The volumes, each with its resolution as a voxel size.
+    pub fn volumes(&self) -> Vec<Volume> {
+        let mut volumes: Vec<Volume> =
+            self.octrees.iter().map(|octree| octree.grid().to_volume(octree.name())).collect();
+        volumes.dedup();
+        volumes
+    }
+
+    /// The zones, with each gate as it now stands.
+    pub fn zones(&self) -> &[Zone] {
+        &self.rules.zones
+    }
+
+    /// Opens or shuts every gate with this name, and says whether there is one. Nothing is baked
+    /// again, and later queries know at once what can still be reached.
+    pub fn set_gate(&mut self, name: &str, open: bool) -> bool {
+        let is_named = |zone: &Zone| zone.name == name && matches!(zone.effect, Effect::Gate { .. });
+        let wanted = Effect::Gate { open };
+        if self.zones().iter().any(|zone| is_named(zone) && zone.effect != wanted) {
+            let zones = &mut Arc::make_mut(&mut self.rules).zones;
+            zones.iter_mut().filter(|zone| is_named(zone)).for_each(|zone| zone.effect = wanted);
+            self.airspaces = self.airspaces.iter().map(|space| space.with_gates(zones)).collect();
+        }
+        self.zones().iter().any(is_named)
+    }
+
+    /// What the level says of itself, for a game to check the bake against its own world.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores.
+    pub fn set_manifest(&mut self, manifest: Manifest) {
+        self.manifest = Arc::new(manifest);
+    }
+
+    /// The memory that it holds, apart from the allocator's own.
+    pub fn memory_bytes(&self) -> usize {
+        let octrees = self.octrees.iter().map(|octree| octree.memory_bytes());
+        octrees.chain(self.airspaces.iter().map(Airspace::memory_bytes)).sum()
+    }
+
+    /// Whether an agent can be at a point.
+    pub fn locate(&self, agent: usize, point: DVec3) -> Place {
+        let entered = self.airspace(agent).map_or(Err(Place::Outside), |space| space.enter(point));
+        entered.err().unwrap_or(Place::Free)
+    }
+
+    /// The island of a free point. A path joins two points just when they have the same island.
+    /// The largest is 0, and the numbers change when a gate does.
+    pub fn island_at(&self, agent: usize, point: DVec3) -> Option<u32> {
+        let space = self.airspace(agent)?;
+        space.enter(point).ok().and_then(|spot| space.island(spot.volume, spot.cell))
+    }
+
+    /// Whether there is a path between two points. Nothing is searched.
+    pub fn is_reachable(&self, agent: usize, from: DVec3, to: DVec3) -> bool {
+        let island = self.island_at(agent, from);
+        island.is_some() && island == self.island_at(agent, to)
+    }
+
+    /// The point itself if it is free, or else the nearest that is, within `max_distance` metres.
+    ///
+    /// Voxels do not tell which side of a thin wall a point was on, so keep the distance small.
+    pub fn nearest_free(&self, agent: usize, point: DVec3, max_distance: f64) -> Option<DVec3> {
+        let space = self.airspace(agent)?;
+        if space.enter(point).is_ok() {
+            return Some(point);
+        }
+        let is_free = |spot: &_| space.enter(space.layout.world(spot)).is_ok();
+        let spot = (max_distance > 0.0).then(|| space.nearest(point, max_distance, is_free))??;
+        Some(space.layout.world(&spot))
+    }
+
+    /// Where an agent that flies straight at `to` must stop: at a blocked voxel, a shut zone or the
+    /// edge of the volumes. `None` if it gets there. A touch counts as a hit.
+    pub fn raycast(&self, agent: usize, from: DVec3, to: DVec3) -> Option<DVec3> {
+        let can_set_out = |space: &&Airspace| space.enter(from).is_ok() && (to - from).is_finite();
+        match self.airspace(agent).filter(can_set_out) {
+            Some(space) => space.first_stop(from, to).map(|along| from.lerp(to, along)),
+            None => Some(from),
+        }
+    }
+
+    /// A random point that can be reached from `from`, or `None` if that is not free. Every part of
+    /// the space is as likely as any other, and the same `seed` gives the same point.
+    pub fn random_reachable(&self, agent: usize, from: DVec3, seed: u64) -> Option<DVec3> {
+        let (space, island) = (self.airspace(agent)?, self.island_at(agent, from)?);
+        // A cell that straddles a finer volume may offer a point which that volume rules out.
+        let tries = (0..16).filter_map(|attempt| space.random_point(island, seed ^ attempt << 59));
+        tries.into_iter().find(|&point| self.island_at(agent, point) == Some(island)).or(Some(from))
+    }
+
+    pub(crate) fn airspace(&self, agent: usize) -> Option<&Airspace> {
+        self.airspaces.get(agent)
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+}
