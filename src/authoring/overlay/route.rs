@@ -59,7 +59,7 @@ pub fn place_color(place: Place) -> Color {
     match place {
         Place::Free => verdict_color(Some(Verdict::Flies)),
         Place::Blocked => verdict_color(Some(Verdict::Fails)),
-        Place::Outside => Color::ORANGE,
+        _ => Color::ORANGE,
     }
 }
 

@@ -107,9 +107,11 @@ impl<'a> Pair<'a> {
             let room = other.graph.bounds(cell).roomy_part(other.grid());
             let seen = room.transformed(&self.to_fine);
             let shared = Aabb::new(onto(&face.space, seen.min), onto(&face.space, seen.max));
-            let counts = (shared.size() / spacing).as_uvec3().clamp(UVec3::ONE, UVec3::splat(MOST_ALONG));
+            let counts =
+                (shared.size() / spacing).as_uvec3().clamp(UVec3::ONE, UVec3::splat(MOST_ALONG));
             for place in (VoxelBox { min: UVec3::ZERO, max: counts }).voxels() {
-                let start = shared.min + shared.size() * (place.as_dvec3() + 0.5) / counts.as_dvec3();
+                let start =
+                    shared.min + shared.size() * (place.as_dvec3() + 0.5) / counts.as_dvec3();
                 links.extend(self.link(face, cell, &room, start));
             }
         }
@@ -132,7 +134,9 @@ impl<'a> Pair<'a> {
         let [from, to] = spots.map(|spot| self.layout.world(&spot));
         // Shutting a zone must cut every join through it, which it does by way of the cells.
         let is_at_an_end = |zone: u16| {
-            spots.iter().any(|at| self.layout.octree(at.volume).graph.zones(at.cell).contains(&zone))
+            spots
+                .iter()
+                .any(|at| self.layout.octree(at.volume).graph.zones(at.cell).contains(&zone))
         };
         let skips_a_zone = (0..).zip(self.zones).any(|(index, zone)| {
             zone.effect.is_barrier() && zone.span(from, to).is_some() && !is_at_an_end(index)

@@ -71,9 +71,9 @@ impl Layout {
 
     /// Whether a point is in a volume, with nothing forgiven.
     pub fn holds(&self, world: DVec3) -> bool {
-        self.octrees().map(|(_, octree)| octree.grid()).any(|grid| {
-            Aabb::new(DVec3::ZERO, grid.extent()).contains_point(grid.to_local(world))
-        })
+        self.octrees()
+            .map(|(_, octree)| octree.grid())
+            .any(|grid| Aabb::new(DVec3::ZERO, grid.extent()).contains_point(grid.to_local(world)))
     }
 
     pub fn world(&self, spot: &Spot) -> DVec3 {
@@ -117,7 +117,9 @@ impl Layout {
     #[inline]
     pub fn joins_from(&self, number: u32) -> impl Iterator<Item = (u32, &Join)> {
         let first = self.joins.partition_point(|join| join.number < number);
-        (first as u32..).zip(&self.joins[first..]).take_while(move |(_, join)| join.number == number)
+        (first as u32..)
+            .zip(&self.joins[first..])
+            .take_while(move |(_, join)| join.number == number)
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -69,7 +69,12 @@ impl Airspace {
 
     /// The same space after gates have opened or shut.
     pub fn with_gates(&self, zones: &[Zone]) -> Self {
-        Self::under(self.layout.clone(), self.radius, boxes(zones, self.radius), self.seeded.clone())
+        Self::under(
+            self.layout.clone(),
+            self.radius,
+            boxes(zones, self.radius),
+            self.seeded.clone(),
+        )
     }
 
     fn under(layout: Arc<Layout>, radius: f64, zones: Vec<ZoneBox>, seeded: Arc<[bool]>) -> Self {

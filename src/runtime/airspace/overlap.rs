@@ -25,7 +25,11 @@ pub(crate) fn yield_to(finer: &Voxels, grid: &Grid, tree: &Subtree) -> Subtree {
         let shared = shared.and_then(|part| VoxelBox::touched_by(&part, finer.grid.dimensions()));
         match shared {
             Some(shared) if finer.any_blocked_in(&shared) => {
-                if voxels.voxel_count() == 1 { Cover::All } else { Cover::Part }
+                if voxels.voxel_count() == 1 {
+                    Cover::All
+                } else {
+                    Cover::Part
+                }
             }
             _ => Cover::None,
         }

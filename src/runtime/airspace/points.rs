@@ -27,8 +27,13 @@ impl Airspace {
                 if metres_to(nearest_in(tile.bounds().to_aabb())) > max_distance {
                     return;
                 }
-                for cell in graph.cells_of(tile).filter(|&cell| self.island(volume, cell).is_some()) {
-                    let spot = Spot { volume, cell, point: nearest_in(graph.bounds(cell).roomy_part(grid)) };
+                for cell in graph.cells_of(tile).filter(|&cell| self.island(volume, cell).is_some())
+                {
+                    let spot = Spot {
+                        volume,
+                        cell,
+                        point: nearest_in(graph.bounds(cell).roomy_part(grid)),
+                    };
                     if metres_to(spot.point) <= max_distance && accept(&spot) {
                         (max_distance, best) = (metres_to(spot.point), Some(spot));
                     }
@@ -46,7 +51,8 @@ impl Airspace {
             all.filter(|(_, of)| **of == island).map(|((number, (size, _)), _)| (number, size))
         };
         let region = random.choose(regions)?;
-        let volume = self.layout.volumes.partition_point(|member| member.first_region <= region) - 1;
+        let volume =
+            self.layout.volumes.partition_point(|member| member.first_region <= region) - 1;
         let member = &self.layout.volumes[volume];
         let (grid, graph) = (member.octree.grid(), &member.octree.graph);
         let cell = random.choose(|| {

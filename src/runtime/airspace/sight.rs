@@ -28,7 +28,9 @@ impl Layout {
                 }
             }
             let Some(volume) = owner else { return Some(along) };
-            if let Some(touch) = self.first_touch_in(volume, from.lerp(to, along), from.lerp(to, end)) {
+            if let Some(touch) =
+                self.first_touch_in(volume, from.lerp(to, along), from.lerp(to, end))
+            {
                 return Some(along + (end - along) * touch);
             }
             if end >= 1.0 {
@@ -78,18 +80,25 @@ impl Airspace {
 
     /// A line's length, with each part weighted by the cost zones that it is in.
     pub fn cost(&self, from: DVec3, to: DVec3) -> f64 {
-        if self.costs.is_empty() {
+        if !self.has_costs() {
             return from.distance(to);
         }
-        let spans = || self.costs.iter().filter_map(|(zone, factor)| Some((zone.span(from, to)?, *factor)));
         let (mut along, mut sum) = (0.0, 0.0);
         while along < 1.0 {
-            let borders = spans().flat_map(|(span, _)| span).filter(|&border| border > along);
-            let next = borders.fold(1.0, f64::min);
-            let inside = spans().filter(|([enters, leaves], _)| *enters <= along && next <= *leaves);
-            sum += (next - along) * combined(inside.map(|(_, factor)| factor));
+            let ahead = self.cost_borders(from, to).filter(|&border| border > along);
+            let next = ahead.fold(1.0, f64::min);
+            let factors = self.costs.iter().filter_map(|(zone, factor)| {
+                let [enters, leaves] = zone.span(from, to)?;
+                (enters <= along && next <= leaves).then_some(*factor)
+            });
+            sum += (next - along) * combined(factors);
             along = next;
         }
         sum * from.distance(to)
+    }
+
+    /// Where a line enters and leaves cost zones, in no order.
+    pub fn cost_borders(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = f64> {
+        self.costs.iter().filter_map(move |(zone, _)| zone.span(from, to)).flatten()
     }
 }

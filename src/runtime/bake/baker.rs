@@ -45,7 +45,13 @@ impl Baker {
     /// the volumes and the agents' radii are left as they are.
     pub fn over(base: &Navigation) -> Self {
         let (volumes, rules) = (base.volumes(), base.rules().clone());
-        Self { volumes, rules, base: Some(base.clone()), last: Some(base.clone()), ..Self::default() }
+        Self {
+            volumes,
+            rules,
+            base: Some(base.clone()),
+            last: Some(base.clone()),
+            ..Self::default()
+        }
     }
 
     /// Replaces the volumes. Those that touch or overlap are joined.
@@ -165,7 +171,8 @@ impl Baker {
             Some(raster) => (&raster.tree, self.obstacles.stale_chunks(grid, radius)),
             None => (&Subtree::Free, vec![grid.bounds()]),
         };
-        let around = |a: VoxelBox, b: VoxelBox| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) };
+        let around =
+            |a: VoxelBox, b: VoxelBox| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) };
         let Some(region) = stale.iter().copied().reduce(around) else {
             progress.advance(share);
             return Ok(old_tree.clone());
@@ -202,7 +209,12 @@ impl Baker {
             Stop::TooManyNodes => BakeError::TooManyNodes {
                 volume: volume.name.clone(),
                 layers: grid.layers(),
-                fitting_layers: forecast::fitting_layers(&self.obstacles, volume, grid.layers(), agents),
+                fitting_layers: forecast::fitting_layers(
+                    &self.obstacles,
+                    volume,
+                    grid.layers(),
+                    agents,
+                ),
             },
         }
     }

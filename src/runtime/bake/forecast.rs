@@ -74,7 +74,9 @@ pub(super) fn estimate(obstacles: &Obstacles, grid: &Grid, radius: f64) -> Estim
     for Sample { tree, region, weight, seconds: rasterising } in &samples {
         let start = Instant::now();
         let cells = match tree {
-            Subtree::Chunk(chunk) => TileCells::from_rows(chunk.rows(), *region, &[]).memory_bytes(),
+            Subtree::Chunk(chunk) => {
+                TileCells::from_rows(chunk.rows(), *region, &[]).memory_bytes()
+            }
             _ => 0,
         };
         seconds += weight * (rasterising + start.elapsed().as_secs_f64());

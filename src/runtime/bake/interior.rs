@@ -49,12 +49,15 @@ fn direction(ray: u32) -> DVec3 {
 
 /// `geometry` with the free space that is not inside blocked too.
 pub(super) fn keep_inside(obstacles: &Obstacles, grid: &Grid, geometry: &Subtree) -> Subtree {
-    let is_inside = |voxels: &VoxelBox| is_inside(obstacles, grid.to_world(grid.clip(voxels).center()));
+    let is_inside =
+        |voxels: &VoxelBox| is_inside(obstacles, grid.to_world(grid.clip(voxels).center()));
     geometry.map_tiles(grid, Cube::top(grid), &|tile, region| match tile {
         Subtree::Chunk(chunk) => {
             let mut rows = chunk.rows();
             let cells = TileCells::from_rows(rows.clone(), region, &[]);
-            for (cell, _) in cells.boxes.iter().zip(vote(&cells, is_inside)).filter(|(_, kept)| !kept) {
+            for (cell, _) in
+                cells.boxes.iter().zip(vote(&cells, is_inside)).filter(|(_, kept)| !kept)
+            {
                 rows.block(cell.voxels().min - region.min, cell.voxels().max - region.min);
             }
             Subtree::from_rows(&rows, region.size())

@@ -24,7 +24,7 @@ mod round;
 mod rounded;
 
 pub use baker::Baker;
+pub use error::BakeError;
 pub use forecast::Estimate;
 pub use obstacles::Obstacle;
-pub use error::BakeError;
 pub use progress::Progress;

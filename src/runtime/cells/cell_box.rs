@@ -7,7 +7,7 @@ use crate::svo::{Grid, VoxelBox};
 
 /// How far a path's corners keep from the faces of cells, in voxels, so that no rounding can make
 /// it touch a blocked voxel.
-pub(crate) const STANDOFF: f64 = 1.0 / 64.0;
+const STANDOFF: f64 = 1.0 / 64.0;
 
 /// A [`VoxelBox`] in half the memory. A volume has at most 16,384 voxels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +28,13 @@ impl CellBox {
 
     /// The part in which a path may have a corner, in voxel space.
     pub fn roomy_part(&self, grid: &Grid) -> Aabb {
-        // The volume may end within its last voxel, even within the standoff.
+        // The volume may end just inside its last voxel. All cells must then stand off less there,
+        // or one that is only that sliver would have no room in common with its neighbours.
+        let last = (grid.dimensions() - 1).as_dvec3();
+        let in_last = ((grid.extent() - last) / 4.0).min(DVec3::splat(STANDOFF));
+        let standoff = |is_last| DVec3::select(is_last, in_last, DVec3::splat(STANDOFF));
         let Aabb { min, max } = grid.clip(&self.voxels());
-        let standoff = ((max - min) / 2.0).min(DVec3::splat(STANDOFF));
-        Aabb::new(min + standoff, (max - standoff).max(min + standoff))
+        Aabb::new(min + standoff(min.cmpge(last)), max - standoff(max.cmpgt(last)))
     }
 
     /// The lowest and highest corners, for the search's arithmetic.

@@ -71,7 +71,8 @@ impl CellGraph {
             cell_count += part.cells.boxes.len();
             region_count += part.cells.regions.len();
         }
-        let mut graph = Self { tree, stencils, tiles, parts, cell_count, islands: Islands::default() };
+        let mut graph =
+            Self { tree, stencils, tiles, parts, cell_count, islands: Islands::default() };
         let sizes: Vec<u64> = graph.regions().map(|region| region.voxels).collect();
         graph.islands = Islands::new(&sizes, graph.openings());
         Ok(graph)

@@ -21,7 +21,7 @@ mod seams;
 mod tile_cells;
 mod touching;
 
-pub(crate) use cell_box::{CellBox, STANDOFF};
+pub(crate) use cell_box::CellBox;
 pub(crate) use graph::{Cell, CellGraph, ZonesTooLarge};
 pub(crate) use islands::Islands;
 pub(crate) use tile_cells::{Region, TileCells};

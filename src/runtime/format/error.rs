@@ -30,7 +30,9 @@ pub enum FormatError {
         offset: usize,
     },
     /// It unpacks to more than the limit.
-    #[error("its voxels unpack to more than the limit of 256 MiB; load fewer volumes, or bake fewer layers")]
+    #[error(
+        "its voxels unpack to more than the limit of 256 MiB; load fewer volumes, or bake fewer layers"
+    )]
     TooLarge,
     /// [`from_bytes_where`](crate::Navigation::from_bytes_where) wanted no part of it.
     #[error("it has no volume and agent with the names asked for")]

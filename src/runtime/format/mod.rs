@@ -69,7 +69,8 @@ impl Navigation {
         if sections.tagged(OCTREE).count().max(rules.agents.len()) > MOST_OCTREES {
             return Err(invalid("it has more than 4,096 octrees, one for each volume and agent"));
         }
-        let (mut baked, mut left_out, mut allowance) = (Vec::new(), Vec::new(), Allowance::default());
+        let (mut baked, mut left_out, mut allowance) =
+            (Vec::new(), Vec::new(), Allowance::default());
         for mut reader in sections.tagged(OCTREE) {
             let head = octrees::read_head(&mut reader, rules.agents.len())?;
             if wanted(&head.name, &rules.agents[head.agent].name) {

@@ -71,15 +71,20 @@ pub(super) fn write<'a>(trees: impl IntoIterator<Item = &'a Subtree>, payload: &
     }
 }
 
-pub(super) fn read(reader: &mut Reader, grid: &Grid, allowance: &mut Allowance) -> Result<Subtree, FormatError> {
+pub(super) fn read(
+    reader: &mut Reader,
+    grid: &Grid,
+    allowance: &mut Allowance,
+) -> Result<Subtree, FormatError> {
     let start = *reader;
     let mut inflate = || {
-        let stream = decompress_to_vec_with_limit(reader.counted()?, allowance.0).map_err(|error| {
-            match error.status {
-                TINFLStatus::HasMoreOutput => FormatError::TooLarge,
-                _ => start.invalid("its voxels cannot be decompressed"),
-            }
-        })?;
+        let stream =
+            decompress_to_vec_with_limit(reader.counted()?, allowance.0).map_err(|error| {
+                match error.status {
+                    TINFLStatus::HasMoreOutput => FormatError::TooLarge,
+                    _ => start.invalid("its voxels cannot be decompressed"),
+                }
+            })?;
         allowance.0 -= stream.len();
         Ok::<_, FormatError>(stream)
     };

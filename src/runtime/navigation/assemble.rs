@@ -39,13 +39,16 @@ impl Navigation {
     ) -> Result<Self, String> {
         let (mut numbered, mut airspaces) = (Vec::new(), Vec::new());
         for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
-            let zones: Vec<ZoneBox> = rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
-            let mut own: Vec<_> = baked.iter().enumerate().filter(|(_, one)| one.agent == agent).collect();
+            let zones: Vec<ZoneBox> =
+                rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
+            let mut own: Vec<_> =
+                baked.iter().enumerate().filter(|(_, one)| one.agent == agent).collect();
             own.sort_by(|a, b| a.1.grid.voxel_size().total_cmp(&b.1.grid.voxel_size()));
             let mut finest_first = Vec::new();
             for (number, one) in own {
                 let old = previous.and_then(|previous| previous.octree_like(&one.grid, radius));
-                let octree = octree(one, &finest_first, &zones, old).map_err(|_| one.name.clone())?;
+                let octree =
+                    octree(one, &finest_first, &zones, old).map_err(|_| one.name.clone())?;
                 numbered.push((number, octree.clone()));
                 finest_first.push(octree);
             }
@@ -78,7 +81,8 @@ fn octree(
     let searched =
         finer.iter().fold(interior.clone(), |tree, finer| yield_to(&finer.interior, grid, &tree));
     let stencils = (0..).zip(zones).map(|(index, zone)| Stencil::new(index, zone, grid));
-    let stencils: Vec<_> = stencils.filter(|zone| zone.cover(&grid.bounds()) != Cover::None).collect();
+    let stencils: Vec<_> =
+        stencils.filter(|zone| zone.cover(&grid.bounds()) != Cover::None).collect();
     if let Some(old) = old
         && (old.name(), old.agent()) == (name, *agent)
         && (&old.geometry.tree, &old.interior.tree) == (geometry, interior)

@@ -45,7 +45,9 @@ impl Navigation {
 
     /// The ends of each link between an agent's volumes, in metres.
     pub fn joins(&self, agent: usize) -> Vec<[DVec3; 2]> {
-        let Some(layout) = self.airspace(agent).map(|space| &space.layout) else { return Vec::new() };
+        let Some(layout) = self.airspace(agent).map(|space| &space.layout) else {
+            return Vec::new();
+        };
         let one_way = layout.joins.iter().filter(|join| join.from.volume < join.to.volume);
         one_way.map(|join| [layout.world(&join.from), layout.world(&join.to)]).collect()
     }

@@ -88,7 +88,8 @@ impl Navigation {
     /// Opens or shuts every gate with this name, and says whether there is one. Nothing is baked
     /// again, and later queries know at once what can still be reached.
     pub fn set_gate(&mut self, name: &str, open: bool) -> bool {
-        let is_named = |zone: &Zone| zone.name == name && matches!(zone.effect, Effect::Gate { .. });
+        let is_named =
+            |zone: &Zone| zone.name == name && matches!(zone.effect, Effect::Gate { .. });
         let wanted = Effect::Gate { open };
         if self.zones().iter().any(|zone| is_named(zone) && zone.effect != wanted) {
             let zones = &mut Arc::make_mut(&mut self.rules).zones;
@@ -149,11 +150,14 @@ impl Navigation {
     /// Where an agent that flies straight at `to` must stop: at a blocked voxel, a shut zone or the
     /// edge of the volumes. `None` if it gets there. A touch counts as a hit.
     pub fn raycast(&self, agent: usize, from: DVec3, to: DVec3) -> Option<DVec3> {
-        let can_set_out = |space: &&Airspace| space.enter(from).is_ok() && (to - from).is_finite();
-        match self.airspace(agent).filter(can_set_out) {
-            Some(space) => space.first_stop(from, to).map(|along| from.lerp(to, along)),
-            None => Some(from),
-        }
+        let can_set_out = |space: &&Airspace| space.enter(from).is_ok() && to.is_finite();
+        let Some(space) = self.airspace(agent).filter(can_set_out) else { return Some(from) };
+        // An end far beyond the volumes would take the precision from the part that matters.
+        let grids = space.layout.octrees().map(|(_, octree)| octree.grid());
+        let reach = grids.map(|grid| grid.center().distance(from) + grid.size().length());
+        let excess = (to - from).abs().max_element() / reach.fold(0.0, f64::max);
+        let to = if excess > 1.0 { from + (to - from) / excess } else { to };
+        space.first_stop(from, to).map(|along| from.lerp(to, along))
     }
 
     /// A random point that can be reached from `from`, or `None` if that is not free. Every part of

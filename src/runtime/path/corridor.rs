@@ -10,7 +10,6 @@ use glam::DVec3;
 
 use super::chain::Leg;
 use crate::airspace::Airspace;
-use crate::cells::STANDOFF;
 use crate::geometry::Aabb;
 
 /// A detour shorter than this, in voxels, does not pin the path.
@@ -64,7 +63,9 @@ impl Portal {
 
     /// Whether a line goes through the opening, with half the standoff to spare.
     fn admits(&self, from: DVec3, to: DVec3) -> bool {
-        let (step, opening) = (to - from, self.opening.grown(STANDOFF / 2.0));
+        let (step, Aabb { min, max }) = (to - from, self.opening);
+        let (floor, ceiling) = (min.as_ivec3().as_dvec3(), max.as_ivec3().as_dvec3() + 1.0);
+        let opening = Aabb::new(min.midpoint(floor), max.midpoint(ceiling));
         let on_plane = |plane: f64| from + step * ((plane - from[self.axis]) / step[self.axis]);
         self.planes.iter().all(|&plane| opening.contains_point(on_plane(plane)))
     }

@@ -205,7 +205,8 @@ impl Search {
         let Some(other) = self.fronts[1 - side].find(ours.number) else { return };
         let theirs = &self.fronts[1 - side].visits[other as usize];
         let scale = space.layout.volumes[ours.volume as usize].scale;
-        let across = scale * space.factor(ours.volume, ours.cell) * ours.point.distance(theirs.point);
+        let across =
+            scale * space.factor(ours.volume, ours.cell) * ours.point.distance(theirs.point);
         let cost = ours.cost + across + theirs.cost;
         if self.best.is_none_or(|best| cost < best.cost) {
             let visits = if side == 0 { [index, other] } else { [other, index] };

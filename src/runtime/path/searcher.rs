@@ -113,15 +113,20 @@ impl Task {
         };
         let (from, to) = (snapped(query.from), snapped(query.to));
         let island = |spot: &Spot| space.island(spot.volume, spot.cell);
-        let task = |to, ends, is_partial| {
-            Self { agent: query.agent, points: [from, to], ends, smooth: query.smooth, is_partial }
+        let task = |to, ends, is_partial| Self {
+            agent: query.agent,
+            points: [from, to],
+            ends,
+            smooth: query.smooth,
+            is_partial,
         };
         match (space.enter(from), space.enter(to)) {
             (Ok(start), Ok(goal)) if island(&start) == island(&goal) => {
                 Ok(task(to, [start, goal], false))
             }
             (Ok(start), _) if query.partial => {
-                let nearest = space.nearest(to, f64::INFINITY, |spot| island(spot) == island(&start));
+                let nearest =
+                    space.nearest(to, f64::INFINITY, |spot| island(spot) == island(&start));
                 let goal = nearest.ok_or(PathError::GoalOutside)?;
                 Ok(task(space.layout.world(&goal), [start, goal], true))
             }

@@ -16,8 +16,11 @@ const WORTHWHILE: f64 = 5e-4;
 /// at a join between volumes, or on the face of a cost zone.
 pub(super) fn pull(space: &Airspace, path: &mut Vec<DVec3>, has_loose_corners: bool) {
     drop_needless_corners(space, path);
+    if space.has_costs() {
+        add_corners_at_cost_borders(space, path);
+    }
     for _ in 0..if has_loose_corners { 2 } else { 1 } {
-        let mut moved = false;
+        let mut moved = has_loose_corners;
         for index in 1..path.len() - 1 {
             let Some((_, octree, _)) = space.layout.owner(path[index]) else { continue };
             let (from, to) = (path[index - 1], path[index + 1]);
@@ -35,11 +38,27 @@ pub(super) fn pull(space: &Airspace, path: &mut Vec<DVec3>, has_loose_corners: b
     }
 }
 
+/// A path bends where the cost changes, as light does on entering water.
+fn add_corners_at_cost_borders(space: &Airspace, path: &mut Vec<DVec3>) {
+    let mut leg = 1;
+    while let Some(&[from, to]) = path.get(leg - 1..=leg) {
+        // A border that is right at a corner has been seen to.
+        let near = space.layout.octree(0).grid().voxel_size() / from.distance(to);
+        let inner =
+            space.cost_borders(from, to).filter(|border| (near..1.0 - near).contains(border));
+        if let Some(border) = inner.reduce(f64::min) {
+            path.insert(leg, from.lerp(to, border));
+        }
+        leg += 1;
+    }
+}
+
 /// Removes each corner whose neighbours see each other.
 fn drop_needless_corners(space: &Airspace, path: &mut Vec<DVec3>) {
     let is_needless = |from: DVec3, corner: DVec3, to: DVec3| {
         let is_no_dearer = || {
-            space.cost(from, to) <= (space.cost(from, corner) + space.cost(corner, to)) * (1.0 + 1e-9)
+            space.cost(from, to)
+                <= (space.cost(from, corner) + space.cost(corner, to)) * (1.0 + 1e-9)
         };
         // What hides one from the other is most likely at the corner, so look from the nearer.
         let is_near_start = from.distance_squared(corner) < to.distance_squared(corner);

@@ -35,11 +35,13 @@ impl Searcher {
     /// Runs a query and keeps all that it did.
     pub fn trace(&mut self, navigation: &Navigation, query: &Query) -> Result<Trace, PathError> {
         let mut points = |smooth| {
-            self.find_path(navigation, &Query { smooth, ..*query }).map(|path| path.points().to_vec())
+            self.find_path(navigation, &Query { smooth, ..*query })
+                .map(|path| path.points().to_vec())
         };
         let (curve, taut) = (points(true)?, points(false)?);
         let layout = &navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?.layout;
-        let entry = |visit: &Visit| layout.octree(visit.volume).grid().to_world(visit.point.as_dvec3());
+        let entry =
+            |visit: &Visit| layout.octree(visit.volume).grid().to_world(visit.point.as_dvec3());
         let expansions = self.search.expansions().map(|(side, visit, before)| {
             let octree = layout.octree(visit.volume);
             let space = octree.grid().clip(&octree.graph.bounds(visit.cell).voxels());
@@ -50,6 +52,11 @@ impl Searcher {
         let mut raw: Vec<_> = self.search.trail(0).map(entry).collect();
         raw.reverse();
         raw.extend(self.search.trail(1).map(entry));
-        Ok(Trace { raw: if expansions.is_empty() { taut.clone() } else { raw }, expansions, taut, curve })
+        Ok(Trace {
+            raw: if expansions.is_empty() { taut.clone() } else { raw },
+            expansions,
+            taut,
+            curve,
+        })
     }
 }

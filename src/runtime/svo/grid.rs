@@ -172,14 +172,21 @@ impl Grid {
     /// From another grid's voxel space to this one's.
     pub(crate) fn local_from_local(&self, other: &Self) -> DAffine3 {
         let scale = DVec3::splat(other.voxel_size);
-        let about_center = DAffine3::from_scale_rotation_translation(scale, other.rotation, other.center);
+        let about_center =
+            DAffine3::from_scale_rotation_translation(scale, other.rotation, other.center);
         self.local_from_object(&about_center) * DAffine3::from_translation(-other.extent / 2.0)
     }
 
     /// A volume that has this very grid.
     pub(crate) fn to_volume(self, name: &str) -> Volume {
         let Self { center, size, rotation, voxel_size, .. } = self;
-        Volume { name: name.into(), center, size, rotation, resolution: Resolution::VoxelSize(voxel_size) }
+        Volume {
+            name: name.into(),
+            center,
+            size,
+            rotation,
+            resolution: Resolution::VoxelSize(voxel_size),
+        }
     }
 
     /// From an object's own space to voxel space. The two positions are subtracted before anything

@@ -67,7 +67,13 @@ impl Tiles {
         tiles
     }
 
-    fn add(&mut self, grid: &Grid, tree: &Subtree, cube: Cube, must_split: &mut dyn FnMut(&VoxelBox) -> bool) -> Slot {
+    fn add(
+        &mut self,
+        grid: &Grid,
+        tree: &Subtree,
+        cube: Cube,
+        must_split: &mut dyn FnMut(&VoxelBox) -> bool,
+    ) -> Slot {
         let Some(bounds) = cube.clipped(grid) else {
             return Slot::Outside;
         };

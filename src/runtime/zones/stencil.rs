@@ -51,8 +51,9 @@ impl Stencil {
     /// The chunk at `corner`, with the zone's voxels set.
     pub fn rows(&self, corner: UVec3) -> Rows {
         let center = self.center - (corner.as_dvec3() + 0.5);
-        let bands =
-            self.slabs.map(|(axis, reach)| Band::new(axis, Interval::around(axis.dot(center), reach)));
+        let bands = self
+            .slabs
+            .map(|(axis, reach)| Band::new(axis, Interval::around(axis.dot(center), reach)));
         let whole_row = Interval { low: 0.0, high: Chunk::SIDE.into() };
         let mut rows = Rows::free();
         for (z, plane) in (0u8..).zip(rows.0.iter_mut()) {

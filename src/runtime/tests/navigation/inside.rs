@@ -35,7 +35,8 @@ fn the_void_is_dropped_and_the_rooms_stay_joined() {
     for navigation in [Navigation::from_bytes(&baked.to_bytes()).expect("it loads"), baked] {
         assert_eq!(navigation.locate(0, void.into()), Place::Forbidden);
         assert_eq!(path(&navigation, room, void, false), Err(PathError::Unreachable));
-        let way = |navigation| path(navigation, room, [8.0, 0.0, 1.0], false).map(|way| length(&way));
+        let way =
+            |navigation| path(navigation, room, [8.0, 0.0, 1.0], false).map(|way| length(&way));
         assert!((way(&navigation).expect("inside") - way(&plain).expect("inside")).abs() < 0.05);
     }
 }
@@ -48,6 +49,7 @@ fn a_local_rebake_gives_the_same_bytes() {
     fresh.set_inside_only(true);
     baker.bake(&Progress::default()).expect("it bakes");
     baker.set_obstacle(2, moved.obstacles[2].clone());
-    let [again, fresh] = [baker, fresh].map(|mut baker| baker.bake(&Progress::default()).map(|bake| bake.to_bytes()));
+    let [again, fresh] = [baker, fresh]
+        .map(|mut baker| baker.bake(&Progress::default()).map(|bake| bake.to_bytes()));
     assert!(again.is_ok() && again == fresh);
 }

@@ -22,7 +22,10 @@ fn bake(scene: &Scene, volumes: &[Volume]) -> Navigation {
 }
 
 fn side_by_side(gap: f64) -> [Volume; 2] {
-    [volume("west", [-10.0, 0.0, 0.0], [20.0; 3], 3), volume("east", [8.0 + gap, 1.0, 0.0], [16.0; 3], 5)]
+    [
+        volume("west", [-10.0, 0.0, 0.0], [20.0; 3], 3),
+        volume("east", [8.0 + gap, 1.0, 0.0], [16.0; 3], 5),
+    ]
 }
 
 #[test]
@@ -32,7 +35,10 @@ fn volumes_that_touch_within_rounding_are_joined_and_those_apart_are_not() {
         let points = path(&bake(&empty, &side_by_side(gap)), from, to, false);
         assert_eq!(points, Ok(vec![from.into(), to.into()]), "a gap of {gap}");
     }
-    assert_eq!(path(&bake(&empty, &side_by_side(0.01)), from, to, false), Err(PathError::Unreachable));
+    assert_eq!(
+        path(&bake(&empty, &side_by_side(0.01)), from, to, false),
+        Err(PathError::Unreachable)
+    );
 }
 
 #[test]
@@ -40,11 +46,19 @@ fn a_sheet_or_a_shut_gate_on_the_seam_parts_them() {
     let (from, to) = ([-15.0, 3.0, 2.0], [12.0, -2.0, 5.0]);
     for (gap, x) in [(0.0, 0.0), (1e-5, 5e-6), (-1.0, -1.001), (-1.0, -0.999)] {
         let sheet = Scene::new([1.0; 3], 0).with_box([1e-7, 50.0, 50.0], [x, 0.0, 0.0]);
-        assert_eq!(path(&bake(&sheet, &side_by_side(gap)), from, to, false), Err(PathError::Unreachable));
+        assert_eq!(
+            path(&bake(&sheet, &side_by_side(gap)), from, to, false),
+            Err(PathError::Unreachable)
+        );
 
         let mut baker = Scene::new([1.0; 3], 0).baker();
         baker.set_volumes(side_by_side(gap).to_vec());
-        baker.set_zones(vec![zone("door", [x, 0.0, 0.0], [1e-6, 50.0, 50.0], Effect::Gate { open: false })]);
+        baker.set_zones(vec![zone(
+            "door",
+            [x, 0.0, 0.0],
+            [1e-6, 50.0, 50.0],
+            Effect::Gate { open: false },
+        )]);
         let mut navigation = baker.bake(&Progress::default()).expect("it bakes");
         assert_eq!(path(&navigation, from, to, false), Err(PathError::Unreachable));
         navigation.set_gate("door", true);
@@ -54,9 +68,13 @@ fn a_sheet_or_a_shut_gate_on_the_seam_parts_them() {
 
 #[test]
 fn a_path_round_a_corner_of_the_volumes_stays_inside_and_short() {
-    let volumes = [volume("hall", [0.0; 3], [40.0, 8.0, 8.0], 4), volume("wing", [16.0, 0.0, 24.0], [8.0, 8.0, 40.0], 5)];
+    let volumes = [
+        volume("hall", [0.0; 3], [40.0, 8.0, 8.0], 4),
+        volume("wing", [16.0, 0.0, 24.0], [8.0, 8.0, 40.0], 5),
+    ];
     let navigation = bake(&Scene::new([1.0; 3], 0), &volumes);
-    let (from, corner, to) = (DVec3::new(-18.0, 1.0, 0.0), DVec3::new(12.0, 1.0, 4.0), DVec3::new(16.0, 1.0, 40.0));
+    let (from, corner, to) =
+        (DVec3::new(-18.0, 1.0, 0.0), DVec3::new(12.0, 1.0, 4.0), DVec3::new(16.0, 1.0, 40.0));
     let points = path(&navigation, from, to, false).expect("they touch");
     let ratio = length(&points) / length(&[from, corner, to]);
     assert!((1.0..1.01).contains(&ratio), "{points:?}");
@@ -80,7 +98,8 @@ fn a_fine_volume_opens_a_door_that_the_coarse_one_cannot_see() {
         let file = baked.to_bytes();
         let loaded = Navigation::from_bytes(&file).expect("it loads");
         assert_eq!(path(&loaded, from, to, true), Ok(points));
-        let alone = Navigation::from_bytes_where(&file, |volume, _| volume == "main").expect("it loads");
+        let alone =
+            Navigation::from_bytes_where(&file, |volume, _| volume == "main").expect("it loads");
         assert_eq!(alone.to_bytes(), walls.bake().to_bytes());
     }
 }
@@ -96,15 +115,18 @@ fn paths_across_random_volumes_are_clear_and_none_is_missed() {
         let mut volumes = vec![scene.volume.clone()];
         for name in ["second", "third"] {
             let (center, size) = (vector(&mut random, -6.0, 6.0), vector(&mut random, 5.0, 14.0));
-            let rotation = rotation_from_degrees(vector(&mut random, -180.0, 180.0) * f64::from(round % 2));
+            let rotation =
+                rotation_from_degrees(vector(&mut random, -180.0, 180.0) * f64::from(round % 2));
             volumes.push(Volume { rotation, ..volume(name, center, size, random.u8(2..5)) });
         }
         let navigation = bake(&scene, &volumes);
         let grids: Vec<_> = navigation.octrees().iter().map(|octree| *octree.grid()).collect();
-        let bodies: Vec<_> = scene.obstacles.iter().map(|obstacle| Body::new(obstacle, &grids[0])).collect();
+        let bodies: Vec<_> =
+            scene.obstacles.iter().map(|obstacle| Body::new(obstacle, &grids[0])).collect();
         for query in 0..40 {
-            let [from, to] = [query % 3, (query + 1) % 3]
-                .map(|index| grids[index].to_world(vector(&mut random, 0.0, 1.0) * grids[index].extent()));
+            let [from, to] = [query % 3, (query + 1) % 3].map(|index| {
+                grids[index].to_world(vector(&mut random, 0.0, 1.0) * grids[index].extent())
+            });
             let near = from + vector(&mut random, -2.0, 2.0);
             if navigation.raycast(0, from, near).is_none() {
                 assert!(navigation.is_reachable(0, from, near), "round {round}: {from} to {near}");
@@ -117,11 +139,16 @@ fn paths_across_random_volumes_are_clear_and_none_is_missed() {
             for leg in points.windows(2) {
                 for point in (0..12).map(|step| leg[0].lerp(leg[1], f64::from(step) / 12.0)) {
                     let place = navigation.locate(0, point);
-                    assert!(!matches!(place, Place::Outside | Place::Blocked), "round {round}: {point}");
+                    assert!(
+                        !matches!(place, Place::Outside | Place::Blocked),
+                        "round {round}: {point}"
+                    );
                 }
                 let middle = grids[0].to_local(leg[0].midpoint(leg[1]));
                 let nearest = bodies.iter().map(|body| body.closest(middle).distance(middle));
-                assert!(nearest.fold(f64::MAX, f64::min) * grids[0].voxel_size() >= scene.radius * 0.99);
+                assert!(
+                    nearest.fold(f64::MAX, f64::min) * grids[0].voxel_size() >= scene.radius * 0.99
+                );
             }
             crossings += usize::from(points.len() > 2);
         }

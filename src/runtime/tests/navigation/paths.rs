@@ -56,6 +56,25 @@ fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
 }
 
 #[test]
+fn paths_are_clear_in_a_volume_that_ends_just_inside_its_last_voxels() {
+    let mut random = Rng::with_seed(12);
+    for round in 0..30 {
+        let mut scene = Scene::random_voxels(&mut random);
+        let cut = scene.volume.size.min(DVec3::splat(2.0)) - 1.0;
+        let cut = cut * (1.0 - [0.0003, 0.01, 0.04][round % 3]);
+        (scene.volume.size, scene.volume.center) =
+            (scene.volume.size - cut, scene.volume.center - cut / 2.0);
+        let navigation = scene.bake();
+        for _ in 0..30 {
+            let [from, to] = [(); 2].map(|()| vector(&mut random, 0.0, 1.0) * scene.volume.size);
+            if let Ok(points) = path(&navigation, from, to, random.bool()) {
+                assert_keeps_promise(&navigation.octrees()[0], &points, from, to);
+            }
+        }
+    }
+}
+
+#[test]
 fn ends_that_meet_or_share_a_voxel_are_joined_straight() {
     let navigation = corner(0.0).bake();
     let from = DVec3::new(3.01, 3.01, 3.01);

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use glam::{DMat3, DVec3};
-use voxwing_runtime::{Baker, Manifest, Navigation, PathError, Place, Progress, Query, Route, Searcher};
+use voxwing_runtime::{
+    Baker, Manifest, Navigation, PathError, Place, Progress, Query, Route, Searcher,
+};
 
 use crate::reference::touches_blocked;
 use crate::scene::{Scene, random_obstacle, vector};
@@ -28,7 +30,9 @@ fn a_ray_stops_where_it_first_touches_a_blocked_voxel() {
             };
             let around = voxwing_runtime::geometry::Aabb::new(hit - 0.005, hit + 0.005).corners();
             assert!(around.iter().any(|corner| octree.is_blocked(corner.as_uvec3())));
-            assert!(hit.distance(from) < 1e-6 || !touches_blocked(octree, from, hit.lerp(from, 1e-6)));
+            assert!(
+                hit.distance(from) < 1e-6 || !touches_blocked(octree, from, hit.lerp(from, 1e-6))
+            );
             hits += 1;
         }
     }
@@ -40,7 +44,8 @@ fn a_ray_stops_where_it_first_touches_a_blocked_voxel() {
 #[test]
 fn random_points_can_be_reached_and_are_spread_evenly() {
     let navigation = halls().with_box([4.0, 9.0, 8.0], [4.0, 0.0, 4.0]).bake();
-    let draw = |seed| navigation.random_reachable(0, DVec3::ZERO, seed).expect("the origin is free");
+    let draw =
+        |seed| navigation.random_reachable(0, DVec3::ZERO, seed).expect("the origin is free");
     let points: Vec<DVec3> = (0..3000).map(draw).collect();
     assert!(points.iter().all(|&point| navigation.is_reachable(0, DVec3::ZERO, point)));
     // The floor west of x = 0 is 256 of the island's 352 square metres.
@@ -80,7 +85,8 @@ fn a_search_spread_over_frames_gives_the_same_path() {
             let mut query = Query::new(from, to);
             let whole = searcher.find_path(&navigation, &query).map(|path| path.points().to_vec());
             query.budget = Some(3);
-            let mut sliced = searcher.find_path(&navigation, &query).map(|path| path.points().to_vec());
+            let mut sliced =
+                searcher.find_path(&navigation, &query).map(|path| path.points().to_vec());
             while sliced == Err(PathError::BudgetSpent) {
                 sliced = searcher.resume(3).map(|path| path.points().to_vec());
                 pauses += 1;
@@ -99,7 +105,12 @@ fn obstacles_over_a_loaded_file_give_the_bake_of_both() {
         let mut manifest = Manifest::default();
         manifest.from_source = DMat3::from_rotation_x(1.0) * 0.01;
         let points = vec![DVec3::X, DVec3::Y, DVec3::Z];
-        manifest.routes.push(Route { name: "巡回".into(), agent: 0, points, expect_reachable: true });
+        manifest.routes.push(Route {
+            name: "巡回".into(),
+            agent: 0,
+            points,
+            expect_reachable: true,
+        });
         let file = |scene: &Scene| {
             let mut navigation = scene.bake();
             navigation.set_manifest(manifest.clone());

@@ -34,7 +34,8 @@ fn two_doors() -> (Scene, [Zone; 2]) {
 }
 
 fn random_zone(random: &mut Rng, effect: Effect) -> Zone {
-    let mut zone = zone("gate", vector(random, -5.0, 5.0), vector(random, 0.01, 4.0).powf(2.5), effect);
+    let mut zone =
+        zone("gate", vector(random, -5.0, 5.0), vector(random, 0.01, 4.0).powf(2.5), effect);
     if random.bool() {
         zone.rotation = rotation_from_degrees(vector(random, -180.0, 180.0));
     }
@@ -57,12 +58,17 @@ fn samples(points: &[DVec3]) -> impl Iterator<Item = (DVec3, f64)> {
 fn gates_reroute_and_cut_off_without_a_bake() {
     let (scene, gates) = two_doors();
     let open = bake(&scene, &gates, &[]);
-    let flown = |navigation: &Navigation| path(navigation, WEST, EAST, false).map(|way| length(&way));
+    let flown =
+        |navigation: &Navigation| path(navigation, WEST, EAST, false).map(|way| length(&way));
     let mut navigation = open.clone();
     assert!(navigation.set_gate("near", false));
     assert!(flown(&navigation).is_ok_and(|metres| (28.0..31.0).contains(&metres)));
     assert_eq!(navigation.locate(0, DVec3::ZERO), Place::Forbidden);
-    assert!(navigation.raycast(0, WEST.into(), EAST.into()).is_some_and(|hit| (hit.x + 0.305).abs() < 1e-6));
+    assert!(
+        navigation
+            .raycast(0, WEST.into(), EAST.into())
+            .is_some_and(|hit| (hit.x + 0.305).abs() < 1e-6)
+    );
 
     navigation.set_gate("far", false);
     assert_eq!(flown(&navigation), Err(PathError::Unreachable));
@@ -89,7 +95,8 @@ fn paths_keep_out_of_shut_zones_and_open_gates_cut_nothing() {
         let (octree, grid) = (&open.octrees()[0], open.octrees()[0].grid());
         assert_eq!(octree.stats().islands, plain.octrees()[0].stats().islands);
         for _ in 0..20 {
-            let [from, to] = [(); 2].map(|()| grid.to_world(vector(&mut random, 0.0, 1.0) * grid.extent()));
+            let [from, to] =
+                [(); 2].map(|()| grid.to_world(vector(&mut random, 0.0, 1.0) * grid.extent()));
             assert_eq!(open.is_reachable(0, from, to), plain.is_reachable(0, from, to));
             let room = zones.iter().map(|zone| outside_by(zone, from)).fold(f64::MAX, f64::min);
             if room > scene.radius + grid.voxel_size() {
@@ -134,12 +141,14 @@ fn a_path_bends_at_a_zone_as_light_does_and_seeks_a_cheap_lane() {
     };
     let (from, to) = (DVec3::new(-10.0, 0.0, -12.0), DVec3::new(10.0, 0.0, 12.0));
     let water = zone("water", [20.0, 0.0, 0.0], [40.0; 3], Effect::Cost(3.0));
-    let points = path(&bake(&scene, std::slice::from_ref(&water), &[]), from, to, false).expect("open");
+    let points =
+        path(&bake(&scene, std::slice::from_ref(&water), &[]), from, to, false).expect("open");
     let by = |z: i32| cost(&[from, DVec3::Z * f64::from(z) / 10.0, to], &water, 3.0);
     assert!(cost(&points, &water, 3.0) < 1.01 * (-120..120).map(by).fold(f64::MAX, f64::min));
 
     let lane = zone("lane", [0.0, 0.0, 4.0], [30.0, 4.0, 2.0], Effect::Cost(0.1));
-    let points = path(&bake(&scene, std::slice::from_ref(&lane), &[]), WEST, EAST, false).expect("open");
+    let points =
+        path(&bake(&scene, std::slice::from_ref(&lane), &[]), WEST, EAST, false).expect("open");
     assert!(cost(&points, &lane, 0.1) < 8.5, "{points:?}");
 }
 
@@ -172,7 +181,9 @@ fn a_seed_keeps_just_its_flood() {
     for _ in 0..6 {
         let scene = Scene::random_voxels(&mut random);
         let labels = flood(&scene.bake().octrees()[0]);
-        let Some((seed, kept)) = labels.iter().min_by_key(|(voxel, _)| voxel.to_array()) else { continue };
+        let Some((seed, kept)) = labels.iter().min_by_key(|(voxel, _)| voxel.to_array()) else {
+            continue;
+        };
         let navigation = bake(&scene, &[], &[seed.as_dvec3() + 0.5]);
         for (voxel, label) in &labels {
             assert_eq!(navigation.locate(0, voxel.as_dvec3() + 0.5) == Place::Free, label == kept);
@@ -191,7 +202,8 @@ fn moving_zones_between_bakes_gives_the_cells_of_a_fresh_bake() {
         baker.set_zones(zones.clone());
         let cells = |navigation: Navigation| {
             let octree = &navigation.octrees()[0];
-            let all = octree.tiles().iter().flat_map(|tile| navigation.cells(octree, &tile.bounds()));
+            let all =
+                octree.tiles().iter().flat_map(|tile| navigation.cells(octree, &tile.bounds()));
             all.collect::<Vec<_>>()
         };
         let again = baker.bake(&Progress::default()).expect("it bakes");
@@ -206,10 +218,13 @@ fn a_zone_out_of_range_is_refused_by_name() {
         baker.set_zones(vec![zone]);
         baker.bake(&Progress::default()).err()
     };
-    for (size, effect) in [(0.0, Effect::NoFly), (1.0, Effect::Cost(0.0)), (1.0, Effect::Cost(f64::NAN))] {
+    for (size, effect) in
+        [(0.0, Effect::NoFly), (1.0, Effect::Cost(0.0)), (1.0, Effect::Cost(f64::NAN))]
+    {
         let refused = refusal(Scene::new([8.0; 3], 2), zone("fog", [0.0; 3], [size; 3], effect));
         assert_eq!(refused, Some(BakeError::BadZone { zone: "fog".into() }));
     }
-    let refused = refusal(Scene::new([8.0; 3], 12), zone("fog", [0.0; 3], [7.77; 3], Effect::NoFly));
+    let refused =
+        refusal(Scene::new([8.0; 3], 12), zone("fog", [0.0; 3], [7.77; 3], Effect::NoFly));
     assert_eq!(refused, Some(BakeError::ZonesTooLarge { volume: "main".into() }));
 }
