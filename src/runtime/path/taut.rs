@@ -116,7 +116,7 @@ impl Corner<'_> {
 
     /// Tries ever shorter steps: toward the straight line, and along each axis.
     fn settle(&mut self) {
-        let mut step = self.from.distance(self.at).min(self.to.distance(self.at)) / 2.0;
+        let mut step = self.from.distance(self.at).max(self.to.distance(self.at)) / 2.0;
         while step > self.grid.voxel_size() / 4.0 {
             let pull = |end: DVec3| (end - self.at).normalize_or_zero();
             let inward = (pull(self.from) + pull(self.to)).normalize_or_zero();
