@@ -87,7 +87,9 @@ impl Window {
         let crane = self.app.document.objects().find("crane").expect("the town has a crane");
         self.app.document.select(crane);
         self.app.settings.snap = false;
-        (0..30).for_each(|_| drop(self.frame(None)));
+        for _ in 0..30 {
+            self.frame(None);
+        }
         let place = |app: &App| app.document.get(crane).expect("it is only moved").position;
         // The camera looks at the middle of the volume, where the crane is.
         let pos = self.app.viewport_rect().center();

@@ -149,7 +149,7 @@ actions! {
     }
     Arrange {
         Hollow "Hollow into room" [COMMAND_SHIFT K] "Replace each selected box by a floor, walls and a ceiling";
-        Carve "Carve" [COMMAND K] "Cut the selected box out of the boxes that it overlaps, as for a door";
+        Carve "Carve" [COMMAND K] "Cut the selected box out of the boxes that it overlaps";
         FitVolume "Fit volume to selection" [SHIFT F] "Fit the volume round the selected objects, or round them all";
     }
     Arrange {
@@ -166,6 +166,7 @@ actions! {
         ToolScale "Scale" [PLAIN R] "Drag an axis, or the centre for all three";
         ToolResize "Resize" [PLAIN T] "Drag a face of a box, a room or a volume";
         ToolDraw "Draw box" [PLAIN B] "Drag out a footprint, then click at the height";
+        ToolDoor "Cut doorway" [PLAIN K] "Click a wall for a door or a window, or drag out its outline";
         ToolRuler "Ruler" [PLAIN M] "Measure between two points";
     }
     Tools {
@@ -270,6 +271,7 @@ impl Action {
             Self::ToolScale => Icon::Scale,
             Self::ToolResize => Icon::Resize,
             Self::ToolDraw => Icon::DrawBox,
+            Self::ToolDoor => Icon::Door,
             Self::ToolRuler => Icon::Ruler,
             Self::ToggleSnap | Self::SnapToGrid => Icon::Magnet,
             Self::PlayRoute => Icon::Play,

@@ -86,9 +86,7 @@ impl App {
         self.navigation.update(&self.document);
         self.poll_files();
         self.meshes.update(&self.context, &mut self.document, &mut self.notices);
-        if let Some(error) = self.navigation.take_error() {
-            self.notices.error("Could not generate", error);
-        }
+        self.report_bake();
         self.collision.update(&self.document);
         if let Some(message) = self.collision.take_message() {
             self.notices.info(message);
@@ -112,6 +110,25 @@ impl App {
         }
         self.keep_work_safe();
         self.update_window();
+    }
+
+    fn report_bake(&mut self) {
+        const FAILED: &str = "Could not generate";
+        let has_volume = !self.document.volumes().is_empty();
+        match self.navigation.take_error() {
+            Some(error) if has_volume => self.notices.error(FAILED, error),
+            Some(_) => self.ask_for_a_volume(FAILED),
+            None if self.navigation.current().is_some() => self.notices.withdraw_titled(FAILED),
+            None => {}
+        }
+        if has_volume {
+            self.notices.withdraw(Action::AddVolume);
+        }
+    }
+
+    pub(super) fn ask_for_a_volume(&mut self, title: &str) {
+        let detail = "Only the space inside a volume is baked, and this level has none.";
+        self.notices.warning(title, detail, Some(Action::AddVolume));
     }
 
     /// Where the level was drawn in the last frame.

@@ -147,6 +147,7 @@ impl App {
             ToolScale => self.tools.set_tool(Tool::Scale),
             ToolResize => self.tools.set_tool(Tool::Resize),
             ToolDraw => self.tools.set_tool(Tool::Draw),
+            ToolDoor => self.tools.set_tool(Tool::Door),
             ToolRuler => self.tools.set_tool(Tool::Ruler),
             ToggleLocal => settings.local_axes ^= true,
             ToggleSnap => settings.snap ^= true,

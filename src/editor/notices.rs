@@ -60,6 +60,11 @@ impl Notices {
         self.notices.retain(|notice| notice.offer != Some(action));
     }
 
+    /// Takes down the notices whose title begins so, once what failed has worked.
+    pub fn withdraw_titled(&mut self, beginning: &str) {
+        self.notices.retain(|notice| !notice.title.starts_with(beginning));
+    }
+
     fn push(&mut self, kind: Kind, title: String, detail: String, offer: Option<Action>) {
         self.notices.retain(|notice| notice.title != title || notice.detail != detail);
         self.notices.push(Notice { kind, title, detail, offer, shown_since: None });
@@ -117,6 +122,15 @@ impl Notice {
         };
         let frame = palette.card().inner_margin(vec2(11.0, 8.0));
         let frame = frame.stroke((1.0, colour.gamma_multiply(0.6)));
+        let width = match self.kind {
+            Kind::News => {
+                let font = egui::TextStyle::Body.resolve(ui.style());
+                let text = ui.painter().layout_no_wrap(self.title.clone(), font, colour);
+                width.min(text.size().x + 26.0)
+            }
+            _ => width,
+        };
+        let indent = (ui.available_width() - width) / 2.0 - 12.0;
         let contents = |ui: &mut Ui| {
             ui.set_width(width);
             widgets::icon(ui, icon, colour);
@@ -127,7 +141,11 @@ impl Notice {
             })
             .inner
         };
-        frame.show(ui, |ui| ui.horizontal_top(contents).inner).inner
+        ui.horizontal_top(|ui| {
+            ui.add_space(indent.max(0.0));
+            frame.show(ui, contents).inner
+        })
+        .inner
     }
 
     fn body(&self, ui: &mut Ui, taken: &mut Option<Action>) -> bool {

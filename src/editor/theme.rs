@@ -194,6 +194,8 @@ fn set_colours(visuals: &mut Visuals, palette: &Palette) {
         widget.corner_radius = CornerRadius::same(RADIUS);
         widget.expansion = 0.0;
     }
+    // An empty checkbox and a slider's rail have nothing but this to show them.
+    widgets.inactive.bg_fill = palette.hovered;
 }
 
 #[cfg(test)]

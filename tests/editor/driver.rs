@@ -117,10 +117,18 @@ impl Editor {
 
     #[track_caller]
     pub fn fill_in(&mut self, field: &str, text: &str) {
+        self.type_in(field, text);
+        self.press(Key::Enter);
+    }
+
+    /// Leaves the field with the keyboard.
+    #[track_caller]
+    pub fn type_in(&mut self, field: &str, text: &str) {
         self.window.get_by_label(field).focus();
         self.window.run_steps(2);
         self.command(Key::A);
-        self.enter(text);
+        self.window.event(Event::Text(text.to_owned()));
+        self.window.run_steps(2);
     }
 
     /// Types a path into the file dialog that is open.

@@ -16,16 +16,16 @@ fn a_drag_is_one_undo_step_and_escape_cancels_it() {
     assert_eq!(editor.object("box").position, DVec3::Y);
     let before = editor.text();
 
-    let grip = dvec3(-0.9, 2.0, -0.9);
-    let (from, to) = (editor.at(grip), editor.at(grip + dvec3(3.1, 0.0, -1.9)));
+    let on_the_arrow = dvec3(2.5, 1.0, 0.0);
+    let (from, to) = (editor.at(on_the_arrow), editor.at(on_the_arrow + DVec3::X * 3.1));
     editor.hold(from, to);
-    assert_eq!(editor.object("box").position, dvec3(3.0, 1.0, -2.0));
+    assert_eq!(editor.object("box").position, dvec3(3.0, 1.0, 0.0));
     editor.press(Key::Escape);
     editor.mouse(to, false);
     assert_eq!((editor.text(), editor.selected()), (before.clone(), vec!["box"]));
 
     editor.drag(from, to);
-    assert_eq!(editor.object("box").position, dvec3(3.0, 1.0, -2.0));
+    assert_eq!(editor.object("box").position, dvec3(3.0, 1.0, 0.0));
     editor.command(Key::Z);
     assert_eq!(editor.text(), before);
 }
@@ -78,6 +78,15 @@ fn two_rooms_joined_by_a_carved_door_can_be_flown_between() {
     editor.command(Key::K);
     assert!(editor.document.objects().find("box").is_none(), "the cutter is used up");
     assert!(is_joined(&mut editor));
+
+    while editor.document.undo_label() != Some("Add volume") {
+        editor.command(Key::Z);
+    }
+    assert!(!is_joined(&mut editor));
+    editor.press(Key::C);
+    editor.press(Key::K);
+    editor.click_at(editor.at(dvec3(0.25, 1.5, 0.0)));
+    assert!(is_joined(&mut editor), "one click of the doorway tool does the same");
 }
 
 #[test]

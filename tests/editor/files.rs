@@ -50,6 +50,20 @@ fn unsaved_work_is_dropped_only_once_it_is_saved_or_given_up() {
 }
 
 #[test]
+fn saving_takes_in_the_value_being_typed() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut editor, file) = saved_level(home.path());
+    for (field, text) in [("Position Y", "7"), ("Name", "crate")] {
+        editor.type_in(field, text);
+        editor.command(Key::S);
+        editor.finish_work();
+        assert!(!editor.document.is_modified(), "{field}");
+    }
+    let saved = &Level::load(&file).unwrap().objects[0];
+    assert_eq!((saved.name.as_str(), saved.position.y), ("crate", 7.0));
+}
+
+#[test]
 fn closing_the_window_asks_first() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::empty(home.path());

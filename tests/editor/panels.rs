@@ -1,6 +1,6 @@
 //! The outliner, the inspector, the Problems tab and the command palette.
 
-use eframe::egui::{Event, Key, Modifiers, Role, vec2};
+use eframe::egui::{Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
@@ -63,9 +63,7 @@ fn a_half_typed_value_goes_to_the_object_that_it_was_meant_for() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::empty(home.path());
     [-4.0, 4.0].into_iter().for_each(|x| editor.add_box(dvec3(x, 0.0, 0.0)));
-    editor.window.get_by_label("Position Y").focus();
-    editor.window.run_steps(2);
-    editor.window.event(Event::Text("7".into()));
+    editor.type_in("Position Y", "7");
     editor.click("box");
     assert_eq!(["box", "box 2"].map(|name| editor.object(name).position.y), [1.0, 7.0]);
 }

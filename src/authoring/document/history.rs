@@ -160,18 +160,20 @@ impl Document {
         });
     }
 
-    /// Adds a camera bookmark, or moves the one of that name, as an undo step of its own.
+    /// Adds a camera bookmark, or moves the one of that name.
     pub fn set_bookmark(&mut self, bookmark: Bookmark) {
-        self.begin("Set bookmark");
-        if let Some((step, _)) = &mut self.history.open {
-            step.swaps.push(Swap::Bookmarks(self.bookmarks.clone()));
-        }
-        match self.bookmarks.iter_mut().find(|old| old.name == bookmark.name) {
-            Some(old) => (old.eye, old.target) = (bookmark.eye, bookmark.target),
-            None => self.bookmarks.push(bookmark),
-        }
-        self.history.state = State(unique_number());
-        self.commit();
+        self.edit("Set bookmark", |document| {
+            if let Some((step, _)) = &mut document.history.open
+                && !step.swaps.iter().any(|swap| matches!(swap, Swap::Bookmarks(_)))
+            {
+                step.swaps.push(Swap::Bookmarks(document.bookmarks.clone()));
+            }
+            match document.bookmarks.iter_mut().find(|old| old.name == bookmark.name) {
+                Some(old) => (old.eye, old.target) = (bookmark.eye, bookmark.target),
+                None => document.bookmarks.push(bookmark),
+            }
+            document.history.state = State(unique_number());
+        });
     }
 
     /// Applies a step and returns the one that reverses it.

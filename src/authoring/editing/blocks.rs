@@ -27,7 +27,7 @@ fn subtract(mut solid: Aabb, hole: &Aabb, order: [usize; 3]) -> Vec<(Aabb, usize
     pieces
 }
 
-fn box_of(document: &Document, id: ObjectId) -> Option<(Object, OrientedBox)> {
+pub(super) fn box_of(document: &Document, id: ObjectId) -> Option<(Object, OrientedBox)> {
     let object = document.get(id).filter(|it| matches!(it.shape, ShapeSpec::Box { .. }))?;
     Some((object.clone(), OrientedBox::of(document, id)?))
 }
@@ -123,7 +123,12 @@ pub fn carve(document: &mut Document) -> Carving {
     carving
 }
 
-fn cut(document: &mut Document, id: ObjectId, cutter: &OrientedBox, carving: &mut Carving) {
+pub(super) fn cut(
+    document: &mut Document,
+    id: ObjectId,
+    cutter: &OrientedBox,
+    carving: &mut Carving,
+) {
     let square = |own: &OrientedBox| {
         DVec3::AXES.iter().all(|&axis| own.axis_along(cutter.rotation * axis).is_some())
     };

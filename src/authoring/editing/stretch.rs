@@ -88,7 +88,7 @@ impl Stretch {
                         ShapeSpec::Box { size } => {
                             object.shape = ShapeSpec::Box { size: settled(size, size * factors) };
                         }
-                        _ => object.scale = start.scale * factors,
+                        _ => object.scale = settled(start.scale, start.scale * factors),
                     }
                 });
             }

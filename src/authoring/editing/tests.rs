@@ -46,7 +46,7 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
     let (point, axis) = (random_point(rng, 6.0), random_point(rng, 1.0).normalize());
     let moved =
         |document: &mut Document, motion| Grab::selection(document).apply(document, &motion);
-    match rng.u8(..23) {
+    match rng.u8(..24) {
         0..=2 => {
             use Primitive::{Box, Capsule, Ramp, Room, Sphere};
             let primitive = rng.choice([Box, Sphere, Capsule, Ramp, Room]).unwrap();
@@ -87,6 +87,14 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
         19 => add_agent(document),
         20 => snap_to_grid(document, &GRID),
         21 => document.set_bookmark(Bookmark::new(rng.u8(1..3).to_string(), point, axis)),
+        22 => {
+            let surface = Surface { point, normal: axis };
+            if let Some(doorway) =
+                objects.first().and_then(|&id| Doorway::at(document, id, &surface, &GRID))
+            {
+                doorway.cut(document);
+            }
+        }
         _ => {
             let agent = document.agents().iter().last().map(|(_, agent)| agent.name.clone());
             document.insert(Route { agent, ..Route::new("route", point, -point) });
@@ -187,6 +195,34 @@ fn carving_removes_the_cutter_and_nothing_else() {
                 solid.contains(point) && !hole.contains(point)
             );
         }
+    }
+}
+
+#[test]
+fn a_doorway_goes_through_both_walls_and_spares_the_floor() {
+    for (degrees, second_room) in [(0.0, 8.0), (30.0, 8.0), (200.0, 7.5)] {
+        let mut document = Document::default();
+        for x in [0.0, second_room] {
+            let room = Aabb::new(dvec3(x, 0.0, 0.0), dvec3(x + 8.0, 4.0, 8.0));
+            add_primitive(&mut document, Primitive::Room, &room, 0.25);
+        }
+        let turn = Motion::Turn { pivot: DVec3::ZERO, axis: DVec3::Y, degrees };
+        Grab::of(&document, document.objects().ids()).apply(&mut document, &turn);
+        let turned = |x, y, z| DQuat::from_rotation_y(degrees.to_radians()) * dvec3(x, y, z);
+
+        let sight = Ray::new(turned(4.0, 1.0, 4.1), turned(1.0, 0.0, 0.0));
+        let (wall, hit) = document.world().raycast(&sight, |_, _| true).unwrap();
+        let surface = Surface { point: hit.point, normal: turned(-1.0, 0.0, 0.0) };
+        Doorway::at(&document, ObjectId::from_index(wall), &surface, &GRID)
+            .unwrap()
+            .cut(&mut document);
+        for x in [7.6, 7.9, 8.1] {
+            let is_wall = [7.75, second_room].iter().any(|&from| (from..from + 0.25).contains(&x));
+            let solid = |y, z| is_solid_at(&document, turned(x, y, z));
+            assert!(!solid(0.3, 3.1) && !solid(2.7, 4.9) && solid(0.2, 4.0), "{degrees} {x}");
+            assert_eq!([solid(2.8, 4.0), solid(1.0, 2.9), solid(1.0, 5.1)], [is_wall; 3]);
+        }
+        assert!(is_solid_at(&document, turned(0.1, 1.0, 4.0)), "the outer wall is whole");
     }
 }
 

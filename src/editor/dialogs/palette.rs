@@ -36,7 +36,9 @@ impl CommandPalette {
             ui.add_space(6.0);
             widgets::icon(ui, Icon::Search, Palette::of(ui.ctx()).accent);
             let field = TextEdit::singleline(&mut self.typed).hint_text("Type a command");
-            let field = ui.add(field.frame(Frame::NONE).desired_width(f32::INFINITY));
+            let field = ui.add(
+                field.frame(Frame::NONE.inner_margin(vec2(0.0, 3.0))).desired_width(f32::INFINITY),
+            );
             if field.changed() {
                 self.highlighted = 0;
             }
@@ -110,7 +112,7 @@ mod tests {
         let best = |typed| matching(typed, |_| true).first().copied();
         assert_eq!(best("SAVE"), Some(Action::Save));
         assert_eq!(best("sph add"), Some(Action::AddSphere));
-        assert_eq!(best("door"), Some(Action::Carve));
+        assert_eq!(best("wedge"), Some(Action::AddRamp));
         assert_eq!(best("zzz"), None);
     }
 }

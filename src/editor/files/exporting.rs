@@ -9,7 +9,6 @@ use voxwing_authoring::jobs::BakeState;
 
 use super::{Purpose, file_name};
 use crate::editor::App;
-use crate::editor::actions::Action;
 use crate::editor::task::Task;
 use crate::editor::widgets::grouped;
 
@@ -31,8 +30,7 @@ impl Export {
 impl App {
     pub(in crate::editor) fn ask_to_export(&mut self) {
         if self.document.volumes().is_empty() {
-            let detail = "Only the space inside a volume is baked, and this level has none.";
-            self.notices.warning("Nothing to export", detail, Some(Action::AddVolume));
+            self.ask_for_a_volume("Nothing to export");
         } else {
             self.pick_file(Purpose::Export);
         }
@@ -48,6 +46,7 @@ impl App {
             Some(Ok((path, bytes))) => {
                 let kilobytes = grouped(bytes.div_ceil(1000));
                 self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
+                self.notices.withdraw_titled("Could not export");
                 self.files.export.last = Some(path);
             }
             Some(Err(error)) => self.notices.error("Could not export", error),

@@ -182,6 +182,7 @@ impl App {
         if let Some(source) = source {
             self.remember(&source);
         }
+        self.notices.withdraw_titled("Could not");
         self.tools.cancel();
         if !is_reload {
             self.viewport.section.enabled = false;

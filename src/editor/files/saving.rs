@@ -74,6 +74,7 @@ impl App {
             Ok(Outcome::Written { path, stamp, state }) => {
                 self.files.name = file_name(&path);
                 self.notices.info(format!("Saved {}", self.files.name));
+                self.notices.withdraw_titled("Could not save");
                 self.remember(&path);
                 self.document.set_path(path);
                 self.document.set_saved_state(Some(state));

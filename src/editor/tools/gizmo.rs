@@ -50,7 +50,7 @@ fn outlines(view: &View, gizmo: &Gizmo, tool: Tool) -> Vec<(Handle, Vec<Pos2>)> 
                 });
                 handles.push((Handle::Ring(index), ring.collect()));
             }
-            Tool::Resize | Tool::Draw | Tool::Ruler => {}
+            Tool::Resize | Tool::Draw | Tool::Door | Tool::Ruler => {}
         }
     }
     handles.extend((tool == Tool::Scale).then(|| (Handle::ScaleAll, vec![DVec3::ZERO; 2])));

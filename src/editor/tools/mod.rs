@@ -10,10 +10,10 @@ mod select;
 
 use eframe::egui::{PointerButton, Pos2, Rect};
 use glam::DVec3;
-use voxwing_authoring::document::{Document, Revision};
+use voxwing_authoring::document::{Document, ObjectId, Revision};
 use voxwing_authoring::editing::{
-    self, BoxDraft, Gizmo, GizmoDrag, Grab, Handle, Motion, OrientedBox, Primitive, Snap, Stretch,
-    Surface,
+    self, BoxDraft, Doorway, Gizmo, GizmoDrag, Grab, Handle, Motion, OrientedBox, Primitive, Snap,
+    Stretch, Surface,
 };
 
 use super::actions::Action;
@@ -28,12 +28,13 @@ pub enum Tool {
     Scale,
     Resize,
     Draw,
+    Door,
     Ruler,
 }
 
 impl Tool {
-    pub const ALL: [Self; 6] =
-        [Self::Move, Self::Rotate, Self::Scale, Self::Resize, Self::Draw, Self::Ruler];
+    pub const ALL: [Self; 7] =
+        [Self::Move, Self::Rotate, Self::Scale, Self::Resize, Self::Draw, Self::Door, Self::Ruler];
 
     pub fn action(self) -> Action {
         match self {
@@ -42,6 +43,7 @@ impl Tool {
             Self::Scale => Action::ToolScale,
             Self::Resize => Action::ToolResize,
             Self::Draw => Action::ToolDraw,
+            Self::Door => Action::ToolDoor,
             Self::Ruler => Action::ToolRuler,
         }
     }
@@ -58,6 +60,7 @@ enum Gesture {
     Marquee(Rect, Pos2),
     Footprint(BoxDraft),
     Height(BoxDraft),
+    Doorway(Doorway),
     Place(Primitive),
     /// The ruler's second end follows the pointer.
     Measure,
@@ -68,7 +71,14 @@ enum Gesture {
 struct Aim {
     position: Pos2,
     surface: Surface,
+    object: Option<ObjectId>,
     snap: Snap,
+}
+
+impl Aim {
+    fn doorway(&self, document: &Document) -> Option<Doorway> {
+        Doorway::at(document, self.object?, &self.surface, &self.snap)
+    }
 }
 
 #[derive(Default)]
@@ -100,7 +110,7 @@ impl Tools {
 
     /// Whether other tools must keep off the pointer.
     pub fn wants_pointer(&self) -> bool {
-        self.gesture.is_some() || matches!(self.tool, Tool::Draw | Tool::Ruler)
+        self.gesture.is_some() || matches!(self.tool, Tool::Draw | Tool::Door | Tool::Ruler)
     }
 
     /// Backs out of the gesture, or else of a tool that cannot select. Returns whether it did.
@@ -137,6 +147,10 @@ impl Tools {
             (Some(Gesture::Footprint(_)), _) => "Release to set the footprint  ·  Esc: cancel",
             (Some(Gesture::Height(_)), _) => {
                 "Move out from the surface or into it, then click  ·  Esc: cancel"
+            }
+            (Some(Gesture::Doorway(_)), _) => "Release to cut  ·  Esc: cancel",
+            (None, Tool::Door) => {
+                "Click a box to cut through it, or drag an outline on it  ·  Esc: leave the tool"
             }
             (Some(Gesture::Place(_)), _) => "Click where it should go  ·  Esc: cancel",
             (Some(Gesture::Measure), _) => "Click the other end  ·  Esc: cancel",
@@ -227,6 +241,7 @@ impl Tools {
     ) -> Option<Gesture> {
         match self.tool {
             Tool::Draw => return Some(Gesture::Footprint(BoxDraft::new(&aim.surface, &aim.snap))),
+            Tool::Door => return aim.doorway(document).map(Gesture::Doorway),
             Tool::Ruler => {
                 self.ruler = Some([aim.surface.snapped(&aim.snap); 2]);
                 return Some(Gesture::Measure);
@@ -305,6 +320,7 @@ impl Tools {
             Some(Gesture::Marquee(rect, start)) => *rect = Rect::from_two_pos(*start, aim.position),
             Some(Gesture::Footprint(draft)) => draft.drag_footprint(&ray, &aim.snap),
             Some(Gesture::Height(draft)) => draft.drag_height(&ray, &aim.snap),
+            Some(Gesture::Doorway(doorway)) => doorway.drag(&ray, &aim.snap),
             Some(Gesture::Measure) => {
                 self.ruler = self.ruler.map(|[from, _]| [from, aim.surface.snapped(&aim.snap)]);
             }
@@ -318,6 +334,7 @@ impl Tools {
             Some(Gesture::Footprint(draft)) if draft.has_footprint() => {
                 self.gesture = Some(Gesture::Height(draft))
             }
+            Some(Gesture::Doorway(doorway)) => doorway.cut(document),
             _ => document.commit(),
         }
         view.response.ctx.request_repaint();
@@ -338,6 +355,7 @@ impl Tools {
                 self.ruler = Some([aim.surface.snapped(&aim.snap); 2]);
                 self.gesture = Some(Gesture::Measure);
             }
+            (None, Tool::Door) => aim.doorway(document).into_iter().for_each(|it| it.cut(document)),
             (None, _) if !on_handle => select::at(view, document, aim.position),
             _ => {}
         }
@@ -355,12 +373,14 @@ fn snap_at(view: &View, settings: &Settings, point: DVec3) -> Snap {
 }
 
 fn aim_at(view: &View, document: &Document, settings: &Settings, position: Pos2) -> Aim {
-    let surface = match view.pick(document, position) {
+    let pick = view.pick(document, position);
+    let surface = match &pick {
         Some(pick) => Surface { point: pick.point, normal: pick.normal },
         None => {
             let normal = view.camera.side().map_or(DVec3::Y, |side| side.normal());
             Surface { point: view.camera.open_point(&view.ray(position)), normal }
         }
     };
-    Aim { position, surface, snap: snap_at(view, settings, surface.point) }
+    let object = pick.map(|pick| pick.id);
+    Aim { position, surface, object, snap: snap_at(view, settings, surface.point) }
 }

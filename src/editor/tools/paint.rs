@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Stroke, StrokeKind, vec2};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::editing::{Handle, Motion};
+use voxwing_authoring::editing::{Doorway, Face, Handle, Motion};
 use voxwing_authoring::overlay::{Color, Drawing, Style, unit_cube_onto};
 use voxwing_runtime::geometry::Aabb;
 
@@ -63,6 +63,12 @@ impl Tools {
             (Some(Gesture::Place(primitive)), Some(aim)) => {
                 Some(ghost(viewport, &primitive.bounds_on(&aim.surface, &aim.snap)))
             }
+            (Some(Gesture::Doorway(doorway)), _) => {
+                Some(ghost_doorway(viewport, document, doorway))
+            }
+            (None, Some(aim)) if self.tool == Tool::Door && self.hovering => {
+                aim.doorway(document).map(|doorway| ghost_doorway(viewport, document, &doorway))
+            }
             (None, _) => {
                 self.draw_idle(view, settings);
                 None
@@ -93,7 +99,7 @@ impl Tools {
     fn draw_idle(&self, view: &View, settings: &Settings) {
         let aim = self.aim.filter(|_| self.hovering);
         match (self.tool, self.around.0) {
-            (Tool::Draw | Tool::Ruler, _) => {
+            (Tool::Draw | Tool::Door | Tool::Ruler, _) => {
                 if let Some(at) = aim.and_then(|aim| view.to_screen(aim.surface.snapped(&aim.snap)))
                 {
                     dot(view, at);
@@ -141,6 +147,17 @@ fn ghost(viewport: &mut Viewport, bounds: &Aabb) -> String {
     drawing.filled_box(&unit_cube_onto(bounds), Color::SKY.alpha(0.15));
     viewport.draw(&Arc::new(drawing), Style::X_RAY.width(2.0));
     size_text(bounds.size())
+}
+
+fn ghost_doorway(viewport: &mut Viewport, document: &Document, doorway: &Doorway) -> String {
+    let (sides, hole) = doorway.preview(document);
+    let mut drawing = Drawing::default();
+    for corners in Face::all().map(|face| hole.face_corners(face)) {
+        (0..4).for_each(|index| drawing.line(corners[index], corners[(index + 1) % 4], Color::SKY));
+    }
+    drawing.filled_box(&hole.affine(), Color::SKY.alpha(0.15));
+    viewport.draw(&Arc::new(drawing), Style::X_RAY.width(2.0));
+    format!("{} × {} m", short_number(sides[0], 3), short_number(sides[1], 3))
 }
 
 fn ruler(view: &View, [from, to]: [DVec3; 2]) {

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, summary: &mut Summary) {
         ui.strong(counted(count, if summary.objects == count { "object" } else { "item" }));
     });
     if let Some(around) = summary.around {
-        widgets::section(ui, "Box round them");
+        widgets::section(ui, "Bounds");
         let before = (around.center.map(tidy), around.size.map(tidy));
         let (mut center, mut size) = before;
         fields::vector(ui, "Centre", &mut center, &PLACE);
