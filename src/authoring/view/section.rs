@@ -25,7 +25,9 @@ impl Section {
     pub fn toggle(&mut self, bounds: &Aabb) {
         self.enabled = !self.enabled;
         let (middle, size) = (bounds.center()[self.axis], bounds.size()[self.axis]);
-        if middle.is_finite() && (self.position - middle).abs() > 0.4 * size {
+        // Where it starts, at the height of the floor, it would cut everything away.
+        let is_unset = self.position == Self::default().position;
+        if middle.is_finite() && (is_unset || (self.position - middle).abs() > 0.4 * size) {
             self.position = middle;
         }
     }

@@ -70,6 +70,14 @@ impl Files {
         self.prompt.is_some() || self.picker.is_in_window() || self.import_page.is_some()
     }
 
+    pub fn is_reading(&self) -> bool {
+        self.reading.is_running()
+    }
+
+    pub fn stop_reading(&mut self) {
+        self.reading.abandon();
+    }
+
     /// What is being read or written, for the status bar.
     pub fn activity(&self) -> Option<String> {
         if self.reading.is_running() {

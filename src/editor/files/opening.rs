@@ -185,7 +185,7 @@ impl App {
         self.notices.withdraw_titled("Could not");
         self.tools.cancel();
         if !is_reload {
-            self.viewport.section.enabled = false;
+            self.viewport.section = Default::default();
             match self.document.bookmarks().first() {
                 Some(first) => self.viewport.set_pose(Pose::looking(first.eye, first.target)),
                 None => self.frame(None),

@@ -12,6 +12,9 @@ pub fn status_bar(ui: &mut Ui, app: &mut App) {
         if let Some(activity) = app.files.activity() {
             ui.separator();
             ui.colored_label(Palette::of(ui.ctx()).accent, activity);
+            if app.files.is_reading() && ui.small_button("Stop").clicked() {
+                app.files.stop_reading();
+            }
         }
         let of_a_tool =
             app.navigation.hint().or(app.collision.hint()).or(app.tools.hint(&app.document));

@@ -3,6 +3,7 @@
 use eframe::egui::{Align, Button, FontId, Layout, MenuBar, Rect, Ui, vec2};
 use voxwing_authoring::level::SAMPLES;
 
+use super::view_bar;
 use crate::editor::App;
 use crate::editor::actions::{Action, Category};
 use crate::editor::icons::Icon;
@@ -48,15 +49,21 @@ fn menus_and_name(ui: &mut Ui, app: &mut App) {
     ui.add_space(10.0);
     app.menus.icon_button(ui, Action::Undo, Icon::Undo);
     app.menus.icon_button(ui, Action::Redo, Icon::Redo);
+    if view_bar::top_bar_has_room(ui) {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.add_space(4.0);
+        ui.separator();
+        view_bar::snapping(ui, app);
+    }
     level_name(ui, ui.available_rect_before_wrap().shrink2(vec2(16.0, 0.0)), app);
 }
 
-/// In the middle of the window if there is room, with a dot while there are unsaved changes.
+/// In the middle of `room`, with a dot while there are unsaved changes.
 fn level_name(ui: &Ui, room: Rect, app: &App) {
     let (palette, name) = (Palette::of(ui.ctx()), app.files.name());
     let font = FontId::proportional(13.5);
     let width = ui.painter().layout_no_wrap(name.to_owned(), font, palette.text).size().x;
-    let left = (ui.ctx().content_rect().center().x - width / 2.0).min(room.right() - width);
+    let left = room.center().x - width / 2.0;
     let rect = room.with_min_x(left.max(room.left()));
     let end = rect.left() + widgets::paint_text(ui, rect, name, palette.text_weak);
     if app.document.is_modified() {

@@ -12,17 +12,28 @@ pub fn view_bar(ui: &mut Ui, app: &mut App) {
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.horizontal_wrapped(|ui| {
         ui.set_row_height(26.0);
-        let axes = if app.settings.local_axes { Icon::Local } else { Icon::World };
-        app.menus.icon_button(ui, Action::ToggleLocal, axes);
-        app.menus.icon_button(ui, Action::ToggleSnap, Icon::Magnet);
-        let settings = &mut app.settings;
-        steps(ui, "Grid step", &mut settings.grid_metres, &GRID_STEPS, " m");
-        steps(ui, "Angle step", &mut settings.angle_degrees, &ANGLE_STEPS, "°");
-        ui.separator();
+        if !top_bar_has_room(ui) {
+            snapping(ui, app);
+            ui.separator();
+        }
         app.viewport.options_ui(ui, &app.document);
         app.navigation.overlays_ui(ui, &app.document);
         app.collision.overlays_ui(ui);
     });
+}
+
+/// Whether the controls of [`snapping`] fit in the top bar, which leaves this one to the overlays.
+pub fn top_bar_has_room(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() >= 1120.0
+}
+
+pub fn snapping(ui: &mut Ui, app: &mut App) {
+    let axes = if app.settings.local_axes { Icon::Local } else { Icon::World };
+    app.menus.icon_button(ui, Action::ToggleLocal, axes);
+    app.menus.icon_button(ui, Action::ToggleSnap, Icon::Magnet);
+    let settings = &mut app.settings;
+    steps(ui, "Grid step", &mut settings.grid_metres, &GRID_STEPS, " m");
+    steps(ui, "Angle step", &mut settings.angle_degrees, &ANGLE_STEPS, "°");
 }
 
 fn steps(ui: &mut Ui, name: &str, value: &mut f64, offered: &[f64], unit: &str) {

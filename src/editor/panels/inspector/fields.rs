@@ -37,7 +37,7 @@ pub const FACTOR: Quantity = Quantity { range: ANY, speed: 0.01, unit: "" };
 /// A number to drag or to type. Sums such as `8 - 0.25` are worked out.
 fn drag(ui: &mut Ui, value: &mut f64, quantity: &Quantity, width: f32, unit: &str) -> Response {
     let shown = *value;
-    let text = move |value: f64| short_number(value, if value.abs() < 1.0 { 6 } else { 3 });
+    let text = move |value: f64| short_number(value, if value.abs() < 0.1 { 4 } else { 3 });
     let field = DragValue::new(value)
         .range(quantity.range.clone())
         .clamp_existing_to_range(false)
