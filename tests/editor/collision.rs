@@ -24,7 +24,7 @@ fn a_contact_is_chosen_from_the_list_and_pushed_apart() {
     let mut editor = open_at(home.path(), "Contacts");
     let before = editor.text();
     editor.click("lower beam · upper beam");
-    assert_eq!(editor.selected(), ["lower beam", "upper beam"]);
+    assert_eq!(editor.selected(), ["upper beam"]);
     assert!(editor.shows("Overlap by") && editor.shows("edge against edge"));
     assert_eq!(editor.window.query_all_by_label_contains(" × B").count(), 9);
 

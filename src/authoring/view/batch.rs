@@ -126,7 +126,6 @@ impl Models {
 fn model_of(shape: &Shape) -> (Model, Shape, DVec3) {
     let shared = |address| (Model::Shared(address), shape.clone(), DVec3::ONE);
     match shape {
-        Shape::Box { size } => (Model::Cube, Shape::Box { size: DVec3::ONE }, *size),
         Shape::Sphere { .. } | Shape::Capsule { .. } => {
             let size = shape.local_bounds().size();
             let steps = ((size.y / size.x).ln() * CAPSULE_STEPS).round() as u32;
@@ -140,6 +139,8 @@ fn model_of(shape: &Shape) -> (Model, Shape, DVec3) {
         Shape::Hull(hull) => shared(Arc::as_ptr(hull).addr()),
         Shape::Mesh(mesh) => shared(Arc::as_ptr(mesh).addr()),
         Shape::Voxels(map) => shared(Arc::as_ptr(map).addr()),
+        // A box, or a kind of shape with no model of its own.
+        _ => (Model::Cube, Shape::Box { size: DVec3::ONE }, shape.local_bounds().size()),
     }
 }
 

@@ -138,7 +138,7 @@ impl CollisionUi {
     pub fn contacts_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
         let stage = stage(&self.simulation, document);
         match self.contacts.tab(ui, stage, !self.is_simulating()) {
-            Some(contacts::Request::Select(pair)) => document.select_many(pair),
+            Some(contacts::Request::Select(pair)) => self.contacts.select(pair, document),
             Some(contacts::Request::Frame(bounds)) => viewport.frame(&bounds),
             Some(contacts::Request::PushApart(pair)) => {
                 self.report(lab::push_apart(document, pair))
@@ -149,6 +149,7 @@ impl CollisionUi {
 
     pub fn tree_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
         ui.horizontal_wrapped(|ui| {
+            ui.set_row_height(26.0);
             self.simulation_ui(ui, document);
             ui.separator();
             self.tree.controls(ui, stage(&self.simulation, document), viewport.camera());

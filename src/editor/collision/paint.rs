@@ -33,6 +33,12 @@ pub fn well(ui: &Ui, rect: Rect) -> Painter {
     ui.painter_at(rect)
 }
 
+/// Takes what is left of a tab, and returns it less a margin at the foot.
+pub fn take_rest(ui: &mut Ui) -> Rect {
+    let (_, rect) = ui.allocate_space(ui.available_size());
+    rect.with_max_y(rect.bottom() - 5.0)
+}
+
 /// A part of a panel whose contents cannot push the panel's edges.
 pub fn pane(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
     let mut pane = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));

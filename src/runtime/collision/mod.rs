@@ -1,20 +1,29 @@
 //! Which things touch, and how deeply.
 //!
 //! The *broad phase*, [`AabbTree`], finds the few pairs whose boxes overlap. The *narrow phase*,
-//! [`contact`], tests the shapes of each such pair, and [`explain`] shows its working. [`World`]
-//! joins the two phases.
+//! [`contact`], tests the shapes of each such pair. [`World`] joins the two phases.
 
 mod convex;
 mod gjk;
 mod mesh;
 mod narrow;
 pub mod sat;
-pub mod tree;
+mod tree;
 mod world;
 
-pub use narrow::{Contact, Explanation, contact, explain};
+pub use narrow::{Contact, contact};
 pub use tree::{AabbTree, Proxy};
 pub use world::World;
+
+/// The working of both phases, for the editor's inspectors. Like all that is hidden from the
+/// documentation, it may change in any release.
+#[doc(hidden)]
+pub mod inspect {
+    pub use super::narrow::{Explanation, explain};
+    pub use super::sat::axis::{Axis, Interval, Source};
+    pub use super::sat::polygons::polygon_axes;
+    pub use super::tree::{Activity, NodeId, NodeView};
+}
 
 /// Shapes this near, in metres, are touching. It is well above the rounding of a position 100 km
 /// from the origin, and far below anything that a level could mean.

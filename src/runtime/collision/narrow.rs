@@ -13,6 +13,7 @@ use crate::geometry::{Collider, Triangle};
 
 /// How two shapes, `a` and `b`, overlap. `V` is `DVec2` for polygons.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact<V = DVec3> {
     /// The unit direction in which `b` comes free soonest.
     pub normal: V,

@@ -106,17 +106,13 @@ impl World {
     pub fn contacts(&self) -> Vec<(u32, u32, Contact)> {
         let mut pairs = Vec::new();
         self.tree.for_each_pair(|a, b| pairs.push((a.min(b), a.max(b))));
-        self.narrow_phase(pairs)
-    }
-
-    /// The contacts of one collider as `(id, other, contact)`, sorted by `other`.
-    pub fn contacts_of(&self, id: u32) -> Vec<(u32, u32, Contact)> {
-        let mut pairs = Vec::new();
-        self.for_each_neighbour(id, |other| pairs.push((id, other)));
-        self.narrow_phase(pairs)
+        pairs.sort_unstable();
+        let test = |(a, b)| Some((a, b, contact(self.get(a)?, self.get(b)?)?));
+        pairs.into_iter().filter_map(test).collect()
     }
 
     /// Visits every other collider whose box overlaps this one's: those that it might touch.
+    #[doc(hidden)]
     pub fn for_each_neighbour(&self, id: u32, mut visit: impl FnMut(u32)) {
         if let Some(collider) = self.get(id) {
             self.tree.query_box(&padded_bounds(collider), |other| {
@@ -125,12 +121,6 @@ impl World {
                 }
             });
         }
-    }
-
-    fn narrow_phase(&self, mut pairs: Vec<(u32, u32)>) -> Vec<(u32, u32, Contact)> {
-        pairs.sort_unstable();
-        let test = |(a, b)| Some((a, b, contact(self.get(a)?, self.get(b)?)?));
-        pairs.into_iter().filter_map(test).collect()
     }
 
     /// Visits the id of every collider whose box may be in the frustum.

@@ -50,18 +50,19 @@ impl ConvexHull {
     }
 
     /// The closed surface, with its fronts outward.
+    #[doc(hidden)]
     pub fn surface(&self) -> &TriangleMesh {
         &self.surface
     }
 
     /// Whether the point is inside or on the surface.
-    pub fn contains(&self, point: DVec3) -> bool {
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
         let tolerance = self.surface.bounds().size().max_element() * COPLANAR;
         self.planes().all(|(normal, offset)| normal.dot(point) <= offset + tolerance)
     }
 
     /// Each face's outward unit normal, and its distance from the origin along that normal.
-    pub fn planes(&self) -> impl Iterator<Item = (DVec3, f64)> + '_ {
+    pub(crate) fn planes(&self) -> impl Iterator<Item = (DVec3, f64)> + '_ {
         self.faces.iter().map(|face| {
             let corner = self.surface.vertices()[face.corners[0] as usize];
             (face.normal, face.normal.dot(corner))

@@ -62,6 +62,7 @@ impl TriangleMesh {
     /// # Panics
     /// If there is no triangle of that index.
     #[inline]
+    #[doc(hidden)]
     pub fn triangle(&self, index: u32) -> Triangle {
         Triangle(self.indices[index as usize].map(|vertex| self.vertices[vertex as usize]))
     }
@@ -77,6 +78,7 @@ impl TriangleMesh {
     }
 
     /// The area of all triangles, in square metres.
+    #[doc(hidden)]
     pub fn area(&self) -> f64 {
         self.triangles().map(|triangle| triangle.area()).sum()
     }
@@ -108,6 +110,7 @@ impl TriangleMesh {
     }
 
     /// The tree of the triangles' boxes, with triangle indices as ids. The first call builds it.
+    #[doc(hidden)]
     pub fn tree(&self) -> &AabbTree {
         self.tree.get_or_init(|| {
             let mut tree = AabbTree::with_margin(0.0);
@@ -117,12 +120,12 @@ impl TriangleMesh {
     }
 
     /// Visits the index of every triangle whose box overlaps `region`.
-    pub fn for_each_in(&self, region: &Aabb, visit: impl FnMut(u32)) {
+    pub(crate) fn for_each_in(&self, region: &Aabb, visit: impl FnMut(u32)) {
         self.tree().query_box(region, visit);
     }
 
     /// The nearest hit within `max_distance` that `accept` takes, on either side of a triangle.
-    pub fn raycast(
+    pub(crate) fn raycast(
         &self,
         ray: &Ray,
         max_distance: f64,
@@ -144,6 +147,7 @@ impl TriangleMesh {
 
     /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). Winding does
     /// not matter. A point on the surface may count either way.
+    #[doc(hidden)]
     pub fn contains(&self, point: DVec3) -> bool {
         // A ray from inside crosses the surface an odd number of times. One that grazes an edge
         // could count it twice or not at all, so it is dropped for another direction.

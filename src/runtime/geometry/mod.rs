@@ -23,7 +23,9 @@ pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;
 pub use ray::{Ray, RayHit};
 pub use shape::Shape;
-pub use transform::{Transform, degrees_from_rotation, rotation_from_degrees};
+pub use transform::Transform;
+#[doc(hidden)]
+pub use transform::{degrees_from_rotation, rotation_from_degrees};
 pub use triangle::Triangle;
 pub use voxel_map::VoxelMap;
 

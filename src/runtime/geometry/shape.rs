@@ -10,6 +10,7 @@ use super::{Aabb, ConvexHull, Ray, RayHit, TriangleMesh, VoxelMap, tessellate};
 /// What an object is made of. Primitives are centred on the origin. Cloning is cheap, and shapes
 /// with shared data are equal only if they share the same data.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Shape {
     /// A solid box.
     Box {
@@ -66,6 +67,7 @@ impl Shape {
     }
 
     /// Triangles to draw the shape with. They only approximate a sphere or a capsule.
+    #[doc(hidden)]
     pub fn surface(&self) -> Cow<'_, TriangleMesh> {
         match self {
             Self::Box { .. } => Cow::Owned(tessellate::cuboid(&self.local_bounds())),

@@ -50,13 +50,13 @@ impl VoxelMap {
     }
 
     /// Whether the point is in a solid voxel. A face belongs to the voxel on its positive side.
-    pub fn contains(&self, point: DVec3) -> bool {
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
         self.bounds.contains_point(point)
             && (self.voxels.binary_search_by_key(&order(&point.as_uvec3()), order)).is_ok()
     }
 
     /// The faces between solid and free voxels, merged into rectangles. The first call builds it.
-    pub fn surface(&self) -> &TriangleMesh {
+    pub(crate) fn surface(&self) -> &TriangleMesh {
         self.surface.get_or_init(|| {
             let mut quads = Vec::new();
             for axis in 0..3 {

@@ -86,7 +86,7 @@ impl Swarm {
     fn moves<'a>(
         &'a self,
         proxies: &'a [Proxy],
-    ) -> impl Iterator<Item = (Proxy, Aabb, DVec3)> + 'a {
+    ) -> impl ExactSizeIterator<Item = (Proxy, Aabb, DVec3)> + 'a {
         (proxies.iter().zip(&self.boxes).zip(&self.steps))
             .map(|((proxy, bounds), step)| (*proxy, *bounds, *step))
     }

@@ -1,10 +1,10 @@
 //! One axis of a pair, drawn in the level.
 
 use glam::DVec3;
-use voxwing_runtime::collision::sat::{Axis, Interval};
+use voxwing_runtime::collision::inspect::{Axis, Interval};
 use voxwing_runtime::geometry::Aabb;
 
-use super::Study;
+use super::{Study, wire};
 use crate::overlay::{Color, Drawing};
 
 /// The colours of A and B.
@@ -18,6 +18,8 @@ pub struct AxisDrawing {
     pub fine: Drawing,
     /// The two shadows, and the face or edge of each shape that meets the other on this axis.
     pub bold: Drawing,
+    /// A coat of its colour over each shape. Both are selected, and would otherwise look alike.
+    pub coats: Drawing,
     /// From the end of A's shadow to the start of B's: the gap, or the overlap.
     pub measure: Option<[DVec3; 2]>,
 }
@@ -31,6 +33,13 @@ impl AxisDrawing {
         let mut drawing = Self::default();
         for (wire, color) in study.wires.iter().zip(COLORS) {
             wire.iter().for_each(|&[from, to]| drawing.fine.line(from, to, color));
+        }
+        for (side, color) in COLORS.into_iter().enumerate() {
+            for corners in
+                wire::coat(&study.request.colliders[side], study.explanation.triangles[side])
+            {
+                drawing.coats.shaded_triangle(corners, color.darkened(0.8).alpha(0.8));
+            }
         }
         if let Some(axis) = axis.filter(|axis| !axis.is_skipped()) {
             drawing.add_axis(study, axis, toward_eye);

@@ -4,8 +4,9 @@
 //! one shape may be behind the other; that is why three dimensions need more axes.
 
 use glam::{DVec2, DVec3};
-use voxwing_runtime::collision::sat::{Axis, polygon_axes, polygon_contact};
-use voxwing_runtime::collision::{Contact, Explanation};
+use voxwing_runtime::collision::Contact;
+use voxwing_runtime::collision::inspect::{Axis, Explanation, polygon_axes};
+use voxwing_runtime::collision::sat::polygon_contact;
 use voxwing_runtime::geometry::Collider;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

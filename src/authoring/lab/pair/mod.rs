@@ -7,15 +7,14 @@ mod wire;
 use std::sync::Arc;
 
 use glam::DVec3;
-use voxwing_runtime::collision::sat::{Axis, Source};
-use voxwing_runtime::collision::{Explanation, explain};
+use voxwing_runtime::collision::inspect::{Axis, Explanation, Source, explain};
 use voxwing_runtime::geometry::{Collider, Shape};
 
 pub use drawing::{AxisDrawing, COLORS};
 pub use flat::{Flat, Projection};
 
 use super::{Contacts, Pair, is_mesh};
-use crate::document::{Document, ItemId};
+use crate::document::{Document, ItemId, ObjectId};
 use crate::jobs::{Wake, Worker};
 
 /// Two objects, tested with nothing left out.
@@ -100,6 +99,8 @@ impl Study {
 pub struct Inspection {
     pub projection: Projection,
     pair: Option<Pair>,
+    /// The deepest overlap of the selected object, when it was last looked at.
+    overlap: Option<Pair>,
     study: Option<Arc<Study>>,
     asked: Option<Request>,
     worker: Worker<Request, Study>,
@@ -109,12 +110,25 @@ impl Inspection {
     pub fn new(wake: Wake) -> Self {
         let work = |(): &mut (), it: Request| Study::new(it.pair, it.colliders, it.projection);
         let worker = Worker::spawn("pair", wake, work);
-        Self { projection: Projection::default(), pair: None, study: None, asked: None, worker }
+        Self {
+            projection: Projection::default(),
+            pair: None,
+            overlap: None,
+            study: None,
+            asked: None,
+            worker,
+        }
     }
 
     /// With a mesh, this may be a moment behind.
     pub fn study(&self) -> Option<&Arc<Study>> {
         self.study.as_ref()
+    }
+
+    /// Selects B alone, so that a drag moves it against A, and studies the two.
+    pub fn select(&mut self, pair: Pair, document: &mut Document, contacts: &Contacts) {
+        document.select(pair[1]);
+        (self.pair, self.overlap) = (Some(pair), deepest_of(pair[1], contacts));
     }
 
     pub fn update(&mut self, document: &Document, contacts: &Contacts) {
@@ -142,24 +156,38 @@ impl Inspection {
 
     /// Two selected objects are the pair, with the later as B. It stays while one of them alone is
     /// selected, so that it can be dragged. Any other object is paired with its deepest contact.
-    fn choose(&self, document: &Document, contacts: &Contacts) -> Option<Pair> {
+    fn choose(&mut self, document: &Document, contacts: &Contacts) -> Option<Pair> {
         let selection = document.selection();
         match selection.objects().take(3).collect::<Vec<_>>()[..] {
             [a, b] if selection.primary() == Some(ItemId::Object(a)) => Some([b, a]),
             [a, b] => Some([a, b]),
             [id] => {
-                let kept = self.pair.filter(|pair| {
+                let deepest = deepest_of(id, contacts);
+                let before = std::mem::replace(
+                    &mut self.overlap,
+                    deepest.filter(|it| depth(*it, contacts) > 0.0),
+                );
+                let Some(kept) = self.pair.filter(|pair| {
                     pair.contains(&id) && pair.iter().all(|&id| document.get(id).is_some())
-                });
-                let depth = |pair: Pair| contacts.get(pair).map_or(0.0, |contact| contact.depth);
-                let deepest = contacts.pairs_of(id).max_by(|a, b| depth(*a).total_cmp(&depth(*b)));
-                // A pair that has come apart gives way to an overlap with a third object.
-                let is_idle = |[a, b]: Pair| depth([a.min(b), a.max(b)]) == 0.0;
-                let deepest =
-                    deepest.filter(|&it| kept.is_none_or(|old| is_idle(old) && !is_idle(it)));
-                deepest.map(|[a, b]| if a == id { [b, a] } else { [a, b] }).or(kept)
+                }) else {
+                    return deepest;
+                };
+                // A pair that does not overlap gives way when the object runs into a third.
+                let is_idle = depth(kept, contacts) == 0.0;
+                self.overlap.filter(|_| is_idle && self.overlap != before).or(Some(kept))
             }
             _ => None,
         }
     }
+}
+
+/// The deepest contact of an object, with that object as B.
+fn deepest_of(id: ObjectId, contacts: &Contacts) -> Option<Pair> {
+    let by_depth = |a: &Pair, b: &Pair| depth(*a, contacts).total_cmp(&depth(*b, contacts));
+    let [a, b] = contacts.pairs_of(id).max_by(by_depth)?;
+    Some(if a == id { [b, a] } else { [a, b] })
+}
+
+fn depth([a, b]: Pair, contacts: &Contacts) -> f64 {
+    contacts.get([a.min(b), a.max(b)]).map_or(0.0, |contact| contact.depth)
 }

@@ -1,4 +1,4 @@
-//! A shape as a few lines.
+//! A shape as a few lines, or as a coat of paint.
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
@@ -6,7 +6,11 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 use voxwing_runtime::geometry::{Collider, Shape, Triangle, TriangleMesh};
 
+use crate::lab::is_mesh;
+
 const SEGMENTS: u32 = 48;
+/// Metres.
+const COAT: f64 = 0.002;
 
 /// The lines in the world. A mesh has only those of `triangle`.
 pub(super) fn edges(collider: &Collider, triangle: Option<Triangle>) -> Vec<[DVec3; 2]> {
@@ -20,6 +24,21 @@ pub(super) fn edges(collider: &Collider, triangle: Option<Triangle>) -> Vec<[DVe
     };
     let affine = collider.transform.affine();
     local.into_iter().map(|ends| ends.map(|end| affine.transform_point3(end))).collect()
+}
+
+/// Triangles that face outward, just clear of the surface. A mesh has only `triangle`, both ways up.
+pub(super) fn coat(collider: &Collider, triangle: Option<Triangle>) -> Vec<[DVec3; 3]> {
+    let reversed = |Triangle([a, b, c])| Triangle([c, b, a]);
+    let affine = collider.transform.affine();
+    let triangles: Vec<_> = match triangle {
+        Some(triangle) => vec![triangle, reversed(triangle)],
+        None if is_mesh(collider) => Vec::new(),
+        None => (collider.shape.surface().triangles())
+            .map(|triangle| triangle.transformed(&affine))
+            .map(|it| if affine.matrix3.determinant() < 0.0 { reversed(it) } else { it })
+            .collect(),
+    };
+    triangles.iter().map(|it| it.0.map(|corner| corner + it.normal() * COAT)).collect()
 }
 
 /// The edges at which the surface bends.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use voxwing_runtime::collision::tree::Activity;
+use voxwing_runtime::collision::inspect::Activity;
 
 use crate::document::{Document, Revision};
 
@@ -25,7 +25,7 @@ pub struct Health {
 
 impl Health {
     /// How many frames are remembered.
-    pub const FRAMES: usize = 180;
+    pub const FRAMES: usize = 120;
 
     /// Adds a sample if an object has changed. Still frames would only push the others out.
     pub fn update(&mut self, document: &Document) {

@@ -9,7 +9,7 @@ pub use boxes::{BoxFilter, TreeBoxes, depth_color, draw_node};
 pub use diagram::{Diagram, DiagramNode};
 pub use health::{Health, Sample};
 pub use probe::{Probe, ProbeKind, Trace, Verdict};
-pub use voxwing_runtime::collision::tree::{NodeId, NodeView};
+pub use voxwing_runtime::collision::inspect::{NodeId, NodeView};
 
 use crate::document::ObjectId;
 

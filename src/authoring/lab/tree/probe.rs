@@ -106,7 +106,8 @@ impl Probe {
     /// A probe round `center` that suits a picture `span` metres high, lying along `across`.
     pub fn new(kind: ProbeKind, center: DVec3, across: DVec3, span: f64) -> Self {
         let handles = match kind {
-            ProbeKind::Box => [center, center + span * 0.09],
+            // The corner must not be in line with the centre, or one handle would hide the other.
+            ProbeKind::Box => [center, center + across.signum().with_y(1.0) * span * 0.09],
             _ => [center - across * span * 0.35, center + across * span * 0.25],
         };
         Self { kind, handles }

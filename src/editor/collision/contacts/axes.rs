@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 use voxwing_authoring::document::Document;
 use voxwing_authoring::lab::pair::{COLORS, Study};
-use voxwing_runtime::collision::sat::{Axis, Interval};
+use voxwing_runtime::collision::inspect::{Axis, Interval};
 
 use super::{GAP, OVERLAP, TOUCH};
 use crate::editor::collision::paint::{SMALL, ink, length_text, well};

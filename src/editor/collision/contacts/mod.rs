@@ -7,7 +7,7 @@ mod overlay;
 
 use std::sync::Arc;
 
-use eframe::egui::{Context, Sense, Ui};
+use eframe::egui::{Context, Ui};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::Wake;
 use voxwing_authoring::lab::pair::Inspection;
@@ -15,7 +15,7 @@ use voxwing_authoring::lab::{Contacts, Pair};
 use voxwing_authoring::overlay::Color;
 use voxwing_runtime::geometry::Aabb;
 
-use super::paint::pane;
+use super::paint::{pane, take_rest};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::empty_state;
@@ -64,7 +64,7 @@ impl ContactsUi {
         self.inspection.update(stage, &self.contacts);
         let study = self.inspection.study().cloned();
 
-        let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        let whole = take_rest(ui);
         let edge = whole.left() + (whole.width() * 0.23).min(300.0);
         let hairline = Palette::of(ui.ctx()).hairline();
         ui.painter().vline(edge + SPACING / 2.0, whole.y_range(), hairline);
@@ -86,6 +86,10 @@ impl ContactsUi {
         let pushes = axes::heading(middle, stage, &study, may_edit);
         self.hovered_axis = axes::show(middle, &study);
         request.or(pushes.then_some(Request::PushApart(study.pair)))
+    }
+
+    pub fn select(&mut self, pair: Pair, document: &mut Document) {
+        self.inspection.select(pair, document, &self.contacts);
     }
 
     pub fn draw(&mut self, viewport: &mut Viewport, view: &View, stage: &Document) {

@@ -33,6 +33,7 @@ struct Built {
     toward_eye: DVec3,
     fine: Arc<Drawing>,
     bold: Arc<Drawing>,
+    coats: Arc<Drawing>,
     measure: Option<[DVec3; 2]>,
 }
 
@@ -99,10 +100,12 @@ impl Overlay {
             !Arc::ptr_eq(&old.study, study) || (old.axis, old.toward_eye) != (index, toward_eye)
         });
         let built = self.built.get_or_insert_with(|| {
-            let AxisDrawing { fine, bold, measure } = AxisDrawing::new(study, axis, toward_eye);
-            let (study, fine, bold) = (Arc::clone(study), Arc::new(fine), Arc::new(bold));
-            Built { study, axis: index, toward_eye, fine, bold, measure }
+            let AxisDrawing { fine, bold, coats, measure } =
+                AxisDrawing::new(study, axis, toward_eye);
+            let [fine, bold, coats] = [fine, bold, coats].map(Arc::new);
+            Built { study: Arc::clone(study), axis: index, toward_eye, fine, bold, coats, measure }
         });
+        viewport.draw(&built.coats, Style::DEPTH_TESTED.one_sided());
         viewport.draw(&built.fine, Style::X_RAY.width(1.5));
         viewport.draw(&built.bold, Style::ON_TOP.width(4.0));
 

@@ -6,13 +6,14 @@ mod probe;
 
 use std::sync::Arc;
 
-use eframe::egui::{Sense, Slider, Ui};
+use eframe::egui::{Slider, Ui};
 use voxwing_authoring::document::{Document, ObjectId, Revision};
 use voxwing_authoring::lab::tree::{BoxFilter, Health, NodeId, TreeBoxes, depth_color, draw_node};
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 use voxwing_authoring::view::Camera;
 use voxwing_runtime::geometry::Aabb;
 
+use super::paint::take_rest;
 use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::empty_state;
 use diagram::DiagramUi;
@@ -85,7 +86,7 @@ impl TreeUi {
             empty_state(ui, "The tree is empty. Each object that you add becomes a leaf.");
             return None;
         }
-        let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        let whole = take_rest(ui);
         let (left, right) = whole.split_left_right_at_x(whole.right() - plots::width(whole));
         plots::show(ui, right, &self.health);
         let left = left.with_max_x(left.right() - plots::GAP);

@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, summary: &mut Summary) {
         widgets::section(ui, "Arrange");
         ui.horizontal_wrapped(|ui| {
             use Action::*;
-            for action in [Group, Ungroup, DropToSurface, SnapToGrid, FitVolume] {
+            for action in [Group, Ungroup, DropToSurface, PushApart, SnapToGrid, FitVolume] {
                 form.menus.button(ui, action);
             }
         });

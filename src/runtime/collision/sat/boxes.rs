@@ -67,6 +67,7 @@ impl OrientedBox {
     }
 
     /// All 15 axes, with the shadows measured from this box's centre.
+    #[doc(hidden)]
     pub fn axes(&self, other: &Self) -> [Axis; 15] {
         let pair = Pair::new(self, other);
         let groups =

@@ -10,17 +10,17 @@
 //!
 //! Touching counts as contact. A normal points from the first shape, `a`, toward the second, `b`.
 
-mod axis;
+pub(super) mod axis;
 mod box_triangle;
 mod boxes;
 mod points;
-mod polygons;
+pub(super) mod polygons;
 mod polytopes;
 
-pub use axis::{Axis, Interval, Source};
+pub(crate) use axis::{Axis, Interval, Source};
 pub use box_triangle::box_touches_triangle;
 pub use boxes::OrientedBox;
-pub use polygons::{polygon_axes, polygon_contact};
+pub use polygons::polygon_contact;
 pub(super) use polytopes::Polytope;
 
 /// Edges are parallel when the squared sine of their angle is below this. Their cross product is

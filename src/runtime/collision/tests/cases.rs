@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DVec3, UVec3, dvec3};
 
 use super::random::{FAR, as_mesh, moved};
-use crate::collision::sat::Source;
-use crate::collision::{contact, explain};
+use crate::collision::contact;
+use crate::collision::inspect::{Source, explain};
 use crate::geometry::{
     Aabb, Collider, ConvexHull, Shape, Transform, TriangleMesh, VoxelMap, rotation_from_degrees,
 };

@@ -7,9 +7,10 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::random::{self, FAR, as_mesh, moved, placed};
 use crate::collision::convex::Convex;
+use crate::collision::inspect::explain;
 use crate::collision::mesh::Part;
 use crate::collision::sat::{OrientedBox, box_touches_triangle};
-use crate::collision::{Contact, contact, explain, gjk};
+use crate::collision::{Contact, contact, gjk};
 use crate::geometry::{Collider, ConvexHull, Shape, Transform, Triangle, TriangleMesh};
 
 fn triangles(collider: &Collider) -> Vec<Triangle> {

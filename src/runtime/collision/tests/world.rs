@@ -29,8 +29,6 @@ fn contacts_and_rays_match_testing_everything() {
             .filter_map(|(a, b, found)| Some((a, b, found?)))
             .collect();
         assert_eq!(world.contacts(), expected);
-        let of_changed = expected.iter().filter(|found| found.0 == changed || found.1 == changed);
-        assert_eq!(world.contacts_of(changed).len(), of_changed.count());
 
         let ray = Ray::new(random::point(&mut rng, 5.0), random::point(&mut rng, 1.0));
         let nearest = (all.iter().filter(|(id, _)| *id % 4 != 0))

@@ -73,7 +73,7 @@ impl AabbTree {
             let before = self.pairs[branch];
             self.improve(branch);
             let after = &self.pairs[branch];
-            if after.height == before.height && after.bounds() == before.bounds() {
+            if after.height() == before.height() && after.bounds() == before.bounds() {
                 break;
             }
             branch = self.parent(branch);

@@ -34,17 +34,20 @@ pub struct NodeView<'a> {
 
 impl AabbTree {
     /// The top node, unless the tree is empty.
+    #[doc(hidden)]
     pub fn root(&self) -> Option<NodeView<'_>> {
         (!self.is_empty()).then(|| self.view(Slot::ROOT))
     }
 
     /// The steps from the root to the deepest leaf.
+    #[doc(hidden)]
     pub fn height(&self) -> u32 {
         self.root().map_or(0, |root| root.height())
     }
 
     /// The surface area of all branches over that of the root: about how many branches a ray
     /// through the whole scene has to open. Lower is better. This reads every node.
+    #[doc(hidden)]
     pub fn cost(&self) -> f64 {
         let total = self.branch_area();
         if total > 0.0 { f64::from(total / self.pairs[Slot::ROOT].bounds().area()) } else { 0.0 }
@@ -59,6 +62,7 @@ impl AabbTree {
     }
 
     /// The work done since the tree was made.
+    #[doc(hidden)]
     pub fn activity(&self) -> Activity {
         self.activity
     }
@@ -81,7 +85,7 @@ impl AabbTree {
 impl NodeView<'_> {
     /// What to ask for to find this node again after the tree has changed.
     pub fn id(&self) -> NodeId {
-        let branch = || NodeId::Branch(self.tree.pairs[self.slot].link);
+        let branch = || NodeId::Branch(self.tree.pairs[self.slot].link());
         self.leaf().map_or_else(branch, |(id, _)| NodeId::Leaf(id))
     }
 
@@ -92,7 +96,7 @@ impl NodeView<'_> {
 
     /// The steps down to the deepest leaf below; 0 for a leaf.
     pub fn height(&self) -> u32 {
-        self.tree.pairs[self.slot].height
+        self.tree.pairs[self.slot].height()
     }
 
     /// The branch above, unless this is the root.
@@ -110,7 +114,7 @@ impl NodeView<'_> {
     /// The object's id and its own, tight box, if this is a leaf.
     pub fn leaf(&self) -> Option<(u32, Aabb)> {
         let node = &self.tree.pairs[self.slot];
-        let entry = node.is_leaf().then(|| &self.tree.entries[node.link as usize])?;
+        let entry = node.is_leaf().then(|| &self.tree.entries[node.link() as usize])?;
         Some((entry.id, entry.tight))
     }
 }

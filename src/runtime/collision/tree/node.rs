@@ -74,22 +74,33 @@ fn clean(corner: Vec3A) -> Vec3A {
     Vec3A::select(glam::BVec3A::new(true, true, true), corner, Vec3A::ZERO)
 }
 
-/// A leaf or a branch. The integers sit in the fourth lanes of the two corners.
+/// A leaf or a branch: the corners of its box, each with the bits of an integer in its fourth lane.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
+#[repr(align(32))]
 pub(super) struct Node {
-    min: [f32; 3],
-    /// For a leaf, its entry; for a branch, the pair of its children.
-    pub link: u32,
-    max: [f32; 3],
-    /// The steps down to the deepest leaf: 0 for a leaf.
-    pub height: u32,
+    min_and_link: Vec4,
+    max_and_height: Vec4,
 }
 
 impl Node {
     #[inline]
     pub fn new(bounds: Bounds, link: u32, height: u32) -> Self {
-        Self { min: bounds.min.to_array(), link, max: bounds.max.to_array(), height }
+        Self {
+            min_and_link: bounds.min.extend(f32::from_bits(link)),
+            max_and_height: bounds.max.extend(f32::from_bits(height)),
+        }
+    }
+
+    /// For a leaf, its entry; for a branch, the pair of its children.
+    #[inline]
+    pub fn link(&self) -> u32 {
+        self.min_and_link.w.to_bits()
+    }
+
+    /// The steps down to the deepest leaf: 0 for a leaf.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.max_and_height.w.to_bits()
     }
 
     #[inline]
@@ -99,27 +110,26 @@ impl Node {
 
     #[inline]
     pub fn is_leaf(&self) -> bool {
-        self.height == 0
+        self.height() == 0
     }
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        // Reading the integer along with the corner, and then ignoring it, makes this one load.
-        let load = |[x, y, z]: [f32; 3], spare: u32| {
-            Vec3A::from_vec4(Vec4::new(x, y, z, f32::from_bits(spare)))
-        };
-        Bounds { min: load(self.min, self.link), max: load(self.max, self.height) }
+        Bounds {
+            min: Vec3A::from_vec4(self.min_and_link),
+            max: Vec3A::from_vec4(self.max_and_height),
+        }
     }
 
     /// One coordinate of [`Bounds::center`].
     #[inline]
     pub fn center_on(&self, axis: usize) -> f32 {
-        self.min[axis] + self.max[axis]
+        self.min_and_link[axis] + self.max_and_height[axis]
     }
 
     #[inline]
     pub fn children(&self) -> [Slot; 2] {
-        Slot::both_of(self.link)
+        Slot::both_of(self.link())
     }
 }
 
@@ -180,9 +190,9 @@ impl AabbTree {
     pub(super) fn place(&mut self, slot: Slot, node: Node) {
         self.pairs[slot] = node;
         if node.is_leaf() {
-            self.entries[node.link as usize].leaf = slot;
+            self.entries[node.link() as usize].leaf = slot;
         } else {
-            self.parents[node.link as usize] = slot;
+            self.parents[node.link() as usize] = slot;
         }
     }
 
@@ -198,12 +208,12 @@ impl AabbTree {
     #[inline]
     pub(super) fn branch_over(&self, pair: u32) -> Node {
         let [left, right] = &self.pairs[pair as usize].0;
-        Node::new(left.bounds().union(right.bounds()), pair, left.height.max(right.height) + 1)
+        Node::new(left.bounds().union(right.bounds()), pair, left.height().max(right.height()) + 1)
     }
 
     /// Makes a branch's box and height agree with its children's.
     #[inline]
     pub(super) fn refit(&mut self, branch: Slot) {
-        self.pairs[branch] = self.branch_over(self.pairs[branch].link);
+        self.pairs[branch] = self.branch_over(self.pairs[branch].link());
     }
 }

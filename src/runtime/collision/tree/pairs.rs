@@ -59,7 +59,8 @@ impl AabbTree {
     pub fn for_each_pair(&self, mut visit: impl FnMut(u32, u32)) {
         let (mut pending, mut round) = (Pending::default(), Vec::new());
         let count = self.pairs.len() as u32;
-        for first in (1..count).step_by(ROUND) {
+        // A build puts descendants after their ancestors. Going backward, they are still in the cache.
+        for first in (1..count).step_by(ROUND).rev() {
             pending.make_room(ROUND);
             for pair in first..count.min(first + ROUND as u32) {
                 let [left, right] = self.with_slots(pair);
@@ -98,8 +99,8 @@ impl AabbTree {
                 let leaf = &self.pairs[Slot(slot)];
                 for child in &self.pairs[pair as usize].0 {
                     let overlaps = leaf.bounds().overlaps(child.bounds());
-                    pending.mixed.push_if(overlaps & !child.is_leaf(), [slot, child.link]);
-                    pending.leaves.push_if(overlaps & child.is_leaf(), [leaf.link, child.link]);
+                    pending.mixed.push_if(overlaps & !child.is_leaf(), [slot, child.link()]);
+                    pending.leaves.push_if(overlaps & child.is_leaf(), [leaf.link(), child.link()]);
                 }
             }
         }
@@ -122,10 +123,13 @@ impl Pending {
     #[inline(always)]
     fn offer(&mut self, (slot_a, a): (Slot, &Node), (slot_b, b): (Slot, &Node)) {
         let overlaps = a.bounds().overlaps(b.bounds());
-        let mixed =
-            std::hint::select_unpredictable(a.is_leaf(), [slot_a.0, b.link], [slot_b.0, a.link]);
-        self.branches.push_if(overlaps & !a.is_leaf() & !b.is_leaf(), [a.link, b.link]);
+        let mixed = std::hint::select_unpredictable(
+            a.is_leaf(),
+            [slot_a.0, b.link()],
+            [slot_b.0, a.link()],
+        );
+        self.branches.push_if(overlaps & !a.is_leaf() & !b.is_leaf(), [a.link(), b.link()]);
         self.mixed.push_if(overlaps & (a.is_leaf() != b.is_leaf()), mixed);
-        self.leaves.push_if(overlaps & a.is_leaf() & b.is_leaf(), [a.link, b.link]);
+        self.leaves.push_if(overlaps & a.is_leaf() & b.is_leaf(), [a.link(), b.link()]);
     }
 }

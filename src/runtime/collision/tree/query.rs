@@ -62,6 +62,7 @@ impl AabbTree {
 
     /// The walk of every query, with a test of the caller's own: `enter` sees each node that is
     /// reached, and the children of those for which it returns true are reached next.
+    #[doc(hidden)]
     pub fn traverse<'a>(&'a self, mut enter: impl FnMut(NodeView<'a>) -> bool) {
         self.walk(|slot, _| enter(self.view(slot)), |_| {});
     }
@@ -70,14 +71,14 @@ impl AabbTree {
     fn walk(&self, mut enter: impl FnMut(Slot, &Node) -> bool, mut reach: impl FnMut(&Entry)) {
         let mut stack = Stack::new();
         let root = &self.pairs[Slot::ROOT];
-        stack.push_if(!self.is_empty() && enter(Slot::ROOT, root), (root.link, root.is_leaf()));
+        stack.push_if(!self.is_empty() && enter(Slot::ROOT, root), (root.link(), root.is_leaf()));
         while let Some((link, is_leaf)) = stack.pop() {
             if is_leaf {
                 reach(&self.entries[link as usize]);
                 continue;
             }
             for (slot, child) in Slot::both_of(link).into_iter().zip(&self.pairs[link as usize].0) {
-                stack.push_if(enter(slot, child), (child.link, child.is_leaf()));
+                stack.push_if(enter(slot, child), (child.link(), child.is_leaf()));
             }
         }
     }
@@ -98,7 +99,7 @@ impl AabbTree {
             }
             let node = &self.pairs[Slot(slot)];
             if node.is_leaf() {
-                let entry = &self.entries[node.link as usize];
+                let entry = &self.entries[node.link() as usize];
                 if ray.enters(&entry.tight, max_distance).is_some()
                     && let Some(distance) = visit(entry.id)
                 {

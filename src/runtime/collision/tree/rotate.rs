@@ -40,7 +40,7 @@ impl AabbTree {
     pub(super) fn balance(&mut self, branch: Slot) -> bool {
         let [left, right] = self.pairs[branch].children();
         let is_lopsided =
-            self.pairs[left].height.abs_diff(self.pairs[right].height) > MAX_IMBALANCE;
+            self.pairs[left].height().abs_diff(self.pairs[right].height()) > MAX_IMBALANCE;
         if is_lopsided {
             self.sink_short_side(branch);
         }
@@ -58,7 +58,7 @@ impl AabbTree {
 
     fn taller_child(&self, branch: Slot) -> Slot {
         let [left, right] = self.pairs[branch].children();
-        if self.pairs[left].height >= self.pairs[right].height { left } else { right }
+        if self.pairs[left].height() >= self.pairs[right].height() { left } else { right }
     }
 
     /// The uncle and nephew whose swap saves the most area and keeps the balance.
@@ -76,8 +76,9 @@ impl AabbTree {
                     (&self.pairs[nephew_slot], &self.pairs[nephew_slot.sibling()]);
                 let saving = area - uncle.bounds().union(other.bounds()).area();
                 if saving > best_saving
-                    && uncle.height.abs_diff(other.height) <= MAX_IMBALANCE
-                    && nephew.height.abs_diff(uncle.height.max(other.height) + 1) <= MAX_IMBALANCE
+                    && uncle.height().abs_diff(other.height()) <= MAX_IMBALANCE
+                    && nephew.height().abs_diff(uncle.height().max(other.height()) + 1)
+                        <= MAX_IMBALANCE
                 {
                     (best, best_saving) = (Some((uncle_slot, nephew_slot)), saving);
                 }

@@ -14,8 +14,10 @@ const STEPS_AHEAD: f64 = 4.0;
 /// A fattened box with this many times the area of a fresh one is renewed. Otherwise an object that
 /// has stopped or shrunk would draw needless queries for ever.
 const STALE_AREA: f32 = 4.0;
-/// Reinserting one leaf takes about as long as sweeping this many.
-const SWEEP_SHARE: usize = 32;
+/// Once one box in this many moves, a sweep of the whole tree is quicker than their reinsertions.
+const SWEEP_SHARE: usize = 8;
+/// A smaller tree is quick either way.
+const LEAST_SWEPT: usize = 512;
 /// The growth of the branches' area at which a swept tree is built afresh.
 const WORN: f32 = 1.3;
 
@@ -23,30 +25,37 @@ impl AabbTree {
     /// Gives a proxy a new box. `displacement` is how far it is expected to move by the next update,
     /// or zero. Returns whether its leaf had to be reinserted.
     pub fn update(&mut self, proxy: Proxy, bounds: Aabb, displacement: DVec3) -> bool {
-        let renewed = self.record_move(proxy, &bounds, displacement);
-        renewed.inspect(|&leaf| self.reinsert(leaf)).is_some()
+        let Some(leaf) = self.leaf_of(proxy) else {
+            return false;
+        };
+        self.entries[proxy.0 as usize].tight = bounds;
+        let (old, fresh) = (self.pairs[leaf].bounds(), self.fattened(&bounds, displacement));
+        if old.contains(Bounds::around(&bounds)) && old.area() <= STALE_AREA * fresh.area() {
+            return false;
+        }
+        self.detach(leaf);
+        self.attach(Node::leaf(fresh, proxy));
+        self.activity.reinsertions += 1;
+        true
     }
 
     /// [`update`](Self::update) for many proxies, and much quicker where a large share of them move.
     ///
     /// Then the leaves stay where they are in the tree, and one sweep refits and rotates all the
     /// branches. That slowly wears the tree, so it is built afresh once its cost has risen too far.
-    pub fn update_many(&mut self, moves: impl IntoIterator<Item = (Proxy, Aabb, DVec3)>) {
-        let mut moves = moves.into_iter();
-        let is_few =
-            |count: usize, len: usize| count <= len / SWEEP_SHARE || len < SWEEP_SHARE * 16;
-        let expected = moves.size_hint().0;
-        let mut renewed =
-            if is_few(expected / STEPS_AHEAD as usize, self.len()) { 0 } else { expected };
-        while is_few(renewed, self.len()) {
-            let Some((proxy, bounds, displacement)) = moves.next() else {
-                return;
-            };
-            renewed += usize::from(self.update(proxy, bounds, displacement));
+    pub fn update_many(&mut self, moves: impl ExactSizeIterator<Item = (Proxy, Aabb, DVec3)>) {
+        if moves.len() < self.len() / SWEEP_SHARE || self.len() < LEAST_SWEPT {
+            for (proxy, bounds, displacement) in moves {
+                self.update(proxy, bounds, displacement);
+            }
+            return;
         }
-        for (proxy, bounds, displacement) in moves {
-            if let Some(leaf) = self.record_move(proxy, &bounds, displacement) {
-                self.pairs[self.entries[leaf.link as usize].leaf] = leaf;
+        // The sweep visits every branch whether or not a leaf has changed, so fattening would save
+        // nothing here, and would make every query slower.
+        for (proxy, bounds, _) in moves {
+            if let Some(leaf) = self.leaf_of(proxy) {
+                self.entries[proxy.0 as usize].tight = bounds;
+                self.pairs[leaf] = Node::leaf(Bounds::around(&bounds), proxy);
             }
         }
         self.sweep(Slot::ROOT);
@@ -56,23 +65,6 @@ impl AabbTree {
             self.build(self.leaves());
             self.activity.rebuilds += 1;
         }
-    }
-
-    /// Stores the tight box, and returns a new leaf if the old one no longer suits.
-    #[inline]
-    fn record_move(&mut self, proxy: Proxy, bounds: &Aabb, displacement: DVec3) -> Option<Node> {
-        let old = self.pairs[self.leaf_of(proxy)?].bounds();
-        self.entries[proxy.0 as usize].tight = *bounds;
-        let fresh = self.fattened(bounds, displacement);
-        let suits =
-            old.contains(Bounds::around(bounds)) & (old.area() <= STALE_AREA * fresh.area());
-        self.activity.reinsertions += u64::from(!suits);
-        (!suits).then(|| Node::leaf(fresh, proxy))
-    }
-
-    fn reinsert(&mut self, leaf: Node) {
-        self.detach(self.entries[leaf.link as usize].leaf);
-        self.attach(leaf);
     }
 
     /// Refits and rotates every branch, children first.

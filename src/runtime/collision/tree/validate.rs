@@ -9,6 +9,7 @@ impl AabbTree {
     ///
     /// # Errors
     /// Describes the first rule that is broken.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {
         let mut pending = Vec::from_iter((!self.is_empty()).then_some(Slot::ROOT));
         let (mut leaves, mut branches) = (0, 0);
@@ -38,19 +39,19 @@ impl AabbTree {
         };
         let node = &self.pairs[slot];
         if node.is_leaf() {
-            let entry = &self.entries[node.link as usize];
+            let entry = &self.entries[node.link() as usize];
             return first_broken(&[
                 (entry.leaf == slot, "its entry points elsewhere"),
                 (node.bounds().contains(Bounds::around(&entry.tight)), "its object sticks out"),
             ]);
         }
-        let fitted = self.branch_over(node.link);
+        let fitted = self.branch_over(node.link());
         let [left, right] = node.children();
-        let imbalance = self.pairs[left].height.abs_diff(self.pairs[right].height);
+        let imbalance = self.pairs[left].height().abs_diff(self.pairs[right].height());
         first_broken(&[
             (self.parent(left) == slot, "its children have another parent"),
             (node.bounds() == fitted.bounds(), "its box does not fit its children"),
-            (node.height == fitted.height, "its height is wrong"),
+            (node.height() == fitted.height(), "its height is wrong"),
             (imbalance <= MAX_IMBALANCE, "one side is too tall"),
         ])
     }
