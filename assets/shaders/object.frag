@@ -1,7 +1,11 @@
 uniform vec4 selection;
 uniform float edgeStrength;
+uniform float shadowStrength;
+uniform sampler2DShadow shadowMap;
 
-in vec3 color;
+in vec3 sunlit;
+in vec3 shadowed;
+in vec3 inShadowMap;
 in vec3 fromEdges;
 in float cut;
 out vec4 pixel;
@@ -9,6 +13,11 @@ out vec4 pixel;
 const vec3 CUT_LINE = vec3(0.95, 0.42, 0.3);
 
 void main() {
+    // Shadows fade out toward the rim of their map.
+    vec3 fromRim = 1.0 - abs(inShadowMap);
+    float reach = clamp(8.0 * min(fromRim.x, min(fromRim.y, fromRim.z)), 0.0, shadowStrength);
+    vec3 color = mix(sunlit, shadowed, reach * (1.0 - texture(shadowMap, inShadowMap * 0.5 + 0.5)));
+
     // Outlining in the face itself hides an edge exactly when its face is hidden.
     vec3 perPoint = fwidth(fromEdges) * pixelsPerPoint + 1e-7;
     float width = 1.0 + selection.a;

@@ -6,6 +6,10 @@ uniform vec4 haze;
 uniform float exposure;
 uniform float mirrored;
 uniform float capped;
+uniform vec3 towardSun;
+uniform mat3 toShadow;
+uniform vec3 shadowCenter;
+uniform float shadowStandoff;
 
 in vec3 position;
 in vec4 normalAndEdges; // bit i of w: the edge opposite corner i is no crease
@@ -14,15 +18,27 @@ in vec4 row1;
 in vec4 row2;
 in vec4 paint;
 
-out vec3 color;
+out vec3 sunlit;
+out vec3 shadowed;
+out vec3 inShadowMap;
 out vec3 fromEdges;
 out float cut;
 
-const vec3 KEY_DIRECTION = vec3(0.48, 0.78, 0.40);
-const vec3 KEY = vec3(0.56, 0.51, 0.43);
-const vec3 SKY = vec3(0.34, 0.39, 0.48);
-const vec3 GROUND = vec3(0.13, 0.12, 0.13);
+const vec3 SUN = vec3(0.92, 0.78, 0.58);
+const vec3 SKY = vec3(0.30, 0.37, 0.52);
+const vec3 GROUND = vec3(0.13, 0.12, 0.14);
 const float HEADLIGHT = 0.2;
+
+vec3 lit(vec3 light, vec3 point, float facing, bool isSmooth) {
+    vec3 base = mix(paint.rgb, selection.rgb, 0.25 * selection.a);
+    vec3 color = base * pow(light * exposure, vec3(1.0 / 2.2));
+    if (facing < 0.0 && capped > 0.5) {
+        color = base * 0.45 * exposure;
+    }
+    color = mix(color, haze.rgb, 0.45 * smoothstep(-0.2, 3.0, pastPivot(point)) * (1.0 - orthographic));
+    float rim = isSmooth ? selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0) : 0.0;
+    return mix(color, selection.rgb, rim);
+}
 
 void main() {
     vec4 local = vec4(position, 1.0);
@@ -39,18 +55,10 @@ void main() {
         // A cut solid's bottom must win against the floor on which it stands.
         point = lifted(point, 0.0004 * capped);
     }
-    vec3 light = mix(GROUND, SKY, normal.y * 0.5 + 0.5)
-        + KEY * max(dot(normal, KEY_DIRECTION), 0.0)
-        + HEADLIGHT * abs(facing);
-    vec3 base = mix(paint.rgb, selection.rgb, 0.4 * selection.a);
-    color = base * pow(light * exposure, vec3(1.0 / 2.2));
-    if (facing < 0.0 && capped > 0.5) {
-        color = base * 0.45 * exposure;
-    }
-    color = mix(color, haze.rgb, 0.45 * smoothstep(-0.2, 3.0, pastPivot(point)) * (1.0 - orthographic));
-    if (isSmooth) {
-        color = mix(color, selection.rgb, selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0));
-    }
+    vec3 ambient = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + HEADLIGHT * abs(facing);
+    shadowed = lit(ambient, point, facing, isSmooth);
+    sunlit = lit(ambient + SUN * max(dot(normal, towardSun), 0.0), point, facing, isSmooth);
+    inShadowMap = toShadow * (point - shadowCenter + normal * shadowStandoff);
 
     // Barycentric coordinates, each raised far from 0 where its edge is not to be outlined.
     ivec3 bits = ivec3(1, 2, 4);

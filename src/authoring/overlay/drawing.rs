@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use voxwing_runtime::geometry::Aabb;
 
 use super::Color;
@@ -67,12 +67,23 @@ pub struct Vertices {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     origin: Option<DVec3>,
+    to_cells: Option<DMat3>,
     lines: Vertices,
     opaque: Vertices,
     translucent: Vertices,
 }
 
 impl Drawing {
+    /// An empty drawing whose opaque faces will be ruled into cubes, one with a corner at `origin`.
+    pub(super) fn ruled(origin: DVec3, to_cells: DMat3) -> Self {
+        Self { origin: Some(origin), to_cells: Some(to_cells), ..Self::default() }
+    }
+
+    /// In a ruled drawing, carries an offset from the origin to a count of cubes along each axis.
+    pub fn to_cells(&self) -> Option<DMat3> {
+        self.to_cells
+    }
+
     pub fn origin(&self) -> DVec3 {
         self.origin.unwrap_or_default()
     }
@@ -98,7 +109,7 @@ impl Drawing {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.origin.is_none()
+        self.line_count() + self.triangle_count() == 0
     }
 
     /// The lines, back in world space.
@@ -250,8 +261,8 @@ fn cube_corners(cube: &DAffine3) -> [DVec3; 8] {
 
 /// A fixed light from above, slanted so that no two faces of a box look alike.
 pub(super) fn shade(color: Color, normal: DVec3) -> Color {
-    let light = normal.normalize_or_zero().dot(DVec3::new(0.22, 0.86, 0.46));
-    color.darkened((0.72 + 0.28 * light) as f32)
+    let light = normal.normalize_or_zero().dot(DVec3::new(0.42, 0.89, 0.18));
+    color.darkened((0.66 + 0.34 * light) as f32)
 }
 
 #[cfg(test)]

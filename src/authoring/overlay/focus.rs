@@ -52,6 +52,7 @@ impl Focus {
             section: self.section,
             eye: grid.to_local(eye),
             point: grid.to_local(self.point),
+            picture_height: self.camera.height_at(self.point) / grid.voxel_size(),
             standoff: if self.camera.pose.orthographic {
                 self.camera.pose.distance / grid.voxel_size()
             } else {
@@ -68,6 +69,7 @@ pub(super) struct Lens {
     section: Section,
     eye: DVec3,
     point: DVec3,
+    picture_height: f64,
     /// Added to every distance from the eye.
     standoff: f64,
 }
@@ -82,9 +84,14 @@ impl Lens {
             && !(self.section.hides(world.min) && self.section.hides(world.max))
     }
 
-    /// In voxels, from a box to the nearer of the eye and the point looked at.
+    /// In voxels, from a box to the point looked at.
     pub fn distance(&self, bounds: &Aabb) -> f64 {
-        gap(self.eye, bounds).min(gap(self.point, bounds))
+        gap(self.point, bounds)
+    }
+
+    /// How much of the picture's height a length, in voxels, takes at the point looked at.
+    pub fn share_of_picture(&self, length: f64) -> f64 {
+        length / self.picture_height
     }
 
     /// In proportion to how large a length, in voxels, looks at the nearest part of a box.

@@ -37,7 +37,7 @@ impl<'a> Structure<'a> {
     pub fn leaves(&self, budget: usize) -> Part {
         let is_leaf = |link| self.layers.leaf(link).is_some();
         self.by_layer(&[0], budget, is_leaf, |links, drawing| {
-            self.outline(links, LEAF_COLOR.alpha(0.85), drawing)
+            self.outline(links, LEAF_COLOR.alpha(self.opacity(0)), drawing)
         })
     }
 
@@ -50,7 +50,8 @@ impl<'a> Structure<'a> {
                 let layer = links.first().map(|link| link.layer());
                 self.outline(
                     links,
-                    layer_color(layer, self.lens.grid.layers()).alpha(0.8),
+                    layer_color(layer, self.lens.grid.layers())
+                        .alpha(self.opacity(layer.unwrap_or(0))),
                     drawing,
                 );
             },
@@ -66,6 +67,12 @@ impl<'a> Structure<'a> {
         self.by_layer(&self.shown_layers(), budget, is_open, |links, drawing| {
             links.iter().for_each(|&link| self.draw_links(link, drawing));
         })
+    }
+
+    /// The closer together a layer's lines look, the fainter they are, so they never make a wall.
+    fn opacity(&self, layer: u8) -> f32 {
+        let share = self.lens.share_of_picture(f64::from(4_u32 << layer)) as f32;
+        if self.switches.keep_to_slice() { 0.9 } else { (18.0 * share).clamp(0.24, 0.75) }
     }
 
     /// From the coarsest, so that what a sparse layer leaves of its share goes to the denser ones.
@@ -88,7 +95,9 @@ impl<'a> Structure<'a> {
         let mut part = Part::default();
         for (done, &layer) in shown.iter().enumerate() {
             let share = budget / (shown.len() - done);
-            let mut most = share / LINES_PER_NODE;
+            // Lattices seen through one another turn to fog long before the budget is spent.
+            let overlaid = if self.switches.keep_to_slice() { 1 } else { shown.len().div_ceil(2) };
+            let mut most = share / LINES_PER_NODE / overlaid;
             let links = self.nearest(layer, most + 1, &wanted);
             let drawing = loop {
                 let mut drawing = Drawing::default();
@@ -99,7 +108,7 @@ impl<'a> Structure<'a> {
                 most = most * 2 / 3;
             };
             part.is_reduced |= links.len() > most;
-            budget -= drawing.line_count().max(most.min(links.len()) * LINES_PER_NODE);
+            budget -= drawing.line_count().max(most.min(links.len()) * LINES_PER_NODE * overlaid);
             // Coarse lines are drawn last, over the fine ones that they coincide with.
             part.drawings.insert(0, Arc::new(drawing));
         }
@@ -128,7 +137,7 @@ impl<'a> Structure<'a> {
 
     fn distance_if_shown(&self, bounds: &Aabb) -> Option<f64> {
         let (grid, switches) = (&self.lens.grid, self.switches);
-        if switches.only_at_slice && switches.slice.enabled {
+        if switches.keep_to_slice() {
             let (axis, position) = switches.slice.in_grid(grid);
             if !(bounds.min[axis]..bounds.max[axis]).contains(&position) {
                 return None;
@@ -150,16 +159,17 @@ impl<'a> Structure<'a> {
 
     fn draw_links(&self, link: Link, drawing: &mut Drawing) {
         let center = |link| center_of(self.layers, &self.lens.grid, link);
+        let opacity = self.opacity(link.layer());
         for (slot, neighbour) in self.layers.node(link).neighbours().into_iter().enumerate() {
             match neighbour {
                 // Many of these meet at one centre, so they fade on the way.
                 Some(coarser) if coarser.layer() > link.layer() => {
-                    let colors = [0.9, 0.12].map(|opacity| COARSER_LINK_COLOR.alpha(opacity));
+                    let colors = [1.0, 0.15].map(|share| COARSER_LINK_COLOR.alpha(share * opacity));
                     drawing.gradient_line(center(link), center(coarser), colors);
                 }
                 // A childless neighbour on the low side draws this line itself.
                 Some(peer) if slot % 2 == 0 || self.layers.node(peer).first_child().is_some() => {
-                    drawing.line(center(link), center(peer), LINK_COLOR.alpha(0.7));
+                    drawing.line(center(link), center(peer), LINK_COLOR.alpha(opacity));
                 }
                 _ => {}
             }

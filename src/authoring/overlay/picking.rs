@@ -89,6 +89,7 @@ pub fn pick_node(
         // A hair past the face is in the blocked voxel; a floor on the volume's face has only before.
         let on_solid =
             voxel_at(grid, &local, to_solid + 1e-3).or(voxel_at(grid, &local, to_solid - 1e-3));
+        let on_solid = on_solid.map(|voxel| skin_before(octree, &local, to_solid).unwrap_or(voxel));
         [(to_slice, on_slice), (to_solid, on_solid)].into_iter().filter_map(
             move |(distance, voxel)| {
                 Some((
@@ -99,6 +100,14 @@ pub fn pick_node(
         )
     });
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, address)| address)
+}
+
+/// An agent's radius buries a surface in blocked voxels. This is the outermost of them on the way
+/// back along a ray from `distance`, where the leaves are.
+fn skin_before(octree: &Octree, local: &Ray, distance: f64) -> Option<UVec3> {
+    let back = (0..).map(|steps| distance - 1e-3 - 0.5 * f64::from(steps));
+    let voxels = back.map_while(|distance| voxel_at(octree.grid(), local, distance));
+    voxels.take_while(|&voxel| octree.is_blocked(voxel)).last()
 }
 
 fn to_local(grid: &Grid, ray: &Ray) -> Ray {

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DVec3, UVec3};
+use glam::{DMat3, DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
 use voxwing_runtime::svo::{Chunk, Content, Grid, Octree, Tile};
 
@@ -16,7 +16,7 @@ use super::drawing::shade;
 use super::faces::{Cells, SIDE};
 use super::{Color, Drawing};
 
-pub const BLOCKED_COLOR: Color = Color::rgb(236, 118, 92);
+pub const BLOCKED_COLOR: Color = Color::rgb(240, 136, 108);
 
 enum Source {
     /// The cells are exact, so there is nothing finer.
@@ -155,7 +155,9 @@ impl Block {
 
     pub fn drawing(&self, grid: &Grid) -> &Arc<Drawing> {
         self.drawing.get_or_init(|| {
-            let mut drawing = Drawing::default();
+            let cell = grid.voxel_size() * f64::from(self.cell_size());
+            let to_cells = DMat3::from_quat(grid.rotation().inverse()) / cell;
+            let mut drawing = Drawing::ruled(grid.to_world(self.origin.as_dvec3()), to_cells);
             for face in self.cells.faces() {
                 let [min, max] = [face.min, face.max]
                     .map(|cell| (self.origin + (cell << self.level)).as_dvec3().min(grid.extent()));

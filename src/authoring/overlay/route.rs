@@ -10,6 +10,8 @@ use crate::analysis::routes::{Answer, End, Verdict, point_below};
 use crate::document::Document;
 use crate::level::Route;
 
+const CASING: Color = Color::rgb(8, 16, 24).alpha(0.55);
+
 /// The lines of any number of routes.
 #[derive(Default)]
 pub struct RouteLines {
@@ -39,9 +41,15 @@ impl RouteLines {
         }
     }
 
-    pub fn into_drawings(self) -> [(Arc<Drawing>, Style); 3] {
-        [(self.guides, 1.5), (self.curves, 3.0), (self.selected_curves, 4.5)]
-            .map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width)))
+    /// Each line lies on a wider dark one, which sets it off from a level of any colour.
+    pub fn into_drawings(self) -> Vec<(Arc<Drawing>, Style)> {
+        let parts = [(self.guides, 1.5), (self.curves, 3.0), (self.selected_curves, 4.5)];
+        let cased = parts.into_iter().flat_map(|(drawing, width)| {
+            let mut casing = Drawing::default();
+            drawing.lines().for_each(|([from, to], _)| casing.line(from, to, CASING));
+            [(casing, width * 1.4 + 0.8), (drawing, width)]
+        });
+        cased.map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width))).collect()
     }
 }
 

@@ -14,7 +14,7 @@ use super::nodes::{children, layer_color};
 use super::pyramid::rectangle;
 use super::{Color, Drawing, Slice, SliceColoring};
 
-const OPACITY: f32 = 0.55;
+const OPACITY: f32 = 0.48;
 
 /// Free space that the plane passes through.
 struct Patch {

@@ -17,9 +17,9 @@ pub struct Switches {
     pub links: bool,
     /// Bit `n` hides the nodes and links of layer `n`.
     pub hidden_layers: u16,
-    /// Shows only the leaves, nodes and links that the slice passes through.
-    pub only_at_slice: bool,
-    /// Shows only the leaves, nodes and links within this many metres of the focus or the eye.
+    /// While the slice is on, leaves, nodes and links are shown only on it, unless this is set.
+    pub beyond_slice: bool,
+    /// Shows only the leaves, nodes and links within this many metres of the focus.
     pub max_distance: Option<f64>,
     pub detail: Detail,
     pub selected: Option<NodeAddress>,
@@ -37,6 +37,10 @@ impl Switches {
 
     pub fn show_nothing(&self) -> bool {
         !self.show_overlay() && self.selected.is_none()
+    }
+
+    pub(super) fn keep_to_slice(&self) -> bool {
+        self.slice.enabled && !self.beyond_slice
     }
 
     pub fn shows_layer(&self, layer: u8) -> bool {

@@ -41,6 +41,7 @@ pub struct Scene {
     culled_for: Option<(Pose, f64)>,
     /// `None` after a change.
     in_view: Option<Arc<[Arc<Batch>]>>,
+    all: Option<Arc<[Arc<Batch>]>>,
     volumes: [Arc<Drawing>; 2],
 }
 
@@ -82,6 +83,12 @@ impl Scene {
         [(edges, Style::DEPTH_TESTED), (brackets, Style::X_RAY.width(2.0))]
     }
 
+    /// Every batch: the same `Arc` for as long as nothing changes.
+    pub fn batches(&mut self) -> Arc<[Arc<Batch>]> {
+        let all = || self.pages.iter().filter_map(|page| page.batch.clone()).collect();
+        Arc::clone(self.all.get_or_insert_with(all))
+    }
+
     /// The batches of which some object may be seen: the same `Arc` for as long as nothing changes.
     pub fn batches_in_view(&mut self, document: &Document, camera: &Camera) -> Arc<[Arc<Batch>]> {
         let view = Some((camera.pose, camera.aspect));
@@ -119,7 +126,7 @@ impl Scene {
                 self.retire(index);
             }
         }
-        self.in_view = None;
+        (self.in_view, self.all) = (None, None);
         self.models.prune();
     }
 

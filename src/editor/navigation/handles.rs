@@ -63,14 +63,25 @@ fn stalk_tip(view: &View, point: DVec3) -> Option<Pos2> {
     (up.length() > 0.15).then(|| foot + up.normalized() * STALK)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Plain,
+    Lit,
+    /// Behind a wall: smaller, and without its white rim.
+    Hidden,
+}
+
 /// A start is a dot, and a goal a square.
-pub(super) fn paint_end(view: &View, end: End, point: DVec3, fill: Color32, is_lit: bool) {
+pub(super) fn paint_end(view: &View, end: End, point: DVec3, fill: Color32, look: Look) {
     let Some(center) = view.to_screen(point) else {
         return;
     };
-    let radius = RADIUS + if is_lit { 1.5 } else { 0.0 };
-    for (radius, color) in
-        [(radius + 2.5, DARK.chrome), (radius + 1.2, Color32::WHITE), (radius - 0.5, fill)]
+    let (radius, rim) = match look {
+        Look::Plain => (RADIUS, Color32::WHITE),
+        Look::Lit => (RADIUS + 1.5, Color32::WHITE),
+        Look::Hidden => (RADIUS - 2.0, DARK.chrome),
+    };
+    for (radius, color) in [(radius + 2.5, DARK.chrome), (radius + 1.2, rim), (radius - 0.5, fill)]
     {
         let square = Rect::from_center_size(center, Vec2::splat(1.8 * radius));
         match end {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::text::{LayoutJob, TextFormat};
-use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, vec2};
+use eframe::egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, Vec2, vec2};
 use voxwing_authoring::analysis::routes::Verdict;
 use voxwing_authoring::document::Document;
 
@@ -14,7 +14,7 @@ use crate::editor::widgets::short_number;
 
 /// With more routes than this, only those that are selected or wrong are labelled.
 const CROWD: usize = 8;
-const PADDING: eframe::egui::Vec2 = vec2(7.0, 3.0);
+const PADDING: Vec2 = vec2(7.0, 3.0);
 
 /// "38 µs", "4.2 ms", "1.3 s".
 pub(super) fn duration_text(duration: Duration) -> String {
@@ -52,8 +52,11 @@ fn summary(status: &Status) -> String {
 pub(super) fn paint_routes(view: &View, document: &Document, routes: &Routes) {
     let is_crowded = document.routes().len() > CROWD;
     let labelled = routes.of(document).filter(|it| !is_crowded || it.is_selected || it.is_wrong());
-    let mut taken: Vec<Rect> = Vec::new();
-    for status in labelled.take(3 * CROWD) {
+    let labelled: Vec<_> = labelled.take(3 * CROWD).collect();
+    let ends = labelled.iter().flat_map(|status| [status.route.from, status.route.to]);
+    let handle = |center| Rect::from_center_size(center, Vec2::splat(20.0));
+    let mut taken: Vec<_> = ends.filter_map(|end| view.to_screen(end)).map(handle).collect();
+    for status in labelled {
         let format = |color| TextFormat::simple(FontId::proportional(12.0), color);
         let mut job = LayoutJob::single_section(status.route.name.clone(), format(DARK.text));
         let summary = summary(&status);
@@ -61,8 +64,7 @@ pub(super) fn paint_routes(view: &View, document: &Document, routes: &Routes) {
         job.append(&summary, gap, format(to_color32(status.color())));
         let galley = view.painter.layout_job(job);
         let size = galley.size() + 2.0 * PADDING;
-        let places = anchors(view, &status)
-            .map(|anchor| Align2::CENTER_BOTTOM.anchor_size(anchor - vec2(0.0, 12.0), size));
+        let places = places(view, &status, size);
         let mut places = places.filter(|rect| view.rect.contains_rect(*rect));
         if let Some(rect) = places.find(|rect| !taken.iter().any(|other| other.intersects(*rect))) {
             // Dark in either theme, because the routes' colours are light.
@@ -73,14 +75,24 @@ pub(super) fn paint_routes(view: &View, document: &Document, routes: &Routes) {
     }
 }
 
-/// Places on a route's line for its label, the middle first.
-fn anchors(view: &View, status: &Status) -> impl Iterator<Item = Pos2> {
-    [0.5, 0.35, 0.65, 0.2, 0.8].into_iter().filter_map(|share| {
+/// Where a label may go, best first: beside an end and away from the line, so that it hides little.
+fn places(view: &View, status: &Status, size: Vec2) -> impl Iterator<Item = Rect> {
+    let at = move |share: f64| {
         view.to_screen(match status.flight() {
             Some(flight) => flight.position_at(share * flight.length()),
             None => status.route.from.lerp(status.route.to, share),
         })
-    })
+    };
+    let spots = [(0.0, 0.15), (1.0, 0.85), (0.5, 0.5), (0.25, 0.25), (0.75, 0.75)];
+    spots.into_iter().filter_map(move |(share, next)| at(share).zip(at(next))).flat_map(
+        move |(spot, next)| {
+            let sides = [(Align2::CENTER_TOP, 16.0), (Align2::CENTER_BOTTOM, -16.0)];
+            // Above a selected end is its height handle.
+            let is_above_first = next.y > spot.y + 16.0 && !status.is_selected;
+            let order = if is_above_first { [sides[1], sides[0]] } else { sides };
+            order.map(|(align, gap)| align.anchor_size(spot + vec2(0.0, gap), size))
+        },
+    )
 }
 
 /// A warning at the foot of the viewport.

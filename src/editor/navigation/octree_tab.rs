@@ -156,7 +156,8 @@ fn leaf(ui: &mut Ui, bits: u64) {
                 for (x, z) in (0..16_u8).map(|index| (index % 4, index / 4)) {
                     let corner = floor.min + vec2(x.into(), z.into()) * BIT;
                     let is_blocked = bits >> (x + 4 * y + 16 * z) & 1 == 1;
-                    let color = if is_blocked { to_color32(BLOCKED_COLOR) } else { palette.raised };
+                    let color =
+                        if is_blocked { to_color32(BLOCKED_COLOR) } else { palette.hovered };
                     let cell = Rect::from_min_size(corner, Vec2::splat(BIT - 1.0));
                     ui.painter().rect_filled(cell, 1.5, color);
                 }

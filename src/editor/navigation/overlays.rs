@@ -129,6 +129,7 @@ impl NavigationUi {
 
 fn filters(ui: &mut Ui, switches: &mut Switches, navigation: Option<&Navigation>) {
     ui.set_width(300.0);
+    ui.spacing_mut().button_padding.x = 7.0;
     if let Some(agents) = navigation.map(Navigation::agents).filter(|agents| agents.len() > 1) {
         section(ui, "Agent");
         for (index, agent) in agents.iter().enumerate() {
@@ -144,15 +145,14 @@ fn filters(ui: &mut Ui, switches: &mut Switches, navigation: Option<&Navigation>
         None => drop(ui.weak("Press Generate first")),
     }
     section(ui, "Leaves, nodes and links");
-    let at_slice = Checkbox::new(&mut switches.only_at_slice, "Only those on the slice");
-    if ui.add(at_slice).changed() {
-        switches.slice.enabled |= switches.only_at_slice;
-    }
+    let beyond = Checkbox::new(&mut switches.beyond_slice, "Also away from the slice");
+    ui.add_enabled(switches.slice.enabled, beyond)
+        .on_disabled_hover_text("With the slice on, only those that it passes through are shown");
     ui.horizontal(|ui| {
         let mut is_limited = switches.max_distance.is_some();
         let mut metres = switches.max_distance.unwrap_or(10.0);
         ui.checkbox(&mut is_limited, "Only within")
-            .on_hover_text("Of the camera, or of what is in the middle of the view");
+            .on_hover_text("Of what is in the middle of the view");
         let field = DragValue::new(&mut metres).range(0.1..=1e6).speed(0.1).suffix(" m");
         ui.name_inputs("Distance", |ui| ui.add_enabled(is_limited, field));
         switches.max_distance = is_limited.then_some(metres);

@@ -11,7 +11,7 @@ use voxwing_authoring::overlay::route::{drop_line, place_color};
 use voxwing_authoring::overlay::{Drawing, Style, first_blocked_voxel};
 use voxwing_runtime::{Navigation, Place};
 
-use super::handles::{self, Handle};
+use super::handles::{self, Handle, Look};
 use super::routes::Routes;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
@@ -205,7 +205,12 @@ impl RouteTool {
                 if status.is_selected {
                     handles::paint_stalk(view, point, is_lit(Grip::Height));
                 }
-                handles::paint_end(view, end, point, to_color32(color), is_lit(Grip::Body));
+                let look = match is_lit(Grip::Body) {
+                    true => Look::Lit,
+                    false if !is_in_hand && view.is_hidden(document, point) => Look::Hidden,
+                    false => Look::Plain,
+                };
+                handles::paint_end(view, end, point, to_color32(color), look);
             }
         }
         if let Step::Start(Some(point)) = self.step {
@@ -215,7 +220,7 @@ impl RouteTool {
             let mut drawing = Drawing::default();
             drop_line(&mut drawing, document, point, radius, color);
             viewport.draw(&Arc::new(drawing), Style::X_RAY.width(1.5));
-            handles::paint_end(view, End::Start, point, to_color32(color), true);
+            handles::paint_end(view, End::Start, point, to_color32(color), Look::Lit);
         }
     }
 }

@@ -94,7 +94,7 @@ impl Routes {
             for it in self.of(document) {
                 lines.add(document, it.route, it.answer, it.color(), it.is_selected);
             }
-            (self.drawn_from, self.drawings) = (source, lines.into_drawings().into());
+            (self.drawn_from, self.drawings) = (source, lines.into_drawings());
         }
         self.drawings.iter().for_each(|(drawing, style)| viewport.draw(drawing, *style));
     }

@@ -18,7 +18,10 @@ use crate::editor::widgets::{empty_state, icon_button, list_row, paint_icon, pai
 
 impl NavigationUi {
     pub fn routes_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
-        ui.horizontal(|ui| self.route_buttons(ui, document, viewport));
+        ui.horizontal(|ui| {
+            ui.set_min_height(26.0);
+            self.route_buttons(ui, document, viewport);
+        });
         if document.routes().is_empty() {
             return empty_state(
                 ui,
@@ -49,7 +52,8 @@ impl NavigationUi {
     }
 
     fn route_buttons(&mut self, ui: &mut Ui, document: &mut Document, viewport: &Viewport) {
-        let add = Button::new("Add route").selected(self.tool.is_placing());
+        let add =
+            Button::new("Add route").selected(self.tool.is_placing()).min_size(vec2(0.0, 26.0));
         if ui.add(add).on_hover_text(tooltip(ui, Action::AddRoute)).clicked()
             && !self.tool.cancel(document)
         {

@@ -108,6 +108,7 @@ impl Viewport {
             edges: self.options.edges,
             pixels_per_point: ui.pixels_per_point(),
             batches: self.scene.batches_in_view(document, &view.camera),
+            casters: self.options.shadows.then(|| self.scene.batches()),
             drawings: std::mem::take(&mut self.drawings),
         };
         if let Some(slot) = self.slot.take() {

@@ -15,11 +15,12 @@ pub struct Options {
     pub back_faces: bool,
     /// Outlines the creases of objects.
     pub edges: bool,
+    pub shadows: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { grid: true, back_faces: false, edges: true }
+        Self { grid: true, back_faces: false, edges: true, shadows: true }
     }
 }
 
@@ -34,6 +35,7 @@ impl Viewport {
         ui.menu_button("Display", |ui| {
             ui.checkbox(&mut self.options.grid, "Grid");
             ui.checkbox(&mut self.options.edges, "Edges");
+            ui.checkbox(&mut self.options.shadows, "Shadows");
             ui.checkbox(&mut self.options.back_faces, "Back faces")
                 .on_hover_text("The bake uses both sides of a wall, whichever are shown");
         });

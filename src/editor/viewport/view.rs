@@ -59,6 +59,12 @@ impl View {
         self.visibility.pick(document, &self.ray(position))
     }
 
+    /// Whether a surface is seen in front of a point.
+    pub fn is_hidden(&self, document: &Document, point: DVec3) -> bool {
+        let seen = self.to_screen(point).and_then(|position| self.pick(document, position));
+        seen.is_some_and(|pick| self.camera.depth_of(pick.point) < self.camera.depth_of(point))
+    }
+
     /// The point seen at a place on the screen; where there is no object, a point on the ground
     /// or in the air.
     pub fn point_under(&self, document: &Document, position: Pos2) -> DVec3 {

@@ -10,10 +10,10 @@ use three_d::core::{
 use voxwing_authoring::overlay::{Depth, Drawing, Style, Vertices};
 
 use super::cache::Cache;
-use super::pass::{Pass, shader};
+use super::pass::{Pass, matrix, shader};
 
 /// How strongly the hidden parts of an X-ray drawing show.
-const HIDDEN_OPACITY: f32 = 0.3;
+const HIDDEN_OPACITY: f32 = 0.42;
 /// The share of their distance by which overlays are drawn nearer, to win against the surfaces on
 /// which they lie.
 const TRIANGLE_LIFT: f32 = 0.0006;
@@ -22,6 +22,8 @@ const LINE_LIFT: f32 = 0.002;
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Opaque,
+    /// Opaque too, and ruled into voxels.
+    Cells,
     Translucent,
     ThinLines,
     /// OpenGL promises no line wider than a pixel, so each of these becomes two triangles.
@@ -38,8 +40,9 @@ struct Buffers {
 pub(super) struct Drawings {
     plain: Program,
     wide: Program,
+    cells: Program,
     /// One for each `Part`.
-    caches: [Cache<Drawing, Buffers>; 4],
+    caches: [Cache<Drawing, Buffers>; 5],
 }
 
 impl Drawings {
@@ -47,13 +50,14 @@ impl Drawings {
         Ok(Self {
             plain: shader!(context, "overlay.vert", "overlay.frag")?,
             wide: shader!(context, "wide_line.vert", "overlay.frag")?,
+            cells: shader!(context, "cells.vert", "cells.frag")?,
             caches: Default::default(),
         })
     }
 
     pub fn draw_opaque(&mut self, pass: &Pass, depth: Depth) {
         let states = RenderStates { depth_test: DepthTest::LessOrEqual, ..RenderStates::default() };
-        self.draw_parts(pass, depth, &[Part::Opaque], states, 1.0);
+        self.draw_parts(pass, depth, &[Part::Opaque, Part::Cells], states, 1.0);
     }
 
     pub fn draw_blended(&mut self, pass: &Pass, depth: Depth) {
@@ -80,7 +84,11 @@ impl Drawings {
         opacity: f32,
     ) {
         for &part in parts {
-            let program = if part == Part::WideLines { &self.wide } else { &self.plain };
+            let program = match part {
+                Part::WideLines => &self.wide,
+                Part::Cells => &self.cells,
+                _ => &self.plain,
+            };
             let is_line = matches!(part, Part::ThinLines | Part::WideLines);
             pass.prepare(program, depth == Depth::Tested);
             program.use_uniform("opacity", opacity);
@@ -90,7 +98,7 @@ impl Drawings {
                     let buffers = self.caches[part as usize]
                         .get(drawing, || part.upload(pass.context, drawing));
                     let cull = if style.one_sided && !is_line { Cull::Back } else { Cull::None };
-                    program.use_uniform("faded", f32::from(style.faded && is_line));
+                    program.use_uniform_if_required("faded", f32::from(style.faded && is_line));
                     bind(pass, program, buffers, drawing, style);
                     draw(
                         pass,
@@ -118,6 +126,9 @@ fn bind(pass: &Pass, program: &Program, buffers: &Buffers, drawing: &Arc<Drawing
     program.use_uniform("origin", pass.offset_from_eye(drawing.origin()));
     program.use_vertex_attribute("position", &buffers.positions);
     program.use_vertex_attribute("color", &buffers.colors);
+    if let Some(to_cells) = drawing.to_cells() {
+        program.use_uniform_if_required("toCells", matrix(to_cells));
+    }
     if let Some(others) = &buffers.others {
         program.use_vertex_attribute("otherEndAndSide", others);
         program.use_uniform("lineWidth", style.line_width);
@@ -141,15 +152,18 @@ fn draw(pass: &Pass, program: &Program, part: Part, vertex_count: u32, states: R
 impl Part {
     fn vertices(self, drawing: &Drawing) -> &Vertices {
         match self {
-            Self::Opaque => drawing.opaque_vertices(),
+            Self::Opaque | Self::Cells => drawing.opaque_vertices(),
             Self::Translucent => drawing.translucent_vertices(),
             Self::ThinLines | Self::WideLines => drawing.line_vertices(),
         }
     }
 
     fn is_in(self, drawing: &Drawing, style: &Style) -> bool {
-        let unused = if style.line_width > 1.0 { Self::ThinLines } else { Self::WideLines };
-        self != unused && !self.vertices(drawing).positions.is_empty()
+        let unused = [
+            if style.line_width > 1.0 { Self::ThinLines } else { Self::WideLines },
+            if drawing.to_cells().is_some() { Self::Opaque } else { Self::Cells },
+        ];
+        !unused.contains(&self) && !self.vertices(drawing).positions.is_empty()
     }
 
     fn upload(self, context: &Context, drawing: &Drawing) -> Buffers {

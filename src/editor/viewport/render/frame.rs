@@ -14,6 +14,8 @@ pub struct Frame {
     pub edges: bool,
     pub pixels_per_point: f32,
     pub batches: Arc<[Arc<Batch>]>,
+    /// All that casts a shadow, in view or not; `None` for no shadows.
+    pub casters: Option<Arc<[Arc<Batch>]>>,
     pub drawings: Vec<(Arc<Drawing>, Style)>,
 }
 
@@ -27,6 +29,7 @@ impl Frame {
                 frame.colors,
                 frame.grid,
                 frame.edges,
+                frame.casters.as_ref().map(|casters| Arc::as_ptr(casters).addr()),
                 frame.pixels_per_point,
             )
         };
@@ -55,7 +58,7 @@ impl Colors {
         nadir: Color::rgb(21, 24, 32),
         grid: Color::rgb(170, 186, 215).alpha(0.26),
         selection: Color::rgb(255, 170, 48),
-        exposure: 0.62,
+        exposure: 0.72,
     };
 
     pub const LIGHT: Self = Self {
@@ -64,6 +67,6 @@ impl Colors {
         nadir: Color::rgb(200, 206, 216),
         grid: Color::rgb(52, 64, 88).alpha(0.3),
         selection: Color::rgb(245, 130, 10),
-        exposure: 1.05,
+        exposure: 1.0,
     };
 }

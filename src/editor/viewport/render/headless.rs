@@ -100,9 +100,9 @@ impl Context {
             [egl::CONTEXT_MAJOR_VERSION, 3],
             [egl::CONTEXT_MINOR_VERSION, 3],
             [egl::CONTEXT_OPENGL_PROFILE_MASK, egl::CONTEXT_OPENGL_CORE_PROFILE_BIT],
-            [egl::NONE, 0],
         ];
-        let context = egl.create_context(*display, config, None, version.as_flattened())?;
+        let attributes = [version.as_flattened(), &[egl::NONE]].concat();
+        let context = egl.create_context(*display, config, None, &attributes)?;
         Ok(egl.make_current(*display, None, None, Some(context))?)
     }
 }

@@ -11,6 +11,7 @@ mod frame;
 mod headless;
 mod objects;
 mod pass;
+mod shadows;
 mod still;
 
 use std::convert::Infallible;
@@ -83,6 +84,7 @@ impl Renderer {
         picture.frame = Some(frame.clone());
 
         let pass = Pass::new(&self.context, frame, size);
+        self.objects.cast_shadows(&pass);
         let target = picture.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0));
         let Ok(_) = target.write::<Infallible>(|| {
             self.objects.draw(&pass);

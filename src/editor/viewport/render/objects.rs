@@ -9,75 +9,99 @@ use voxwing_authoring::view::{Batch, Surface};
 
 use super::cache::Cache;
 use super::pass::{Pass, rgba, shader};
+use super::shadows::Shadows;
+
+pub(super) struct Objects {
+    lit: Program,
+    depth_only: Program,
+    shadows: Shadows,
+    buffers: Buffers,
+}
+
+#[derive(Default)]
+struct Buffers {
+    surfaces: Cache<Surface, SurfaceBuffers>,
+    instances: Cache<Batch, [InstanceBuffer<[f32; 4]>; 4]>,
+}
 
 struct SurfaceBuffers {
     positions: VertexBuffer<[f32; 3]>,
     normals: VertexBuffer<[f32; 4]>,
 }
 
-pub(super) struct Objects {
-    program: Program,
-    surfaces: Cache<Surface, SurfaceBuffers>,
-    instances: Cache<Batch, [InstanceBuffer<[f32; 4]>; 4]>,
-}
-
 impl Objects {
     pub fn new(context: &Context) -> Result<Self, CoreError> {
-        let program = shader!(context, "object.vert", "object.frag")?;
-        Ok(Self { program, surfaces: Cache::default(), instances: Cache::default() })
+        Ok(Self {
+            lit: shader!(context, "object.vert", "object.frag")?,
+            depth_only: shader!(context, "shadow.vert", "shadow.frag")?,
+            shadows: Shadows::new(context),
+            buffers: Buffers::default(),
+        })
+    }
+
+    /// Faces hidden from the sun's side cast no shadow, so a one-sided roof lets the light in.
+    pub fn cast_shadows(&mut self, pass: &Pass) {
+        self.shadows.update(pass, &self.depth_only, |pass| {
+            for batch in pass.frame.casters.iter().flat_map(|casters| casters.iter()) {
+                self.buffers.draw(pass, &self.depth_only, batch);
+            }
+        });
     }
 
     pub fn draw(&mut self, pass: &Pass) {
-        let frame = pass.frame;
-        pass.prepare(&self.program, true);
-        self.program.use_uniform("exposure", frame.colors.exposure);
-        self.program.use_uniform("haze", rgba(frame.colors.horizon));
-        self.program.use_uniform("edgeStrength", f32::from(frame.edges));
+        let (frame, program) = (pass.frame, &self.lit);
+        pass.prepare(program, true);
+        program.use_uniform("exposure", frame.colors.exposure);
+        program.use_uniform("haze", rgba(frame.colors.horizon));
+        program.use_uniform("edgeStrength", f32::from(frame.edges));
+        self.shadows.bind(pass, program);
         for batch in frame.batches.iter() {
-            self.draw_batch(pass, batch);
+            let selection = frame.colors.selection.alpha(batch.look.selected.into());
+            program.use_uniform("selection", rgba(selection));
+            program.use_uniform("mirrored", f32::from(batch.look.mirrored));
+            program.use_uniform("capped", f32::from(is_capped(pass, batch)));
+            self.buffers.draw(pass, program, batch);
         }
     }
 
-    fn draw_batch(&mut self, pass: &Pass, batch: &Arc<Batch>) {
-        let Self { program, surfaces, instances } = self;
-        let surface = surfaces.get(&batch.surface, || SurfaceBuffers {
+    pub fn forget_unused(&mut self) {
+        self.buffers.instances.forget_unused();
+        self.buffers.surfaces.forget_unused();
+    }
+}
+
+/// Where the section opens a solid, its inside is painted flat, which reads as the cut face.
+fn is_capped(pass: &Pass, batch: &Batch) -> bool {
+    batch.look.solid && pass.frame.visibility.section.enabled
+}
+
+impl Buffers {
+    fn draw(&mut self, pass: &Pass, program: &Program, batch: &Arc<Batch>) {
+        let surface = self.surfaces.get(&batch.surface, || SurfaceBuffers {
             positions: VertexBuffer::new_with_data(pass.context, &batch.surface.positions),
             normals: VertexBuffer::new_with_data(pass.context, &batch.surface.normals),
         });
         let upload = |row: &Vec<[f32; 4]>| InstanceBuffer::new_with_data(pass.context, row);
-        let rows = instances.get(batch, || batch.rows.each_ref().map(upload));
+        let rows = self.instances.get(batch, || batch.rows.each_ref().map(upload));
 
-        let (look, visibility) = (batch.look, pass.frame.visibility);
-        // Where the section opens a solid, its inside is painted flat, which reads as the cut face.
-        let is_capped = look.solid && visibility.section.enabled;
-        let cull = match (visibility.back_faces || is_capped, look.mirrored) {
+        program.use_uniform("origin", pass.offset_from_eye(batch.origin));
+        program.use_vertex_attribute("position", &surface.positions);
+        if program.requires_attribute("normalAndEdges") {
+            program.use_vertex_attribute("normalAndEdges", &surface.normals);
+        }
+        for (name, row) in ["row0", "row1", "row2", "paint"].into_iter().zip(rows) {
+            if program.requires_attribute(name) {
+                program.use_instance_attribute(name, row);
+            }
+        }
+        let shows_backs = pass.frame.visibility.back_faces || is_capped(pass, batch);
+        let cull = match (shows_backs, batch.look.mirrored) {
             (true, _) => Cull::None,
             (false, false) => Cull::Back,
             (false, true) => Cull::Front,
         };
-        program.use_uniform("origin", pass.offset_from_eye(batch.origin));
-        program.use_uniform(
-            "selection",
-            rgba(pass.frame.colors.selection.alpha(look.selected.into())),
-        );
-        program.use_uniform("mirrored", f32::from(look.mirrored));
-        program.use_uniform("capped", f32::from(is_capped));
-        program.use_vertex_attribute("position", &surface.positions);
-        program.use_vertex_attribute("normalAndEdges", &surface.normals);
-        for (name, row) in ["row0", "row1", "row2", "paint"].into_iter().zip(rows) {
-            program.use_instance_attribute(name, row);
-        }
         let states = RenderStates { cull, ..RenderStates::default() };
-        program.draw_arrays_instanced(
-            states,
-            pass.viewport,
-            surface.positions.count(),
-            rows[0].count(),
-        );
-    }
-
-    pub fn forget_unused(&mut self) {
-        self.instances.forget_unused();
-        self.surfaces.forget_unused();
+        let (vertices, instances) = (surface.positions.count(), rows[0].count());
+        program.draw_arrays_instanced(states, pass.viewport, vertices, instances);
     }
 }

@@ -1,7 +1,7 @@
 //! What all the shaders share while one frame is drawn; `common.glsl` is the other half.
 
-use glam::DVec3;
-use three_d::core::{Context, Mat4, Program, Vec3, Vec4, Viewport};
+use glam::{DMat3, DVec3};
+use three_d::core::{Context, Mat3, Mat4, Program, Vec3, Vec4, Viewport};
 use voxwing_authoring::overlay::Color;
 
 use super::Frame;
@@ -64,6 +64,10 @@ impl<'a> Pass<'a> {
 
 pub(super) fn vector(vector: DVec3) -> Vec3 {
     vector.as_vec3().to_array().into()
+}
+
+pub(super) fn matrix(matrix: DMat3) -> Mat3 {
+    matrix.as_mat3().to_cols_array_2d().into()
 }
 
 pub(super) fn rgba(color: Color) -> Vec4 {

@@ -64,6 +64,7 @@ impl<'a> Still<'a> {
             edges: true,
             pixels_per_point: 1.0,
             batches: self.scene.batches_in_view(self.document, &self.camera),
+            casters: Some(self.scene.batches()),
             drawings,
         }
     }
