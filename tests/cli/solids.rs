@@ -26,6 +26,28 @@ fn a_solid_mesh_on_the_grid_blocks_just_what_a_box_does() {
 }
 
 #[test]
+fn overlapping_pieces_are_solid_throughout_and_a_cavity_is_not() {
+    let turned_over = |line: &str| match line.strip_prefix("f ") {
+        Some(corners) => format!("f {}\n", Vec::from_iter(corners.split(' ').rev()).join(" ")),
+        None => format!("{line}\n"),
+    };
+    let cavity: String = obj_box("cavity", [-2.0; 3], [2.0; 3]).lines().map(turned_over).collect();
+    let one_face_wrong = keep().replace("f -8 -4 -2 -6", "f -6 -2 -4 -8");
+    assert_ne!(one_face_wrong, keep());
+    for (mesh, status) in [
+        (keep() + &obj_box("wing", [-2.0; 3], [6.0; 3]), "start_blocked"),
+        (keep() + &cavity, "unreachable"),
+        (keep().lines().map(turned_over).collect(), "start_blocked"),
+        (one_face_wrong, "start_blocked"),
+    ] {
+        let folder = Folder::with("keep.obj", mesh);
+        folder.write("a.ron", level_with(r#"shape: Mesh(path: "keep.obj"), navigation: Solid"#));
+        folder.json("bake a.ron -o out.svo");
+        assert_eq!(folder.status(FROM_INSIDE), status);
+    }
+}
+
+#[test]
 fn a_bare_mesh_is_a_shell_unless_asked() {
     let folder = Folder::with("keep.obj", keep());
     for (flag, status) in [("", "found"), ("--solid", "start_blocked")] {

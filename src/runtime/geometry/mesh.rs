@@ -19,7 +19,17 @@ pub struct TriangleMesh {
     indices: Vec<[u32; 3]>,
     bounds: Aabb,
     tree: OnceLock<AabbTree>,
-    closed: OnceLock<bool>,
+    closure: OnceLock<Closure>,
+}
+
+/// How a mesh's triangles meet along their edges.
+#[derive(Clone, Copy, PartialEq)]
+enum Closure {
+    Open,
+    /// An even number at every edge, facing any way.
+    Closed,
+    /// As many run along each edge one way as the other, so they agree on which side is out.
+    Oriented,
 }
 
 impl TriangleMesh {
@@ -43,7 +53,7 @@ impl TriangleMesh {
             vertices,
             indices,
             tree: OnceLock::new(),
-            closed: OnceLock::new(),
+            closure: OnceLock::new(),
         }
     }
 
@@ -86,14 +96,26 @@ impl TriangleMesh {
     /// Whether the mesh has an inside: every edge borders an even number of triangles. Vertices at
     /// the same position count as one, as exporters split them along seams.
     pub fn is_closed(&self) -> bool {
-        *self.closed.get_or_init(|| {
+        self.closure() != Closure::Open
+    }
+
+    fn closure(&self) -> Closure {
+        *self.closure.get_or_init(|| {
             let mut edges = self.welded_edges();
             edges.sort_unstable();
-            !edges.is_empty() && edges.chunk_by(|a, b| a == b).all(|run| run.len() % 2 == 0)
+            let runs = || edges.chunk_by(|a, b| a.0 == b.0);
+            if edges.is_empty() || runs().any(|run| run.len() % 2 == 1) {
+                Closure::Open
+            } else if runs().all(|run| 2 * run.iter().filter(|edge| edge.1).count() == run.len()) {
+                Closure::Oriented
+            } else {
+                Closure::Closed
+            }
         })
     }
 
-    fn welded_edges(&self) -> Vec<(usize, usize)> {
+    /// Each triangle's edges: the ends in order, and whether it runs from the first to the second.
+    fn welded_edges(&self) -> Vec<([usize; 2], bool)> {
         let mut first_at = HashMap::with_capacity(self.vertices.len());
         let welded: Vec<usize> = (self.vertices.iter().enumerate())
             // Adding zero gives -0 the bits of 0.
@@ -105,7 +127,7 @@ impl TriangleMesh {
             .flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)])
             .map(|(from, to)| (welded[from as usize], welded[to as usize]))
             .filter(|(from, to)| from != to)
-            .map(|(from, to)| (from.min(to), from.max(to)))
+            .map(|(from, to)| ([from.min(to), from.max(to)], from < to))
             .collect()
     }
 
@@ -145,12 +167,16 @@ impl TriangleMesh {
         nearest
     }
 
-    /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). Winding does
-    /// not matter. A point on the surface may count either way.
+    /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). It may face
+    /// in or out. Where its triangles agree on that, pieces may overlap, as a map's brushes do. A
+    /// point on the surface may count either way.
     #[doc(hidden)]
     pub fn contains(&self, point: DVec3) -> bool {
-        // A ray from inside crosses the surface an odd number of times. One that grazes an edge
-        // could count it twice or not at all, so it is dropped for another direction.
+        // A ray from inside leaves more often than it enters; where that cannot be told, it
+        // crosses the surface an odd number of times. One that grazes an edge could count it twice
+        // or not at all, so it is dropped for another direction.
+        let is_inside =
+            |exits: i32| exits % 2 != 0 || (exits != 0 && self.closure() == Closure::Oriented);
         let directions = (1..=16).map(|attempt| {
             let steps = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
             (steps * f64::from(attempt)).fract() - 0.5
@@ -159,17 +185,19 @@ impl TriangleMesh {
             && directions
                 .filter_map(|direction| self.clean_crossings(&Ray::new(point, direction)))
                 .next()
-                .is_none_or(|count| count % 2 == 1)
+                .is_none_or(is_inside)
     }
 
-    /// How many triangles the ray crosses; none if it grazes an edge.
-    fn clean_crossings(&self, ray: &Ray) -> Option<u32> {
+    /// The triangles that the ray leaves by, less those that it enters by; none if it grazes an edge.
+    fn clean_crossings(&self, ray: &Ray) -> Option<i32> {
         let (mut count, mut grazed) = (0, false);
         self.tree().query_ray(ray, f64::INFINITY, |index| {
-            let crossing = self.triangle(index).crossing(ray)?;
+            let triangle = self.triangle(index);
+            let crossing = triangle.crossing(ray)?;
             if crossing.distance >= 0.0 {
                 grazed |= crossing.inset.abs() <= EDGE_WIDTH;
-                count += u32::from(crossing.inset > 0.0);
+                let sign = if triangle.scaled_normal().dot(ray.direction) > 0.0 { 1 } else { -1 };
+                count += sign * i32::from(crossing.inset > 0.0);
             }
             None
         });
