@@ -12,8 +12,8 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes of buffers" };
-pub const TRIANGLES: Limit = Limit { most: 20_000_000, counted: "triangles" };
-pub const VERTICES: Limit = Limit { most: 60_000_000, counted: "vertices" };
+pub const TRIANGLES: Limit = Limit { most: 10_000_000, counted: "triangles" };
+pub const VERTICES: Limit = Limit { most: 30_000_000, counted: "vertices" };
 pub const PARTS: Limit = Limit { most: 1_000_000, counted: "parts" };
 pub const BLOCKS: Limit = Limit { most: 4_000_000, counted: "blocks in braces" };
 pub const ROWS: Limit = Limit { most: 20_000_000, counted: "lines" };

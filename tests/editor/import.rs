@@ -2,11 +2,13 @@
 
 use std::fs;
 
-use eframe::egui::{Key, Role};
+use eframe::egui::{Key, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 use tempfile::TempDir;
+use voxwing::editor::actions::Action;
 use voxwing_authoring::level::Route;
+use voxwing_runtime::geometry::Aabb;
 
 use crate::driver::Editor;
 
@@ -115,4 +117,12 @@ fn a_spawn_point_is_offered_as_the_end_of_a_route() {
     editor.window.get_by_label("monster_dog").click();
     editor.window.run_steps(2);
     assert_eq!(editor.document.get(route).unwrap().to, DVec3::new(0.5, 10.0, -0.5));
+
+    editor.viewport.frame(&Aabb::from_points([DVec3::ZERO, DVec3::Y * 12.0]));
+    editor.act(Action::AddRoute);
+    editor.window.run_steps(20);
+    editor.click_at(editor.at(DVec3::new(0.5, 10.0, -0.5)) + vec2(3.0, 3.0));
+    editor.click_at(editor.at(DVec3::new(0.5, 1.0, -0.5)));
+    let (_, clicked) = editor.document.routes().iter().last().unwrap();
+    assert_eq!(clicked.from, DVec3::new(0.5, 10.0, -0.5));
 }

@@ -12,9 +12,9 @@ const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    // A binary header may begin with "solid" too, so look at what lies where the count would: text
-    // has no control characters there, and every count within our limit has one as its top byte.
-    let start = text::decode_leniently(&bytes[..bytes.len().min(HEADER_BYTES)]);
+    // A binary header may begin with "solid" too, so look as far as the first triangle: text has
+    // no control characters, and every count within our limit has one as its top byte.
+    let start = text::decode_leniently(&bytes[..bytes.len().min(HEADER_BYTES + TRIANGLE_BYTES)]);
     let is_text = !start.contains(|c: char| c.is_ascii_control() && !c.is_whitespace());
     if is_text { read_text(&text::decode_leniently(bytes)) } else { read_binary(bytes) }
 }

@@ -99,6 +99,7 @@ impl<'a> Reader<'a> {
 
     /// The comments passed so far, with an empty string for each run of blank lines.
     pub fn take_comments(&mut self) -> Vec<String> {
+        self.comments.dedup_by(|a, b| a.is_empty() && b.is_empty());
         std::mem::take(&mut self.comments)
     }
 

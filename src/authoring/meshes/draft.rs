@@ -109,9 +109,9 @@ impl Draft {
         Grid::new(&self.document.volumes().iter().next()?.1.to_runtime()).ok()
     }
 
-    /// A place for a figure: the level ground nearest the middle that shows from above, or else
-    /// beside the volume.
-    pub fn standing_place(&self) -> DVec3 {
+    /// A place for a figure: the level ground nearest the middle that shows to a camera
+    /// looking along `forward`, or else beside the volume.
+    pub fn standing_place(&self, forward: DVec3) -> DVec3 {
         const STEPS: i32 = 8;
         let bounds = self.volume_bounds();
         let mut offsets: Vec<[i32; 2]> =
@@ -121,10 +121,11 @@ impl Draft {
             !hit.back_face && self.document.is_visible(ObjectId::from_index(index))
         };
         let ground = offsets.into_iter().find_map(|[x, z]| {
-            let share = DVec3::new(x.into(), STEPS.into(), z.into()) / f64::from(2 * STEPS);
-            let down = Ray::new(bounds.center() + share * bounds.size(), DVec3::NEG_Y);
-            let (_, hit) = self.document.world().raycast(&down, is_seen)?;
-            (hit.normal.y.abs() > 0.9).then_some(hit.point)
+            let share = DVec3::new(x.into(), 0.0, z.into()) / f64::from(2 * STEPS);
+            let aim = bounds.center() + share * bounds.size();
+            let sight = Ray::new(aim - forward * bounds.size().length(), forward);
+            let (_, hit) = self.document.world().raycast(&sight, is_seen)?;
+            (hit.normal.y > 0.9 && bounds.contains_point(hit.point)).then_some(hit.point)
         });
         ground.unwrap_or(bounds.max.with_y(bounds.min.y))
     }

@@ -59,7 +59,7 @@ fn a_draft_follows_its_choices_and_stands_the_figure_on_the_floor() {
 
     assert_eq!((draft.length_in_units(), draft.doubt()), (40.0, None));
 
-    let feet = draft.standing_place();
+    let feet = draft.standing_place(DVec3::NEG_Y);
     assert!(feet.abs_diff_eq(DVec3::new(40.0, 2.0, 20.0), 1e-6), "{feet}");
     let drawn = Aabb::from_points(figure(feet, None).triangles().flat_map(|(corners, _)| corners));
     assert!((drawn.min.y - 2.0).abs() < 0.01 && (drawn.size().y - FIGURE_HEIGHT).abs() < 0.01);

@@ -7,7 +7,7 @@ mod parts;
 mod rows;
 mod spawns;
 
-use eframe::egui;
+use eframe::egui::{self, Align2, FontId, Pos2, vec2};
 use voxwing_authoring::document::{Document, ObjectId};
 use voxwing_authoring::import::ImportOptions;
 use voxwing_authoring::meshes::{Change, MeshWatch};
@@ -15,9 +15,11 @@ use voxwing_authoring::meshes::{Change, MeshWatch};
 pub use page::{Answer, ImportPage, Intent};
 use parts::ChosenPart;
 use spawns::Spawns;
+pub use spawns::spawn_under;
 
 use super::notices::Notices;
 use super::task::Task;
+use super::theme::{Palette, RADIUS};
 use super::viewport::{View, Viewport};
 
 /// What the editor keeps about the open level's meshes.
@@ -61,9 +63,18 @@ impl MeshesUi {
         }
     }
 
-    pub fn draw(&mut self, viewport: &mut Viewport, view: &View, document: &Document) {
+    /// Spawn points show while a route is being placed or is selected.
+    pub fn draw(
+        &mut self,
+        viewport: &mut Viewport,
+        view: &View,
+        document: &Document,
+        is_placing: bool,
+    ) {
         self.chosen_part.take_if(|part| !part.draw(viewport, document));
-        self.spawns.draw(view, document);
+        if is_placing || document.selection().routes().next().is_some() {
+            self.spawns.draw(view, document);
+        }
     }
 
     /// Starts to give an object new options, unless it has them already.
@@ -78,4 +89,13 @@ impl MeshesUi {
             self.changing.start(context, move || change.prepare());
         }
     }
+}
+
+/// A few words over the viewport, standing on `foot`.
+fn paint_tag(view: &View, foot: Pos2, text: String) {
+    let (painter, palette) = (&view.painter, Palette::of(view.painter.ctx()));
+    let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), palette.text_strong);
+    let rect = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
+    painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), RADIUS, palette.chrome);
+    painter.galley(rect.min, galley, palette.text_strong);
 }

@@ -4,16 +4,15 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{
-    Align2, CentralPanel, FontId, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2,
-};
+use eframe::egui::{CentralPanel, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2};
 use glam::DVec3;
 use voxwing_authoring::meshes::{self, Choices, Draft, FIGURE_HEIGHT};
 use voxwing_authoring::overlay::{Drawing, Style};
-use voxwing_authoring::view::Section;
+use voxwing_authoring::view::{Camera, Section};
 use voxwing_authoring::wrap::Fit;
 
 use super::axes::{axes_rows, collision_row};
+use super::paint_tag;
 use crate::editor::panels::inspector::fields::{self, DISTANCE, TYPED_LENGTH};
 use crate::editor::task::Task;
 use crate::editor::theme::{PADDING, Palette};
@@ -73,7 +72,7 @@ impl ImportPage {
         viewport.section.enabled = false;
         viewport.set_pose(Pose::default());
         viewport.frame(&page.draft.volume_bounds());
-        page.stand_at(page.draft.standing_place());
+        page.stand_at(page.draft.standing_place(forward(viewport)));
         page
     }
 
@@ -140,7 +139,7 @@ impl ImportPage {
             .abs_diff_eq(glam::DMat3::IDENTITY, 1e-9);
         if is_turned || now.fit != before.fit {
             viewport.frame(&self.draft.volume_bounds());
-            self.stand_at(self.draft.standing_place());
+            self.stand_at(self.draft.standing_place(forward(viewport)));
         } else {
             let pose = viewport.pose();
             let pivot = (DVec3::from(pose.pivot) * ratio).to_array();
@@ -172,13 +171,9 @@ impl ImportPage {
         };
         let is_speck = FIGURE_HEIGHT < 4.0 * view.metres_per_point(self.feet);
         let text = if is_speck { "A person, too small to see" } else { "A person" };
-        let text = format!("{text}: {FIGURE_HEIGHT} m");
-        let (painter, top) = (&view.painter, head - vec2(0.0, 36.0));
-        let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), palette.text_strong);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(top, galley.size());
-        painter.line_segment([head - vec2(0.0, 4.0), top], (1.5, palette.selection));
-        painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), 4, palette.chrome);
-        painter.galley(rect.min, galley, palette.text_strong);
+        let top = head - vec2(0.0, 36.0);
+        view.painter.line_segment([head - vec2(0.0, 4.0), top], (1.5, palette.selection));
+        paint_tag(view, top, format!("{text}: {FIGURE_HEIGHT} m"));
     }
 
     fn show_controls(&mut self, ui: &mut Ui) -> Option<Answer> {
@@ -259,4 +254,9 @@ impl ImportPage {
             ui.label(RichText::new(doubt).color(Palette::of(ui.ctx()).warning));
         }
     }
+}
+
+/// The way that the camera looks, or will once it has arrived.
+fn forward(viewport: &Viewport) -> DVec3 {
+    Camera { pose: viewport.pose(), ..*viewport.camera() }.forward()
 }

@@ -33,7 +33,7 @@ impl ChosenPart {
             self.highlight = drawing.map(|drawing| (document.revision(), Arc::new(drawing)));
         }
         let Some((_, drawing)) = &self.highlight else { return false };
-        viewport.draw(drawing, Style::X_RAY);
+        viewport.draw(drawing, Style::ON_TOP);
         if std::mem::take(&mut self.wants_framing) {
             viewport.frame(&Aabb::from_points(drawing.lines().flat_map(|(ends, _)| ends)));
         }

@@ -1,12 +1,13 @@
-//! A map's spawn points, offered as the ends of the selected route.
+//! A map's spawn points, offered as the ends of routes.
 
-use eframe::egui::{Align2, ComboBox, FontId, Ui, vec2};
+use eframe::egui::{ComboBox, Pos2, Ui, vec2};
+use glam::DVec3;
 use voxwing_authoring::analysis::routes::Placer;
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::import::Spawn;
 use voxwing_authoring::meshes;
 
-use super::MeshesUi;
+use super::{MeshesUi, paint_tag};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::View;
 use crate::editor::widgets::{row, section};
@@ -27,27 +28,34 @@ impl Spawns {
         &self.all
     }
 
-    /// Marks them while a route is selected, and names the one under the pointer.
+    /// Marks them, and names the one under the pointer.
     pub fn draw(&mut self, view: &View, document: &Document) {
-        if document.selection().routes().next().is_none() {
-            return;
-        }
         let palette = Palette::of(view.painter.ctx());
-        let mut pointer = view.response.hover_pos();
-        for spawn in self.of(document) {
+        let spawns = self.of(document);
+        for spawn in spawns {
             let Some(at) = view.to_screen(spawn.position) else { continue };
             let colour = if spawn.is_player() { palette.good } else { palette.warning };
             view.painter.circle(at, 3.5, colour, (1.5, palette.chrome));
-            if pointer.take_if(|pointer| pointer.distance(at) < 8.0).is_some() {
-                let font = FontId::proportional(13.0);
-                let name =
-                    view.painter.layout_no_wrap(spawn.name.clone(), font, palette.text_strong);
-                let rect = Align2::CENTER_BOTTOM.anchor_size(at - vec2(0.0, 12.0), name.size());
-                view.painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4, palette.chrome);
-                view.painter.galley(rect.min, name, palette.text_strong);
-            }
+        }
+        let hovered =
+            view.response.hover_pos().and_then(|pointer| marked_at(spawns, view, pointer));
+        if let Some((spawn, at)) = hovered {
+            paint_tag(view, at + vec2(0.0, 34.0), spawn.name.clone());
         }
     }
+}
+
+/// The spawn point whose mark is under the pointer, and where that is.
+fn marked_at<'a>(spawns: &'a [Spawn], view: &View, pointer: Pos2) -> Option<(&'a Spawn, Pos2)> {
+    const REACH: f32 = 7.0;
+    let marks = spawns.iter().filter_map(|spawn| Some((spawn, view.to_screen(spawn.position)?)));
+    let nearest = marks.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
+    nearest.filter(|(_, at)| at.distance(pointer) <= REACH)
+}
+
+/// The spawn point that a route's end snaps to, if the pointer is on one.
+pub fn spawn_under(view: &View, document: &Document, pointer: Pos2) -> Option<DVec3> {
+    marked_at(&meshes::spawns(document), view, pointer).map(|(spawn, _)| spawn.position)
 }
 
 impl MeshesUi {

@@ -118,6 +118,11 @@ impl NavigationUi {
         self.tool.hint().or(self.overlays.hint())
     }
 
+    /// Whether the next click places an end of a new route.
+    pub fn is_placing(&self) -> bool {
+        self.tool.is_placing()
+    }
+
     pub fn generate(&mut self, document: &Document) {
         if self.may_bake() {
             self.job.generate(document);

@@ -13,6 +13,7 @@ use voxwing_runtime::{Navigation, Place};
 
 use super::handles::{self, Handle, Look};
 use super::routes::Routes;
+use crate::editor::import::spawn_under;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
 #[derive(Clone, Copy, Default)]
@@ -239,6 +240,9 @@ fn aim(
     pointer: Pos2,
 ) -> DVec3 {
     let (placer, ray) = (Placer::new(document, navigation, route), view.ray(pointer));
+    if let Some(spawn) = spawn_under(view, document, pointer) {
+        return placer.freed(spawn).unwrap_or(spawn);
+    }
     let on_voxel = || {
         let navigation = navigation.filter(|_| document.objects().is_empty())?;
         let hit = first_blocked_voxel(navigation, 0, &ray, &view.visibility.section)?;
