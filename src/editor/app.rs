@@ -188,8 +188,8 @@ impl App {
         }
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 
-        self.navigation.draw(&mut self.viewport, &view, &self.document);
         self.meshes.draw(&mut self.viewport, &view, &self.document, self.navigation.is_placing());
+        self.navigation.draw(&mut self.viewport, &view, &self.document);
         self.collision.draw(&mut self.viewport, &view, &self.document);
         if !self.collision.is_simulating() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
