@@ -71,10 +71,10 @@ fn a_bake_that_fails_leaves_the_earlier_file_and_never_replaces_an_input() {
     let folder = Folder::with("a.ron", TWO_ROOMS);
     folder.write("out.svo", "earlier");
     folder.write("bare.ron", "Level(version: 1)");
-    folder.run("bake bare.ron -o out.svo").is_refused(&["bare.ron", "volume"]);
-    folder.run("bake a.ron -o ./a.ron").is_refused(&["overwrite an input"]);
-    folder.run("bake a.ron -o bare.ron").is_refused(&["ending in .svo"]);
-    folder.run("bake a.ron -o absent/out.svo").is_refused(&["folder does not exist"]);
+    folder.run("bake bare.ron -o out.svo").refuses(&["bare.ron", "volume"]);
+    folder.run("bake a.ron -o ./a.ron").refuses(&["overwrite an input"]);
+    folder.run("bake a.ron -o bare.ron").refuses(&["ending in .svo"]);
+    folder.run("bake a.ron -o absent/out.svo").refuses(&["folder does not exist"]);
     assert_eq!(folder.read("out.svo"), b"earlier");
     assert_eq!(folder.read("a.ron"), TWO_ROOMS.as_bytes());
 }

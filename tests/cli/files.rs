@@ -32,7 +32,7 @@ fn a_mesh_is_found_from_the_level_whatever_its_slashes_and_case() {
 #[test]
 fn a_level_whose_mesh_has_gone_is_not_baked() {
     let folder = Folder::with("a.ron", level_with(r#"shape: Mesh(path: "gone.obj")"#));
-    folder.run("bake a.ron -o out.svo").is_refused(&["`keep`", "gone.obj", "no such file"]);
+    folder.run("bake a.ron -o out.svo").refuses(&["`keep`", "gone.obj", "no such file"]);
     assert!(!folder.path("out.svo").exists());
 }
 
@@ -51,7 +51,7 @@ fn a_wrong_value_is_refused_with_its_file_line_and_cause() {
         ),
     ] {
         let folder = Folder::with("a.ron", TWO_ROOMS.replace(right, wrong));
-        folder.run("bake a.ron -o out.svo").is_refused(&[message]);
+        folder.run("bake a.ron -o out.svo").refuses(&[message]);
     }
 }
 
@@ -65,7 +65,7 @@ fn a_bake_cut_short_or_changed_is_refused() {
         changed[at] ^= 0x40;
         for bytes in [&whole[..at], &changed] {
             folder.write("bad.svo", bytes);
-            folder.run("path bad.svo --from -5,4,0 --to 5,4,0").is_refused(&["bad.svo: "]);
+            folder.run("path bad.svo --from -5,4,0 --to 5,4,0").refuses(&["bad.svo: "]);
         }
     }
 }

@@ -38,7 +38,7 @@ fn parts_are_listed_and_chosen() {
     assert_eq!(area("--leave-out roof --leave-out wall"), 4.0);
     let listed = folder.run("info a.obj --parts --leave-out roof").exits(0).out;
     assert!(listed.contains("\"roof\": 12 triangles, visible, left out"), "{listed}");
-    folder.run("info a.obj --leave-out rof").is_refused(&["a.obj", "Did you mean `roof`?"]);
+    folder.run("info a.obj --leave-out rof").refuses(&["a.obj", "Did you mean `roof`?"]);
 }
 
 #[test]

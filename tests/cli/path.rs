@@ -46,7 +46,7 @@ fn each_way_of_failing_has_its_status() {
     ] {
         assert_eq!(folder.status(flags), status, "{flags}");
     }
-    folder.run(&format!("path out.svo {ACROSS} --agent barg")).is_refused(&["`barge`?"]);
+    folder.run(&format!("path out.svo {ACROSS} --agent barg")).refuses(&["`barge`?"]);
 }
 
 #[test]
@@ -84,5 +84,5 @@ fn a_scenario_flies_between_the_centres_of_voxels() {
 fn a_bad_row_stops_the_run_before_any_answer() {
     let folder = baked();
     folder.write("rows.csv", "-5,4,0,5,4,0\n-5,4,0,5,4\n");
-    folder.run("path out.svo --queries rows.csv").is_refused(&["rows.csv:2:", "six values"]);
+    folder.run("path out.svo --queries rows.csv").refuses(&["rows.csv:2:", "six values"]);
 }

@@ -113,7 +113,7 @@ impl Run {
 
     /// The input was refused with a message that holds all of `words`, and nothing was printed.
     #[track_caller]
-    pub fn is_refused(self, words: &[&str]) {
+    pub fn refuses(self, words: &[&str]) {
         let run = self.exits(2);
         assert!(run.out.is_empty() && words.iter().all(|word| run.err.contains(word)), "{run:?}");
     }

@@ -30,13 +30,13 @@ fn each_overlay_changes_the_picture_and_a_slice_shows_which_rooms_are_joined() {
         let is_blue = |x: usize| picture[30 * 200 + x][2] > picture[30 * 200 + x][0];
         assert_eq!(is_blue(75) == is_blue(125), are_joined, "{agent}");
     }
-    folder.run("render rooms.svo -o out.png --agent berge").is_refused(&["barge"]);
+    folder.run("render rooms.svo -o out.png --agent berge").refuses(&["barge"]);
 }
 
 #[test]
 fn bad_flags_are_refused_before_anything_is_written() {
     let folder = Folder::with("rooms.ron", TWO_ROOMS);
-    let refuses = |flags, words| folder.run(&format!("render rooms.ron {flags}")).is_refused(words);
+    let refuses = |flags, words| folder.run(&format!("render rooms.ron {flags}")).refuses(words);
     refuses("-o rooms.ron", &[".png"]);
     refuses("-o out.png --size 0x10", &["1280x720"]);
     refuses("-o out.png --slice w=2", &["y=2.5"]);

@@ -21,7 +21,7 @@ fn a_wrong_flag_or_value_is_named() {
         ("info absent.ron", "absent.ron: there is no such file"),
         ("info .", "this is a folder"),
     ] {
-        folder.run(line).is_refused(&[word]);
+        folder.run(line).refuses(&[word]);
     }
     assert!(!folder.path("out.svo").exists());
 }
@@ -29,5 +29,5 @@ fn a_wrong_flag_or_value_is_named() {
 #[cfg(feature = "gui")]
 #[test]
 fn a_misspelt_command_gets_the_nearest() {
-    Folder::new().run("baek").is_refused(&["no such file or command", "`bake`"]);
+    Folder::new().run("baek").refuses(&["no such file or command", "`bake`"]);
 }
