@@ -5,6 +5,7 @@
 pub mod analysis;
 pub mod assets;
 pub mod atomic;
+pub mod baking;
 pub mod document;
 pub mod editing;
 pub mod error;

@@ -5,13 +5,15 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use voxwing_authoring::assets::Assets;
+use voxwing_authoring::baking::bake_now;
+use voxwing_authoring::document::Document;
 use voxwing_authoring::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
 use voxwing_authoring::open::{Kind, Opened};
 use voxwing_authoring::wrap::{self, Fit};
 use voxwing_authoring::{atomic, paths};
+use voxwing_runtime::Progress;
 use voxwing_runtime::geometry::{Collider, Shape};
-use voxwing_runtime::{Baker, Progress};
 
 use super::input::{self, ImportFlags};
 use super::output::{self, Output};
@@ -59,20 +61,15 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     let level = level_to_bake(arguments, &assets)?;
     check_output(&arguments.output, &assets, &arguments.input)?;
     let objects = level.objects.iter().filter(|object| object.navigation != Role::Ignore);
-    let colliders = input::colliders(&arguments.input, objects, &assets)?;
+    for (object, collider) in input::colliders(&arguments.input, objects, &assets)? {
+        warn_if_open(object, &collider);
+    }
+    let document = Document::new(level, None, assets);
 
     let started = Instant::now();
-    let mut baker = Baker::default();
-    baker.set_volumes(level.runtime_volumes());
-    baker.set_agents(level.runtime_agents());
-    for (id, (object, collider)) in (0..).zip(colliders) {
-        warn_if_open(object, &collider);
-        if let Some(obstacle) = object.obstacle(collider) {
-            baker.set_obstacle(id, obstacle);
-        }
-    }
     let progress = Progress::default();
-    let navigation = progress::with_bar("Baking", || progress.fraction(), || baker.bake(&progress))
+    let bake = || bake_now(&document, &progress);
+    let navigation = progress::with_bar("Baking", || progress.fraction(), bake)
         .map_err(|error| anyhow!("{}: {error}", arguments.input.display()))?;
     let millis = started.elapsed().as_secs_f64() * 1e3;
 

@@ -142,6 +142,12 @@ actions! {
         AddRoute "Add route" [SHIFT R] "Click a start and a goal to preview a flight";
         AddAgent "Add agent" [] "Add another size of flier";
     }
+    Add {
+        AddNoFly "Add no-fly zone" [SHIFT Z] "Place a box that no agent may enter";
+        AddCost "Add cost zone" [] "Place a box that paths avoid, or prefer";
+        AddGate "Add gate" [SHIFT G] "Place a box that the game can open and shut, such as a door";
+        AddSeed "Add seed" [] "Place a point. Only the space that can be reached from a seed is kept";
+    }
     Arrange {
         DropToSurface "Drop to surface" [PLAIN End] "Lower the selection until it rests on something";
         PushApart "Push apart" [] "Move the selected objects out of what they overlap";
@@ -266,6 +272,10 @@ impl Action {
             Self::AddVolume | Self::FitVolume => Icon::Volume,
             Self::AddRoute => Icon::Route,
             Self::AddAgent => Icon::Agent,
+            Self::AddNoFly => Icon::NoFly,
+            Self::AddCost => Icon::Cost,
+            Self::AddGate => Icon::Gate,
+            Self::AddSeed => Icon::Seed,
             Self::ToolMove => Icon::Move,
             Self::ToolRotate => Icon::Rotate,
             Self::ToolScale => Icon::Scale,

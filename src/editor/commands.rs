@@ -128,6 +128,10 @@ impl App {
                 self.navigation.start_route();
             }
             AddAgent => editing::add_agent(document),
+            AddNoFly => self.tools.add(Primitive::NoFly, document, settings),
+            AddCost => self.tools.add(Primitive::Cost, document, settings),
+            AddGate => self.tools.add(Primitive::Gate, document, settings),
+            AddSeed => self.tools.add(Primitive::Seed, document, settings),
 
             DropToSurface => editing::drop_to_surface(document),
             PushApart => self.collision.push_selection_apart(document),

@@ -25,11 +25,19 @@ pub struct Changes {
     pub volumes: bool,
     pub agents: bool,
     pub routes: bool,
+    pub zones: bool,
+    pub seeds: bool,
+    pub inside_only: bool,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Whether anything but an object or a route has changed: what a baker takes as settings.
+    pub fn settings(&self) -> bool {
+        self.volumes || self.agents || self.zones || self.seeds || self.inside_only
     }
 }
 
@@ -42,7 +50,8 @@ pub(super) fn unique_number() -> u64 {
 pub(super) struct ChangeLog {
     document: u64,
     forgotten: usize,
-    entries: Vec<ItemId>,
+    /// `None` stands for the "inside only" switch, which is no item.
+    entries: Vec<Option<ItemId>>,
 }
 
 impl ChangeLog {
@@ -58,11 +67,19 @@ impl ChangeLog {
     }
 
     pub fn record(&mut self, id: ItemId) {
+        self.push(Some(id));
+    }
+
+    pub fn record_inside_only(&mut self) {
+        self.push(None);
+    }
+
+    fn push(&mut self, entry: Option<ItemId>) {
         if self.entries.len() == Self::CAPACITY {
             self.entries.drain(..Self::CAPACITY / 2);
             self.forgotten += Self::CAPACITY / 2;
         }
-        self.entries.push(id);
+        self.entries.push(entry);
     }
 
     pub fn since(&self, revision: Revision) -> Changes {
@@ -73,16 +90,22 @@ impl ChangeLog {
             volumes: everything,
             agents: everything,
             routes: everything,
+            zones: everything,
+            seeds: everything,
+            inside_only: everything,
         };
         if everything {
             return changes;
         }
         for id in &self.entries[revision.changes - self.forgotten..] {
             match *id {
-                ItemId::Agent(_) => changes.agents = true,
-                ItemId::Volume(_) => changes.volumes = true,
-                ItemId::Object(id) => changes.objects.push(id),
-                ItemId::Route(_) => changes.routes = true,
+                Some(ItemId::Agent(_)) => changes.agents = true,
+                Some(ItemId::Volume(_)) => changes.volumes = true,
+                Some(ItemId::Object(id)) => changes.objects.push(id),
+                Some(ItemId::Zone(_)) => changes.zones = true,
+                Some(ItemId::Seed(_)) => changes.seeds = true,
+                Some(ItemId::Route(_)) => changes.routes = true,
+                None => changes.inside_only = true,
             }
         }
         changes.objects.sort_unstable();

@@ -10,6 +10,7 @@ impl Document {
     pub(crate) fn fork(&self) -> Self {
         Self {
             tables: self.tables.clone(),
+            inside_only: self.inside_only,
             bookmarks: Vec::new(),
             comments: Default::default(),
             path: None,

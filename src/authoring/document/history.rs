@@ -8,16 +8,21 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::changes::unique_number;
-use super::{AgentId, Document, Id, Item, ItemId, ObjectId, RouteId, Selection, VolumeId};
-use crate::level::{Agent, Bookmark, Object, Route, Volume};
+use super::{
+    AgentId, Document, Id, Item, ItemId, ObjectId, RouteId, SeedId, Selection, VolumeId, ZoneId,
+};
+use crate::level::{Agent, Bookmark, Object, Route, Seed, Volume, Zone};
 
 /// A slot, and what to put there. `None` empties it.
 pub enum Swap {
     Agent(AgentId, Option<Arc<Agent>>),
     Volume(VolumeId, Option<Arc<Volume>>),
     Object(ObjectId, Option<Arc<Object>>),
+    Zone(ZoneId, Option<Arc<Zone>>),
+    Seed(SeedId, Option<Arc<Seed>>),
     Route(RouteId, Option<Arc<Route>>),
     Bookmarks(Vec<Bookmark>),
+    InsideOnly(bool),
 }
 
 /// Identifies a place in the history: undoing an edit returns to the state before it.
@@ -84,7 +89,10 @@ impl Document {
             Swap::Agent(id, old) => self.get(*id) != old.as_deref(),
             Swap::Volume(id, old) => self.get(*id) != old.as_deref(),
             Swap::Object(id, old) => self.get(*id) != old.as_deref(),
+            Swap::Zone(id, old) => self.get(*id) != old.as_deref(),
+            Swap::Seed(id, old) => self.get(*id) != old.as_deref(),
             Swap::Route(id, old) => self.get(*id) != old.as_deref(),
+            Swap::InsideOnly(old) => self.inside_only != *old,
             Swap::Bookmarks(old) => self.bookmarks != *old,
         });
         if step.swaps.is_empty() {
@@ -176,6 +184,23 @@ impl Document {
         });
     }
 
+    pub fn set_inside_only(&mut self, inside_only: bool) {
+        self.edit("Inside only", |document| {
+            let old = document.put_inside_only(inside_only);
+            if let Some((step, _)) = &mut document.history.open
+                && !step.swaps.iter().any(|swap| matches!(swap, Swap::InsideOnly(_)))
+            {
+                step.swaps.push(old);
+            }
+            document.history.state = State(unique_number());
+        });
+    }
+
+    fn put_inside_only(&mut self, inside_only: bool) -> Swap {
+        self.log.record_inside_only();
+        Swap::InsideOnly(std::mem::replace(&mut self.inside_only, inside_only))
+    }
+
     /// Applies a step and returns the one that reverses it.
     fn play(&mut self, step: Step) -> Step {
         let selection = std::mem::take(&mut self.selection);
@@ -183,7 +208,10 @@ impl Document {
             Swap::Agent(id, content) => self.put(id, content),
             Swap::Volume(id, content) => self.put(id, content),
             Swap::Object(id, content) => self.put(id, content),
+            Swap::Zone(id, content) => self.put(id, content),
+            Swap::Seed(id, content) => self.put(id, content),
             Swap::Route(id, content) => self.put(id, content),
+            Swap::InsideOnly(value) => self.put_inside_only(value),
             Swap::Bookmarks(list) => Swap::Bookmarks(std::mem::replace(&mut self.bookmarks, list)),
         });
         let swaps = swaps.collect();

@@ -8,7 +8,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use crate::level::{Agent, Object, Route, Volume};
+use crate::level::{Agent, Object, Route, Seed, Volume, Zone};
 
 /// Names one `T` for as long as its document is open.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -16,6 +16,8 @@ pub struct Id<T>(u32, PhantomData<fn() -> T>);
 pub type AgentId = Id<Agent>;
 pub type VolumeId = Id<Volume>;
 pub type ObjectId = Id<Object>;
+pub type ZoneId = Id<Zone>;
+pub type SeedId = Id<Seed>;
 pub type RouteId = Id<Route>;
 
 impl<T> Id<T> {
@@ -75,6 +77,8 @@ pub enum ItemId {
     Agent(AgentId),
     Volume(VolumeId),
     Object(ObjectId),
+    Zone(ZoneId),
+    Seed(SeedId),
     Route(RouteId),
 }
 

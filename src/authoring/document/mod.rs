@@ -25,7 +25,7 @@ use changes::ChangeLog;
 pub use changes::{Changes, Revision};
 pub use history::State;
 use history::{History, Swap};
-pub use ids::{AgentId, Id, ItemId, ObjectId, RouteId, VolumeId};
+pub use ids::{AgentId, Id, ItemId, ObjectId, RouteId, SeedId, VolumeId, ZoneId};
 use scene::Scene;
 pub use selection::Selection;
 use table::Tables;
@@ -34,10 +34,11 @@ pub use table::{Item, Table};
 pub use watch::{FileWatch, Stamp};
 
 use crate::assets::Assets;
-use crate::level::{Agent, Bookmark, Level, LevelComments, Object, Route, Volume};
+use crate::level::{Agent, Bookmark, Level, LevelComments, Object, Route, Seed, Volume, Zone};
 
 pub struct Document {
     tables: Tables,
+    inside_only: bool,
     bookmarks: Vec<Bookmark>,
     comments: LevelComments,
     path: Option<PathBuf>,
@@ -60,11 +61,14 @@ impl Document {
             agents: Table::new(level.agents),
             volumes: Table::new(level.volumes),
             objects: Table::new(level.objects),
+            zones: Table::new(level.zones),
+            seeds: Table::new(level.seeds),
             routes: Table::new(level.routes),
         };
         Self {
             scene: Scene::new(&tables.objects, assets),
             tables,
+            inside_only: level.inside_only,
             bookmarks: level.bookmarks,
             comments: level.comments,
             path,
@@ -100,6 +104,19 @@ impl Document {
         &self.tables.objects
     }
 
+    pub fn zones(&self) -> &Table<Zone> {
+        &self.tables.zones
+    }
+
+    pub fn seeds(&self) -> &Table<Seed> {
+        &self.tables.seeds
+    }
+
+    /// Whether the bake drops the void round an interior.
+    pub fn inside_only(&self) -> bool {
+        self.inside_only
+    }
+
     pub fn routes(&self) -> &Table<Route> {
         &self.tables.routes
     }
@@ -118,6 +135,8 @@ impl Document {
             ItemId::Agent(id) => self.get(id).map(Item::name),
             ItemId::Volume(id) => self.get(id).map(Item::name),
             ItemId::Object(id) => self.get(id).map(Item::name),
+            ItemId::Zone(id) => self.get(id).map(Item::name),
+            ItemId::Seed(id) => self.get(id).map(Item::name),
             ItemId::Route(id) => self.get(id).map(Item::name),
         }
     }
@@ -195,6 +214,9 @@ impl Document {
             agents: self.agents().share_all(),
             volumes: self.volumes().share_all(),
             objects: self.objects().share_all(),
+            zones: self.zones().share_all(),
+            seeds: self.seeds().share_all(),
+            inside_only: self.inside_only,
             routes: self.routes().share_all(),
             bookmarks: self.bookmarks.clone(),
             comments: self.comments.clone(),
@@ -211,6 +233,9 @@ pub struct Snapshot {
     agents: Vec<Arc<Agent>>,
     volumes: Vec<Arc<Volume>>,
     objects: Vec<Arc<Object>>,
+    zones: Vec<Arc<Zone>>,
+    seeds: Vec<Arc<Seed>>,
+    inside_only: bool,
     routes: Vec<Arc<Route>>,
     bookmarks: Vec<Bookmark>,
     comments: LevelComments,
@@ -225,6 +250,9 @@ impl Snapshot {
             agents: owned(self.agents),
             volumes: owned(self.volumes),
             objects: owned(self.objects),
+            zones: owned(self.zones),
+            seeds: owned(self.seeds),
+            inside_only: self.inside_only,
             routes: owned(self.routes),
             bookmarks: self.bookmarks,
             comments: self.comments,

@@ -13,6 +13,8 @@ use crate::meshes::listed_parts;
 pub enum Section {
     Volumes,
     Agents,
+    Zones,
+    Seeds,
     Routes,
     Objects,
 }
@@ -64,7 +66,7 @@ pub struct Outline {
     is_stale: bool,
     /// By slot, a hash of the name and group that each object had when the rows were made.
     labels: Vec<Option<u64>>,
-    counts: [usize; 3],
+    counts: [usize; 5],
     hasher: RandomState,
 }
 
@@ -110,6 +112,8 @@ impl Outline {
         let (section, group) = match primary {
             ItemId::Volume(_) => (Section::Volumes, ""),
             ItemId::Agent(_) => (Section::Agents, ""),
+            ItemId::Zone(_) => (Section::Zones, ""),
+            ItemId::Seed(_) => (Section::Seeds, ""),
             ItemId::Route(_) => (Section::Routes, ""),
             ItemId::Object(id) => (Section::Objects, document.get(id)?.group.as_str()),
         };
@@ -137,22 +141,30 @@ impl Outline {
             self.open_meshes.clear();
             changes.objects = document.objects().ids().collect();
         }
-        for id in changes.objects {
+        for &id in &changes.objects {
             let label = document.get(id).map(|it| self.hasher.hash_one((&it.name, &it.group)));
             self.is_stale |= self.open_meshes.contains(&id) && !document.in_transaction();
             let slot = id.index() as usize;
             self.labels.resize(self.labels.len().max(slot + 1), None);
             self.is_stale |= std::mem::replace(&mut self.labels[slot], label) != label;
         }
-        // A drag keeps the few volumes, agents and routes as they are listed, unless it copies one.
-        let counts = [document.volumes().len(), document.agents().len(), document.routes().len()];
-        let others_changed = changes.volumes || changes.agents || changes.routes;
+        // A drag keeps the few other items as they are listed, unless it copies one.
+        let counts = [
+            document.volumes().len(),
+            document.agents().len(),
+            document.zones().len(),
+            document.seeds().len(),
+            document.routes().len(),
+        ];
+        let others_changed = changes.settings() || changes.routes;
         self.is_stale |= others_changed && (counts != self.counts || !document.in_transaction());
         self.counts = counts;
         if std::mem::take(&mut self.is_stale) || changes.everything {
             self.rows.clear();
             self.list(Section::Volumes, document.volumes());
             self.list(Section::Agents, document.agents());
+            self.list(Section::Zones, document.zones());
+            self.list(Section::Seeds, document.seeds());
             self.list(Section::Routes, document.routes());
             self.list_objects(document);
         }

@@ -8,7 +8,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape};
 
 use super::{Document, ItemId, ObjectId, Table};
 use crate::assets::Assets;
-use crate::level::{Object, Volume};
+use crate::level::{Object, Volume, Zone};
 
 /// The side, in metres, of the box that stands in for a shape that could not be made.
 const PLACEHOLDER_SIDE: f64 = 2.0;
@@ -134,7 +134,9 @@ impl Document {
             ItemId::Agent(_) => None,
             ItemId::Volume(id) => self.get(id).map(Volume::bounds),
             ItemId::Object(id) => self.collider(id).map(Collider::bounds),
-            ItemId::Route(id) => self.get(id).map(|it| Aabb::from_points([it.from, it.to])),
+            ItemId::Zone(id) => self.get(id).map(Zone::bounds),
+            ItemId::Seed(id) => self.get(id).map(|it| Aabb::from_points([it.position])),
+            ItemId::Route(id) => self.get(id).map(|it| Aabb::from_points(it.points())),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::changes::unique_number;
-use super::{Document, ItemId, ObjectId, RouteId, VolumeId};
+use super::{Document, ItemId, ObjectId, RouteId, SeedId, VolumeId, ZoneId};
 
 /// A set of items, one of them the primary. Cheap to clone, since each undo step holds one.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +56,20 @@ impl Selection {
     pub fn volumes(&self) -> impl Iterator<Item = VolumeId> {
         self.iter().filter_map(|id| match id {
             ItemId::Volume(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    pub fn zones(&self) -> impl Iterator<Item = ZoneId> {
+        self.iter().filter_map(|id| match id {
+            ItemId::Zone(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    pub fn seeds(&self) -> impl Iterator<Item = SeedId> {
+        self.iter().filter_map(|id| match id {
+            ItemId::Seed(id) => Some(id),
             _ => None,
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::history::Swap;
 use super::{Id, ItemId};
-use crate::level::{Agent, Object, Route, Volume};
+use crate::level::{Agent, Object, Route, Seed, Volume, Zone};
 
 /// The items of one kind, by id.
 ///
@@ -126,16 +126,18 @@ pub(crate) fn stem_of(name: &str) -> &str {
     }
 }
 
-/// The four tables of a level.
+/// The tables of a level.
 #[derive(Clone)]
 pub struct Tables {
     pub(super) agents: Table<Agent>,
     pub(super) volumes: Table<Volume>,
     pub(super) objects: Table<Object>,
+    pub(super) zones: Table<Zone>,
+    pub(super) seeds: Table<Seed>,
     pub(super) routes: Table<Route>,
 }
 
-/// A kind of thing that a level lists. It lets one `insert`, `update` and `remove` serve all four.
+/// A kind of thing that a level lists. It lets one `insert`, `update` and `remove` serve them all.
 pub trait Item: Clone + PartialEq + Sized {
     /// The word for one of them.
     const KIND: &'static str;
@@ -176,4 +178,6 @@ macro_rules! impl_item {
 impl_item!(Agent, agents, "agent");
 impl_item!(Volume, volumes, "volume");
 impl_item!(Object, objects, "object");
+impl_item!(Zone, zones, "zone");
+impl_item!(Seed, seeds, "seed");
 impl_item!(Route, routes, "route");

@@ -13,6 +13,8 @@ pub fn copy(document: &Document) -> Level {
     let mut level = Level {
         volumes: selection.volumes().filter_map(|id| document.get(id).cloned()).collect(),
         objects: selection.objects().filter_map(|id| document.get(id).cloned()).collect(),
+        zones: selection.zones().filter_map(|id| document.get(id).cloned()).collect(),
+        seeds: selection.seeds().filter_map(|id| document.get(id).cloned()).collect(),
         routes: selection.routes().filter_map(|id| document.get(id).cloned()).collect(),
         ..Level::default()
     };
@@ -52,6 +54,8 @@ fn add(document: &mut Document, label: &str, level: Level, groups_to_join: &Hash
         }
         added.extend(level.routes.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.volumes.into_iter().map(|it| ItemId::from(document.insert(it))));
+        added.extend(level.zones.into_iter().map(|it| ItemId::from(document.insert(it))));
+        added.extend(level.seeds.into_iter().map(|it| ItemId::from(document.insert(it))));
         for mut object in level.objects {
             if !object.group.is_empty() && !groups_to_join.contains(&object.group) {
                 let old = std::mem::take(&mut object.group);

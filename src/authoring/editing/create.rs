@@ -4,8 +4,11 @@ use glam::{DQuat, DVec3, dvec3};
 use voxwing_runtime::geometry::{Aabb, Ray};
 
 use super::{Guide, MIN_SIZE, OrientedBox, Snap, Surface, hollow, nearest_axis, tidy};
-use crate::document::{Document, VolumeId};
-use crate::level::{Agent, Object, ShapeSpec, Volume};
+use crate::document::{Document, ItemId, VolumeId};
+use crate::level::{Agent, Effect, Object, Seed, ShapeSpec, Volume, Zone};
+
+/// What a metre counts as in a new cost zone.
+pub const FIRST_COST: f64 = 3.0;
 
 /// What the Add menu can place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +18,10 @@ pub enum Primitive {
     Capsule,
     Ramp,
     Room,
+    NoFly,
+    Cost,
+    Gate,
+    Seed,
 }
 
 impl Primitive {
@@ -25,13 +32,19 @@ impl Primitive {
             Self::Capsule => "capsule",
             Self::Ramp => "ramp",
             Self::Room => "room",
+            Self::NoFly => "no-fly zone",
+            Self::Cost => "cost zone",
+            Self::Gate => "gate",
+            Self::Seed => "seed",
         }
     }
 
     /// The size of a new one, in metres.
     fn size(self) -> DVec3 {
         match self {
-            Self::Box | Self::Sphere => DVec3::splat(2.0),
+            Self::Box | Self::Sphere | Self::Seed => DVec3::splat(2.0),
+            Self::NoFly | Self::Cost => DVec3::splat(4.0),
+            Self::Gate => dvec3(4.0, 4.0, 0.5),
             Self::Capsule => dvec3(1.0, 3.0, 1.0),
             Self::Ramp => dvec3(4.0, 2.0, 2.0),
             Self::Room => dvec3(8.0, 4.0, 8.0),
@@ -46,23 +59,32 @@ impl Primitive {
 
     fn shape(self, size: DVec3) -> ShapeSpec {
         match self {
-            Self::Box | Self::Room => ShapeSpec::Box { size },
             Self::Sphere => ShapeSpec::Sphere { radius: size.x / 2.0 },
             Self::Capsule => ShapeSpec::Capsule { radius: size.x / 2.0, height: size.y },
             Self::Ramp => {
                 let corners = Aabb::from_center_size(DVec3::ZERO, size).corners().into_iter();
                 ShapeSpec::Hull { points: corners.filter(|it| it.y < 0.0 || it.x > 0.0).collect() }
             }
+            _ => ShapeSpec::Box { size },
         }
     }
 }
 
 /// Adds a primitive that fills `bounds`, and selects it. `wall` is the thickness of a room's walls.
 pub fn add_primitive(document: &mut Document, primitive: Primitive, bounds: &Aabb, wall: f64) {
-    let mut object = Object::new(primitive.name(), primitive.shape(bounds.size().map(tidy)));
-    object.position = bounds.center().map(tidy);
+    let (name, position, size) =
+        (primitive.name(), bounds.center().map(tidy), bounds.size().map(tidy));
+    let zone = |effect| Zone::new(name, position, size, effect);
     document.edit(&format!("Add {}", primitive.name()), |document| {
-        let id = document.insert(object);
+        let id: ItemId = match primitive {
+            Primitive::NoFly => document.insert(zone(Effect::NoFly)).into(),
+            Primitive::Cost => document.insert(zone(Effect::Cost(FIRST_COST))).into(),
+            Primitive::Gate => document.insert(zone(Effect::Gate { open: true })).into(),
+            Primitive::Seed => document.insert(Seed::new(name, position)).into(),
+            _ => document
+                .insert(Object { position, ..Object::new(name, primitive.shape(size)) })
+                .into(),
+        };
         document.select(id);
         if primitive == Primitive::Room {
             hollow(document, wall);

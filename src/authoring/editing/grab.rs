@@ -73,8 +73,8 @@ pub(super) fn settled(old: DVec3, new: DVec3) -> DVec3 {
 
 /// The selection as it was when a drag began. Locked objects stay behind.
 pub struct Grab {
-    /// Position, rotation and scale or size; for a route, its two ends.
-    starts: Vec<(ItemId, [DVec3; 3])>,
+    /// Position, rotation and scale or size; for a route or a seed, its points.
+    starts: Vec<(ItemId, Vec<DVec3>)>,
 }
 
 impl Grab {
@@ -85,12 +85,16 @@ impl Grab {
     pub fn of(document: &Document, ids: impl IntoIterator<Item = impl Into<ItemId>>) -> Self {
         let start_of = |id: ItemId| match id {
             ItemId::Agent(_) => None,
-            ItemId::Volume(id) => document.get(id).map(|it| [it.center, it.rotation, it.size]),
+            ItemId::Volume(id) => document.get(id).map(|it| vec![it.center, it.rotation, it.size]),
+            ItemId::Zone(id) => document.get(id).map(|it| vec![it.center, it.rotation, it.size]),
+            ItemId::Seed(id) => document.get(id).map(|it| vec![it.position]),
             ItemId::Object(id) => {
                 let object = document.get(id).filter(|object| !object.locked)?;
-                Some([object.position, object.rotation, object.scale])
+                Some(vec![object.position, object.rotation, object.scale])
             }
-            ItemId::Route(id) => document.get(id).map(|it| [it.from, it.to, DVec3::ZERO]),
+            ItemId::Route(id) => {
+                document.get(id).map(|it| [&[it.from, it.to], &it.via[..]].concat())
+            }
         };
         let ids = ids.into_iter().map(Into::into);
         Self { starts: ids.filter_map(|id| Some((id, start_of(id)?))).collect() }
@@ -98,21 +102,29 @@ impl Grab {
 
     /// Puts everything where `motion` carries it from its start.
     pub fn apply(&self, document: &mut Document, motion: &Motion) {
-        let placed = |[position, rotation, scale]: [DVec3; 3]| {
+        let placed = |start: &[DVec3]| {
+            let (position, rotation, scale) = (start[0], start[1], start[2]);
             (motion.point(position), motion.rotation(rotation), motion.scale(scale, rotation))
         };
         document.edit("Move", |document| {
-            for &(id, start) in &self.starts {
-                match id {
+            for (id, start) in &self.starts {
+                match *id {
                     ItemId::Agent(_) => {}
                     ItemId::Volume(id) => {
                         document.update(id, |it| (it.center, it.rotation, it.size) = placed(start));
+                    }
+                    ItemId::Zone(id) => {
+                        document.update(id, |it| (it.center, it.rotation, it.size) = placed(start));
+                    }
+                    ItemId::Seed(id) => {
+                        document.update(id, |it| it.position = motion.point(start[0]))
                     }
                     ItemId::Object(id) => document.update(id, |it| {
                         (it.position, it.rotation, it.scale) = placed(start);
                     }),
                     ItemId::Route(id) => document.update(id, |it| {
                         (it.from, it.to) = (motion.point(start[0]), motion.point(start[1]));
+                        it.via = start[2..].iter().map(|&point| motion.point(point)).collect();
                     }),
                 }
             }

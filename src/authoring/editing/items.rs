@@ -18,6 +18,8 @@ pub fn delete(document: &mut Document) {
                 ItemId::Agent(id) => change_agent(document, id, |document| document.remove(id)),
                 ItemId::Volume(id) => document.remove(id),
                 ItemId::Object(id) => document.remove(id),
+                ItemId::Zone(id) => document.remove(id),
+                ItemId::Seed(id) => document.remove(id),
                 ItemId::Route(id) => document.remove(id),
             }
         }
@@ -36,6 +38,8 @@ pub fn rename(document: &mut Document, id: ItemId, name: &str) {
         }
         ItemId::Volume(id) => document.update(id, |it| it.name = name),
         ItemId::Object(id) => document.update(id, |it| it.name = name),
+        ItemId::Zone(id) => document.update(id, |it| it.name = name),
+        ItemId::Seed(id) => document.update(id, |it| it.name = name),
         ItemId::Route(id) => document.update(id, |it| it.name = name),
     });
 }

@@ -21,7 +21,9 @@ mod tests;
 pub use arithmetic::arithmetic;
 pub use blocks::{Carving, carve, hollow};
 pub use clipboard::{copy, duplicate, paste};
-pub use create::{BoxDraft, Primitive, add_agent, add_primitive, add_volume, fit_volume};
+pub use create::{
+    BoxDraft, FIRST_COST, Primitive, add_agent, add_primitive, add_volume, fit_volume,
+};
 pub use doorway::Doorway;
 pub use drop::drop_to_surface;
 pub use gizmo::{Gizmo, GizmoDrag, Handle};

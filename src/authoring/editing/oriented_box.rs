@@ -30,7 +30,7 @@ impl Face {
 }
 
 impl OrientedBox {
-    /// The box of an object's shape, or a volume itself.
+    /// The box of an object's shape, or a volume or a zone itself.
     pub fn of(document: &Document, id: impl Into<ItemId>) -> Option<Self> {
         let (local, transform): (Aabb, Transform) = match id.into() {
             ItemId::Object(id) => {
@@ -39,7 +39,10 @@ impl OrientedBox {
             ItemId::Volume(id) => {
                 (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
             }
-            ItemId::Agent(_) | ItemId::Route(_) => return None,
+            ItemId::Zone(id) => {
+                (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
+            }
+            ItemId::Agent(_) | ItemId::Seed(_) | ItemId::Route(_) => return None,
         };
         (!local.is_empty()).then(|| Self {
             center: transform.affine().transform_point3(local.center()),
@@ -48,7 +51,7 @@ impl OrientedBox {
         })
     }
 
-    /// The box round the selected objects and volumes that are free to move, turned like the
+    /// The box round the selected objects, volumes and zones that are free to move, turned like the
     /// primary one.
     pub fn of_selection(document: &Document) -> Option<Self> {
         let movable = |id: ItemId| match id {

@@ -9,8 +9,8 @@ use voxwing_runtime::geometry::Ray;
 
 use super::grab::settled;
 use super::{Face, Grab, Guide, MIN_SIZE, Motion, OrientedBox, Snap};
-use crate::document::{Document, ItemId, ObjectId, VolumeId};
-use crate::level::{Object, ShapeSpec, Volume};
+use crate::document::{Document, ItemId, ObjectId};
+use crate::level::{Object, ShapeSpec};
 
 pub struct Stretch {
     pub face: Face,
@@ -21,7 +21,8 @@ pub struct Stretch {
     slack: f64,
     moved: Grab,
     objects: Vec<(ObjectId, Object, OrientedBox, usize)>,
-    volumes: Vec<(VolumeId, Volume, usize)>,
+    /// Volumes and zones, each with its centre and size.
+    boxes: Vec<(ItemId, [DVec3; 2], usize)>,
 }
 
 impl Stretch {
@@ -30,7 +31,7 @@ impl Stretch {
         let normal = around.normal(face);
         // A hair off the middle, so that pieces which meet exactly there fall on one side.
         let cut = around.center.dot(normal) + MIN_SIZE / 4.0;
-        let (mut moved, mut objects, mut volumes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut moved, mut objects, mut boxes) = (Vec::new(), Vec::new(), Vec::new());
         let mut slack = around.size[face.axis];
         for id in document.selection().iter() {
             let Some(own) = OrientedBox::of(document, id) else { continue };
@@ -43,7 +44,12 @@ impl Stretch {
                     objects.extend(object.map(|object| (id, object.clone(), own, axis)));
                 }
                 (ItemId::Volume(id), Some(axis)) => {
-                    volumes.extend(document.get(id).map(|volume| (id, volume.clone(), axis)));
+                    boxes
+                        .extend(document.get(id).map(|it| (id.into(), [it.center, it.size], axis)));
+                }
+                (ItemId::Zone(id), Some(axis)) => {
+                    boxes
+                        .extend(document.get(id).map(|it| (id.into(), [it.center, it.size], axis)));
                 }
                 _ => {
                     moved.extend((middle > cut).then_some(id));
@@ -52,7 +58,7 @@ impl Stretch {
             }
             slack = slack.min(length);
         }
-        Self { face, normal, grip, slack, moved: Grab::of(document, moved), objects, volumes }
+        Self { face, normal, grip, slack, moved: Grab::of(document, moved), objects, boxes }
     }
 
     /// Moves the face to where `ray` points.
@@ -70,11 +76,14 @@ impl Stretch {
         let shift = self.normal * distance;
         document.edit("Resize", |document| {
             self.moved.apply(document, &Motion::Move(shift));
-            for (id, start, axis) in &self.volumes {
-                document.update(*id, |volume| {
-                    volume.size = settled(start.size, start.size + DVec3::AXES[*axis] * distance);
-                    volume.center = settled(start.center, start.center + shift / 2.0);
-                });
+            for &(id, [center, size], axis) in &self.boxes {
+                let size = settled(size, size + DVec3::AXES[axis] * distance);
+                let placed = (settled(center, center + shift / 2.0), size);
+                match id {
+                    ItemId::Volume(id) => document.update(id, |it| (it.center, it.size) = placed),
+                    ItemId::Zone(id) => document.update(id, |it| (it.center, it.size) = placed),
+                    _ => {}
+                }
             }
             for (id, start, own, axis) in &self.objects {
                 let growth = distance / own.size[*axis];

@@ -1,15 +1,16 @@
 //! Bakes a document in the background, on request or after every edit.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use voxwing_runtime::{BakeError, Baker, Navigation, Obstacle, Progress, Searcher};
+use voxwing_runtime::{BakeError, Baker, Effect, Navigation, Obstacle, Progress, Searcher};
 
-use super::inputs::{Inputs, Settings};
+use super::inputs::Inputs;
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::routes::{Answers, Question, answer_all, questions_of};
-use crate::document::{Document, ObjectId, RouteId};
-use crate::level::Role;
+use crate::baking::{Settings, missing_obstacle};
+use crate::document::{Document, ObjectId, Revision, RouteId};
 
 /// A live bake this old gives way when its volumes or agents change. A younger one is finished, so
 /// that dragging a volume still shows results.
@@ -21,7 +22,8 @@ pub struct Bake {
     /// `None` for one read from a file.
     pub duration: Option<Duration>,
     /// The routes as they were when it began, so that both reach the screen in one frame.
-    pub(super) answers: Answers,
+    /// `None` if they have yet to be asked, as after a gate has moved.
+    pub(super) answers: Option<Answers>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +69,8 @@ pub struct BakeJob {
     running: Option<Running>,
     is_asked_for: bool,
     bake: Option<Arc<Bake>>,
+    /// The document and the bake whose gates last agreed.
+    gates_seen: (Revision, usize),
     /// How the last bake ended. An error without a message is a cancellation.
     last_outcome: Result<(), Option<String>>,
     unreported: Option<String>,
@@ -81,6 +85,7 @@ impl BakeJob {
             running: None,
             is_asked_for: false,
             bake: None,
+            gates_seen: Default::default(),
             last_outcome: Err(None),
             unreported: None,
         }
@@ -89,7 +94,7 @@ impl BakeJob {
     /// Shows navigation that was read from a file.
     pub fn open(&mut self, navigation: Navigation) {
         self.live = false;
-        self.bake = Some(Arc::new(Bake { navigation, duration: None, answers: Answers::new() }));
+        self.bake = Some(Arc::new(Bake { navigation, duration: None, answers: None }));
     }
 
     /// Asks for a bake of the document as it is now, in place of any that is out of date.
@@ -124,6 +129,7 @@ impl BakeJob {
         if let Some(outcome) = self.worker.poll() {
             self.finish(outcome);
         }
+        self.follow_gates(document);
         self.inputs.follow(document);
         let is_behind = self.inputs.differ() || self.last_outcome == Err(None);
         match &self.running {
@@ -136,6 +142,29 @@ impl BakeJob {
                 running.progress.cancel();
             }
             _ => {}
+        }
+    }
+
+    /// Sets the bake's gates as the document has them, as a game would: nothing is baked again.
+    fn follow_gates(&mut self, document: &Document) {
+        let Some(bake) = &self.bake else { return };
+        let seen = (document.revision(), Arc::as_ptr(bake).addr());
+        if std::mem::replace(&mut self.gates_seen, seen) == seen {
+            return;
+        }
+        let gates = document.zones().iter().filter_map(|(_, it)| Some((&*it.name, it.gate()?)));
+        let gates: HashMap<&str, bool> = gates.collect();
+        let mut navigation = bake.navigation.clone();
+        for zone in bake.navigation.zones() {
+            match (zone.effect, gates.get(&*zone.name)) {
+                (Effect::Gate { open }, Some(&wanted)) if open != wanted => {
+                    navigation.set_gate(&zone.name, wanted);
+                }
+                _ => {}
+            }
+        }
+        if navigation.zones() != bake.navigation.zones() {
+            self.bake = Some(Arc::new(Bake { navigation, duration: bake.duration, answers: None }));
         }
     }
 
@@ -207,41 +236,17 @@ impl BakeJob {
     }
 }
 
-/// Bakes a document on this thread, for those who can wait.
-pub fn bake_now(document: &Document, progress: &Progress) -> Result<Navigation, String> {
-    if let Some(refusal) = missing_obstacle(document) {
-        return Err(refusal);
-    }
-    let (mut inputs, mut baker) = (Inputs::default(), Baker::default());
-    inputs.follow(document);
-    let (settings, obstacles) = inputs.tell(document);
-    inform(&mut baker, settings, obstacles);
-    baker.bake(progress).map_err(|error| error.to_string())
-}
-
-/// Baking a placeholder would promise free air where the real mesh has walls.
-fn missing_obstacle(document: &Document) -> Option<String> {
-    document.all_missing().find_map(|(id, reason)| {
-        let object = document.get(id).filter(|object| object.navigation != Role::Ignore)?;
-        Some(format!(
-            "\"{}\" has no shape: {reason}\nRelink it, delete it, or set its navigation to Ignore.",
-            object.name
-        ))
-    })
-}
-
 fn work((baker, searcher): &mut (Baker, Searcher), request: Request) -> Result<Bake, BakeError> {
     let start = Instant::now();
     inform(baker, request.settings, request.obstacles);
     let navigation = baker.bake(&request.progress)?;
     let duration = Some(start.elapsed());
-    let answers = answer_all(searcher, &navigation, request.questions);
+    let answers = Some(answer_all(searcher, &navigation, request.questions));
     Ok(Bake { navigation, duration, answers })
 }
 
 fn inform(baker: &mut Baker, settings: Settings, obstacles: Vec<(ObjectId, Option<Obstacle>)>) {
-    baker.set_volumes(settings.volumes);
-    baker.set_agents(settings.agents);
+    settings.apply(baker);
     for (id, obstacle) in obstacles {
         match obstacle {
             Some(obstacle) => baker.set_obstacle(id.index(), obstacle),

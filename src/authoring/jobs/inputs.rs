@@ -1,20 +1,14 @@
 //! What the baker has been told, and how the document differs from that.
 //!
-//! Comparing values, not revisions, means that renaming an object, moving a route or undoing an
-//! edit leaves a bake up to date.
+//! Comparing values, not revisions, means that renaming an object, moving a route, shutting a
+//! gate or undoing an edit leaves a bake up to date.
 
 use std::collections::{BTreeSet, HashMap};
 
-use voxwing_runtime::{Agent, Obstacle, Volume};
+use voxwing_runtime::Obstacle;
 
+use crate::baking::{Settings, obstacle_of};
 use crate::document::{Document, ObjectId, Revision};
-use crate::level;
-
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Settings {
-    pub volumes: Vec<Volume>,
-    pub agents: Vec<Agent>,
-}
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -29,8 +23,8 @@ impl Inputs {
     pub fn follow(&mut self, document: &Document) {
         let changes = document.changes_since(self.revision);
         self.revision = document.revision();
-        if changes.volumes || changes.agents {
-            self.settings = Settings::of(document);
+        if changes.settings() {
+            self.settings = Settings::of(document).with_gates_open();
         }
         let mut changed = changes.objects;
         if changes.everything {
@@ -68,24 +62,6 @@ impl Inputs {
             };
         }
         self.told_settings = self.settings.clone();
-        (self.settings.clone(), obstacles)
+        (Settings::of(document), obstacles)
     }
-}
-
-impl Settings {
-    fn of(document: &Document) -> Self {
-        let mut agents: Vec<_> =
-            document.agents().iter().map(|(_, agent)| agent.to_runtime()).collect();
-        if agents.is_empty() {
-            agents.push(level::Agent::default().to_runtime());
-        }
-        Self {
-            volumes: document.volumes().iter().map(|(_, volume)| volume.to_runtime()).collect(),
-            agents,
-        }
-    }
-}
-
-fn obstacle_of(document: &Document, id: ObjectId) -> Option<Obstacle> {
-    document.get(id)?.obstacle(document.collider(id)?.clone())
 }

@@ -6,7 +6,8 @@ mod overlays;
 mod routes;
 mod worker;
 
-pub use bake::{Bake, BakeJob, BakeState, bake_now};
+pub use crate::baking::bake_now;
+pub use bake::{Bake, BakeJob, BakeState};
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
 pub use worker::Wake;

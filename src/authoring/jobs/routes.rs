@@ -20,6 +20,8 @@ pub struct RouteJob {
     changes: u64,
     revision: Revision,
     has_unasked: bool,
+    /// Whether `answers` are still those of the bake before.
+    are_stale: bool,
     unreported: Option<String>,
 }
 
@@ -36,6 +38,7 @@ impl RouteJob {
             changes: 0,
             revision: Revision::default(),
             has_unasked: false,
+            are_stale: false,
             unreported: None,
         }
     }
@@ -44,7 +47,11 @@ impl RouteJob {
     pub fn update(&mut self, document: &Document, bake: &Arc<Bake>) {
         if !self.bake.as_ref().is_some_and(|ours| Arc::ptr_eq(ours, bake)) {
             self.bake = Some(Arc::clone(bake));
-            self.answers = bake.answers.clone();
+            // Until the new answers come, the old ones stay in sight.
+            self.are_stale = bake.answers.is_none();
+            if let Some(answers) = &bake.answers {
+                self.answers.clone_from(answers);
+            }
             self.changes += 1;
             self.has_unasked = true;
         }
@@ -62,8 +69,9 @@ impl RouteJob {
             self.has_unasked = false;
             let mut questions = questions_of(document);
             questions.retain(|(id, question)| {
-                self.answer(*id).is_none_or(|answer| answer.question != *question)
+                self.are_stale || self.answer(*id).is_none_or(|answer| answer.question != *question)
             });
+            self.are_stale = false;
             if !questions.is_empty() {
                 self.worker.submit((Arc::clone(bake), questions));
             }

@@ -28,9 +28,12 @@ pub struct LevelComments {
     /// Before `Level(`.
     pub(super) header: Vec<String>,
     pub(super) version: Comments,
+    pub(super) inside_only: Comments,
     pub(super) agents: ListComments,
     pub(super) volumes: ListComments,
     pub(super) objects: ListComments,
+    pub(super) zones: ListComments,
+    pub(super) seeds: ListComments,
     pub(super) routes: ListComments,
     pub(super) bookmarks: ListComments,
     /// Before the last bracket.

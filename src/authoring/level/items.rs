@@ -16,12 +16,25 @@ pub const MAX_LAYERS: u8 = 12;
 pub struct Agent {
     pub name: String,
     pub radius: f64,
+    /// The most, in metres a second. This and the next two shape the preview, never the bake.
+    pub speed: f64,
+    /// The most, in metres a second squared.
+    pub acceleration: f64,
+    /// The most, in degrees a second.
+    pub turn_rate: f64,
     pub comments: Comments,
 }
 
 impl Agent {
     pub fn new(name: impl Into<String>, radius: f64) -> Self {
-        Self { name: name.into(), radius, comments: Comments::default() }
+        Self {
+            name: name.into(),
+            radius,
+            speed: 8.0,
+            acceleration: 10.0,
+            turn_rate: 180.0,
+            comments: Comments::default(),
+        }
     }
 
     pub fn to_runtime(&self) -> voxwing_runtime::Agent {
@@ -91,7 +104,11 @@ pub struct Route {
     /// `None` means the first agent.
     pub agent: Option<String>,
     pub from: DVec3,
+    /// Waypoints between the two ends, in order.
+    pub via: Vec<DVec3>,
     pub to: DVec3,
+    /// Whether it flies on from `to` back to `from`; `loop` in the file.
+    pub looped: bool,
     pub max_length: Option<f64>,
     pub expect: Expect,
     pub comments: Comments,
@@ -104,11 +121,24 @@ impl Route {
             name: name.into(),
             agent: None,
             from,
+            via: Vec::new(),
             to,
+            looped: false,
             max_length: None,
             expect: Expect::Reachable,
             comments: Comments::default(),
         }
+    }
+
+    /// The start, the waypoints and the goal; for a loop, the start again. Each pair is a leg.
+    pub fn points(&self) -> Vec<DVec3> {
+        let back = self.looped.then_some(self.from);
+        [self.from]
+            .into_iter()
+            .chain(self.via.iter().copied())
+            .chain([self.to])
+            .chain(back)
+            .collect()
     }
 }
 

@@ -10,17 +10,20 @@ mod items;
 mod object;
 mod read;
 mod read_object;
+mod read_zones;
 mod samples;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod write;
+mod zones;
 
 pub use comments::{Comments, LevelComments};
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Volume};
 pub use object::{MeshSpec, Object, Role, ShapeSpec};
 pub use samples::{SAMPLES, Sample};
-pub use voxwing_runtime::Resolution;
+pub use voxwing_runtime::{Effect, Resolution};
+pub use zones::{COSTS, Seed, Zone};
 
 /// The newest version of the level format that this build reads, and the one that it writes.
 pub const VERSION: u32 = 1;
@@ -35,6 +38,10 @@ pub struct Level {
     pub agents: Vec<Agent>,
     pub volumes: Vec<Volume>,
     pub objects: Vec<Object>,
+    pub zones: Vec<Zone>,
+    pub seeds: Vec<Seed>,
+    /// Whether the bake drops the void round an interior: the space that sees mostly back faces.
+    pub inside_only: bool,
     pub routes: Vec<Route>,
     pub bookmarks: Vec<Bookmark>,
     /// The comments that belong to no item.

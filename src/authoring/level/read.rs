@@ -7,17 +7,28 @@ use glam::DVec3;
 
 use super::comments::ListComments;
 use super::read_object::object;
+use super::read_zones::{seed, zone};
 use super::syntax::{Reader, Record, Result};
 use super::{
-    Agent, Bookmark, Comments, Expect, Level, MAX_LAYERS, Object, Resolution, Route, VERSION,
-    Volume,
+    Agent, Bookmark, Comments, Expect, Level, MAX_LAYERS, Object, Resolution, Route, Seed, VERSION,
+    Volume, Zone,
 };
 use crate::error::{quoted, suggest};
 use crate::limits;
 
 const LEVEL: Record = Record {
     field_of: "a field of a level",
-    fields: &["version", "agents", "volumes", "objects", "routes", "bookmarks"],
+    fields: &[
+        "version",
+        "agents",
+        "volumes",
+        "objects",
+        "zones",
+        "seeds",
+        "inside_only",
+        "routes",
+        "bookmarks",
+    ],
     required: 1,
     example: "Level(version: 1, objects: [...])",
 };
@@ -44,6 +55,12 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level> {
             "volumes" => items(reader, &mut level.volumes, &mut notes.volumes, volume)?,
             "objects" => {
                 items(reader, &mut level.objects, &mut notes.objects, |r| object(r, folder))?
+            }
+            "zones" => items(reader, &mut level.zones, &mut notes.zones, zone)?,
+            "seeds" => items(reader, &mut level.seeds, &mut notes.seeds, seed)?,
+            "inside_only" => {
+                level.inside_only = reader.boolean()?;
+                &mut notes.inside_only
             }
             "bookmarks" => items(reader, &mut level.bookmarks, &mut notes.bookmarks, bookmark)?,
             "routes" => items(reader, &mut level.routes, &mut notes.routes, |reader| {
@@ -111,7 +128,7 @@ macro_rules! impl_item {
         }
     )*};
 }
-impl_item!(Agent, Volume, Object, Route, Bookmark);
+impl_item!(Agent, Volume, Object, Zone, Seed, Route, Bookmark);
 
 /// Reads a list of uniquely named items, and returns the place for the comments around it.
 fn items<'c, T: Item>(
@@ -198,7 +215,7 @@ impl Range {
 fn agent(reader: &mut Reader) -> Result<Agent> {
     const AGENT: Record = Record {
         field_of: "a field of an agent",
-        fields: &["name", "radius"],
+        fields: &["name", "radius", "speed", "acceleration", "turn_rate"],
         required: 1,
         example: r#"(name: "drone", radius: 0.4)"#,
     };
@@ -206,6 +223,9 @@ fn agent(reader: &mut Reader) -> Result<Agent> {
     reader.record(&AGENT, |reader, field| {
         match field {
             "name" => agent.name = reader.string()?,
+            "speed" => agent.speed = Range::Positive.number(reader, field)?,
+            "acceleration" => agent.acceleration = Range::Positive.number(reader, field)?,
+            "turn_rate" => agent.turn_rate = Range::Positive.number(reader, field)?,
             _ => agent.radius = Range::NotNegative.number(reader, field)?,
         }
         Ok(())
@@ -257,7 +277,7 @@ fn layers(reader: &mut Reader) -> Result<u8> {
 fn route(reader: &mut Reader) -> Result<Route> {
     const ROUTE: Record = Record {
         field_of: "a field of a route",
-        fields: &["name", "from", "to", "agent", "max_length", "expect"],
+        fields: &["name", "from", "to", "via", "loop", "agent", "max_length", "expect"],
         required: 3,
         example: r#"(name: "patrol", from: (0, 2, 0), to: (20, 8, 5))"#,
     };
@@ -267,6 +287,8 @@ fn route(reader: &mut Reader) -> Result<Route> {
             "name" => route.name = reader.string()?,
             "from" => route.from = reader.vector()?,
             "to" => route.to = reader.vector()?,
+            "via" => route.via = reader.list(Reader::vector)?,
+            "loop" => route.looped = reader.boolean()?,
             "agent" => route.agent = reader.optional(Reader::string)?,
             "max_length" => {
                 route.max_length = reader.optional(|r| Range::NotNegative.number(r, field))?

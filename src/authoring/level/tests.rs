@@ -161,10 +161,23 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
             resolution,
             ..Volume::new(name(r, index), point(r), size(r))
         });
-        level.agents.push(Agent::new(name(r, index), number(r)));
+        let effects =
+            [Effect::NoFly, Effect::Cost(r.f64() + 0.01), Effect::Gate { open: r.bool() }];
+        let zone = Zone::new(name(r, index), point(r), size(r), effects[index % 3]);
+        level.zones.push(Zone { rotation: point(r), ..zone });
+        level.seeds.push(Seed::new(name(r, index), point(r)));
+        level.inside_only = r.bool();
+        level.agents.push(Agent {
+            speed: number(r),
+            acceleration: number(r),
+            turn_rate: number(r),
+            ..Agent::new(name(r, index), number(r))
+        });
         level.bookmarks.push(Bookmark::new(name(r, index), point(r), point(r)));
         level.routes.push(Route {
             agent: Some(level.agents[index].name.clone()),
+            via: (0..index).map(|_| point(r)).collect(),
+            looped: r.bool(),
             max_length: Some(number(r)),
             expect: if r.bool() { Expect::Reachable } else { Expect::Unreachable },
             ..Route::new(name(r, index), point(r), point(r))

@@ -8,8 +8,8 @@ use glam::DVec3;
 
 use super::comments::ListComments;
 use super::{
-    Agent, Bookmark, Comments, DEFAULT_LAYERS, Expect, Level, MeshSpec, Object, Resolution, Role,
-    Route, ShapeSpec, VERSION, Volume,
+    Agent, Bookmark, Comments, DEFAULT_LAYERS, Effect, Expect, Level, MeshSpec, Object, Resolution,
+    Role, Route, Seed, ShapeSpec, VERSION, Volume, Zone,
 };
 use crate::import::UpAxis;
 use crate::paths;
@@ -22,6 +22,11 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
     comment_lines(out, 0, &notes.header);
     out.push_str("Level(\n");
     element(out, 1, &notes.version, |out| format_into(out, format_args!("version: {VERSION}")));
+    if level.inside_only || !notes.inside_only.is_empty() {
+        let field =
+            |out: &mut String| Fields { out, any: false }.put("inside_only", &level.inside_only);
+        element(out, 1, &notes.inside_only, field);
+    }
     list(out, "agents", &notes.agents, &level.agents, |a| &a.comments, agent);
     list(out, "volumes", &notes.volumes, &level.volumes, |v| &v.comments, volume);
     list(
@@ -32,6 +37,8 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
         |o| &o.comments,
         |r, o| object(r, o, folder),
     );
+    list(out, "zones", &notes.zones, &level.zones, |z| &z.comments, zone);
+    list(out, "seeds", &notes.seeds, &level.seeds, |s| &s.comments, seed);
     list(out, "routes", &notes.routes, &level.routes, |r| &r.comments, route);
     list(out, "bookmarks", &notes.bookmarks, &level.bookmarks, |b| &b.comments, bookmark);
     comment_lines(out, 1, &notes.closing);
@@ -191,7 +198,11 @@ impl<T: Value> Value for [T] {
 
 fn agent(fields: &mut Fields, agent: &Agent) {
     fields.put("name", &agent.name);
-    fields.put_unless("radius", &agent.radius, &0.0);
+    let usual = Agent::default();
+    fields.put_unless("radius", &agent.radius, &usual.radius);
+    fields.put_unless("speed", &agent.speed, &usual.speed);
+    fields.put_unless("acceleration", &agent.acceleration, &usual.acceleration);
+    fields.put_unless("turn_rate", &agent.turn_rate, &usual.turn_rate);
 }
 
 fn volume(fields: &mut Fields, volume: &Volume) {
@@ -252,11 +263,32 @@ fn mesh(fields: &mut Fields, MeshSpec { path, options }: &MeshSpec, folder: &Pat
     fields.put_unless("collision_only", &options.collision_only, &false);
 }
 
+fn zone(fields: &mut Fields, zone: &Zone) {
+    fields.put("name", &zone.name);
+    fields.put_unless("center", &zone.center, &DVec3::ZERO);
+    fields.put("size", &zone.size);
+    fields.put_unless("rotation", &zone.rotation, &DVec3::ZERO);
+    // Written even at its default: it is what the zone is for.
+    let out = fields.begin("effect");
+    match zone.effect {
+        Effect::Cost(factor) => format_into(out, format_args!("Cost({factor})")),
+        Effect::Gate { open } => format_into(out, format_args!("Gate(open: {open})")),
+        _ => out.push_str("NoFly"),
+    }
+}
+
+fn seed(fields: &mut Fields, seed: &Seed) {
+    fields.put("name", &seed.name);
+    fields.put_unless("position", &seed.position, &DVec3::ZERO);
+}
+
 fn route(fields: &mut Fields, route: &Route) {
     fields.put("name", &route.name);
     fields.put_some("agent", route.agent.as_ref());
     fields.put("from", &route.from);
+    fields.put_unless("via", &route.via[..], &[]);
     fields.put("to", &route.to);
+    fields.put_unless("loop", &route.looped, &false);
     fields.put_some("max_length", route.max_length.as_ref());
     if route.expect == Expect::Unreachable {
         fields.put("expect", &Word("Unreachable"));

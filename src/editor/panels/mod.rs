@@ -19,7 +19,7 @@ pub use top_bar::top_bar;
 pub use view_bar::view_bar;
 
 use voxwing_authoring::document::{Document, ItemId};
-use voxwing_authoring::level::ShapeSpec;
+use voxwing_authoring::level::{Effect, ShapeSpec};
 
 use super::icons::Icon;
 
@@ -27,6 +27,12 @@ fn icon_of(document: &Document, id: ItemId) -> Icon {
     match id {
         ItemId::Agent(_) => Icon::Agent,
         ItemId::Volume(_) => Icon::Volume,
+        ItemId::Zone(id) => match document.get(id).map(|zone| zone.effect) {
+            Some(Effect::Cost(_)) => Icon::Cost,
+            Some(Effect::Gate { .. }) => Icon::Gate,
+            _ => Icon::NoFly,
+        },
+        ItemId::Seed(_) => Icon::Seed,
         ItemId::Route(_) => Icon::Route,
         ItemId::Object(id) => match document.get(id).map(|object| &object.shape) {
             Some(ShapeSpec::Sphere { .. }) => Icon::Sphere,

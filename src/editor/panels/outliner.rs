@@ -243,6 +243,8 @@ fn heading(ui: &mut Ui, section: Section, count: usize, open: bool, menus: &mut 
     let (title, add) = match section {
         Section::Volumes => ("Volumes", Action::AddVolume),
         Section::Agents => ("Agents", Action::AddAgent),
+        Section::Zones => ("Zones", Action::AddNoFly),
+        Section::Seeds => ("Seeds", Action::AddSeed),
         Section::Routes => ("Routes", Action::AddRoute),
         Section::Objects => ("Objects", Action::AddBox),
     };

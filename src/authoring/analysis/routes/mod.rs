@@ -2,6 +2,7 @@
 
 mod ends;
 mod flight;
+mod legs;
 mod placing;
 
 use std::collections::BTreeMap;
@@ -15,20 +16,21 @@ use crate::document::{Document, RouteId};
 use crate::level::{Expect, Route};
 pub use ends::{End, EndDrag, Grip};
 pub use flight::Flight;
+pub use legs::{BrokenLeg, Legs};
 pub use placing::{Placer, point_below};
 
 /// The part of a route on which its path depends.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
-    pub from: DVec3,
-    pub to: DVec3,
+    /// As [`Route::points`] gives them.
+    pub points: Vec<DVec3>,
     /// `None` means the first.
     pub agent: Option<String>,
 }
 
 impl Question {
     pub fn of(route: &Route) -> Self {
-        Self { from: route.from, to: route.to, agent: route.agent.clone() }
+        Self { points: route.points(), agent: route.agent.clone() }
     }
 }
 
@@ -59,6 +61,8 @@ impl Failure {
 pub struct Answer {
     pub question: Question,
     pub outcome: Result<Flight, Failure>,
+    /// The leg that a failure is about: from `question.points[leg]` to the next point.
+    pub failed_leg: usize,
     /// The whole query, smoothing included.
     pub duration: Duration,
 }
@@ -76,17 +80,22 @@ pub enum Verdict {
 }
 
 impl Answer {
-    /// Finds the flight curve. Ends are not snapped, so the game will get the same answer.
+    /// Finds the flight curve, leg by leg. Ends are not snapped, so the game will get the same answer.
     pub fn new(searcher: &mut Searcher, navigation: &Navigation, question: Question) -> Self {
         let start = Instant::now();
+        let mut failed_leg = 0;
         let outcome = agent_index(navigation, question.agent.as_deref()).and_then(|agent| {
-            let mut query = Query::new(question.from, question.to);
+            let mut query = Query::new(DVec3::ZERO, DVec3::ZERO);
             query.agent = agent;
             query.smooth = true;
-            let path = searcher.find_path(navigation, &query).map_err(Failure::Path)?;
-            Ok(Flight::new(path.points().to_vec()))
+            let legs =
+                Legs::find(searcher, navigation, query, &question.points).map_err(|broken| {
+                    failed_leg = broken.leg;
+                    Failure::Path(broken.error)
+                })?;
+            Ok(Flight::new(legs.joined()))
         });
-        Self { question, outcome, duration: start.elapsed() }
+        Self { question, outcome, failed_leg, duration: start.elapsed() }
     }
 
     pub fn flight(&self) -> Option<&Flight> {
@@ -134,8 +143,12 @@ mod tests {
         let open = Route { max_length: Some(4.0), ..Route::new("route", DVec3::ZERO, DVec3::X) };
         let shut = Route { expect: Expect::Unreachable, ..open.clone() };
         let verdicts = |outcome| {
-            let answer =
-                Answer { question: Question::of(&open), outcome, duration: Duration::ZERO };
+            let answer = Answer {
+                question: Question::of(&open),
+                outcome,
+                failed_leg: 0,
+                duration: Duration::ZERO,
+            };
             [answer.verdict(&open), answer.verdict(&shut)]
         };
         let flight = |length: f64| Ok(Flight::new(vec![DVec3::ZERO, DVec3::X * length]));

@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 use glam::DVec3;
 use voxwing_authoring::editing::{MIN_SIZE, arithmetic};
-use voxwing_authoring::level::MAX_MAGNITUDE;
+use voxwing_authoring::level::{COSTS, MAX_MAGNITUDE};
 
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};
 use crate::editor::widgets::{self, short_number};
@@ -32,6 +32,7 @@ pub const VOXEL: Quantity = Quantity { range: 1e-4..=MAX_MAGNITUDE, speed: 0.002
 /// Not dragged, since each value means rebuilding a mesh.
 pub const TYPED_LENGTH: Quantity = Quantity { range: 1e-6..=1e7, speed: 0.0, unit: " m" };
 pub const ANGLE: Quantity = Quantity { range: ANY, speed: 0.5, unit: "°" };
+pub const COST: Quantity = Quantity { range: COSTS, speed: 0.02, unit: " ×" };
 pub const FACTOR: Quantity = Quantity { range: ANY, speed: 0.01, unit: "" };
 
 /// A number to drag or to type. Sums such as `8 - 0.25` are worked out.

@@ -7,6 +7,7 @@ mod object;
 mod route;
 mod several;
 mod volume;
+mod zone;
 
 use eframe::egui::{ScrollArea, Ui};
 use voxwing_authoring::document::{Document, ItemId};
@@ -67,6 +68,8 @@ fn item(ui: &mut Ui, form: &mut Form, id: ItemId) {
     match id {
         ItemId::Object(id) => object::show(ui, form, id),
         ItemId::Volume(id) => volume::show(ui, form, id),
+        ItemId::Zone(id) => zone::show(ui, form, id),
+        ItemId::Seed(id) => zone::seed(ui, form, id),
         ItemId::Route(id) => route::show(ui, form, id),
         ItemId::Agent(id) => {
             widgets::section(ui, "Agent");

@@ -1,0 +1,35 @@
+//! What a baked file says of its level: the routes, and the axes and units of the source.
+
+use glam::DMat3;
+use voxwing_runtime::Manifest;
+use voxwing_runtime::geometry::Shape;
+
+use crate::document::Document;
+use crate::import::Format;
+use crate::level::{Expect, Role, Route};
+
+pub fn manifest_of(document: &Document) -> Manifest {
+    let stored = |route: &Route| voxwing_runtime::Route {
+        name: route.name.clone(),
+        agent: (document.agents().iter())
+            .position(|(_, agent)| route.agent.as_ref() == Some(&agent.name))
+            .unwrap_or(0),
+        points: route.points(),
+        expect_reachable: route.expect == Expect::Reachable,
+    };
+    let mut manifest = Manifest::default();
+    manifest.routes = document.routes().iter().map(|(_, route)| stored(route)).collect();
+    manifest.from_source = source_axes(document).unwrap_or(DMat3::IDENTITY);
+    manifest
+}
+
+/// Those of the baked mesh with the most triangles, which is the level where others are props.
+fn source_axes(document: &Document) -> Option<DMat3> {
+    let baked = document.objects().iter().filter(|(_, object)| object.navigation != Role::Ignore);
+    let meshes = baked.filter_map(|(id, object)| match &document.collider(id)?.shape {
+        Shape::Mesh(triangles) => Some((triangles.indices().len(), object.mesh()?)),
+        _ => None,
+    });
+    let (_, mesh) = meshes.min_by_key(|(count, _)| std::cmp::Reverse(*count))?;
+    Some(mesh.options.to_metres(Format::of(&mesh.path)?))
+}
