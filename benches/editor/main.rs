@@ -82,8 +82,8 @@ impl Window {
     }
 
     /// Drags the crane round and round, with the whole town in view. Returns the time of each
-    /// frame in which it moved, sorted.
-    fn drag(&mut self) -> Vec<Duration> {
+    /// frame in which it moved, sorted, and the processor seconds of a mean frame.
+    fn drag(&mut self) -> (Vec<Duration>, f64) {
         let crane = self.app.document.objects().find("crane").expect("the town has a crane");
         self.app.document.select(crane);
         self.app.settings.snap = false;
@@ -96,7 +96,7 @@ impl Window {
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
         self.frame(Some(Event::PointerMoved(pos)));
         self.frame(Some(Event::PointerButton { pos, button, pressed: true, modifiers }));
-        let mut times = Vec::new();
+        let (mut times, used) = (Vec::new(), processor_seconds());
         for step in 0..DRAG_FRAMES {
             let before = place(&self.app);
             let offset = egui::Vec2::angled(step as f32 * 0.07) * 100.0;
@@ -105,30 +105,38 @@ impl Window {
         }
         assert!(times.len() > DRAG_FRAMES * 9 / 10, "the drag missed the crane");
         times.sort();
-        times
+        (times, (processor_seconds() - used) / DRAG_FRAMES as f64)
     }
+}
+
+/// The processor time of all this program's threads, which other programs do not lengthen as they
+/// do the time on the clock. Not a number on systems other than Linux.
+fn processor_seconds() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let Some((_name, fields)) = status.rsplit_once(") ") else { return f64::NAN };
+    let user_and_system = fields.split(' ').skip(11).take(2);
+    user_and_system.filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0
 }
 
 fn main() {
     let profile = if cfg!(debug_assertions) { "dev" } else { "optimised" };
     println!("The editor at 1920 x 1080, {profile} build");
-    println!(
-        "{:>8} {:>9} {:>13} {:>10} {:>12}",
-        "objects", "open", "drag, median", "p95", "against 100"
-    );
+    println!(" objects |   open      CPU | drag frame: median      p95 mean CPU against 100");
     let mut smallest = None;
     for objects in [100, 10_000, 100_000] {
         let home = tempfile::tempdir().expect("a temporary folder");
         let file = home.path().join("town.ron");
         town(objects).save(&file).expect("the town is a valid level");
-        let start = Instant::now();
+        let (start, used) = (Instant::now(), processor_seconds());
         let mut window = Window::open(home.path(), file);
-        let open = start.elapsed().as_secs_f64();
+        let (open, open_cpu) = (start.elapsed().as_secs_f64(), processor_seconds() - used);
         assert_eq!(window.app.document.objects().len(), objects);
-        let times = window.drag();
+
+        let (times, seconds) = window.drag();
         let [median, p95] =
             [50, 95].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1e3);
-        let ratio = median / *smallest.get_or_insert(median);
-        println!("{objects:>8} {open:>7.2} s {median:>10.2} ms {p95:>7.2} ms {ratio:>10.2} x");
+        let (cpu, ratio) = (seconds * 1e3, median / *smallest.get_or_insert(median));
+        print!("{objects:>8} | {open:>4.2} s {open_cpu:>6.2} s |");
+        println!("{median:>16.2} ms {p95:>5.2} ms {cpu:>5.2} ms {ratio:>9.2} x");
     }
 }

@@ -74,8 +74,9 @@ fn open_window(file: Option<PathBuf>, opened: &AtomicBool) -> eframe::Result {
 /// Turns a window library's complaint into something to do about it.
 fn advice(cause: &str) -> String {
     /// A word of the complaint, and the packages on Debian and on Fedora.
-    const LIBRARIES: [(&str, &str, &str); 8] = [
+    const LIBRARIES: [(&str, &str, &str); 9] = [
         ("xkbcommon", "libxkbcommon0 libxkbcommon-x11-0", "libxkbcommon libxkbcommon-x11"),
+        ("xlib", "libx11-6 libx11-xcb1 libxcursor1 libxi6", "libX11 libX11-xcb libXcursor libXi"),
         ("libxcursor", "libxcursor1", "libXcursor"),
         ("libxi.", "libxi6", "libXi"),
         ("libx11", "libx11-6 libx11-xcb1", "libX11 libX11-xcb"),
@@ -90,6 +91,8 @@ fn advice(cause: &str) -> String {
         None => cause,
     };
     let lower = cause.to_lowercase();
+    // glutin's complaint is a page of its own settings.
+    let cause = if lower.contains("glutin configs") { "no OpenGL driver was found" } else { cause };
     let remedy = match LIBRARIES.iter().find(|(word, ..)| lower.contains(word)) {
         _ if !cfg!(target_os = "linux") => "It needs a graphics driver with OpenGL 3.3.".to_owned(),
         Some((_, debian, fedora)) => format!(
@@ -115,6 +118,7 @@ mod tests {
             "os error at /x/mod.rs:788: opening library failed (libXcursor.so.1: cannot open)",
         );
         assert!(cursor.contains("apt install libxcursor1") && !cursor.contains("mod.rs"));
+        assert!(advice("Failed to load one of xlib's shared libraries").contains("libxcursor1"));
         assert!(advice("Failed to open connection to X server").contains("DISPLAY"));
     }
 }

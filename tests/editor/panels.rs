@@ -28,6 +28,12 @@ fn the_outliner_selects_ranges_renames_and_searches() {
     editor.enter("KAPI");
     assert_eq!(editor.selected(), ["box", "box 3"]);
     assert!(!editor.shows("box 2"));
+
+    editor.click("Clear the search");
+    let [from, to] = ["box 2", "門 kapı"]
+        .map(|row| editor.window.get_by_role_and_label(Role::Button, row).rect().center());
+    editor.drag(from, to);
+    assert_eq!(editor.object("box 2").group, "門 kapı");
 }
 
 #[test]

@@ -96,14 +96,19 @@ fn objects_where(document: &Document, wanted: impl Fn(&Object) -> bool) -> Vec<O
 /// Puts the selected objects in a new group, and returns its name.
 pub fn group(document: &mut Document) -> String {
     let name = unused_group_name(document, "group");
-    let ids: Vec<_> = document.selection().objects().collect();
-    update_all(document, "Group", &ids, |object| object.group.clone_from(&name));
+    move_to_group(document, &name);
     name
 }
 
 pub fn ungroup(document: &mut Document) {
+    move_to_group(document, "");
+}
+
+/// Puts the selected objects in the group of this name; with an empty name, in none.
+pub fn move_to_group(document: &mut Document, name: &str) {
     let ids: Vec<_> = document.selection().objects().collect();
-    update_all(document, "Ungroup", &ids, |object| object.group.clear());
+    let label = if name.is_empty() { "Ungroup" } else { "Group" };
+    update_all(document, label, &ids, |object| name.clone_into(&mut object.group));
 }
 
 /// Taking another group's name merges the two.

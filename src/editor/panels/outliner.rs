@@ -176,6 +176,7 @@ impl Outliner {
             _ => objects.iter().all(|&id| selection.contains(id)),
         };
         let response = widgets::list_row(ui, name_of(row, document), selected);
+        let response = regroup_by_dragging(ui, response, objects.first().copied(), document);
         let (right, hidden) = switches(ui, &response, objects, document);
 
         let is_missing = matches!(objects, &[id] if document.missing(id).is_some());
@@ -197,7 +198,9 @@ impl Outliner {
                 self.outline.toggle(index);
             }
         }
-        if response.clicked() || (response.secondary_clicked() && !selected) {
+        if response.clicked()
+            || (!selected && (response.secondary_clicked() || response.drag_started()))
+        {
             self.click(ui, index, selected, document);
         }
         if response.double_clicked() {
@@ -228,6 +231,29 @@ impl Outliner {
         }
         ui.ctx().request_repaint();
     }
+}
+
+/// The selection is on its way to another row.
+struct Carried;
+
+/// Objects dropped on the row of an object or a group join its group, or leave theirs if it has none.
+fn regroup_by_dragging(
+    ui: &Ui,
+    row: Response,
+    object: Option<ObjectId>,
+    document: &mut Document,
+) -> Response {
+    let Some(id) = object else { return row };
+    let row = row.interact(Sense::DRAG);
+    row.dnd_set_drag_payload(Carried);
+    if row.dnd_hover_payload::<Carried>().is_some() && !document.selection().contains(id) {
+        let accent = Palette::of(ui.ctx()).accent;
+        ui.painter().rect_stroke(row.rect, RADIUS, (1.0, accent), egui::StrokeKind::Inside);
+        if let Some(object) = row.dnd_release_payload::<Carried>().and(document.get(id)) {
+            editing::move_to_group(document, &object.group.clone());
+        }
+    }
+    row
 }
 
 fn name_of<'a>(row: &'a Row, document: &'a Document) -> &'a str {
