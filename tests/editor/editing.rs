@@ -90,6 +90,19 @@ fn two_rooms_joined_by_a_carved_door_can_be_flown_between() {
 }
 
 #[test]
+fn a_route_made_before_any_volume_keeps_clear_of_corners() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.point_to(editor.at(DVec3::ZERO));
+    editor.press_with(Modifiers::SHIFT, Key::M);
+    editor.press(Key::C);
+    editor.press_with(Modifiers::SHIFT, Key::R);
+    [-2.0, 2.0].into_iter().for_each(|x| editor.click_at(editor.at(dvec3(x, 0.4, -3.75))));
+    let (_, route) = editor.document.routes().iter().next().unwrap();
+    assert!(route.from.y.min(route.to.y) > 0.25 + 0.4, "{route:?}");
+}
+
+#[test]
 fn what_one_window_copies_another_pastes() {
     let home = tempfile::tempdir().unwrap();
     let (mut first, mut second) = (Editor::empty(home.path()), Editor::empty(home.path()));

@@ -129,6 +129,16 @@ fn saving_over_another_file_asks_first() {
     assert_eq!(fs::read_to_string(&other).unwrap(), "precious");
 }
 
+#[test]
+fn a_new_level_waits_for_the_export_of_the_last() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut editor, file) = (Editor::start(home.path(), None), home.path().join("out.svo"));
+    editor.export_to(file.clone());
+    editor.perform(Action::New);
+    editor.wait_until("the new level", |editor| editor.document.objects().is_empty());
+    assert!(load_baked(&file).unwrap().octrees()[0].stats().blocked_voxels > 0);
+}
+
 #[derive(Debug)]
 struct Dropped(PathBuf);
 

@@ -7,7 +7,7 @@ use voxwing_authoring::atomic;
 use voxwing_authoring::document::Revision;
 use voxwing_authoring::jobs::BakeState;
 
-use super::{Purpose, file_name};
+use super::{Next, Purpose, file_name};
 use crate::editor::App;
 use crate::editor::task::Task;
 use crate::editor::widgets::grouped;
@@ -19,6 +19,8 @@ pub struct Export {
     /// Gives the file and its size.
     writing: Task<(PathBuf, usize)>,
     pub(super) last: Option<PathBuf>,
+    /// What would have cut the export short, and waits for it.
+    pub(super) then: Option<Next>,
 }
 
 impl Export {

@@ -98,6 +98,11 @@ impl App {
         // well bring one, and must not replace the level in the middle of a drag or a save.
         let busy = self.document.in_transaction() || self.files.saving.is_running();
         if !self.files.has_dialog() && !busy {
+            if !self.files.export.is_running()
+                && let Some(next) = self.files.export.then.take()
+            {
+                return self.once_work_is_safe(next);
+            }
             self.poll_picker();
             self.take_dropped_file();
             self.poll_reading();

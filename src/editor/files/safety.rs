@@ -182,7 +182,9 @@ impl App {
     /// Turns a click on the window's own close button into [`Self::quit`].
     pub(in crate::editor) fn guard_closing(&mut self) {
         let is_asked = self.context.input(|input| input.viewport().close_requested());
-        let is_at_risk = self.document.is_modified() || self.files.saving.is_running();
+        let is_at_risk = self.document.is_modified()
+            || self.files.saving.is_running()
+            || self.files.export.is_running();
         if is_asked && is_at_risk && !self.files.safety.may_close {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.context.send_viewport_cmd(ViewportCommand::Minimized(false));

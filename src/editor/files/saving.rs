@@ -98,6 +98,9 @@ impl App {
         self.document.commit();
         if self.files.saving.is_running() {
             self.files.saving.then = Some(next);
+        } else if self.files.export.is_running() {
+            self.files.export.then = Some(next);
+            self.notices.info("Finishing the export first");
         } else if self.document.is_modified() {
             self.files.prompt = Some(Prompt::Unsaved(next));
         } else {

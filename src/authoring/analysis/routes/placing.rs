@@ -112,7 +112,8 @@ impl<'a> Placer<'a> {
         match self.baked {
             Some((navigation, agent)) => navigation.locate(agent, point) == Place::Free,
             None => {
-                self.grids.iter().any(|grid| holds(grid, point))
+                // A route may be made before the first volume is.
+                (self.grids.is_empty() || self.grids.iter().any(|grid| holds(grid, point)))
                     && self.is_clear(point, self.clearance(point))
             }
         }
