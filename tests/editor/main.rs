@@ -5,5 +5,6 @@ mod driver;
 mod editing;
 mod files;
 mod import;
+mod navigation;
 mod panels;
 mod recovery;

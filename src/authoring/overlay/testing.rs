@@ -145,6 +145,7 @@ fn no_overlay_passes_its_budget_and_each_says_when_it_is_reduced() {
         leaves: true,
         nodes: true,
         links: true,
+        beyond_slice: true,
         ..Switches::default()
     };
     for layers in [3, 8] {

@@ -1,6 +1,8 @@
 //! The Octree tab: the bake's counts, and all about the node that was clicked.
 
-use eframe::egui::{Button, Grid, Rect, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
+use eframe::egui::{
+    Button, Grid, Rect, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
+};
 use glam::UVec3;
 use voxwing_authoring::overlay::{BLOCKED_COLOR, NodeAddress, NodeReport, Relative};
 use voxwing_runtime::Navigation;
@@ -130,7 +132,8 @@ fn link_button(ui: &mut Ui, name: &str, relative: Option<Relative>) -> Option<No
     });
     let button = Button::new(RichText::new(text).size(12.5)).min_size(vec2(112.0, 18.0));
     let response = ui.add_enabled(relative.is_some(), button);
-    let response = response.on_hover_text(format!("Follow the link: {name}"));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, relative.is_some(), name));
+    let response = response.on_hover_text("Follow the link");
     relative.filter(|_| response.clicked()).map(|relative| relative.address)
 }
 
