@@ -3,6 +3,8 @@ in vec3 cell;
 in float cut;
 out vec4 pixel;
 
+const vec3 CUT_FACE = vec3(0.33, 0.16, 0.14);
+
 void main() {
     vec3 perPoint = fwidth(cell) * pixelsPerPoint + 1e-7;
     float densest = max(perPoint.x, max(perPoint.y, perPoint.z));
@@ -12,5 +14,5 @@ void main() {
     if (cut > 0.0) {
         discard;
     }
-    pixel = vec4(ink.rgb * (1.0 - 0.28 * line), ink.a);
+    pixel = vec4(gl_FrontFacing ? ink.rgb * (1.0 - 0.28 * line) : CUT_FACE, ink.a);
 }

@@ -6,6 +6,7 @@ use eframe::egui::{self, CentralPanel, Event, Frame, Key, Margin, Panel, Rect, T
 use voxwing_authoring::analysis::problems::Problems;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::folders::Folders;
+use voxwing_authoring::jobs::BakeState;
 
 use super::actions::Action;
 use super::collision::CollisionUi;
@@ -118,7 +119,9 @@ impl App {
         match self.navigation.take_error() {
             Some(error) if has_volume => self.notices.error(FAILED, error),
             Some(_) => self.ask_for_a_volume(FAILED),
-            None if self.navigation.current().is_some() => self.notices.withdraw_titled(FAILED),
+            None if self.navigation.state() == BakeState::UpToDate => {
+                self.notices.withdraw_titled(FAILED)
+            }
             None => {}
         }
         if has_volume {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use eframe::egui::{Button, Color32, ProgressBar, RichText, Sense, Ui, vec2};
+use eframe::egui::{Align, Button, Color32, Layout, ProgressBar, RichText, Sense, Ui, vec2};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
 
@@ -23,11 +23,12 @@ const NOTICEABLE: Duration = Duration::from_millis(250);
 impl NavigationUi {
     pub fn generate_ui(&mut self, ui: &mut Ui, document: &Document) {
         let size = vec2(BUTTON_WIDTH, 26.0);
-        let layout = eframe::egui::Layout::left_to_right(eframe::egui::Align::Center);
+        let layout = Layout::left_to_right(Align::Center);
         ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
             if let Some(fraction) = self.progress() {
                 ui.spacing_mut().item_spacing.x = 2.0;
+                ui.visuals_mut().extreme_bg_color = Palette::of(ui.ctx()).raised;
                 let bar = ProgressBar::new(fraction).corner_radius(RADIUS).show_percentage();
                 ui.add(bar.desired_width(BUTTON_WIDTH - 30.0).desired_height(22.0));
                 let cancel = icon_button(ui, Icon::Close, "Cancel", false);

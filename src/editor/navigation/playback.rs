@@ -59,11 +59,6 @@ impl Playback {
         }
         let flights = flights(document, routes);
         let length = longest(&flights);
-        if self.is_playing && length > 0.0 {
-            let seconds = f64::from(view.response.ctx.input(|input| input.stable_dt).min(0.25));
-            self.distance = (self.distance + self.speed(length) * seconds) % length;
-            view.response.ctx.request_repaint();
-        }
         let poses = flights.iter().map(|(flight, radius)| {
             let center = flight.position_at(self.distance);
             let size = radius.max(LEAST_POINTS * view.metres_per_point(center));
@@ -78,6 +73,12 @@ impl Playback {
             self.drawn = (Arc::new(drawing), poses);
         }
         viewport.draw(&self.drawn.0, Style::X_RAY);
+        // The step comes last because the camera can only move for the next frame.
+        if self.is_playing && length > 0.0 {
+            let seconds = f64::from(view.response.ctx.input(|input| input.stable_dt).min(0.25));
+            self.distance = (self.distance + self.speed(length) * seconds) % length;
+            view.response.ctx.request_repaint();
+        }
         if let Some((flight, radius)) = flights.first().filter(|_| self.chases && self.is_playing) {
             let [eye, target] = flight.chase(self.distance, *radius);
             viewport.jump_to(Pose::looking(eye, target));

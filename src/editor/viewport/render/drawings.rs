@@ -17,6 +17,8 @@ const HIDDEN_OPACITY: f32 = 0.42;
 /// The share of their distance by which overlays are drawn nearer, to win against the surfaces on
 /// which they lie.
 const TRIANGLE_LIFT: f32 = 0.0006;
+/// The inside of one block of voxels must win against the outside of the next.
+const INSIDE_LIFT: f32 = 0.0007;
 const LINE_LIFT: f32 = 0.002;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +60,16 @@ impl Drawings {
     pub fn draw_opaque(&mut self, pass: &Pass, depth: Depth) {
         let states = RenderStates { depth_test: DepthTest::LessOrEqual, ..RenderStates::default() };
         self.draw_parts(pass, depth, &[Part::Opaque, Part::Cells], states, 1.0);
+        if pass.frame.visibility.section.enabled {
+            // Where the section opens the voxels, their insides are painted flat as the cut face.
+            self.draw_parts(
+                pass,
+                depth,
+                &[Part::Cells],
+                RenderStates { cull: Cull::Front, ..states },
+                1.0,
+            );
+        }
     }
 
     pub fn draw_blended(&mut self, pass: &Pass, depth: Depth) {
@@ -92,12 +104,15 @@ impl Drawings {
             let is_line = matches!(part, Part::ThinLines | Part::WideLines);
             pass.prepare(program, depth == Depth::Tested);
             program.use_uniform("opacity", opacity);
-            program.use_uniform("lift", if is_line { LINE_LIFT } else { TRIANGLE_LIFT });
+            let is_inside = states.cull == Cull::Front;
+            let lift = if is_inside { INSIDE_LIFT } else { TRIANGLE_LIFT };
+            program.use_uniform("lift", if is_line { LINE_LIFT } else { lift });
             for (drawing, style) in &pass.frame.drawings {
                 if style.depth == depth && part.is_in(drawing, style) {
                     let buffers = self.caches[part as usize]
                         .get(drawing, || part.upload(pass.context, drawing));
-                    let cull = if style.one_sided && !is_line { Cull::Back } else { Cull::None };
+                    let hides_backs = style.one_sided && !is_line && !is_inside;
+                    let cull = if hides_backs { Cull::Back } else { states.cull };
                     program.use_uniform_if_required("faded", f32::from(style.faded && is_line));
                     bind(pass, program, buffers, drawing, style);
                     draw(
