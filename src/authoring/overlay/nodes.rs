@@ -20,7 +20,7 @@ pub(super) const COARSER_LINK_COLOR: Color = Color::ORANGE;
 
 /// The colour of a layer in an octree of `layers` layers. `None` is a leaf's single voxel.
 pub(super) fn layer_color(layer: Option<u8>, layers: u8) -> Color {
-    Color::ramp(layer.map_or(0.0, |layer| f32::from(layer + 1) / f32::from(layers.max(1))))
+    Color::ramp(layer.map_or(0.0, |layer| f32::from(layer + 1) / f32::from(layers + 1)))
 }
 
 pub(super) struct Structure<'a> {

@@ -105,7 +105,7 @@ impl NavigationUi {
         let navigation = navigation.as_ref().map(|bake| &bake.navigation);
         self.routes.draw(viewport, document);
         self.playback.draw(viewport, view, document, &self.routes);
-        labels::paint_routes(view, document, &self.routes);
+        labels::paint_routes(view, document, &self.routes, viewport.legend_rect(view));
         self.tool.draw(viewport, view, document, navigation, &self.routes);
     }
 

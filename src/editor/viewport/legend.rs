@@ -25,13 +25,19 @@ impl Legend {
         self.groups.push((title, entries));
     }
 
+    /// What it would cover with the groups added so far.
+    pub fn rect(&self, view: &View) -> Option<Rect> {
+        let size = (!self.groups.is_empty()).then(|| self.lay_out(view).1)?;
+        Some(Rect::from_min_size(corner(view, size), size).expand(PADDING))
+    }
+
     /// Only paints, so that clicks pass through to the level.
     pub fn paint(self, view: &View) {
         if self.groups.is_empty() {
             return;
         }
         let (mut shapes, size) = self.lay_out(view);
-        let corner = view.rect.left_bottom() + vec2(MARGIN + PADDING, -MARGIN - PADDING - size.y);
+        let corner = corner(view, size);
         let fill = view.painter.ctx().global_style().visuals.panel_fill.gamma_multiply(0.86);
         view.painter.rect_filled(Rect::from_min_size(corner, size).expand(PADDING), 6.0, fill);
         shapes.iter_mut().for_each(|shape| shape.translate(corner.to_vec2()));
@@ -39,12 +45,12 @@ impl Legend {
     }
 
     /// Each title on a row of its own with its entries flowing below, from the origin.
-    fn lay_out(self, view: &View) -> (Vec<Shape>, Vec2) {
+    fn lay_out(&self, view: &View) -> (Vec<Shape>, Vec2) {
         let style = view.painter.ctx().global_style();
         let (strong, plain) = (style.visuals.strong_text_color(), style.visuals.text_color());
         let mut shapes = Vec::new();
         let (mut cursor, mut width) = (Pos2::ZERO, 0.0_f32);
-        for (title, entries) in self.groups {
+        for (title, entries) in self.groups.iter().cloned() {
             let title = view.painter.layout_no_wrap(title, FontId::proportional(12.0), strong);
             width = width.max(title.size().x);
             shapes.push(Shape::galley(cursor, title, strong));
@@ -67,4 +73,8 @@ impl Legend {
         }
         (shapes, vec2(width, cursor.y - 7.0))
     }
+}
+
+fn corner(view: &View, size: Vec2) -> Pos2 {
+    view.rect.left_bottom() + vec2(MARGIN + PADDING, -MARGIN - PADDING - size.y)
 }

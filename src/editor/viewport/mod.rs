@@ -93,6 +93,11 @@ impl Viewport {
         );
     }
 
+    /// What the legend will cover, so that labels can keep clear of it.
+    pub fn legend_rect(&self, view: &View) -> Option<egui::Rect> {
+        self.legend.rect(view)
+    }
+
     /// Draws the level and all that was handed in, then the view cube and the legend.
     pub fn finish(&mut self, ui: &mut Ui, view: &View, document: &Document) {
         // Tools may have changed the document since `begin`.
