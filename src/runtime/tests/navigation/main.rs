@@ -2,6 +2,7 @@
 
 mod baking;
 mod file;
+mod format_page;
 mod inside;
 mod joins;
 mod octree;
