@@ -30,6 +30,11 @@
 
 #![warn(missing_docs)]
 
+/// Runs the README's example with the doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("README.md")]
+struct Readme;
+
 pub mod collision;
 pub mod geometry;
 #[doc(hidden)]

@@ -43,6 +43,22 @@ impl Baker {
     /// A baker whose obstacles are added to a finished bake, such as a loaded file. It starts with
     /// that bake's volumes, agents, zones, seeds and manifest. The base's walls hold for as long as
     /// the volumes and the agents' radii are left as they are.
+    ///
+    /// ```
+    /// # use voxwing_runtime::{glam::DVec3, *};
+    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
+    /// # let mut navigation = Navigation::from_bytes(&hangar::exported()?)?;
+    /// # use voxwing_runtime::geometry::{Collider, Shape, Transform};
+    /// let spot = DVec3::new(-9.0, 3.0, 0.0);
+    /// let rock = Collider::new(Shape::Sphere { radius: 2.0 }, Transform::from_position(spot));
+    /// let mut baker = Baker::over(&navigation);
+    /// baker.set_obstacle(1, Obstacle { collider: rock, solid: true });
+    ///
+    /// let mut next = baker.bake(&Progress::default())?;
+    /// next.copy_gates(&navigation);
+    /// assert_eq!([navigation.locate(0, spot), next.locate(0, spot)], [Place::Free, Place::Blocked]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn over(base: &Navigation) -> Self {
         let (volumes, rules) = (base.volumes(), base.rules().clone());
         Self {

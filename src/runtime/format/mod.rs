@@ -52,6 +52,15 @@ impl Navigation {
     ///
     /// Agents keep their indices. If a volume is left out, so are the seeds: what they kept may
     /// have been reached through it.
+    ///
+    /// ```
+    /// # use voxwing_runtime::{glam::DVec3, *};
+    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
+    /// # let file = hangar::exported()?;
+    /// let navigation = Navigation::from_bytes_where(&file, |volume, _agent| volume == "hangar")?;
+    /// assert_eq!(navigation.volumes().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_bytes_where(
         file: &[u8],
         mut wanted: impl FnMut(&str, &str) -> bool,

@@ -87,6 +87,17 @@ impl Navigation {
 
     /// Opens or shuts every gate with this name, and says whether there is one. Nothing is baked
     /// again, and later queries know at once what can still be reached.
+    ///
+    /// ```
+    /// # use voxwing_runtime::{glam::DVec3, *};
+    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
+    /// # let mut navigation = Navigation::from_bytes(&hangar::exported()?)?;
+    /// let (west, east) = (DVec3::new(-9.0, 3.0, 0.0), DVec3::new(9.0, 3.0, 0.0));
+    /// assert!(!navigation.is_reachable(0, west, east));
+    /// navigation.set_gate("door", true);
+    /// assert!(navigation.is_reachable(0, west, east));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_gate(&mut self, name: &str, open: bool) -> bool {
         let is_named =
             |zone: &Zone| zone.name == name && matches!(zone.effect, Effect::Gate { .. });
@@ -97,6 +108,19 @@ impl Navigation {
             self.airspaces = self.airspaces.iter().map(|space| space.with_gates(zones)).collect();
         }
         self.zones().iter().any(is_named)
+    }
+
+    /// Sets each gate as the gate of the same name stands in `other`. Call it on a new bake that is
+    /// to take the place of `other`, so that no door swings back.
+    pub fn copy_gates(&mut self, other: &Self) {
+        for zone in other.zones() {
+            // Gates of one name may have been baked some open and some shut; leave those be.
+            if let Effect::Gate { open } = zone.effect
+                && !self.zones().contains(zone)
+            {
+                self.set_gate(&zone.name, open);
+            }
+        }
     }
 
     /// What the level says of itself, for a game to check the bake against its own world.

@@ -35,6 +35,20 @@ impl Searcher {
     /// A short path that starts and ends at the points asked for, stays inside the volumes, touches
     /// no blocked voxel and enters no shut zone. One is found whenever free voxels that no zone
     /// forbids join the ends through faces.
+    ///
+    /// ```
+    /// # use voxwing_runtime::{glam::DVec3, *};
+    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
+    /// # let mut navigation = Navigation::from_bytes(&hangar::exported()?)?;
+    /// let mut searcher = Searcher::default();
+    /// let mut query = Query::new(DVec3::new(-9.0, 3.0, 0.0), DVec3::new(9.0, 3.0, 0.0));
+    /// assert_eq!(searcher.find_path(&navigation, &query), Err(PathError::Unreachable));
+    ///
+    /// query.partial = true;
+    /// let path = searcher.find_path(&navigation, &query)?;
+    /// assert!(path.is_partial() && path.length() < 9.0, "it stops at the wall");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn find_path(
         &mut self,
         navigation: &Navigation,
@@ -58,6 +72,23 @@ impl Searcher {
     /// it once a frame to spread a long search out; the path is the same as with no budget.
     ///
     /// The search goes on in the navigation as it was when it began, gates included.
+    ///
+    /// ```
+    /// # use voxwing_runtime::{glam::DVec3, *};
+    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
+    /// # let mut navigation = Navigation::from_bytes(&hangar::exported()?)?;
+    /// # navigation.set_gate("door", true);
+    /// let mut searcher = Searcher::default();
+    /// let mut query = Query::new(DVec3::new(-9.0, 3.0, -6.0), DVec3::new(9.0, 3.0, -6.0));
+    /// query.budget = Some(2);
+    /// let mut outcome = searcher.find_path(&navigation, &query);
+    /// while outcome == Err(PathError::BudgetSpent) {
+    ///     // The next frame:
+    ///     outcome = searcher.resume(2);
+    /// }
+    /// assert_eq!(outcome?.points().last(), Some(&query.to));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn resume(&mut self, budget: u32) -> Result<Path<'_>, PathError> {
         let (navigation, task) = self.paused.take().ok_or(PathError::NothingToResume)?;
         self.advance(&navigation, task, budget)
