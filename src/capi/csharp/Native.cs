@@ -1,0 +1,232 @@
+// voxwing.h in C#. Its comments are the reference.
+
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+using UnityEngine;
+
+namespace Voxwing
+{
+    /// <summary>How a call ended. The values below 0 come as a <see cref="VoxwingException"/>.</summary>
+    public enum Status
+    {
+        Ok = 0,
+        StartOutside = 1,
+        GoalOutside = 2,
+        StartBlocked = 3,
+        GoalBlocked = 4,
+        Unreachable = 5,
+        BudgetSpent = 6,
+        Hit = 7,
+        NoPoint = 8,
+        ErrorArgument = -1,
+        ErrorName = -2,
+        ErrorFile = -3,
+        ErrorBake = -4,
+        ErrorBuffer = -5,
+        ErrorUnsupported = -6,
+        ErrorSystem = -7,
+        ErrorInternal = -8,
+    }
+
+    public sealed class VoxwingException : Exception
+    {
+        internal VoxwingException(Status status, string message) : base(message) { Status = status; }
+
+        public Status Status { get; }
+    }
+
+    /// <summary>Something that the library owns. Dispose it, or leave it to the finalizer.</summary>
+    public abstract class Handle : SafeHandle
+    {
+        internal Handle() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+    }
+
+    /// <summary>A string as C takes it, for the length of a using block.</summary>
+    internal struct Utf8 : IDisposable
+    {
+        public readonly IntPtr Pointer;
+
+        public Utf8(string text)
+        {
+            Pointer = IntPtr.Zero;
+            if (text == null) return;
+            byte[] bytes = Encoding.UTF8.GetBytes(text + "\0");
+            Pointer = Marshal.AllocHGlobal(bytes.Length);
+            Marshal.Copy(bytes, 0, Pointer, bytes.Length);
+        }
+
+        public void Dispose() => Marshal.FreeHGlobal(Pointer);
+
+        public static string Read(IntPtr text)
+        {
+            int length = 0;
+            while (Marshal.ReadByte(text, length) != 0) length++;
+            var bytes = new byte[length];
+            Marshal.Copy(text, bytes, 0, length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+    }
+
+    internal static class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "voxwing_capi";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+        const uint UnityPreset = 2;
+
+        public static Status Check(Status status)
+        {
+            if (status < 0) throw new VoxwingException(status, Utf8.Read(voxwing_last_error()));
+            return status;
+        }
+
+        public static bool IsOk(Status status) => Check(status) == Status.Ok;
+
+        public static uint SizeOf<T>() => (uint)Marshal.SizeOf<T>();
+
+        public static Space UnitySpace()
+        {
+            Space space;
+            Check(voxwing_preset_space(UnityPreset, out space));
+            return space;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Vec3
+        {
+            public double x, y, z;
+
+            public static implicit operator Vec3(Vector3 v) => new Vec3 { x = v.x, y = v.y, z = v.z };
+            public static implicit operator Vector3(Vec3 v) => new Vector3((float)v.x, (float)v.y, (float)v.z);
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Quat
+        {
+            public double x, y, z, w;
+
+            public static implicit operator Quat(Quaternion q) => new Quat { x = q.x, y = q.y, z = q.z, w = q.w };
+            public static implicit operator Quaternion(Quat q) => new Quaternion((float)q.x, (float)q.y, (float)q.z, (float)q.w);
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Space { public Vec3 x, y, z; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct LoadOptions { public uint size, threads; public IntPtr space, volume, agent; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Info { public uint size, agents, volumes, zones, routes, reserved; public ulong memory; public Space source; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Agent { public uint size; public IntPtr name; public double radius; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Volume { public uint size; public IntPtr name; public Vec3 center, sides; public Quat rotation; public double voxelSize; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Zone { public uint size; public ZoneKind kind; public IntPtr name; public Vec3 center, sides; public Quat rotation; public double cost; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Route { public uint size, agent, points, expectReachable; public IntPtr name; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Query { public uint size; public int agent; public PathOptions flags; public uint budget; public Vec3 from, to; public double snap; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Path { public uint size, isPartial; public IntPtr points; public UIntPtr count; public double length; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Obstacle { public uint size, flags; public IntPtr shape; public Vec3 position; public Quat rotation; public Vec3 scale; }
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr voxwing_last_error();
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_preset_space(uint preset, out Space space);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_navigation_load(byte[] bytes, UIntPtr size, ref LoadOptions options, out Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_navigation_clone(Navigation navigation, out Navigation clone);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_navigation_save(Navigation navigation, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_navigation_free(IntPtr navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_set_gate(Navigation navigation, IntPtr name, int open);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_info(Navigation navigation, ref Info info);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_find_agent(Navigation navigation, IntPtr name, out int index);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_agent(Navigation navigation, uint index, ref Agent agent);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_volume(Navigation navigation, uint index, ref Volume volume);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_zone(Navigation navigation, uint index, ref Zone zone);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_route(Navigation navigation, uint index, ref Route route);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_route_point(Navigation navigation, uint route, uint index, out Vec3 point);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_locate(Navigation navigation, int agent, Vec3 point, out Place place);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_island_at(Navigation navigation, int agent, Vec3 point, out int island);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_check_reachable(Navigation navigation, int agent, Vec3 from, Vec3 to);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_nearest_free(Navigation navigation, int agent, Vec3 point, double maxDistance, ref Vec3 nearest);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_raycast(Navigation navigation, int agent, Vec3 from, Vec3 to, out Vec3 stop);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_random_reachable(Navigation navigation, int agent, Vec3 from, ulong seed, ref Vec3 point);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_searcher_new(out Searcher searcher);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_searcher_free(IntPtr searcher);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_find_path(Searcher searcher, Navigation navigation, ref Query query, ref Path path);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_resume_path(Searcher searcher, uint budget, ref Path path);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_shape_box(Vec3 size, out Shape shape);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_shape_capsule(double radius, double height, out Shape shape);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_shape_hull(Vector3[] vertices, UIntPtr vertexCount, out Shape shape);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_shape_mesh(Vector3[] vertices, UIntPtr vertexCount, int[] indices, UIntPtr triangleCount, out Shape shape);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_shape_free(IntPtr shape);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_new(ref Space space, out Baker baker);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_over(Navigation navigation, out Baker baker);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_baker_free(IntPtr baker);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_add_volume(Baker baker, ref Volume volume);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_add_agent(Baker baker, ref Agent agent);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_add_zone(Baker baker, ref Zone zone);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_set_obstacle(Baker baker, int id, ref Obstacle obstacle);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_remove_obstacle(Baker baker, int id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_bake(Baker baker, int threads, out Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_update(Baker baker, int threads, Navigation navigation);
+    }
+}

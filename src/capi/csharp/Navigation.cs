@@ -1,0 +1,191 @@
+using System;
+using System.Runtime.InteropServices;
+using UnityEngine;
+
+namespace Voxwing
+{
+    /// <summary>What is at a point. Forbidden is clear of geometry, but in a shut zone or dropped space.</summary>
+    public enum Place { Outside, Blocked, Forbidden, Free }
+
+    public enum ZoneKind { NoFly, Cost, OpenGate, ShutGate }
+
+    public struct Agent { public string Name; public float Radius; }
+
+    public struct Volume { public string Name; public Vector3 Center, Size; public Quaternion Rotation; public float VoxelSize; }
+
+    public struct Zone { public string Name; public ZoneKind Kind; public Vector3 Center, Size; public Quaternion Rotation; public float Cost; }
+
+    /// <summary>A flight that the designer named: its start, any waypoints and its goal.</summary>
+    public struct Route { public string Name; public int Agent; public bool ExpectReachable; public Vector3[] Points; }
+
+    /// <summary>
+    /// A baked level, in Unity's axes: metres, Y up, left-handed. Any number of threads may use one.
+    /// </summary>
+    public sealed class Navigation : Handle
+    {
+        Navigation() { }
+
+        /// <summary>Loads a .svo file, or only one volume or agent of it. 0 threads is one for each core.</summary>
+        public static Navigation Load(byte[] file, string volume = null, string agent = null, int threads = 0)
+        {
+            if (file == null) throw new ArgumentNullException(nameof(file));
+            GCHandle space = GCHandle.Alloc(Native.UnitySpace(), GCHandleType.Pinned);
+            try
+            {
+                using (Utf8 volumeName = new Utf8(volume), agentName = new Utf8(agent))
+                {
+                    var options = new Native.LoadOptions
+                    {
+                        size = Native.SizeOf<Native.LoadOptions>(),
+                        threads = (uint)threads,
+                        space = space.AddrOfPinnedObject(),
+                        volume = volumeName.Pointer,
+                        agent = agentName.Pointer,
+                    };
+                    Navigation navigation;
+                    Native.Check(Native.voxwing_navigation_load(file, (UIntPtr)file.Length, ref options, out navigation));
+                    return navigation;
+                }
+            }
+            finally { space.Free(); }
+        }
+
+        /// <summary>Shares this one's data, but has gates of its own.</summary>
+        public Navigation Clone()
+        {
+            Navigation clone;
+            Native.Check(Native.voxwing_navigation_clone(this, out clone));
+            return clone;
+        }
+
+        /// <summary>The contents of a .svo file.</summary>
+        public byte[] Save()
+        {
+            var file = new byte[0];
+            UIntPtr size;
+            Status status;
+            // Another thread may put in a larger bake between two calls.
+            while ((status = Native.voxwing_navigation_save(this, file, (UIntPtr)file.Length, out size)) == Status.ErrorBuffer)
+                file = new byte[(int)size];
+            Native.Check(status);
+            Array.Resize(ref file, (int)size);
+            return file;
+        }
+
+        /// <summary>Opens or shuts every gate with this name.</summary>
+        public void SetGate(string name, bool open)
+        {
+            using (var text = new Utf8(name)) Native.Check(Native.voxwing_set_gate(this, text.Pointer, open ? 1 : 0));
+        }
+
+        /// <summary>The index by which queries name this agent.</summary>
+        public int FindAgent(string name)
+        {
+            int index;
+            using (var text = new Utf8(name)) Native.Check(Native.voxwing_find_agent(this, text.Pointer, out index));
+            return index;
+        }
+
+        public Place Locate(Vector3 point, int agent = 0)
+        {
+            Place place;
+            Native.Check(Native.voxwing_locate(this, agent, point, out place));
+            return place;
+        }
+
+        /// <summary>A path joins two points just when they have the same island. Null if the point is not free.</summary>
+        public int? IslandAt(Vector3 point, int agent = 0)
+        {
+            int island;
+            return Native.IsOk(Native.voxwing_island_at(this, agent, point, out island)) ? island : (int?)null;
+        }
+
+        /// <summary>Whether a path joins two points. Nothing is searched.</summary>
+        public bool IsReachable(Vector3 from, Vector3 to, int agent = 0) =>
+            Native.IsOk(Native.voxwing_check_reachable(this, agent, from, to));
+
+        /// <summary>Whether a free point is within maxDistance. It is the point itself if that is free.</summary>
+        public bool NearestFree(Vector3 point, out Vector3 nearest, float maxDistance, int agent = 0)
+        {
+            Native.Vec3 found = point;
+            Status status = Native.voxwing_nearest_free(this, agent, point, maxDistance, ref found);
+            nearest = found;
+            return Native.IsOk(status);
+        }
+
+        /// <summary>True if an agent that flies straight is stopped, as with NavMesh.Raycast.</summary>
+        public bool Raycast(Vector3 from, Vector3 to, out Vector3 stop, int agent = 0)
+        {
+            Native.Vec3 end;
+            bool isClear = Native.IsOk(Native.voxwing_raycast(this, agent, from, to, out end));
+            stop = end;
+            return !isClear;
+        }
+
+        /// <summary>False if from is not free. The same seed gives the same point.</summary>
+        public bool RandomReachable(Vector3 from, ulong seed, out Vector3 point, int agent = 0)
+        {
+            Native.Vec3 found = from;
+            Status status = Native.voxwing_random_reachable(this, agent, from, seed, ref found);
+            point = found;
+            return Native.IsOk(status);
+        }
+
+        public Agent[] GetAgents() => Each(Info().agents, index =>
+        {
+            var it = new Native.Agent { size = Native.SizeOf<Native.Agent>() };
+            Native.Check(Native.voxwing_get_agent(this, index, ref it));
+            return new Agent { Name = Utf8.Read(it.name), Radius = (float)it.radius };
+        });
+
+        public Volume[] GetVolumes() => Each(Info().volumes, index =>
+        {
+            var it = new Native.Volume { size = Native.SizeOf<Native.Volume>() };
+            Native.Check(Native.voxwing_get_volume(this, index, ref it));
+            return new Volume { Name = Utf8.Read(it.name), Center = it.center, Size = it.sides, Rotation = it.rotation, VoxelSize = (float)it.voxelSize };
+        });
+
+        /// <summary>The zones, with each gate as it now stands.</summary>
+        public Zone[] GetZones() => Each(Info().zones, index =>
+        {
+            var it = new Native.Zone { size = Native.SizeOf<Native.Zone>() };
+            Native.Check(Native.voxwing_get_zone(this, index, ref it));
+            return new Zone { Name = Utf8.Read(it.name), Kind = it.kind, Center = it.center, Size = it.sides, Rotation = it.rotation, Cost = (float)it.cost };
+        });
+
+        public Route[] GetRoutes() => Each(Info().routes, index =>
+        {
+            var it = new Native.Route { size = Native.SizeOf<Native.Route>() };
+            Native.Check(Native.voxwing_get_route(this, index, ref it));
+            Vector3[] points = Each<Vector3>(it.points, number =>
+            {
+                Native.Vec3 point;
+                Native.Check(Native.voxwing_get_route_point(this, index, number, out point));
+                return point;
+            });
+            return new Route { Name = Utf8.Read(it.name), Agent = (int)it.agent, ExpectReachable = it.expectReachable != 0, Points = points };
+        });
+
+        protected override bool ReleaseHandle()
+        {
+            Native.voxwing_navigation_free(handle);
+            return true;
+        }
+
+        Native.Info Info()
+        {
+            var info = new Native.Info { size = Native.SizeOf<Native.Info>() };
+            Native.Check(Native.voxwing_get_info(this, ref info));
+            return info;
+        }
+
+        T[] Each<T>(uint count, Func<uint, T> get)
+        {
+            var items = new T[count];
+            for (uint index = 0; index < count; index++) items[index] = get(index);
+            // The names that were read belong to the handle.
+            GC.KeepAlive(this);
+            return items;
+        }
+    }
+}

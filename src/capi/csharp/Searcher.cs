@@ -1,0 +1,82 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using UnityEngine;
+
+namespace Voxwing
+{
+    [Flags]
+    public enum PathOptions
+    {
+        None = 0,
+        /// <summary>The flight curve, sampled as a polyline, in place of the taut path.</summary>
+        Smooth = 1,
+        /// <summary>If the goal cannot be reached, the path to the nearest point that can.</summary>
+        Partial = 2,
+    }
+
+    /// <summary>A result to use again and again, as a NavMeshPath is, so that no garbage is made.</summary>
+    public sealed class FlightPath
+    {
+        /// <summary>From the start to the goal; empty if there is no path.</summary>
+        public List<Vector3> Points { get; } = new List<Vector3>();
+        public float Length { get; internal set; }
+        public bool IsPartial { get; internal set; }
+    }
+
+    /// <summary>The scratch memory of path queries. Keep one for each thread.</summary>
+    public sealed class Searcher : Handle
+    {
+        static readonly uint QuerySize = Native.SizeOf<Native.Query>(), PathSize = Native.SizeOf<Native.Path>();
+        double[] coordinates = new double[0];
+
+        Searcher() { }
+
+        public static Searcher Create()
+        {
+            Searcher searcher;
+            Native.Check(Native.voxwing_searcher_new(out searcher));
+            return searcher;
+        }
+
+        /// <summary>
+        /// Fills path, or says why there is none. An end that is not free may move by snap. With a budget
+        /// of cells, the search may pause with Status.BudgetSpent; see Resume.
+        /// </summary>
+        public Status FindPath(Navigation navigation, Vector3 from, Vector3 to, FlightPath path,
+            int agent = 0, PathOptions options = PathOptions.None, float snap = 0, uint budget = 0)
+        {
+            var query = new Native.Query { size = QuerySize, agent = agent, flags = options, budget = budget, from = from, to = to, snap = snap };
+            var found = new Native.Path { size = PathSize };
+            return Take(Native.voxwing_find_path(this, navigation, ref query, ref found), ref found, path);
+        }
+
+        /// <summary>Goes on with a paused search for budget more cells, or to the end if that is 0.</summary>
+        public Status Resume(FlightPath path, uint budget = 0)
+        {
+            var found = new Native.Path { size = PathSize };
+            return Take(Native.voxwing_resume_path(this, budget, ref found), ref found, path);
+        }
+
+        protected override bool ReleaseHandle()
+        {
+            Native.voxwing_searcher_free(handle);
+            return true;
+        }
+
+        Status Take(Status status, ref Native.Path found, FlightPath path)
+        {
+            if (path == null) throw new ArgumentNullException(nameof(path));
+            int count = 3 * (int)found.count;
+            if (coordinates.Length < count) coordinates = new double[2 * count];
+            if (count > 0) Marshal.Copy(found.points, coordinates, 0, count);
+            path.Points.Clear();
+            for (int i = 0; i < count; i += 3)
+                path.Points.Add(new Vector3((float)coordinates[i], (float)coordinates[i + 1], (float)coordinates[i + 2]));
+            path.Length = (float)found.length;
+            path.IsPartial = found.isPartial != 0;
+            GC.KeepAlive(this);
+            return Native.Check(status);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The queries that search nothing, and so need no searcher.
+
+use std::mem::MaybeUninit;
+
+use voxwing_runtime as runtime;
+
+use crate::arguments::required;
+use crate::navigation::Navigation;
+use crate::space::Vec3;
+use crate::status::{Status, guard};
+
+/// What is at a point, for one agent.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// In no volume.
+    Outside = 0,
+    /// In or on a blocked voxel.
+    Blocked = 1,
+    /// Clear of geometry, but in a shut zone, or in space that the designer dropped.
+    Forbidden = 2,
+    /// The agent can be there.
+    Free = 3,
+}
+
+/// Whether an agent can be at a point.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_locate(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    point: Vec3,
+    place: Option<&mut MaybeUninit<Place>>,
+) -> Status {
+    guard(|| {
+        let (navigation, place) = (required(navigation, "navigation")?, required(place, "place")?);
+        let point = navigation.space.point_in(point);
+        place.write(match navigation.read_for(agent)?.locate(agent as usize, point) {
+            runtime::Place::Outside => Place::Outside,
+            runtime::Place::Blocked => Place::Blocked,
+            runtime::Place::Free => Place::Free,
+            _ => Place::Forbidden,
+        });
+        Ok(())
+    })
+}
+
+/// The island of a point, or `VOXWING_NO_POINT` if that is not free. A path joins two points just
+/// when they have the same island. The largest is 0. Gates and bakes change the numbers.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_island_at(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    point: Vec3,
+    island: Option<&mut MaybeUninit<u32>>,
+) -> Status {
+    guard(|| {
+        let (navigation, island) =
+            (required(navigation, "navigation")?, required(island, "island")?);
+        let point = navigation.space.point_in(point);
+        let found = navigation.read_for(agent)?.island_at(agent as usize, point);
+        island.write(found.ok_or_else(|| Status::NoPoint.because("the point is not free"))?);
+        Ok(())
+    })
+}
+
+/// `VOXWING_OK` if a path joins two points, or else `VOXWING_UNREACHABLE`. Nothing is searched.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_check_reachable(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    from: Vec3,
+    to: Vec3,
+) -> Status {
+    guard(|| {
+        let navigation = required(navigation, "navigation")?;
+        let [from, to] = [from, to].map(|point| navigation.space.point_in(point));
+        if navigation.read_for(agent)?.is_reachable(agent as usize, from, to) {
+            return Ok(());
+        }
+        Err(Status::Unreachable.because(runtime::PathError::Unreachable))
+    })
+}
+
+/// The point itself if it is free, or else the nearest that is; `VOXWING_NO_POINT` if none is within
+/// `max_distance`. Voxels do not tell which side of a thin wall a point was on, so keep that small.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_nearest_free(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    point: Vec3,
+    max_distance: f64,
+    nearest: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let (navigation, nearest) =
+            (required(navigation, "navigation")?, required(nearest, "nearest")?);
+        let (space, baked) = (navigation.space, navigation.read_for(agent)?);
+        let found = baked.nearest_free(
+            agent as usize,
+            space.point_in(point),
+            space.length_in(max_distance),
+        );
+        let found = found.ok_or_else(|| Status::NoPoint.because("no free point is near enough"))?;
+        nearest.write(space.point_out_or(found, point));
+        Ok(())
+    })
+}
+
+/// Flies straight at `to`. `VOXWING_OK` if the agent gets there; `VOXWING_HIT` if it touches a
+/// blocked voxel, a shut zone or the edge of the volumes. Either way `stop` is where it ends, unless
+/// `stop` is null.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_raycast(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    from: Vec3,
+    to: Vec3,
+    stop: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let navigation = required(navigation, "navigation")?;
+        let (space, baked) = (navigation.space, navigation.read_for(agent)?);
+        let hit = baked.raycast(agent as usize, space.point_in(from), space.point_in(to));
+        if let Some(stop) = stop {
+            stop.write(hit.map_or(to, |hit| space.point_out_or(hit, from)));
+        }
+        hit.map_or(Ok(()), |_| Err(Status::Hit.because("the straight line is not clear")))
+    })
+}
+
+/// A random point that can be reached from `from`, or `VOXWING_NO_POINT` if that is not free. Every
+/// part of the space is as likely as any other, and the same `seed` gives the same point.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_random_reachable(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    from: Vec3,
+    seed: u64,
+    point: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let (navigation, point) = (required(navigation, "navigation")?, required(point, "point")?);
+        let (space, baked) = (navigation.space, navigation.read_for(agent)?);
+        let found = baked.random_reachable(agent as usize, space.point_in(from), seed);
+        let found = found.ok_or_else(|| Status::NoPoint.because("the start is not free"))?;
+        point.write(space.point_out(found));
+        Ok(())
+    })
+}

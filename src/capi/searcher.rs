@@ -1,0 +1,163 @@
+//! Paths.
+
+use std::mem::MaybeUninit;
+
+use voxwing_runtime::{self as runtime, PathError};
+
+use crate::arguments::{self, Growable, fill, known_flags, make, required};
+use crate::navigation::Navigation;
+use crate::space::{Converter, Vec3};
+use crate::status::{Outcome, Status, guard};
+
+/// The scratch memory of path queries, for one thread at a time and any navigation. Once it has
+/// grown to fit, a query allocates nothing.
+#[derive(Default)]
+pub struct Searcher {
+    scratch: runtime::Searcher,
+    /// The last path, in the caller's space.
+    points: Vec<Vec3>,
+    asked: Option<Asked>,
+}
+
+/// What a paused search must remember of its caller.
+#[derive(Clone, Copy)]
+struct Asked {
+    space: Converter,
+    ends: [Vec3; 2],
+}
+
+/// Gives the flight curve, sampled as a polyline, in place of the taut path.
+pub const VOXWING_QUERY_SMOOTH: u32 = 1;
+/// If the goal cannot be reached, for any reason, gives the path to the nearest point that can.
+pub const VOXWING_QUERY_PARTIAL: u32 = 2;
+
+/// A request for a path.
+#[repr(C)]
+pub struct Query {
+    pub struct_size: u32,
+    /// An index; see `voxwing_find_agent`.
+    pub agent: u32,
+    /// Any of the `VOXWING_QUERY_` flags.
+    pub flags: u32,
+    /// The most cells that the search may expand before it pauses. 0: no limit.
+    pub budget: u32,
+    pub from: Vec3,
+    pub to: Vec3,
+    /// How far an end that is not free may move to free space.
+    pub snap: f64,
+}
+
+/// A path that was found.
+#[repr(C)]
+pub struct Path {
+    pub struct_size: u32,
+    /// 1 if it stops short of the goal, as `VOXWING_QUERY_PARTIAL` allows.
+    pub is_partial: u32,
+    /// From the start to the goal. They belong to the searcher, and last until it is next used.
+    pub points: *const Vec3,
+    /// 2 or more.
+    pub point_count: usize,
+    pub length: f64,
+}
+
+// SAFETY: it is numbers, with no padding.
+unsafe impl Growable for Query {}
+// SAFETY: it is numbers and a raw pointer, with no padding.
+unsafe impl Growable for Path {}
+
+/// Makes a searcher. Keep one for each thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_searcher_new(
+    searcher: Option<&mut MaybeUninit<*mut Searcher>>,
+) -> Status {
+    make(searcher, "searcher", || Ok(Searcher::default()))
+}
+
+/// Frees it, and the points of its last path.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_searcher_free(searcher: Option<Box<Searcher>>) {
+    drop(searcher);
+}
+
+/// Finds a short path that starts and ends at the points asked for, stays inside the volumes,
+/// touches no blocked voxel and enters no shut zone. If there is none, `path` has no points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn voxwing_find_path(
+    searcher: Option<&mut Searcher>,
+    navigation: Option<&Navigation>,
+    query: *const Query,
+    path: *mut Path,
+) -> Status {
+    let answer = || {
+        let Searcher { scratch, points, asked } = required(searcher, "searcher")?;
+        let navigation = required(navigation, "navigation")?;
+        // SAFETY: the header's rules for pointers.
+        let query = unsafe { arguments::read(query, "query") }?;
+        let flags = known_flags(query.flags, VOXWING_QUERY_SMOOTH | VOXWING_QUERY_PARTIAL)?;
+        let (space, baked) = (navigation.space, navigation.read_for(query.agent)?);
+
+        let mut request = runtime::Query::new(space.point_in(query.from), space.point_in(query.to));
+        request.agent = query.agent as usize;
+        request.smooth = flags & VOXWING_QUERY_SMOOTH != 0;
+        request.partial = flags & VOXWING_QUERY_PARTIAL != 0;
+        request.snap = space.length_in(query.snap);
+        request.budget = (query.budget > 0).then_some(query.budget);
+        let asked = asked.insert(Asked { space, ends: [query.from, query.to] });
+        asked.answer(scratch.find_path(&baked, &request), points)
+    };
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe { fill(path, "path", answer) })
+}
+
+/// Goes on after `VOXWING_BUDGET_SPENT` for `budget` more cells, or to the end if that is 0. The path
+/// is the same as with no budget, in the navigation as it was when the search began.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn voxwing_resume_path(
+    searcher: Option<&mut Searcher>,
+    budget: u32,
+    path: *mut Path,
+) -> Status {
+    let answer = || {
+        let Searcher { scratch, points, asked } = required(searcher, "searcher")?;
+        let asked = asked.ok_or_else(|| status_of(PathError::NothingToResume))?;
+        asked.answer(scratch.resume(if budget == 0 { u32::MAX } else { budget }), points)
+    };
+    // SAFETY: the header's rules for pointers.
+    guard(|| unsafe { fill(path, "path", answer) })
+}
+
+impl Asked {
+    fn answer(
+        &self,
+        outcome: Result<runtime::Path, PathError>,
+        points: &mut Vec<Vec3>,
+    ) -> Outcome<Path> {
+        let path = outcome.map_err(status_of)?;
+        let found = path.points();
+        points.clear();
+        points.extend(found.iter().map(|&point| self.space.point_out(point)));
+        for (index, asked) in [0, found.len() - 1].into_iter().zip(self.ends) {
+            points[index] = self.space.point_out_or(found[index], asked);
+        }
+        Ok(Path {
+            struct_size: 0,
+            is_partial: path.is_partial().into(),
+            points: points.as_ptr(),
+            point_count: points.len(),
+            length: self.space.length_out(path.length()),
+        })
+    }
+}
+
+fn status_of(error: PathError) -> Status {
+    let status = match error {
+        PathError::StartOutside => Status::StartOutside,
+        PathError::GoalOutside => Status::GoalOutside,
+        PathError::StartBlocked => Status::StartBlocked,
+        PathError::GoalBlocked => Status::GoalBlocked,
+        PathError::Unreachable => Status::Unreachable,
+        PathError::BudgetSpent => Status::BudgetSpent,
+        _ => Status::ErrorArgument,
+    };
+    status.because(error)
+}
