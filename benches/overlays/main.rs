@@ -9,10 +9,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use voxwing::editor::viewport::render::{Headless, Still};
+use voxwing::samples::SAMPLES;
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::bake_now;
-use voxwing_authoring::level::{MeshSpec, Resolution, SAMPLES};
+use voxwing_authoring::level::{MeshSpec, Resolution};
 use voxwing_authoring::overlay::{Overlays, Slice, SliceColoring, Switches};
 use voxwing_authoring::wrap::{Fit, level_around};
 use voxwing_runtime::{Navigation, Progress};

@@ -9,6 +9,7 @@ pub mod baking;
 pub mod document;
 pub mod editing;
 pub mod error;
+pub mod export;
 pub mod folders;
 #[cfg(test)]
 mod fuzz;

@@ -5,8 +5,10 @@
 
 mod bake;
 mod contacts;
+mod export_gltf;
 mod info;
 mod input;
+mod manuals;
 mod output;
 mod path;
 mod progress;
@@ -52,6 +54,16 @@ enum Command {
     /// Draw a level, a model or a .svo to a PNG, with routes and overlays
     #[cfg(feature = "gui")]
     Render(Box<render::Arguments>),
+    /// Write the blocked voxels and the routes of a .svo as glTF, for Blender
+    ExportGltf(export_gltf::Arguments),
+    /// Print a shell's script for completing these commands
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+    /// Write the manual pages into a folder, for packagers
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
 }
 
 /// How a command ended, when its input was good.
@@ -87,6 +99,9 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Contacts(arguments) => contacts::run(&arguments, out),
         #[cfg(feature = "gui")]
         Command::Render(arguments) => render::run(&arguments, out),
+        Command::ExportGltf(arguments) => export_gltf::run(&arguments, out),
+        Command::Completions { shell } => manuals::completions(shell, out),
+        Command::Manual { folder } => manuals::manual(&folder),
     }?;
     out.flush()?;
     Ok(answer)

@@ -61,7 +61,7 @@ struct Description {
 /// Each row is `Variant "Label" [shortcuts] "help";`. Each block of rows becomes one run of a
 /// menu, between separators.
 macro_rules! actions {
-    ($($category:ident { $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)* })*) => {
+    ($($category:ident { $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $help:expr;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Action { $($($name,)*)* }
 
@@ -98,6 +98,7 @@ actions! {
         Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
         Relink "Relink mesh…" [] "Choose another file for the selected mesh, wherever it is used";
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
+        ExportGltf "Export voxels as glTF…" [] "Write the blocked voxels and the routes as a .glb file, for Blender";
     }
     File {
         Quit "Quit" [COMMAND Q] "Close the editor";
@@ -177,7 +178,7 @@ actions! {
     }
     Tools {
         ToggleLocal "Local axes" [PLAIN X] "Turn the gizmo with the selected item";
-        ToggleSnap "Snap" [PLAIN Y] "Keep drags to the grid and to even angles. Hold Ctrl for the opposite";
+        ToggleSnap "Snap" [PLAIN Y] concat!("Keep drags to the grid and to even angles. Hold ", command_key!(), " for the opposite");
         GridFiner "Finer grid" [PLAIN OpenBracket] "Take the next smaller grid step";
         GridCoarser "Coarser grid" [PLAIN CloseBracket] "Take the next larger grid step";
     }

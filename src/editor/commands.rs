@@ -82,7 +82,8 @@ impl App {
                     self.pick_file(Purpose::Relink(old.to_owned()));
                 }
             }
-            Export => self.ask_to_export(),
+            Export => self.ask_to_export(Purpose::Export),
+            ExportGltf => self.ask_to_export(Purpose::ExportGltf),
             Quit => self.quit(),
 
             Undo => drop(document.undo()),

@@ -66,6 +66,8 @@ fn open_window(file: Option<PathBuf>, opened: &AtomicBool) -> eframe::Result {
         options,
         Box::new(|creation| {
             opened.store(true, Ordering::Relaxed);
+            #[cfg(windows)]
+            super::console::close_if_unshared();
             Ok(Box::new(App::new(&creation.egui_ctx, folders, file)))
         }),
     )

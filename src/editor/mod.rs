@@ -1,9 +1,25 @@
 //! The editor's window. [`App`] runs a frame; `actions` lists all that it can be told to do.
 
+/// The name of the key that egui calls `command`, for `concat!`.
+#[cfg(target_os = "macos")]
+macro_rules! command_key {
+    () => {
+        "Cmd"
+    };
+}
+#[cfg(not(target_os = "macos"))]
+macro_rules! command_key {
+    () => {
+        "Ctrl"
+    };
+}
+
 pub mod actions;
 mod app;
 pub mod collision;
 mod commands;
+#[cfg(windows)]
+mod console;
 mod dialogs;
 pub mod files;
 pub mod icons;

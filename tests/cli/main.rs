@@ -2,6 +2,7 @@
 
 mod bake;
 mod contacts;
+mod export;
 mod files;
 mod info;
 mod path;

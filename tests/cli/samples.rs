@@ -1,6 +1,7 @@
 //! The sample levels do what they claim.
 
-use voxwing_authoring::level::{Expect, SAMPLES};
+use voxwing::samples::SAMPLES;
+use voxwing_authoring::level::Expect;
 
 use crate::program::{Folder, number};
 

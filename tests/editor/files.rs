@@ -177,6 +177,18 @@ fn an_export_is_never_stale_and_opens_again_when_dropped() {
 }
 
 #[test]
+fn voxels_are_exported_as_gltf_from_a_bake_made_for_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.act(Action::AddVolume);
+    editor.add_box(DVec3::ZERO);
+    editor.act(Action::ExportGltf);
+    editor.choose_file(&home.path().join("voxels"));
+    let model = editor.document.assets().model(&home.path().join("voxels.glb")).unwrap();
+    assert!(model.parts()[0].triangle_count() >= 12);
+}
+
+#[test]
 fn a_missing_mesh_is_relinked_from_the_problems_tab() {
     let home = tempfile::tempdir().unwrap();
     let (level, mesh) = (home.path().join("level.ron"), home.path().join("moved.obj"));

@@ -193,12 +193,12 @@ impl Recovery {
 mod tests {
     use super::*;
     use crate::document::Document;
-    use crate::level::SAMPLES;
+    use crate::level::samples;
 
     #[test]
     fn work_is_offered_to_one_editor_and_only_once_its_own_has_gone() {
         let folder = tempfile::tempdir().unwrap();
-        let document = Document::from_level(SAMPLES[0].level());
+        let document = Document::from_level(samples().remove(0));
         let original = Some(PathBuf::from("/levels/城 \"one\"\n.ron"));
         let mut running = OwnCopy { file: folder.path().join("first.ron"), lock: None };
         running.serve(Request::Store(document.snapshot().into(), original.clone())).unwrap();

@@ -7,7 +7,7 @@ use voxwing_runtime::geometry::{Aabb, Ray};
 
 use super::*;
 use crate::document::{Document, ItemId, ObjectId, Revision};
-use crate::level::{Agent, Bookmark, Level, Object, Route, SAMPLES, ShapeSpec};
+use crate::level::{Agent, Bookmark, Level, Object, Route, ShapeSpec, samples};
 
 const GRID: Snap = Snap { metres: 0.5, degrees: 15.0, factor: 0.25 };
 
@@ -136,7 +136,7 @@ impl Mirror {
 fn any_sequence_of_edits_undone_gives_back_the_same_file() {
     for seed in 0..30 {
         let mut rng = Rng::with_seed(seed);
-        let mut level = SAMPLES[seed as usize % SAMPLES.len()].level();
+        let mut level = samples().into_iter().cycle().nth(seed as usize).unwrap();
         level.objects.truncate(rng.usize(..20));
         let mut document = Document::from_level(level);
         let mut mirror = Mirror::default();

@@ -11,7 +11,6 @@ mod object;
 mod read;
 mod read_object;
 mod read_zones;
-mod samples;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -21,7 +20,6 @@ mod zones;
 pub use comments::{Comments, LevelComments};
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Volume};
 pub use object::{MeshSpec, Object, Role, ShapeSpec};
-pub use samples::{SAMPLES, Sample};
 pub use voxwing_runtime::{Effect, Resolution};
 pub use zones::{COSTS, Seed, Zone};
 
@@ -61,4 +59,17 @@ impl Level {
     pub fn runtime_volumes(&self) -> Vec<voxwing_runtime::Volume> {
         self.volumes.iter().map(Volume::to_runtime).collect()
     }
+}
+
+/// Real levels for tests. The program embeds them itself, since a packaged crate cannot reach
+/// outside its own folder.
+#[cfg(test)]
+pub(crate) fn samples() -> Vec<Level> {
+    let texts = [
+        include_str!("../../../levels/citadel.ron"),
+        include_str!("../../../levels/reactor.ron"),
+        include_str!("../../../levels/asteroids.ron"),
+        include_str!("../../../levels/collision.ron"),
+    ];
+    texts.iter().map(|text| Level::parse(text, std::path::Path::new("")).unwrap()).collect()
 }

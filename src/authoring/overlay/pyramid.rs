@@ -182,14 +182,20 @@ pub(super) fn rectangle(flat: &Aabb, axis: usize) -> [DVec3; 4] {
 
 /// The blocks of level 0 that are not empty.
 fn eighths(origin: UVec3, chunk: &Chunk) -> Vec<Block> {
+    let block = |(offset, cells)| Block { cells, ..Block::new(origin + offset, 0, Source::Exact) };
+    eighth_cells(chunk).into_iter().map(block).collect()
+}
+
+/// The eighths of a chunk that are not empty, each with its place in the chunk.
+pub(super) fn eighth_cells(chunk: &Chunk) -> Vec<(UVec3, Cells)> {
     let rows = chunk.rows();
     let eighth = |index: u32| {
         let offset = UVec3::new(index & 1, index >> 1 & 1, index >> 2) * SIDE;
-        let mut block = Block::new(origin + offset, 0, Source::Exact);
-        for (z, plane) in (offset.z..).zip(&mut block.cells.0) {
+        let mut cells = Cells::default();
+        for (z, plane) in (offset.z..).zip(&mut cells.0) {
             (offset.y..).zip(plane).for_each(|(y, row)| *row = (rows.row(y, z) >> offset.x) as u32);
         }
-        block
+        (offset, cells)
     };
-    (0..8).map(eighth).filter(|block| block.cells != Cells::default()).collect()
+    (0..8).map(eighth).filter(|(_, cells)| *cells != Cells::default()).collect()
 }

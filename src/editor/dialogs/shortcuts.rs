@@ -14,7 +14,7 @@ const MOUSE: [(&str, &str); 10] = [
     ("Select", "Click, or drag a box"),
     ("Add to selection", "Shift+Click"),
     ("Move a copy", "Shift+Drag"),
-    ("Switch snapping", "Ctrl+Drag"),
+    ("Switch snapping", concat!(command_key!(), "+Drag")),
     ("Menu", "Right click"),
     ("Cancel, deselect", "Escape"),
 ];

@@ -1,11 +1,11 @@
 //! Export. What is written is always a bake of the level as it stands, made first if need be.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use voxwing_authoring::atomic;
 use voxwing_authoring::document::Revision;
 use voxwing_authoring::jobs::BakeState;
+use voxwing_authoring::{atomic, export};
 
 use super::{Next, Purpose, file_name};
 use crate::editor::App;
@@ -29,15 +29,20 @@ impl Export {
     }
 }
 
+fn is_gltf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"))
+}
+
 impl App {
-    pub(in crate::editor) fn ask_to_export(&mut self) {
+    pub(in crate::editor) fn ask_to_export(&mut self, purpose: Purpose) {
         if self.document.volumes().is_empty() {
             self.ask_for_a_volume("Nothing to export");
         } else {
-            self.pick_file(Purpose::Export);
+            self.pick_file(purpose);
         }
     }
 
+    /// Writes the navigation, or for a name ending in `.glb`, its voxels and routes as glTF.
     pub fn export_to(&mut self, path: PathBuf) {
         self.files.export.waiting = Some((path, Revision::default()));
         self.context.request_repaint();
@@ -49,7 +54,9 @@ impl App {
                 let kilobytes = grouped(bytes.div_ceil(1000));
                 self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
                 self.notices.withdraw_titled("Could not export");
-                self.files.export.last = Some(path);
+                if !is_gltf(&path) {
+                    self.files.export.last = Some(path);
+                }
             }
             Some(Err(error)) => self.notices.error("Could not export", error),
             None if self.files.export.writing.is_running() => return,
@@ -61,6 +68,10 @@ impl App {
         match (self.navigation.state(), self.navigation.current().map(Arc::clone)) {
             (_, Some(bake)) => {
                 self.files.export.writing.start(&self.context, move || {
+                    if is_gltf(&path) {
+                        let written = export::write_gltf(&bake.navigation, &path)?;
+                        return Ok((path, written.bytes));
+                    }
                     let bytes = bake.navigation.to_bytes();
                     atomic::write(&path, &bytes).map(|()| (path, bytes.len()))
                 });

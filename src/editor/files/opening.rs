@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Align2, FontId, Id, LayerId, Order, StrokeKind};
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::{Document, Recovery, Stamp};
-use voxwing_authoring::level::{Agent, Level, MeshSpec, SAMPLES};
+use voxwing_authoring::level::{Agent, Level, MeshSpec};
 use voxwing_authoring::meshes::{Choices, Draft};
 use voxwing_authoring::open::{self, Kind, Opened};
 use voxwing_authoring::{FileError, editing, paths};
@@ -21,6 +21,7 @@ use crate::editor::import::{ImportPage, Intent};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Pose;
 use crate::editor::widgets::counted;
+use crate::samples::SAMPLES;
 
 pub const UNTITLED: &str = "Untitled";
 /// The radius, in metres, of the agent that a new level starts with.

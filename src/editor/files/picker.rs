@@ -20,6 +20,7 @@ pub enum Purpose {
     Import,
     SaveAs,
     Export,
+    ExportGltf,
     /// To find this mesh file, or another to stand in for it.
     Relink(PathBuf),
 }
@@ -32,6 +33,7 @@ impl Purpose {
             Self::Import => ("Import a mesh or a map", "Import"),
             Self::SaveAs => ("Save the level", "Save"),
             Self::Export => ("Export the navigation", "Export"),
+            Self::ExportGltf => ("Export the voxels and routes as glTF", "Export"),
             Self::Relink(_) => ("Find the mesh", "Relink"),
         }
     }
@@ -41,6 +43,7 @@ impl Purpose {
         match self {
             Self::SaveAs => Some("ron"),
             Self::Export => Some("svo"),
+            Self::ExportGltf => Some("glb"),
             Self::Open | Self::Import | Self::Relink(_) => None,
         }
     }
@@ -114,8 +117,10 @@ impl App {
         let folder =
             earlier.and_then(Path::parent).map(Path::to_owned).or(self.files.folder.clone());
         let name = earlier.map_or(self.files.name.clone(), super::file_name);
-        let name =
-            purpose.writes().map(|it| super::file_name(&Path::new(&name).with_extension(it)));
+        // A level that was made from `keep.glb` must not be offered that name.
+        let ending =
+            if *purpose == Purpose::ExportGltf { Some("voxels.glb") } else { purpose.writes() };
+        let name = ending.map(|it| super::file_name(&Path::new(&name).with_extension(it)));
         (folder.or(std::env::current_dir().ok()).unwrap_or_default(), name.unwrap_or_default())
     }
 
@@ -164,7 +169,7 @@ impl App {
             Purpose::Open => self.open(path),
             Purpose::Import => self.import(path),
             Purpose::SaveAs => self.save_as(path),
-            Purpose::Export => self.export_to(path),
+            Purpose::Export | Purpose::ExportGltf => self.export_to(path),
             Purpose::Relink(old) => self.relink(old, path),
         }
     }

@@ -1,7 +1,6 @@
 //! The menus, undo and redo, the level's name, Generate and Export.
 
 use eframe::egui::{Align, Button, FontId, Layout, MenuBar, Rect, Ui, vec2};
-use voxwing_authoring::level::SAMPLES;
 
 use super::view_bar;
 use crate::editor::App;
@@ -11,6 +10,7 @@ use crate::editor::menus::submenu;
 use crate::editor::navigation::GENERATE_WIDTH;
 use crate::editor::theme::Palette;
 use crate::editor::widgets;
+use crate::samples::SAMPLES;
 
 pub fn top_bar(ui: &mut Ui, app: &mut App) {
     let size = vec2(ui.available_width(), 26.0);

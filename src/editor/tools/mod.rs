@@ -139,10 +139,14 @@ impl Tools {
     pub fn hint(&self, document: &Document) -> Option<&'static str> {
         Some(match (&self.gesture, self.tool) {
             (Some(Gesture::Transform { .. } | Gesture::Stretch(_)), _) => {
-                "Ctrl: switch snapping  ·  Esc: cancel"
+                concat!(command_key!(), ": switch snapping  ·  Esc: cancel")
             }
             (Some(Gesture::Marquee(..)), _) => {
-                "Selects what is wholly inside  ·  Shift: add  ·  Ctrl: remove"
+                concat!(
+                    "Selects what is wholly inside  ·  Shift: add  ·  ",
+                    command_key!(),
+                    ": remove"
+                )
             }
             (Some(Gesture::Footprint(_)), _) => "Release to set the footprint  ·  Esc: cancel",
             (Some(Gesture::Height(_)), _) => {

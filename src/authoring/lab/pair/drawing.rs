@@ -18,7 +18,7 @@ pub struct AxisDrawing {
     pub fine: Drawing,
     /// The two shadows, and the face or edge of each shape that meets the other on this axis.
     pub bold: Drawing,
-    /// A coat of its colour over each shape. Selected objects would otherwise look alike.
+    /// A coat of its colour over each shape. Both are selected, and would otherwise look alike.
     pub coats: Drawing,
     /// From the end of A's shadow to the start of B's: the gap, or the overlap.
     pub measure: Option<[DVec3; 2]>,
@@ -26,7 +26,7 @@ pub struct AxisDrawing {
 
 impl AxisDrawing {
     pub const PLANE: Color = Color::GREEN;
-    pub const FREE: Color = Color::PURPLE;
+    pub const FREE: Color = Color::WHITE;
 
     /// `toward_eye` only chooses the side of the pair on which the shadows are laid.
     pub fn new(study: &Study, axis: Option<&Axis>, toward_eye: DVec3) -> Self {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Level;
+use voxwing_authoring::level::Level;
 
 /// A level that ships with the editor. It names no files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,21 +26,21 @@ pub const SAMPLES: &[Sample] = &[
     Sample {
         name: "Citadel",
         description: "Towers and bridges under an open sky",
-        text: include_str!("../../../levels/citadel.ron"),
+        text: include_str!("../levels/citadel.ron"),
     },
     Sample {
         name: "Reactor",
         description: "Rooms, doors and shafts, flown by agents of two sizes",
-        text: include_str!("../../../levels/reactor.ron"),
+        text: include_str!("../levels/reactor.ron"),
     },
     Sample {
         name: "Asteroids",
         description: "A belt of rocks between a station and a mine",
-        text: include_str!("../../../levels/asteroids.ron"),
+        text: include_str!("../levels/asteroids.ron"),
     },
     Sample {
         name: "Collision",
         description: "Pairs of shapes for the Contacts tab, and drifters for Simulate",
-        text: include_str!("../../../levels/collision.ron"),
+        text: include_str!("../levels/collision.ron"),
     },
 ];

@@ -1,0 +1,31 @@
+//! `export-gltf`, `completions` and `manual`.
+
+use crate::program::{Folder, TWO_ROOMS};
+
+#[test]
+fn exported_voxels_open_as_a_model_and_never_replace_a_source() {
+    let folder = Folder::with("rooms.ron", TWO_ROOMS);
+    folder.json("bake rooms.ron -o rooms.svo");
+    let written = folder.json("export-gltf rooms.svo -o voxels.glb");
+    let model = folder.json("info voxels.glb");
+    assert_eq!(model["triangles"], written["triangles"]);
+    assert_eq!(model["bounds"]["max"], serde_json::json!([1.75, 8.0, 8.0]));
+
+    folder.write("rooms.glb", "a source");
+    for line in ["rooms.svo -o rooms.glb", "rooms.svo -o voxels.gltf", "rooms.ron -o voxels.glb"] {
+        folder.run(&format!("export-gltf {line}")).exits(2);
+    }
+    assert_eq!(folder.read("rooms.glb"), b"a source");
+}
+
+#[test]
+fn completions_and_manual_pages_know_the_flags() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(folder.run(&format!("completions {shell}")).exits(0).out.contains("voxel-size"));
+    }
+    folder.run("manual pages").exits(0);
+    assert!(
+        String::from_utf8(folder.read("pages/voxwing-bake.1")).unwrap().contains(r"voxel\-size")
+    );
+}
