@@ -12,6 +12,7 @@ use crate::svo::{Grid, VoxelBox};
 pub(super) struct Face {
     pub triangle: Triangle,
     pub reach: f64,
+    normal: DVec3,
     /// The voxels that it might block.
     bounds: VoxelBox,
 }
@@ -23,10 +24,11 @@ impl Face {
             return false;
         }
         // A large, slanted triangle's bounds are mostly empty; its plane tells more.
-        let (normal, space) = (self.triangle.normal(), region.to_aabb());
+        let (normal, space) = (self.normal, region.to_aabb());
         let slack = normal.abs().dot(space.size() / 2.0) + self.reach + 1.0;
-        let heights =
-            DVec3::from_array(self.triangle.0.map(|corner| normal.dot(corner - space.center())));
+        let [a, b, c] = self.triangle.0;
+        let height = |corner: DVec3| normal.dot(corner - space.center());
+        let heights = DVec3::new(height(a), height(b), height(c));
         heights.min_element() <= slack && heights.max_element() >= -slack
     }
 
@@ -130,7 +132,7 @@ impl<'a> Gathered<'a> {
         let space = triangle.bounds().grown(reach + 2.0 * TOLERANCE);
         let bounds = VoxelBox::touched_by(&space, self.grid.dimensions());
         if let Some(bounds) = bounds.filter(|bounds| bounds.overlaps(&self.region)) {
-            self.faces.push(Face { triangle, reach, bounds });
+            self.faces.push(Face { triangle, reach, normal: triangle.normal(), bounds });
         }
     }
 

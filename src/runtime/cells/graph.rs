@@ -224,7 +224,9 @@ fn parts(tiles: &Tiles, stencils: &[Stencil], previous: Option<&CellGraph>) -> V
             });
             let seams = match undisturbed {
                 Some(old) => old.seams.clone(),
-                None => Arc::new(Seams::new(ours, &beside, |tile| &cells[tile as usize])),
+                None => Arc::new(Seams::new(ours, tile.bounds().min, &beside, |other| {
+                    (&cells[other as usize], tiles.list[other as usize].bounds().min)
+                })),
             };
             Part { cells: ours.clone(), seams, beside, first_cell: 0, first_region: 0 }
         })

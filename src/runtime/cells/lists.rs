@@ -7,18 +7,18 @@ pub(super) struct Lists<T> {
     items: Vec<T>,
 }
 
-impl<T> Lists<T> {
-    /// Makes `count` lists; `fill` appends the items of each in turn.
-    #[inline(always)]
-    pub fn build(count: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
-        let (mut starts, mut items) =
-            (Vec::with_capacity(count + 1), Vec::with_capacity(8 * count));
-        starts.push(0);
-        for index in 0..count {
-            fill(index, &mut items);
-            starts.push(items.len() as u32);
-        }
-        items.shrink_to_fit();
+impl<T: Copy + Default> Lists<T> {
+    /// Makes `count` lists from items that each come with their list's index, by a counting sort.
+    pub fn from_pairs(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0; count + 1];
+        pairs.clone().for_each(|(list, _)| starts[list as usize + 1] += 1);
+        // Each entry is first set to where the list before begins, and is pushed on as that fills.
+        let total = starts.iter_mut().fold(0, |sum, entry| sum + std::mem::replace(entry, sum));
+        let mut items = vec![T::default(); total as usize];
+        pairs.for_each(|(list, item)| {
+            items[starts[list as usize + 1] as usize] = item;
+            starts[list as usize + 1] += 1;
+        });
         Self { starts, items }
     }
 

@@ -14,6 +14,7 @@
 mod boxes;
 mod cell_box;
 mod classes;
+mod faces;
 mod graph;
 mod islands;
 mod lists;

@@ -1,5 +1,8 @@
 //! Faces that a tile's cells share with cells of the tiles around it.
 
+use glam::UVec3;
+
+use super::faces::{self, Face, Group};
 use super::lists::Lists;
 use super::{CellBox, TileCells};
 use crate::svo::{Content, Tile, Tiles, VoxelBox};
@@ -19,7 +22,7 @@ pub(super) fn tiles_beside(tiles: &Tiles, tile: &Tile) -> Box<[Beside]> {
         return beside.into();
     }
     let bounds = tile.bounds();
-    let around = VoxelBox { min: bounds.min.saturating_sub(glam::UVec3::ONE), max: bounds.max + 1 };
+    let around = VoxelBox { min: bounds.min.saturating_sub(UVec3::ONE), max: bounds.max + 1 };
     tiles.for_each_in(&around, &mut |other| {
         let theirs = other.bounds();
         let (below, above) =
@@ -34,7 +37,7 @@ pub(super) fn tiles_beside(tiles: &Tiles, tile: &Tile) -> Box<[Beside]> {
 
 /// A cell or a region of a neighbouring tile. The tile is named by its place among the neighbours,
 /// which outlasts a rebake elsewhere; its index in the octree would not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Across {
     pub neighbour: u32,
     pub index: u32,
@@ -50,69 +53,48 @@ pub(super) struct Seams {
 }
 
 impl Seams {
+    /// For the tile at `corner`. `tile_at` gives another tile's cells and its corner.
     pub fn new<'a>(
         ours: &TileCells,
+        corner: UVec3,
         beside: &[Beside],
-        cells_of: impl Fn(u32) -> &'a TileCells,
+        tile_at: impl Fn(u32) -> (&'a TileCells, UVec3),
     ) -> Self {
-        let (mut pairs, mut regions, mut facing) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut pairs, mut regions, mut groups) = (Vec::new(), Vec::new(), Vec::new());
         for (neighbour, &Beside { tile, side }) in (0..).zip(beside) {
-            let (theirs, side) = (cells_of(tile), usize::from(side));
-            facing.clear();
-            facing.extend(
-                theirs
-                    .on_side
-                    .get(side ^ 1)
-                    .iter()
-                    .map(|&index| (Face::of(&theirs.boxes[index as usize], side), index)),
-            );
+            let ((theirs, their_corner), side) = (tile_at(tile), usize::from(side));
+            // Of two tiles that are both wider than a chunk, each is a single cell.
+            let shared = corner.max(their_corner);
+            let shared = CellBox::new(shared, shared).min;
+            let face = |cells: &TileCells, index: u32| {
+                Face::of(&cells.boxes[index as usize], side / 2, shared)
+            };
+            let facing = theirs.on_side.get(side ^ 1);
+            groups.clear();
+            groups.resize(facing.len().div_ceil(8), Group::default());
+            for (place, &index) in facing.iter().enumerate() {
+                faces::put(&mut groups, place, face(theirs, index), index);
+            }
             for &cell in ours.on_side.get(side) {
-                let face = Face::of(&ours.boxes[cell as usize], side);
-                for &(_, index) in facing.iter().filter(|(other, _)| face.overlaps(other)) {
+                faces::for_each_overlap(&groups, face(ours, cell), |index| {
                     pairs.push((cell, Across { neighbour, index }));
-                    let opening = (
-                        ours.region_of[cell as usize],
-                        Across { neighbour, index: theirs.region_of[index as usize] },
-                    );
-                    if regions.last() != Some(&opening) {
+                    let beyond = Across { neighbour, index: theirs.region_of[index as usize] };
+                    let opening = (ours.region_of[cell as usize], beyond);
+                    if !regions.iter().rev().take(2).any(|recent| *recent == opening) {
                         regions.push(opening);
                     }
-                }
+                });
             }
         }
         regions.sort_unstable();
         regions.dedup();
-        pairs.sort_by_key(|&(cell, _)| cell);
-        let mut pairs = pairs.into_iter().peekable();
-        let cells = Lists::build(ours.boxes.len(), |cell, list| {
-            while let Some((_, across)) = pairs.next_if(|&(owner, _)| owner as usize == cell) {
-                list.push(across);
-            }
-        });
-        Self { cells, regions: regions.into() }
+        Self {
+            cells: Lists::from_pairs(ours.boxes.len(), pairs.iter().copied()),
+            regions: regions.into(),
+        }
     }
 
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>() + self.cells.memory_bytes() + size_of_val(&*self.regions)
-    }
-}
-
-/// The rectangle that a cell shows to one side.
-struct Face {
-    min: [u16; 2],
-    max: [u16; 2],
-}
-
-impl Face {
-    fn of(cell: &CellBox, side: usize) -> Self {
-        let across = [(side / 2 + 1) % 3, (side / 2 + 2) % 3];
-        Self { min: across.map(|axis| cell.min[axis]), max: across.map(|axis| cell.max[axis]) }
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        (self.min[0] < other.max[0])
-            & (other.min[0] < self.max[0])
-            & (self.min[1] < other.max[1])
-            & (other.min[1] < self.max[1])
     }
 }

@@ -3,7 +3,7 @@
 use super::classes::for_each_class;
 use super::lists::Lists;
 use super::{CellBox, boxes, touching};
-use crate::svo::{Content, Cover, Rows, Tile, VoxelBox};
+use crate::svo::{Content, Cover, Rows, Tile, VoxelBox, set_bits};
 use crate::zones::Stencil;
 
 /// Cells that are connected within their tile, and are in the same zones.
@@ -41,7 +41,12 @@ impl TileCells {
         let alone = |boxes: Vec<CellBox>| {
             let zones = stencils.iter().map(|stencil| stencil.zone).collect();
             let classes = [Class { end: boxes.len(), zones }];
-            Self::connect(Lists::build(boxes.len(), |_, _| {}), boxes, &classes, bounds)
+            Self::connect(
+                Lists::from_pairs(boxes.len(), std::iter::empty()),
+                boxes,
+                &classes,
+                bounds,
+            )
         };
         match tile.content() {
             Content::Blocked => alone(Vec::new()),
@@ -121,10 +126,14 @@ impl TileCells {
 
 fn cells_on_sides(boxes: &[CellBox], bounds: VoxelBox) -> Lists<u32> {
     let outer = CellBox::new(bounds.min, bounds.max);
-    Lists::build(6, |side, list| {
-        let plane =
-            |cell: &CellBox| if side % 2 == 0 { cell.min[side / 2] } else { cell.max[side / 2] };
-        let on_side = (0..).zip(boxes).filter(|(_, cell)| plane(cell) == plane(&outer));
-        list.extend(on_side.map(|(index, _)| index));
-    })
+    let mut pairs = Vec::new();
+    for (index, cell) in (0..).zip(boxes) {
+        let sides = (0..3).fold(0, |sides, axis| {
+            let (low, high) =
+                (cell.min[axis] == outer.min[axis], cell.max[axis] == outer.max[axis]);
+            sides | (u64::from(low) | u64::from(high) << 1) << (2 * axis)
+        });
+        pairs.extend(set_bits(sides).map(|side| (side, index)));
+    }
+    Lists::from_pairs(6, pairs.iter().copied())
 }

@@ -1,27 +1,49 @@
 //! Races Voxwing against other libraries in one run, and prints a Markdown table.
 //!
-//! `cargo bench -p voxwing-authoring --features peers -- [FILTER]...` runs the groups whose names
-//! contain a filter, or all of them.
+//! `cargo bench -p voxwing-authoring --features peers -- [FILTER]... [FILE.svg]` runs the groups
+//! whose names contain a filter, or all of them, and plots the ratios if a file is named. All work
+//! is on one thread unless its row says otherwise.
 
+mod bake;
 mod collision;
+mod features;
+mod growth;
+mod levels;
+mod memory;
+mod paths;
+mod plot;
+mod rival;
 mod timing;
 
-use timing::Table;
+use timing::{Table, on_threads};
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: &[Group] =
-    &[("collision-tree", collision::tree), ("collision-boxes", collision::boxes)];
+const GROUPS: &[Group] = &[
+    ("bake-parry", bake::against_parry),
+    ("bake-scaling", bake::as_work_grows),
+    ("paths-open", paths::open_spaces),
+    ("paths-maze", paths::maze),
+    ("file", paths::file),
+    ("collision-tree", collision::tree),
+    ("collision-boxes", collision::boxes),
+    ("tenfold", growth::tenfold),
+    ("features", features::costs),
+];
 
-fn main() {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Cargo passes flags of its own, such as `--bench`.
-    let filters: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let words = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
+    let (plots, filters): (Vec<_>, Vec<_>) = words.partition(|word| word.ends_with(".svg"));
     let mut table = Table::start();
     for (name, run) in GROUPS {
         if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
-            run(&mut table);
+            on_threads(1, || run(&mut table));
         }
     }
-    table.finish();
+    let bars = table.finish();
+    for file in plots {
+        std::fs::write(file, plot::svg(&bars)?)?;
+    }
+    Ok(())
 }

@@ -3,11 +3,24 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use crate::plot::Bar;
+
 /// The seconds that one call takes.
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     black_box(work());
     start.elapsed().as_secs_f64()
+}
+
+/// The best time of several calls, in seconds.
+pub fn best<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
+    (0..runs).map(|_| seconds(&mut work)).fold(f64::INFINITY, f64::min)
+}
+
+/// Runs some work on a thread pool of its own.
+pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+    pool.expect("threads start").install(work)
 }
 
 /// The best time of each, in seconds, as `[ours, peer]`. They take turns, so that a busy spell on
@@ -35,12 +48,13 @@ pub fn duration(seconds: f64) -> String {
 pub struct Table {
     rows: usize,
     met: usize,
+    bars: Vec<Bar>,
 }
 
 impl Table {
     pub fn start() -> Self {
         println!("| Work | Ours | Peer | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|");
-        Self { rows: 0, met: 0 }
+        Self { rows: 0, met: 0, bars: Vec::new() }
     }
 
     /// A row whose target is to be `speedup` times as fast as the peer. Times are in seconds.
@@ -49,6 +63,18 @@ impl Table {
             if speedup == 1.0 { "no slower".to_owned() } else { format!("{speedup} times faster") };
         let ratio = format!("{:.2}", peer / ours);
         self.row([work, &duration(ours), &duration(peer), &ratio, &target], peer >= ours * speedup);
+        self.bars.push(Bar { work: work.to_owned(), speedup: peer / ours, target: speedup });
+    }
+
+    /// A row whose target is to take at most `times` as long as the peer.
+    pub fn within(&mut self, work: &str, [ours, peer]: [f64; 2], times: f64) {
+        let (ratio, target) = (format!("{:.2}", ours / peer), format!("at most {times} times"));
+        self.row([work, &duration(ours), &duration(peer), &ratio, &target], ours <= peer * times);
+    }
+
+    /// A row with no target: how many times as long something takes.
+    pub fn cost(&self, work: &str, [ours, peer]: [f64; 2]) {
+        println!("| {work} | {} | {} | {:.3} | | |", duration(ours), duration(peer), ours / peer);
     }
 
     /// Any other row: the work, ours, the peer, the ratio and the target.
@@ -58,7 +84,8 @@ impl Table {
         self.met += usize::from(is_met);
     }
 
-    pub fn finish(self) {
+    pub fn finish(self) -> Vec<Bar> {
         println!("\n{} of {} targets met.", self.met, self.rows);
+        self.bars
     }
 }
