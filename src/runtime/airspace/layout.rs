@@ -26,6 +26,24 @@ pub(crate) struct Member {
     pub first_region: u32,
     /// Its voxel's side over that of the finest volume.
     pub scale: f32,
+    /// For each cell, whether it leads from a join to the trunk. Empty if the volume has no join.
+    serves_join: Vec<bool>,
+}
+
+impl Member {
+    #[inline]
+    pub fn is_in_trunk(&self, cell: Cell) -> bool {
+        let graph = &self.octree.graph;
+        graph.is_in_trunk(cell) || self.serves_join.get(graph.number(cell) as usize) == Some(&true)
+    }
+
+    fn add_to_trunk(&mut self, mut cell: Cell) {
+        self.serves_join.resize(self.octree.graph.cell_count(), false);
+        while !self.is_in_trunk(cell) {
+            self.serves_join[self.octree.graph.number(cell) as usize] = true;
+            cell = self.octree.graph.inward(cell);
+        }
+    }
 }
 
 /// What gates do not change.
@@ -47,10 +65,19 @@ impl Layout {
             cell_count += octree.graph.cell_count();
             region_count += octree.graph.region_count();
             let scale = (octree.grid().voxel_size() / finest) as f32;
-            volumes.push(Member { octree, first_cell, first_region, scale });
+            volumes.push(Member {
+                octree,
+                first_cell,
+                first_region,
+                scale,
+                serves_join: Vec::new(),
+            });
         }
         let mut layout = Self { volumes, joins: Vec::new(), cell_count };
         layout.joins = joins::find(&layout, zones);
+        for Join { from, .. } in &layout.joins {
+            layout.volumes[from.volume as usize].add_to_trunk(from.cell);
+        }
         layout
     }
 
@@ -123,6 +150,7 @@ impl Layout {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.volumes) + size_of_val(&*self.joins)
+        let marks: usize = self.volumes.iter().map(|member| member.serves_join.len()).sum();
+        marks + size_of_val(&*self.volumes) + size_of_val(&*self.joins)
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::overlap::seen_from;
 use super::{Airspace, Layout, combined};
 use crate::geometry::Aabb;
-use crate::svo::VoxelBox;
+use crate::svo::{MARGIN, VoxelBox};
 
 /// The length, in voxels, that is looked at closely where a line comes from or goes to a finer volume.
 const THRESHOLD: f64 = 1.0 / 8.0;
@@ -54,7 +54,8 @@ impl Layout {
             let finer = self.octrees().take(volume as usize).map(|(_, octree)| octree.grid());
             !finer.into_iter().any(|finer| finer.holds(&seen_from(finer, grid, &voxel)))
         };
-        let is_touched = |a, b| voxels.blocked_touching(&Aabb::from_points([a, b])).any(counts);
+        let is_touched =
+            |a, b| voxels.blocked_touching(&Aabb::from_points([a, b]).grown(MARGIN)).any(counts);
         let trim = (THRESHOLD / from.distance(to)).min(0.5);
         let (first, last) = (from.lerp(to, trim), from.lerp(to, 1.0 - trim));
         if is_touched(from, first) {

@@ -23,6 +23,10 @@ pub(super) const TOLERANCE: f64 = ROUNDING;
 /// triangle: √3 × (0.5 + 0.07) < 1.
 const NEEDS_ROUNDING: f64 = 0.07;
 
+/// A cross product shorter than this is rounding. As an axis it would be sound, but a level that is
+/// moved or turned as a whole would not bake alike.
+const NOISE: f64 = 1e-6;
+
 /// Blocks the voxels within `reach` of a triangle, whose coordinates are counted from the centre of
 /// the chunk's first voxel.
 pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
@@ -55,7 +59,7 @@ fn for_each_row(
     let [a, b, c] = triangle.0;
     let edges = [b - a, c - b, a - c];
     let centres_on = |axis: DVec3| {
-        let axis = axis.normalize_or_zero();
+        let axis = if axis.length() > NOISE { axis.normalize() } else { DVec3::ZERO };
         let slack = reach + 0.5 * axis.abs().element_sum();
         let shadow = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
         (axis, Interval { low: shadow.min_element() - slack, high: shadow.max_element() + slack })

@@ -165,19 +165,26 @@ impl CellGraph {
         Some(Cell { tile, index: index as u32 })
     }
 
-    /// Visits each cell that shares a face with `cell`, with its number and box.
+    /// The next cell on the way to this one's hub; a hub's own is itself.
+    pub fn inward(&self, cell: Cell) -> Cell {
+        Cell { index: self.parts[cell.tile as usize].cells.groups.inward(cell.index), ..cell }
+    }
+
     #[inline]
-    pub fn for_each_neighbour(&self, cell: Cell, mut visit: impl FnMut(Cell, u32, &CellBox)) {
+    pub fn is_in_trunk(&self, cell: Cell) -> bool {
+        self.parts[cell.tile as usize].seams.trunk[cell.index as usize]
+    }
+
+    /// The cells that share a face with `cell`.
+    #[inline]
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let part = &self.parts[cell.tile as usize];
         let inner = part.cells.neighbours.get(cell.index as usize).iter();
-        let inner = inner.map(|&index| Cell { tile: cell.tile, index });
-        let across = (part.seams.cells.get(cell.index as usize).iter()).map(|across| Cell {
+        let across = part.seams.cells.get(cell.index as usize).iter().map(|across| Cell {
             tile: part.beside[across.neighbour as usize].tile,
             index: across.index,
         });
-        for next in inner.chain(across) {
-            visit(next, self.number(next), self.bounds(next));
-        }
+        inner.map(move |&index| Cell { index, ..cell }).chain(across)
     }
 
     /// Its chunks are left out: nearly all are shared with the octree's own.

@@ -9,7 +9,8 @@
 //! 1. [`boxes`] divides a tile's free voxels into boxes, once [`classes`] has sorted them by zone;
 //! 2. [`touching`] finds which of them share a face, and [`tile_cells`] groups them into *regions*;
 //! 3. [`seams`] finds the faces shared with neighbouring tiles;
-//! 4. [`islands`] joins the regions, which are few, across the whole volume.
+//! 4. [`trunk`] marks the few cells that a long search needs;
+//! 5. [`islands`] joins the regions, which are few, across the whole volume.
 
 mod boxes;
 mod cell_box;
@@ -21,6 +22,7 @@ mod lists;
 mod seams;
 mod tile_cells;
 mod touching;
+mod trunk;
 
 pub(crate) use cell_box::CellBox;
 pub(crate) use graph::{Cell, CellGraph, ZonesTooLarge};

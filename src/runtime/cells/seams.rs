@@ -50,6 +50,8 @@ pub(super) struct Seams {
     pub cells: Lists<Across>,
     /// Each region of the tile with each region that it opens into.
     pub regions: Box<[(u32, Across)]>,
+    /// Whether each cell is in the trunk, now that the groups across the seams are linked too.
+    pub trunk: Box<[bool]>,
 }
 
 impl Seams {
@@ -61,6 +63,7 @@ impl Seams {
         tile_at: impl Fn(u32) -> (&'a TileCells, UVec3),
     ) -> Self {
         let (mut pairs, mut regions, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut trunk, mut links) = (ours.groups.trunk.clone(), Vec::new());
         for (neighbour, &Beside { tile, side }) in (0..).zip(beside) {
             let ((theirs, their_corner), side) = (tile_at(tile), usize::from(side));
             // Of two tiles that are both wider than a chunk, each is a single cell.
@@ -75,6 +78,7 @@ impl Seams {
             for (place, &index) in facing.iter().enumerate() {
                 faces::put(&mut groups, place, face(theirs, index), index);
             }
+            let earlier = pairs.len();
             for &cell in ours.on_side.get(side) {
                 faces::for_each_overlap(&groups, face(ours, cell), |index| {
                     pairs.push((cell, Across { neighbour, index }));
@@ -85,16 +89,32 @@ impl Seams {
                     }
                 });
             }
+            // Both tiles must choose the same touch for each two groups, whichever side they are on.
+            let low_first = |pair: [u32; 2]| if side % 2 == 1 { pair } else { [pair[1], pair[0]] };
+            links.clear();
+            links.extend(pairs[earlier..].iter().map(|&(cell, Across { index, .. })| {
+                let hubs = [ours.groups.hub(cell), theirs.groups.hub(index)];
+                let crumbs = u8::from(hubs[0] != cell) + u8::from(hubs[1] != index);
+                (hubs, crumbs, low_first([cell, index]))
+            }));
+            links.sort_unstable();
+            for touches in links.chunk_by(|a, b| a.0 == b.0) {
+                ours.groups.mark_way_in(low_first(touches[0].2)[0], &mut trunk);
+            }
         }
         regions.sort_unstable();
         regions.dedup();
         Self {
             cells: Lists::from_pairs(ours.boxes.len(), pairs.iter().copied()),
             regions: regions.into(),
+            trunk,
         }
     }
 
     pub fn memory_bytes(&self) -> usize {
-        size_of::<Self>() + self.cells.memory_bytes() + size_of_val(&*self.regions)
+        size_of::<Self>()
+            + self.cells.memory_bytes()
+            + size_of_val(&*self.regions)
+            + self.trunk.len()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::classes::for_each_class;
 use super::lists::Lists;
+use super::trunk::Groups;
 use super::{CellBox, boxes, touching};
 use crate::svo::{Content, Cover, Rows, Tile, VoxelBox, set_bits};
 use crate::zones::Stencil;
@@ -23,6 +24,7 @@ pub(crate) struct TileCells {
     pub(super) borders: Vec<(u32, u32)>,
     /// For each cell, those of this tile with which it shares a face.
     pub(super) neighbours: Lists<u32>,
+    pub(super) groups: Groups,
     /// The cells on each of the tile's sides: −X, +X, −Y, +Y, −Z, +Z.
     pub(super) on_side: Lists<u32>,
 }
@@ -107,8 +109,9 @@ impl TileCells {
         borders.dedup();
         borders.shrink_to_fit();
         let on_side = cells_on_sides(&boxes, bounds);
+        let groups = Groups::new(&boxes, &neighbours, &region_of);
         let (boxes, region_of) = (boxes.into(), region_of.into());
-        Self { boxes, region_of, regions, borders, neighbours, on_side }
+        Self { boxes, region_of, regions, borders, neighbours, groups, on_side }
     }
 
     /// The cells of this tile that share a face with one of its cells.
@@ -120,7 +123,7 @@ impl TileCells {
         let cells = size_of_val(&*self.boxes) + size_of_val(&*self.region_of);
         let regions = size_of_val(&*self.regions) + size_of_val(&*self.borders);
         let lists = self.neighbours.memory_bytes() + self.on_side.memory_bytes();
-        size_of::<Self>() + cells + regions + lists
+        size_of::<Self>() + cells + regions + lists + self.groups.memory_bytes()
     }
 }
 

@@ -14,6 +14,8 @@ use crate::geometry::Aabb;
 
 /// A detour shorter than this, in voxels, does not pin the path.
 const STRAIGHT: f64 = 1e-5;
+/// Of two detours that differ by less, the first is taken, so that rounding does not choose.
+const TIE: f64 = 1e-7;
 
 #[derive(Clone, Copy)]
 struct Portal {
@@ -135,7 +137,7 @@ impl Corridor {
                 portal.pinned = false;
                 let length = portal.place(from, to);
                 if length > longest {
-                    (longest, worst) = (length, Some(index));
+                    (longest, worst) = (length + TIE, Some(index));
                 }
             }
             if let Some(pin) = worst {

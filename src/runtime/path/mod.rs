@@ -4,7 +4,8 @@
 //!
 //! 1. The ends are located. If their islands differ there is no path, and nothing is searched.
 //! 2. The straight line is tried.
-//! 3. [`search`] finds a [`chain`] of cells from one end to the other.
+//! 3. [`search`] finds a [`chain`] of cells from one end to the other. A long search keeps to the
+//!    trunk of the cells.
 //! 4. [`corridor`] finds the short way through that chain, and [`taut`] frees it from the chain
 //!    and pulls it onto the edges that it bends round.
 //! 5. [`curve`] rounds its corners for flight, if asked.

@@ -21,6 +21,10 @@ const WEIGHT: f32 = 1.05;
 /// A new way into a cell must be shorter by this, in voxels, to be worth a second look.
 const WORTHWHILE: f32 = 1e-3;
 
+/// After this many expansions, a search keeps to the trunk of the cells. That spares it most of them,
+/// and costs a little length, which would show only on a short path.
+const LONG_SEARCH: usize = 400;
+
 const NONE: u32 = u32::MAX;
 
 /// The best known way into a cell from one end. Lengths are in voxels of the finest volume.
@@ -116,7 +120,7 @@ impl Front {
 
     /// Closes a visit, and lists the ways on from it. All the arithmetic is done here, ahead of the
     /// comparisons, whose branches cannot be predicted.
-    fn expand(&mut self, space: &Airspace, index: u32, steps: &mut Vec<Visit>) {
+    fn expand(&mut self, space: &Airspace, index: u32, is_long: bool, steps: &mut Vec<Visit>) {
         self.open.pop();
         self.visits[index as usize].left = f32::NEG_INFINITY;
         let from = Visit { parent: index, join: NONE, ..self.visits[index as usize] };
@@ -127,11 +131,16 @@ impl Front {
         let (per_voxel, least) = (member.scale * factor, member.scale * space.cheapest);
         let (low, high) = graph.bounds(from.cell).corners();
         steps.clear();
-        graph.for_each_neighbour(from.cell, |cell, number, bounds| {
-            let (min, max) = bounds.corners();
+        // A front that is still among the crumbs finds the trunk by going inward.
+        let inward = is_long.then(|| graph.inward(from.cell));
+        let is_wanted =
+            |&cell: &Cell| inward.is_none_or(|inward| cell == inward || member.is_in_trunk(cell));
+        graph.neighbours(from.cell).filter(is_wanted).for_each(|cell| {
+            let (min, max) = graph.bounds(cell).corners();
             let point = crossing(from.point, target, low.max(min), high.min(max));
             let cost = from.cost + per_voxel * from.point.distance(point);
-            let (number, left) = (member.first_cell + number, least * point.distance(target));
+            let (number, left) =
+                (member.first_cell + graph.number(cell), least * point.distance(target));
             steps.push(Visit { point, cell, number, cost, left, ..from });
         });
         for (join, link) in layout.joins_from(from.number) {
@@ -190,7 +199,12 @@ impl Search {
             let side = usize::from(self.fronts[0].open.len() > self.fronts[1].open.len());
             let (_, index) = [forward, backward][side];
             self.expanded.push((side, index));
-            self.fronts[side].expand(space, index, &mut self.steps);
+            self.fronts[side].expand(
+                space,
+                index,
+                self.expanded.len() > LONG_SEARCH,
+                &mut self.steps,
+            );
             for step in 0..self.steps.len() {
                 if let Some(index) = self.fronts[side].offer(&self.steps[step]) {
                     self.note_meeting(space, side, index);

@@ -41,6 +41,7 @@ pub(crate) use band::{Band, Interval};
 pub(crate) use chunk::{Masks, set_bits};
 pub(crate) use combine::Cover;
 pub(crate) use grid::{ROUNDING, is_valid_box, span_within};
+pub(crate) use raycast::MARGIN;
 pub(crate) use subtree::{Cube, NodeCounts, Subtree};
 pub(crate) use tiles::Tiles;
 pub(crate) use voxels::Voxels;

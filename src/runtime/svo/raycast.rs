@@ -10,7 +10,7 @@ use glam::{DVec3, UVec3};
 use super::{Content, Voxels};
 
 /// A segment that comes this near to a blocked voxel, in voxels, may count as touching it.
-const MARGIN: f64 = 1.0 / 256.0;
+pub(crate) const MARGIN: f64 = 1.0 / 256.0;
 
 impl Voxels {
     /// How far along a segment in voxel space, from 0 to 1, it first touches a blocked voxel. Both

@@ -264,7 +264,8 @@ fn a_far_or_rotated_level_has_the_same_paths() {
         assert_eq!(found.len(), expected.len());
         assert!(
             found.iter().zip(&expected).all(|(a, &b)| a.distance(moved(b)) < 1e-4),
-            "{found:?}"
+            "{:.5?} is not {expected:.5?}",
+            found.iter().map(|&at| turn.conjugate() * (at - shift)).collect::<Vec<_>>()
         );
     }
 }

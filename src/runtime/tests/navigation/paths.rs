@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
-use voxwing_runtime::{PathError, Place, Query, Searcher};
+use voxwing_runtime::{PathError, Place, Progress, Query, Searcher, Volume};
 
 use crate::reference::{assert_keeps_promise, flood, voxels};
 use crate::scene::{Scene, length, path, vector};
@@ -72,6 +72,42 @@ fn paths_are_clear_in_a_volume_that_ends_just_inside_its_last_voxels() {
             }
         }
     }
+}
+
+/// Noise near the density at which it closes has winding ways one voxel wide, across tiles.
+#[test]
+fn a_long_search_misses_no_narrow_way_in_one_volume_or_across_two() {
+    let (mut random, size) = (Rng::with_seed(13), UVec3::new(140, 4, 100));
+    let (mut searcher, mut long) = (Searcher::default(), 0);
+    for density in [0.3, 0.5, 0.56] {
+        let blocked = voxels(UVec3::ZERO, size).filter(|_| random.f64() < density).collect();
+        let scene = Scene::of_voxels(size, blocked);
+        let whole = scene.bake();
+        let mut baker = scene.baker();
+        let half = |x| Volume {
+            center: scene.volume.center.with_x(x),
+            size: scene.volume.size.with_x(70.0),
+            ..scene.volume.clone()
+        };
+        baker.set_volumes(vec![half(35.0), half(105.0)]);
+        let halves = baker.bake(&Progress::default()).expect("it bakes");
+        let labels = flood(&whole.octrees()[0]);
+        for _ in 0..150 {
+            let ends =
+                [(); 2].map(|()| (vector(&mut random, 0.0, 1.0) * size.as_dvec3()).as_uvec3());
+            let are_joined =
+                labels.get(&ends[0]).is_some_and(|label| Some(label) == labels.get(&ends[1]));
+            let [from, to] = ends.map(|end| end.as_dvec3() + 0.5);
+            for navigation in [&whole, &halves] {
+                let trace = searcher.trace(navigation, &Query::new(from, to));
+                assert_eq!(trace.is_ok(), are_joined, "{from} to {to}");
+                let Ok(trace) = trace else { continue };
+                assert_keeps_promise(&whole.octrees()[0], &trace.taut, from, to);
+                long += usize::from(trace.expansions.len() > 600);
+            }
+        }
+    }
+    assert!(long > 50, "{long} long searches");
 }
 
 #[test]
