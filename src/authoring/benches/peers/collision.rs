@@ -196,7 +196,7 @@ pub fn tree(table: &mut Table) {
     let ours = || count_overlaps(&tree, &regions.boxes);
     let peer = || regions.peer_boxes.iter().map(|region| bvh.intersect_aabb(region).count()).sum();
     assert_agree(ours(), peer());
-    table.faster("Tree: 100,000 box queries", race(9, ours, peer), 1.0);
+    table.faster("Tree: 100,000 box queries", race(60, ours, peer), 1.0);
 }
 
 /// Random pairs of rotated boxes whose AABBs overlap, as the broad phase would hand them on.
