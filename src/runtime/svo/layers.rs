@@ -1,8 +1,9 @@
 //! The octree as flat, Morton-ordered arrays of linked nodes.
 
 use glam::UVec3;
+use rayon::prelude::*;
 
-use super::{Cube, Grid, Link, Node, NodeCounts, NodeState, Subtree, VoxelBox, morton};
+use super::{Cube, Grid, Link, Node, NodeState, Subtree, VoxelBox, morton};
 
 /// One array of nodes for each layer, from 0 (4 voxels a side) to the root.
 #[derive(Debug, PartialEq)]
@@ -12,93 +13,106 @@ pub struct Layers {
     leaves: Vec<u64>,
 }
 
-impl Layers {
-    pub(super) fn new(grid: &Grid, tree: &Subtree, counts: &NodeCounts) -> Self {
-        let top = grid.layers();
-        let mut layers = Self {
-            grid: *grid,
-            layers: (0..=top)
-                .map(|layer| Vec::with_capacity(counts.nodes(layer, top) as usize))
-                .collect(),
-            leaves: Vec::with_capacity(counts.mixed[0] as usize),
-        };
-        layers.add(tree, Cube { corner: UVec3::ZERO, layer: top }, 0, Link::NONE);
-        (0..top).rev().for_each(|layer| layers.link(layer));
-        layers
+/// A mixed node, and what is known of its eight children before they are made.
+struct Family<'a> {
+    /// The parent's index in its layer.
+    parent: u32,
+    tree: &'a Subtree,
+    cube: Cube,
+    states: [NodeState; 8],
+}
+
+impl<'a> Family<'a> {
+    fn new(grid: &Grid, parent: u32, tree: &'a Subtree, cube: Cube) -> Self {
+        let states =
+            std::array::from_fn(|octant| content(grid, tree.child(octant), cube.child(octant)).0);
+        Self { parent, tree, cube, states }
     }
 
-    /// Appends a node and all below it. Depth-first order is Morton order within each layer, and it
-    /// keeps siblings adjacent: what is appended between them goes to lower layers.
-    fn add(&mut self, tree: &Subtree, cube: Cube, morton: u64, parent: Link) {
-        let (state, leaf) = match tree {
-            _ if cube.corner.cmpge(self.grid.dimensions()).any() => (NodeState::Outside, 0),
-            Subtree::Outside => (NodeState::Outside, 0),
-            Subtree::Free => (NodeState::Free, 0),
-            Subtree::Blocked => (NodeState::Blocked, 0),
-            Subtree::Split(_) => (NodeState::Mixed, 0),
-            Subtree::Chunk(chunk) => chunk.node(cube.layer, cube.corner),
-        };
-        let link = self.next_link(cube.layer);
-        let has_children = state == NodeState::Mixed && cube.layer > 0;
-        let first_child = if has_children { self.next_link(cube.layer - 1) } else { Link::NONE };
-        self.layers[usize::from(cube.layer)].push(Node {
-            morton,
-            parent,
-            first_child,
-            neighbours: [Link::NONE; 6],
-            leaf: self.leaves.len() as u32,
-            state,
-        });
-        if has_children {
-            for octant in 0..8 {
-                self.add(
-                    tree.child(octant),
-                    cube.child(octant),
-                    morton::child(morton, octant),
-                    link,
-                );
-            }
-        } else if state == NodeState::Mixed {
-            self.leaves.push(leaf);
-        }
+    fn mixed_octants(&self) -> impl Iterator<Item = usize> {
+        (0..8).filter(|&octant| self.states[octant] == NodeState::Mixed)
     }
+}
 
-    fn next_link(&self, layer: u8) -> Link {
-        Link::new(layer, self.nodes(layer).len() as u32, 0)
+/// The state of the node at `cube`, which lies in `tree`, and its leaf if it has one.
+#[inline]
+fn content(grid: &Grid, tree: &Subtree, cube: Cube) -> (NodeState, u64) {
+    match tree {
+        _ if cube.corner.cmpge(grid.dimensions()).any() => (NodeState::Outside, 0),
+        Subtree::Outside => (NodeState::Outside, 0),
+        Subtree::Free => (NodeState::Free, 0),
+        Subtree::Blocked => (NodeState::Blocked, 0),
+        Subtree::Split(_) => (NodeState::Mixed, 0),
+        Subtree::Chunk(chunk) => chunk.node(cube.layer, cube.corner),
     }
+}
 
-    /// Links a layer, given the one above. No search is needed: a node's neighbour is its mirror
-    /// image on that axis, either among its own siblings or among the children of its parent's
-    /// neighbour. Where that has no children, it is itself the coarser neighbour.
-    fn link(&mut self, layer: u8) {
-        let (below, above) = self.layers.split_at_mut(usize::from(layer) + 1);
-        let (nodes, parents) = (&mut below[usize::from(layer)], &above[0]);
-        let enterable: Vec<bool> = nodes
-            .iter()
-            .map(|node| matches!(node.state, NodeState::Free | NodeState::Mixed))
-            .collect();
-        let child = |first: Link, octant: usize| {
-            let link = first.sibling(octant);
-            if enterable[link.index() as usize] { link } else { Link::NONE }
-        };
-        let families = parents.iter().filter(|parent| parent.state == NodeState::Mixed);
-        for (parent, children) in families.zip(nodes.as_chunks_mut::<8>().0) {
-            for (side, &beside) in parent.neighbours.iter().enumerate() {
-                let same_layer = beside.layer() == layer + 1;
-                let cousins =
-                    same_layer.then(|| parents[beside.index() as usize].first_child()).flatten();
-                let (axis_bit, toward_plus) = (1 << (side / 2), side % 2 == 0);
-                for (octant, node) in children.iter_mut().enumerate() {
-                    node.neighbours[side] = if node.state == NodeState::Outside {
-                        Link::NONE
-                    } else if (octant & axis_bit == 0) == toward_plus {
-                        child(parent.first_child, octant ^ axis_bit)
-                    } else {
-                        cousins.map_or(beside, |first| child(first, octant ^ axis_bit))
-                    };
+/// The nodes of one layer, linked, from the families of the layer above.
+///
+/// No search is needed: a node's neighbour is its mirror image on that axis, either among its own
+/// siblings or among the children of its parent's neighbour. Where that has no children, it is
+/// itself the coarser neighbour.
+fn children(layer: u8, parents: &[Node], families: &[Family]) -> Vec<Node> {
+    let enterable = |family: usize, octant: usize| match families[family].states[octant] {
+        NodeState::Free | NodeState::Mixed => Link::new(layer, (8 * family + octant) as u32, 0),
+        _ => Link::NONE,
+    };
+    // The children of the layer's mixed nodes, or their leaves, come in the order of those nodes.
+    let mixed_before: Vec<u32> = (families.iter())
+        .scan(0, |sum, family| {
+            Some(std::mem::replace(sum, *sum + family.mixed_octants().count() as u32))
+        })
+        .collect();
+    let eights =
+        families.par_iter().zip(mixed_before).enumerate().map(|(index, (family, mut rank))| {
+            let parent = &parents[family.parent as usize];
+            let cousins = parent.neighbours.map(|beside| {
+                let uncle =
+                    (beside.layer() == layer + 1).then(|| &parents[beside.index() as usize])?;
+                Some(uncle.first_child()?.index() as usize / 8)
+            });
+            std::array::from_fn(|octant| {
+                let state = family.states[octant];
+                let mut node = Node::new(morton::child(parent.morton, octant), state, layer, rank);
+                rank += u32::from(state == NodeState::Mixed);
+                node.parent = Link::new(layer + 1, family.parent, 0);
+                for side in (0..6).filter(|_| state != NodeState::Outside) {
+                    let (axis_bit, toward_plus) = (1 << (side / 2), side % 2 == 0);
+                    let is_sibling = (octant & axis_bit == 0) == toward_plus;
+                    node.neighbours[side] =
+                        match if is_sibling { Some(index) } else { cousins[side] } {
+                            Some(family) => enterable(family, octant ^ axis_bit),
+                            None => parent.neighbours[side],
+                        };
                 }
+                node
+            })
+        });
+    eights.collect::<Vec<[Node; 8]>>().into_flattened()
+}
+
+impl Layers {
+    /// Builds from the root down. Children come in their parents' order, eight at a time, and that
+    /// is Morton order.
+    pub(super) fn new(grid: &Grid, tree: &Subtree) -> Self {
+        let root = Cube { corner: UVec3::ZERO, layer: grid.layers() };
+        let state = content(grid, tree, root).0;
+        let mut layers = vec![vec![Node::new(0, state, root.layer, 0)]];
+        let mut mixed = if state == NodeState::Mixed { vec![(0, tree, root)] } else { Vec::new() };
+        for layer in (0..root.layer).rev() {
+            let family = |&(parent, tree, cube)| Family::new(grid, parent, tree, cube);
+            let families: Vec<Family> = mixed.par_iter().map(family).collect();
+            layers.push(children(layer, &layers[layers.len() - 1], &families));
+            mixed.clear();
+            for (first, family) in (0..).step_by(8).zip(&families) {
+                mixed.extend(family.mixed_octants().map(|octant| {
+                    (first + octant as u32, family.tree.child(octant), family.cube.child(octant))
+                }));
             }
         }
+        layers.reverse();
+        let leaves = mixed.par_iter().map(|&(_, tree, cube)| content(grid, tree, cube).1).collect();
+        Self { grid: *grid, layers, leaves }
     }
 
     /// The nodes of a layer, in Morton order; none for a layer above the root's.

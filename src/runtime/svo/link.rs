@@ -17,6 +17,7 @@ impl Link {
     ///
     /// # Panics
     /// If one does not fit its bits: an index is never wrapped.
+    #[inline]
     pub fn new(layer: u8, index: u32, voxel: u8) -> Self {
         assert!(layer < 15 && index < Self::MAX_NODES && voxel < 64, "a link's field is too large");
         Self(u32::from(layer) << 28 | index << 6 | u32::from(voxel))

@@ -28,6 +28,21 @@ pub struct Node {
 }
 
 impl Node {
+    /// With no parent and no neighbours yet. `rank` counts the mixed nodes before it in its layer.
+    #[inline]
+    pub(super) fn new(morton: u64, state: NodeState, layer: u8, rank: u32) -> Self {
+        let has_children = state == NodeState::Mixed && layer > 0;
+        let first_child = if has_children { Link::new(layer - 1, 8 * rank, 0) } else { Link::NONE };
+        Self {
+            morton,
+            parent: Link::NONE,
+            first_child,
+            neighbours: [Link::NONE; 6],
+            leaf: rank,
+            state,
+        }
+    }
+
     /// The node's position in its layer, with the bits of X, Y and Z interleaved, X lowest.
     pub fn morton(&self) -> u64 {
         self.morton

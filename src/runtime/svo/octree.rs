@@ -92,7 +92,7 @@ impl Octree {
 
     /// The linked nodes. The first call derives them, in time that grows with their number.
     pub fn layers(&self) -> &Layers {
-        self.layers.get_or_init(|| Layers::new(self.grid(), &self.geometry.tree, &self.counts))
+        self.layers.get_or_init(|| Layers::new(self.grid(), &self.geometry.tree))
     }
 
     /// Whether geometry blocks a voxel. One outside the volume counts as blocked.
