@@ -9,28 +9,27 @@ use crate::geometry::{Aabb, Frustum, Ray};
 /// Deeper than any tree that the balance rule allows, so queries never allocate.
 const STACK_SIZE: usize = 128;
 
-pub(super) struct Stack<T> {
+struct Stack<T> {
     items: [T; STACK_SIZE],
     len: usize,
 }
 
 impl<T: Copy + Default> Stack<T> {
     #[inline]
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self { items: [T::default(); STACK_SIZE], len: 0 }
     }
 
-    /// Whether a box is hit is a coin toss to the processor, so this writes first and counts after.
     #[inline]
-    pub fn push_if(&mut self, wanted: bool, item: T) {
-        self.items[self.len % STACK_SIZE] = item;
-        self.len += usize::from(wanted);
+    fn push(&mut self, item: T) {
+        self.items[self.len] = item;
+        self.len += 1;
     }
 
     #[inline]
-    pub fn pop(&mut self) -> Option<T> {
+    fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
-        Some(self.items[self.len % STACK_SIZE])
+        Some(self.items[self.len])
     }
 }
 
@@ -69,17 +68,30 @@ impl AabbTree {
 
     #[inline]
     fn walk(&self, mut enter: impl FnMut(Slot, &Node) -> bool, mut reach: impl FnMut(&Entry)) {
-        let mut stack = Stack::new();
+        // Tests a node, and says whether it is a branch to go into.
+        let mut opens = |slot: Slot, node: &Node| {
+            let is_entered = enter(slot, node);
+            if is_entered && node.is_leaf() {
+                reach(&self.entries[node.link() as usize]);
+            }
+            is_entered && !node.is_leaf()
+        };
         let root = &self.pairs[Slot::ROOT];
-        stack.push_if(!self.is_empty() && enter(Slot::ROOT, root), (root.link(), root.is_leaf()));
-        while let Some((link, is_leaf)) = stack.pop() {
-            if is_leaf {
-                reach(&self.entries[link as usize]);
-                continue;
-            }
-            for (slot, child) in Slot::both_of(link).into_iter().zip(&self.pairs[link as usize].0) {
-                stack.push_if(enter(slot, child), (child.link(), child.is_leaf()));
-            }
+        let mut next = (!self.is_empty() && opens(Slot::ROOT, root)).then(|| root.link());
+        let mut stack = Stack::new();
+        while let Some(pair) = next {
+            let ([left, right], slots) = (&self.pairs[pair as usize].0, Slot::both_of(pair));
+            self.prefetch_under(left);
+            self.prefetch_under(right);
+            next = match (opens(slots[0], left), opens(slots[1], right)) {
+                (true, true) => {
+                    stack.push(right.link());
+                    Some(left.link())
+                }
+                (true, false) => Some(left.link()),
+                (false, true) => Some(right.link()),
+                (false, false) => stack.pop(),
+            };
         }
     }
 
@@ -92,7 +104,9 @@ impl AabbTree {
         mut visit: impl FnMut(u32) -> Option<f64>,
     ) {
         let mut stack = Stack::new();
-        stack.push_if(!self.is_empty(), (0.0, Slot::ROOT.0));
+        if !self.is_empty() {
+            stack.push((0.0, Slot::ROOT.0));
+        }
         while let Some((entry_distance, slot)) = stack.pop() {
             if entry_distance > max_distance {
                 continue;
@@ -115,7 +129,9 @@ impl AabbTree {
                 children.swap(0, 1);
             }
             for (distance, child) in children {
-                stack.push_if(distance.is_some(), (distance.unwrap_or(0.0), child.0));
+                if let Some(distance) = distance {
+                    stack.push((distance, child.0));
+                }
             }
         }
     }
