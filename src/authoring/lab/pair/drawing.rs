@@ -18,7 +18,7 @@ pub struct AxisDrawing {
     pub fine: Drawing,
     /// The two shadows, and the face or edge of each shape that meets the other on this axis.
     pub bold: Drawing,
-    /// A coat of its colour over each shape. Both are selected, and would otherwise look alike.
+    /// A coat of its colour over each shape. Selected objects would otherwise look alike.
     pub coats: Drawing,
     /// From the end of A's shadow to the start of B's: the gap, or the overlap.
     pub measure: Option<[DVec3; 2]>,

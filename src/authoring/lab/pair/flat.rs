@@ -9,6 +9,8 @@ use voxwing_runtime::collision::inspect::{Axis, Explanation, polygon_axes};
 use voxwing_runtime::collision::sat::polygon_contact;
 use voxwing_runtime::geometry::Collider;
 
+use crate::lab::is_mesh;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Projection {
     /// Square to the deciding axis, so that a gap along it is seen in full.
@@ -34,7 +36,7 @@ impl Projection {
 
 /// In metres from A's position, with Y up.
 pub struct Flat {
-    /// Convex and anticlockwise. That of a mesh is its deepest triangle, or else wraps all of it.
+    /// Convex and anticlockwise. That of a mesh is its deepest triangle, or else empty.
     pub outlines: [Vec<DVec2>; 2],
     pub axes: Vec<Axis<DVec2>>,
     /// An index into `axes`.
@@ -61,6 +63,7 @@ impl Flat {
             let (collider, affine) = (&colliders[side], colliders[side].transform.affine());
             convex_outline(match found.triangles[side] {
                 Some(triangle) => triangle.0.map(flatten).to_vec(),
+                None if is_mesh(collider) => Vec::new(),
                 None => (collider.shape.surface().vertices().iter())
                     .map(|vertex| flatten(affine.transform_point3(*vertex)))
                     .collect(),
@@ -74,9 +77,30 @@ impl Flat {
         Self { decisive: Axis::decisive(&axes), axes, contact: polygon_contact(a, b), outlines }
     }
 
-    /// The corners of the part worth showing: both outlines, but of a floor's only what is near
-    /// the crate's.
+    /// The point of a line that runs along `axis` beside the outlines, on which their shadows can
+    /// be laid, and the direction away from them.
+    pub fn baseline(&self, axis: &Axis<DVec2>) -> (DVec2, DVec2) {
+        let across = axis.direction.perp();
+        let aside = across * across.dot(DVec2::new(1.0, 0.5)).signum();
+        let (min, max) = self.near_part();
+        let corners = self.outlines.iter().flatten().map(|corner| corner.max(min).min(max));
+        (aside * corners.map(|corner| corner.dot(aside)).fold(f64::MIN, f64::max), aside)
+    }
+
+    /// The corners of what to show: the outlines, and where their shadows meet.
     pub fn window(&self) -> (DVec2, DVec2) {
+        let (mut min, mut max) = self.near_part();
+        if let Some(axis) = self.decisive.map(|index| &self.axes[index]) {
+            let start = self.baseline(axis).0;
+            for end in [axis.a.max, axis.b.min].map(|along| start + axis.direction * along) {
+                (min, max) = (min.min(end), max.max(end));
+            }
+        }
+        (min, max)
+    }
+
+    /// A box round both outlines, but of a floor's only what is near the crate's.
+    fn near_part(&self) -> (DVec2, DVec2) {
         let mut boxes = self.outlines.each_ref().map(|outline| {
             let empty = (DVec2::INFINITY, DVec2::NEG_INFINITY);
             outline.iter().fold(empty, |(min, max), corner| (min.min(*corner), max.max(*corner)))

@@ -28,6 +28,11 @@ pub fn show(ui: &mut Ui, flat: &Flat, projection: &mut Projection) {
     for (outline, color) in flat.outlines.iter().zip(COLORS) {
         let corners = outline.iter().rev().map(|corner| paper.place(*corner)).collect();
         let color = ink(ui, color);
+        // A triangle that is seen edge-on.
+        if let [from, to] = outline[..] {
+            painter.line_segment([paper.place(from), paper.place(to)], Stroke::new(2.5, color));
+            continue;
+        }
         painter.add(Shape::convex_polygon(
             corners,
             color.gamma_multiply(0.2),
@@ -39,13 +44,10 @@ pub fn show(ui: &mut Ui, flat: &Flat, projection: &mut Projection) {
     };
 
     // The shadows lie on a line beside the outlines.
-    let aside = axis.direction.perp() * axis.direction.perp().dot(DVec2::new(1.0, 0.5)).signum();
-    let reach =
-        flat.outlines.iter().flatten().map(|corner| corner.dot(aside)).fold(f64::MIN, f64::max);
+    let (start, aside) = flat.baseline(axis);
     let at = |along: f64, points: f64| {
-        paper.place(axis.direction * along + aside * (reach + points / paper.scale))
+        paper.place(start + axis.direction * along + aside * points / paper.scale)
     };
-    let far = f64::from(rect.size().length()) / paper.scale;
     for (side, shadow) in [axis.a, axis.b].into_iter().enumerate() {
         let (color, offset) = (ink(ui, COLORS[side]), 10.0 + 5.0 * side as f64);
         painter.line_segment(
@@ -53,12 +55,7 @@ pub fn show(ui: &mut Ui, flat: &Flat, projection: &mut Projection) {
             Stroke::new(4.0, color),
         );
     }
-    let across = |along: f64| {
-        [
-            at(along, 20.0),
-            paper.place(axis.direction * along + aside * (paper.center.dot(aside) - far)),
-        ]
-    };
+    let across = |along: f64| [at(along, 20.0), at(along, -f64::from(rect.size().length()))];
     let (summary, color) = match &flat.contact {
         Some(contact) => {
             for end in [axis.a.max, axis.b.min] {
