@@ -26,7 +26,7 @@ pub struct AxisDrawing {
 
 impl AxisDrawing {
     pub const PLANE: Color = Color::GREEN;
-    pub const FREE: Color = Color::WHITE;
+    pub const FREE: Color = Color::PURPLE;
 
     /// `toward_eye` only chooses the side of the pair on which the shadows are laid.
     pub fn new(study: &Study, axis: Option<&Axis>, toward_eye: DVec3) -> Self {

@@ -37,7 +37,7 @@ pub struct TreeBoxes {
 }
 
 impl TreeBoxes {
-    pub const TIGHT: Color = Color::WHITE;
+    pub const TIGHT: Color = Color::PURPLE;
 
     pub fn new(tree: &AabbTree, filter: BoxFilter) -> Self {
         let mut drawing = Drawing::default();

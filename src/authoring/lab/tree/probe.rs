@@ -101,7 +101,7 @@ impl Trace {
 }
 
 impl Probe {
-    pub const COLOR: Color = Color::WHITE;
+    pub const COLOR: Color = Color::PURPLE;
 
     /// A probe round `center` that suits a picture `span` metres high, lying along `across`.
     pub fn new(kind: ProbeKind, center: DVec3, across: DVec3, span: f64) -> Self {
