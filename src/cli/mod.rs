@@ -3,8 +3,12 @@
 //! Results go to standard output, for people or as JSON; progress and warnings go to standard
 //! error. The exit status is 0 when done, 1 for a negative answer and 2 for bad input or usage.
 
+mod advise;
 mod bake;
+mod check;
 mod contacts;
+mod diff;
+mod explain;
 mod export_gltf;
 mod info;
 mod input;
@@ -14,6 +18,7 @@ mod path;
 mod progress;
 #[cfg(feature = "gui")]
 mod render;
+mod subject;
 mod summary;
 mod values;
 
@@ -51,6 +56,14 @@ enum Command {
     Path(path::Arguments),
     /// List the objects of a level that touch or overlap
     Contacts(contacts::Arguments),
+    /// Test a level's routes, and explain each that fails
+    Check(check::Arguments),
+    /// Say why there is no path, or why a voxel is blocked
+    Explain(explain::Arguments),
+    /// Show what each layer count costs, and recommend one
+    Advise(advise::Arguments),
+    /// Say what changed between two .svo files
+    Diff(diff::Arguments),
     /// Draw a level, a model or a .svo to a PNG, with routes and overlays
     #[cfg(feature = "gui")]
     Render(Box<render::Arguments>),
@@ -97,6 +110,10 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Bake(arguments) => bake::run(&arguments, out),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Contacts(arguments) => contacts::run(&arguments, out),
+        Command::Check(arguments) => check::run(&arguments, out),
+        Command::Explain(arguments) => explain::run(&arguments, out),
+        Command::Advise(arguments) => advise::run(&arguments, out),
+        Command::Diff(arguments) => diff::run(&arguments, out),
         #[cfg(feature = "gui")]
         Command::Render(arguments) => render::run(&arguments, out),
         Command::ExportGltf(arguments) => export_gltf::run(&arguments, out),

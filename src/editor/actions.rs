@@ -98,6 +98,7 @@ actions! {
         Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
         Relink "Relink mesh…" [] "Choose another file for the selected mesh, wherever it is used";
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
+        CompareWith "Compare with a bake…" [] "Show what has changed since a .svo file was made";
         ExportGltf "Export voxels as glTF…" [] "Write the blocked voxels and the routes as a .glb file, for Blender";
     }
     File {
@@ -219,6 +220,7 @@ actions! {
         ToggleLive "Live" [PLAIN L] "Bake again after every change";
     }
     Navigation {
+        ExplainRoute "Why is there no path?" [] "Fly to what stops the selected route, and say what would mend it";
         PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
         ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
     }

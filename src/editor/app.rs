@@ -11,6 +11,7 @@ use voxwing_authoring::jobs::BakeState;
 use super::actions::Action;
 use super::collision::CollisionUi;
 use super::dialogs::{CommandPalette, shortcut_sheet};
+use super::explain::ExplainUi;
 use super::files::Files;
 use super::import::MeshesUi;
 use super::menus::Menus;
@@ -33,6 +34,7 @@ pub struct App {
     pub notices: Notices,
     pub(super) context: egui::Context,
     pub(super) problems: Problems,
+    pub(super) explain: ExplainUi,
     pub(super) menus: Menus,
     meshes: MeshesUi,
     pub(super) outliner: Outliner,
@@ -64,6 +66,7 @@ impl App {
             notices: Notices::default(),
             context: context.clone(),
             problems: Problems::default(),
+            explain: ExplainUi::default(),
             menus: Menus::default(),
             meshes: MeshesUi::default(),
             outliner: Outliner::default(),
@@ -183,7 +186,8 @@ impl App {
         let view = self.viewport.begin(ui, self.collision.stage(&self.document));
         self.viewport_rect = view.rect;
         let taken = !self.tools.wants_pointer()
-            && (self.navigation.interact(&view, &mut self.document)
+            && (self.explain.interact(&view, &self.document, &self.navigation)
+                || self.navigation.interact(&view, &mut self.document)
                 || self.collision.interact(&view, &mut self.document));
         self.tools.interact(&view, &mut self.document, &self.settings, taken);
         if self.navigation.take_picked_node() {
@@ -193,6 +197,7 @@ impl App {
 
         self.meshes.draw(&mut self.viewport, &view, &self.document, self.navigation.is_placing());
         self.navigation.draw(&mut self.viewport, &view, &self.document);
+        self.explain.draw(&mut self.viewport);
         self.collision.draw(&mut self.viewport, &view, &self.document);
         if !self.collision.is_simulating() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);

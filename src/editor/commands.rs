@@ -42,7 +42,7 @@ impl App {
             | Carve => selection.objects().next().is_some(),
             SelectAll | ShowAll | UnlockAll | FitVolume => !document.objects().is_empty(),
             CancelGenerate => self.navigation.is_baking(),
-            PlayRoute => !document.routes().is_empty(),
+            PlayRoute | ExplainRoute => !document.routes().is_empty(),
             _ => true,
         };
         let on = match action {
@@ -83,6 +83,11 @@ impl App {
                 }
             }
             Export => self.ask_to_export(Purpose::Export),
+            CompareWith => self.pick_file(Purpose::Compare),
+            ExplainRoute => {
+                self.explain.no_path.will_fly = true;
+                self.show_tab(Tab::NoPath);
+            }
             ExportGltf => self.ask_to_export(Purpose::ExportGltf),
             Quit => self.quit(),
 

@@ -21,6 +21,7 @@ mod commands;
 #[cfg(windows)]
 mod console;
 mod dialogs;
+mod explain;
 pub mod files;
 pub mod icons;
 mod import;

@@ -1,7 +1,9 @@
 //! The `voxwing` program, run as scripts and people run it.
 
 mod bake;
+mod check;
 mod contacts;
+mod explain;
 mod export;
 mod files;
 mod info;

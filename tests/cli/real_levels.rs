@@ -45,6 +45,41 @@ fn the_dungeons_arch_passes_a_radius_of_2_but_not_of_2_3() {
 
 #[test]
 #[ignore = "needs ../shared/data"]
+fn the_dungeons_arch_is_found_to_be_what_stops_a_radius_of_2_5() {
+    let folder = Folder::with("dungeon.obj", fs::read(data("levels/dungeon.obj")).unwrap());
+    for layers in [6, 8] {
+        let ends = "--from 20,13.5,0 --to 40,13.5,0";
+        let line = format!("explain dungeon.obj --radius 2.5 --layers {layers} {ends} --json");
+        let answer = folder.run(&line).exits(1).json();
+        let place = vector(&answer["findings"][0]["place"]);
+        assert!((2.2..2.3).contains(&number(&answer["largest_radius"])), "{answer}");
+        assert!(place.distance(glam::dvec3(30.0, 12.5, 0.0)) < 2.0, "{answer}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn estimates_of_memory_and_file_size_are_within_a_factor_of_two() {
+    for (level, flags) in [
+        ("levels/dungeon.obj", "--radius 0"),
+        ("levels/zdm2.glb", "--radius 0.4"),
+        ("levels/town_model.gltf", "--radius 0.4"),
+        ("quake-map/e0m1.map", "--radius 0.4"),
+    ] {
+        let advice = Folder::new().json_on("advise", &data(level), flags);
+        for row in
+            advice["rows"].as_array().unwrap().iter().filter(|row| !row["measured"].is_null())
+        {
+            for figure in ["memory_bytes", "bytes"] {
+                let ratio = number(&row["estimate"][figure]) / number(&row["measured"][figure]);
+                assert!((0.5..2.0).contains(&ratio), "{level}: {row}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
 fn the_town_is_fitted_without_its_ground() {
     let town = data("levels/town_model.gltf");
     let bake = Folder::new().json_on("bake", &town, "-o out.svo --fit-bulk --radius 0.4");

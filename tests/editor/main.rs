@@ -3,6 +3,7 @@
 mod collision;
 mod driver;
 mod editing;
+mod explain;
 mod files;
 mod import;
 mod navigation;

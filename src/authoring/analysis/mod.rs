@@ -1,4 +1,13 @@
-//! What can be said about a level: its problems, and how its routes fare.
+//! What can be said about a level: its problems, how its routes fare and why, and what a change did.
 
+pub mod advice;
+pub mod blocked;
+pub mod check;
+pub mod clearance;
+pub mod diff;
+pub mod no_path;
 pub mod problems;
 pub mod routes;
+#[cfg(test)]
+pub(crate) mod testing;
+pub mod wording;

@@ -1,4 +1,5 @@
-//! A throwaway copy of a document, in which objects can be moved with no effect on the level.
+//! A throwaway copy of a document, for a worker to read, or to move objects in with no effect on
+//! the level.
 
 use glam::DVec3;
 use voxwing_runtime::geometry::{Collider, Transform};
@@ -7,7 +8,7 @@ use super::{ChangeLog, Document, History, ObjectId};
 
 impl Document {
     /// A copy with the same ids and the same tree, but no file and no history.
-    pub(crate) fn fork(&self) -> Self {
+    pub fn fork(&self) -> Self {
         Self {
             tables: self.tables.clone(),
             inside_only: self.inside_only,

@@ -2,6 +2,7 @@
 
 mod blocked;
 mod builder;
+pub mod changes;
 mod color;
 mod drawing;
 mod faces;
@@ -10,6 +11,7 @@ mod inspect;
 mod nodes;
 mod picking;
 mod pyramid;
+pub mod reasons;
 pub mod route;
 mod skin;
 mod slice;
@@ -23,7 +25,7 @@ pub use color::Color;
 pub use drawing::{Depth, Drawing, Style, Vertices, unit_cube_onto};
 pub use focus::Focus;
 pub use inspect::{NodeAddress, NodeReport, Relative};
-pub use picking::{VoxelHit, first_blocked_voxel, pick_node};
+pub use picking::{VoxelHit, first_blocked_voxel, pick_node, pick_voxel};
 pub use pyramid::BLOCKED_COLOR;
 pub(crate) use skin::skin;
 pub use stand_in::level_of;

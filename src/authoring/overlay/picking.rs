@@ -110,6 +110,29 @@ fn skin_before(octree: &Octree, local: &Ray, distance: f64) -> Option<UVec3> {
     voxels.take_while(|&voxel| octree.is_blocked(voxel)).last()
 }
 
+/// A point in the voxel that a click is meant for. Unlike a node, that may be a blocked one on the
+/// slice.
+pub fn pick_voxel(
+    navigation: &Navigation,
+    switches: &Switches,
+    ray: &Ray,
+    section: &Section,
+    surface: Option<DVec3>,
+) -> Option<DVec3> {
+    let center =
+        |grid: &Grid, voxel: UVec3| grid.to_world((voxel.as_dvec3() + 0.5).min(grid.extent()));
+    let seen = pick_node(navigation, switches, ray, section, surface)
+        .map(|node| center(navigation.octrees()[node.octree].grid(), node.voxel));
+    let grids = navigation.octrees().iter().map(|octree| octree.grid());
+    let on_slice = grids.filter(|_| switches.slice.enabled).filter_map(|grid| {
+        let (local, (axis, position)) = (to_local(grid, ray), switches.slice.in_grid(grid));
+        let voxel =
+            voxel_at(grid, &local, (position - local.origin[axis]) / local.direction[axis])?;
+        Some(center(grid, voxel)).filter(|&point| !section.hides(point))
+    });
+    on_slice.chain(seen).min_by(|a, b| a.distance(ray.origin).total_cmp(&b.distance(ray.origin)))
+}
+
 fn to_local(grid: &Grid, ray: &Ray) -> Ray {
     Ray { origin: grid.to_local(ray.origin), direction: grid.rotation().inverse() * ray.direction }
 }

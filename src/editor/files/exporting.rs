@@ -55,6 +55,7 @@ impl App {
                 self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
                 self.notices.withdraw_titled("Could not export");
                 if !is_gltf(&path) {
+                    self.explain.changes.compare_with(path.clone());
                     self.files.export.last = Some(path);
                 }
             }

@@ -21,6 +21,7 @@ pub enum Purpose {
     SaveAs,
     Export,
     ExportGltf,
+    Compare,
     /// To find this mesh file, or another to stand in for it.
     Relink(PathBuf),
 }
@@ -34,6 +35,7 @@ impl Purpose {
             Self::SaveAs => ("Save the level", "Save"),
             Self::Export => ("Export the navigation", "Export"),
             Self::ExportGltf => ("Export the voxels and routes as glTF", "Export"),
+            Self::Compare => ("Compare with a bake", "Compare"),
             Self::Relink(_) => ("Find the mesh", "Relink"),
         }
     }
@@ -44,13 +46,14 @@ impl Purpose {
             Self::SaveAs => Some("ron"),
             Self::Export => Some("svo"),
             Self::ExportGltf => Some("glb"),
-            Self::Open | Self::Import | Self::Relink(_) => None,
+            Self::Open | Self::Import | Self::Compare | Self::Relink(_) => None,
         }
     }
 
     pub(super) fn extensions(&self) -> Vec<&'static str> {
         match (self, self.writes()) {
             (_, Some(extension)) => vec![extension],
+            (Self::Compare, _) => vec!["svo"],
             (Self::Open, _) => [&["ron", "svo"], import::EXTENSIONS].concat(),
             _ => import::EXTENSIONS.to_vec(),
         }
@@ -110,7 +113,7 @@ impl App {
     /// The folder and the name that a dialog starts with.
     fn suggestion(&self, purpose: &Purpose) -> (PathBuf, String) {
         let earlier = match purpose {
-            Purpose::Export => self.files.export.last.as_deref(),
+            Purpose::Export | Purpose::Compare => self.files.export.last.as_deref(),
             Purpose::SaveAs => self.document.path(),
             _ => None,
         };
@@ -170,6 +173,10 @@ impl App {
             Purpose::Import => self.import(path),
             Purpose::SaveAs => self.save_as(path),
             Purpose::Export | Purpose::ExportGltf => self.export_to(path),
+            Purpose::Compare => {
+                self.explain.changes.compare_with(path);
+                self.show_tab(crate::editor::panels::Tab::Changes);
+            }
             Purpose::Relink(old) => self.relink(old, path),
         }
     }

@@ -15,10 +15,12 @@ mod routes_tab;
 
 use std::sync::Arc;
 
-use eframe::egui::{Context, Key};
-use voxwing_authoring::document::Document;
+use eframe::egui::{Context, Key, Pos2};
+use glam::DVec3;
+use voxwing_authoring::analysis::routes::Verdict;
+use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Wake};
-use voxwing_authoring::overlay::level_of;
+use voxwing_authoring::overlay::{level_of, pick_voxel};
 use voxwing_runtime::Navigation;
 
 pub use baking::GENERATE_WIDTH;
@@ -186,6 +188,24 @@ impl NavigationUi {
     /// Whether a node has been clicked since the last call.
     pub fn take_picked_node(&mut self) -> bool {
         std::mem::take(&mut self.overlays.has_picked)
+    }
+
+    /// The routes that have no path, those that should have one first.
+    pub fn pathless_routes(&self, document: &Document) -> Vec<RouteId> {
+        let with = |verdict| self.routes.of(document).filter(move |it| it.verdict == Some(verdict));
+        with(Verdict::Fails).chain(with(Verdict::StaysShut)).map(|status| status.id).collect()
+    }
+
+    /// The agent whose voxels the overlays show.
+    pub fn shown_agent(&self) -> usize {
+        self.overlays.switches.agent
+    }
+
+    /// The centre of the voxel that a click is meant for: on the slice, or at the first thing seen.
+    pub fn voxel_under(&self, view: &View, document: &Document, position: Pos2) -> Option<DVec3> {
+        let (navigation, section) = (&self.current()?.navigation, &view.visibility.section);
+        let surface = view.pick(document, position).map(|pick| pick.point);
+        pick_voxel(navigation, &self.overlays.switches, &view.ray(position), section, surface)
     }
 
     /// How many routes do not do what is expected of them.

@@ -16,26 +16,38 @@ use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::{empty_state, icon_button, list_row, paint_icon, paint_text};
 
+const WHY_WIDTH: f32 = 56.0;
+
 impl NavigationUi {
-    pub fn routes_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {
+    /// Returns whether the designer asks why the route that is now selected has no path.
+    pub fn routes_tab(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        viewport: &mut Viewport,
+    ) -> bool {
         ui.horizontal(|ui| {
             ui.set_min_height(26.0);
             self.route_buttons(ui, document, viewport);
         });
         if document.routes().is_empty() {
-            return empty_state(
-                ui,
-                "No routes yet. Press Add route, then click a start and a goal.",
-            );
+            empty_state(ui, "No routes yet. Press Add route, then click a start and a goal.");
+            return false;
         }
-        let mut clicked = None;
+        let (mut clicked, mut asks_why) = (None, false);
         ui.spacing_mut().item_spacing.y = 1.0;
         let list = ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, ROW_HEIGHT, document.routes().len(), |ui, rows| {
             for status in self.routes.of(document).skip(rows.start).take(rows.len()) {
                 let response = list_row(ui, &status.route.name, status.is_selected);
-                paint_row(ui, response.rect, &status, document);
-                if response.double_clicked() {
+                let has_failed = status.verdict == Some(Verdict::Fails);
+                let corner = response.rect.right() - if has_failed { WHY_WIDTH } else { 0.0 };
+                paint_row(ui, response.rect, corner, &status, document);
+                if has_failed
+                    && ui.place(response.rect.with_min_x(corner), Button::new("Why?")).clicked()
+                {
+                    (clicked, asks_why) = (Some(status.id), true);
+                } else if response.double_clicked() {
                     let curve = status.flight().map_or(&[][..], |flight| flight.points());
                     let ends = [status.route.from, status.route.to];
                     viewport.frame(&Aabb::from_points(curve.iter().copied().chain(ends)));
@@ -49,6 +61,7 @@ impl NavigationUi {
             Some(id) => document.select(id),
             None => {}
         }
+        asks_why
     }
 
     fn route_buttons(&mut self, ui: &mut Ui, document: &mut Document, viewport: &Viewport) {
@@ -101,7 +114,7 @@ impl NavigationUi {
     }
 }
 
-fn paint_row(ui: &Ui, row: Rect, status: &Status, document: &Document) {
+fn paint_row(ui: &Ui, row: Rect, right: f32, status: &Status, document: &Document) {
     let palette = Palette::of(ui.ctx());
     let (icon, color, outcome) = describe(status, palette);
     paint_icon(ui, row.left_center() + vec2(14.0, 0.0), icon, color);
@@ -116,8 +129,7 @@ fn paint_row(ui: &Ui, row: Rect, status: &Status, document: &Document) {
     ];
     let mut left = row.left() + 30.0;
     for (text, width, color) in columns {
-        let cell =
-            Rect::from_x_y_ranges(left..=(left + width).min(row.right()) - 8.0, row.y_range());
+        let cell = Rect::from_x_y_ranges(left..=(left + width).min(right) - 8.0, row.y_range());
         paint_text(ui, cell, &text.unwrap_or_default(), color);
         left += width;
     }

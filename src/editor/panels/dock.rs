@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::problems;
 use crate::editor::App;
+use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
 use crate::editor::theme::{PADDING, Palette};
 use crate::editor::widgets;
@@ -17,19 +18,37 @@ const TAB_HEIGHT: f32 = 28.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Routes,
+    NoPath,
     Problems,
+    Layers,
+    Changes,
+    Voxel,
     Octree,
     Contacts,
     Tree,
 }
 
 impl Tab {
-    const ALL: [Self; 5] = [Self::Routes, Self::Problems, Self::Octree, Self::Contacts, Self::Tree];
+    const ALL: [Self; 9] = [
+        Self::Routes,
+        Self::NoPath,
+        Self::Problems,
+        Self::Layers,
+        Self::Changes,
+        Self::Voxel,
+        Self::Octree,
+        Self::Contacts,
+        Self::Tree,
+    ];
 
     fn label(self) -> &'static str {
         match self {
             Self::Routes => "Routes",
             Self::Problems => "Problems",
+            Self::NoPath => "No path",
+            Self::Layers => "Layers",
+            Self::Changes => "Changes",
+            Self::Voxel => "Voxel",
             Self::Octree => "Octree",
             Self::Contacts => "Contacts",
             Self::Tree => "AABB tree",
@@ -38,8 +57,13 @@ impl Tab {
 
     fn contents(self, ui: &mut Ui, app: &mut App) {
         match self {
-            Self::Routes => app.navigation.routes_tab(ui, &mut app.document, &mut app.viewport),
+            Self::Routes => {
+                if app.navigation.routes_tab(ui, &mut app.document, &mut app.viewport) {
+                    app.menus.choose(Action::ExplainRoute);
+                }
+            }
             Self::Problems => problems::show(ui, app),
+            Self::NoPath | Self::Layers | Self::Changes | Self::Voxel => app.explain_tab(ui, self),
             Self::Contacts => app.collision.contacts_tab(ui, &mut app.document, &mut app.viewport),
             Self::Tree => app.collision.tree_tab(ui, &mut app.document, &mut app.viewport),
             Self::Octree => app.navigation.octree_tab(ui, &mut app.viewport),
@@ -70,7 +94,7 @@ pub fn dock(ui: &mut Ui, app: &mut App) {
     let tallest = (ui.available_height() * 0.7).max(110.0);
     // Diagrams need more room than lists, so their tabs keep a height of their own.
     let (name, height) = match app.settings.tab {
-        Tab::Contacts | Tab::Tree => ("tall dock", 264.0),
+        Tab::Contacts | Tab::Tree | Tab::Layers => ("tall dock", 264.0),
         _ => ("dock", 180.0),
     };
     let panel =

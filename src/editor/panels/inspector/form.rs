@@ -3,6 +3,7 @@
 
 use voxwing_authoring::document::{Document, Id, Item};
 
+use crate::editor::explain::Estimate;
 use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 
@@ -10,6 +11,7 @@ pub struct Form<'a> {
     pub document: &'a mut Document,
     pub menus: &'a mut Menus,
     pub meshes: &'a mut MeshesUi,
+    pub(super) estimate: &'a mut Estimate,
     /// Whether the mouse button is down, so that a change may be one of many.
     pub(super) is_held: bool,
     pub(super) is_dragging: &'a mut bool,

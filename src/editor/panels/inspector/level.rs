@@ -36,6 +36,9 @@ pub fn show(ui: &mut Ui, form: &mut Form, settings: &mut Settings) {
         fields::fact(ui, "Volume", name);
         ui.push_id(id, |ui| volume::resolution(ui, form, id));
     }
+    if !form.document.volumes().is_empty() {
+        form.estimate.show(ui, form.document);
+    }
 
     widgets::section(ui, "Agent radius");
     if agents.is_empty() {

@@ -14,6 +14,7 @@ use voxwing_authoring::document::{Document, ItemId};
 use voxwing_authoring::editing;
 
 use super::icon_of;
+use crate::editor::explain::Estimate;
 use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::settings::Settings;
@@ -27,6 +28,7 @@ pub struct Inspector {
     /// Whether a field that is being dragged has opened a transaction.
     is_dragging: bool,
     summary: Summary,
+    estimate: Estimate,
 }
 
 impl Inspector {
@@ -40,8 +42,14 @@ impl Inspector {
     ) {
         let is_held = ui.input(|input| input.pointer.primary_down());
         let selection = document.selection().clone();
-        let mut form =
-            Form { document, menus, meshes, is_held, is_dragging: &mut self.is_dragging };
+        let mut form = Form {
+            document,
+            menus,
+            meshes,
+            is_held,
+            is_dragging: &mut self.is_dragging,
+            estimate: &mut self.estimate,
+        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             // What is half typed belongs to one selection, and must not pass to the next.
             ui.push_id((selection.primary(), selection.len()), |ui| match selection.single() {

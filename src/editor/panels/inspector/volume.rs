@@ -14,6 +14,7 @@ use crate::editor::widgets::{self, grouped};
 pub fn show(ui: &mut Ui, form: &mut Form, id: VolumeId) {
     widgets::section(ui, "Octree");
     resolution(ui, form, id);
+    form.estimate.show(ui, form.document);
     widgets::section(ui, "Box");
     form.fields("Move", id, |it| fields::vector(ui, "Centre", &mut it.center, &PLACE));
     form.fields("Resize", id, |it| fields::vector(ui, "Size", &mut it.size, &SIZE));

@@ -1,0 +1,90 @@
+//! A report as JUnit XML, which build servers show as a list of tests.
+
+use super::Report;
+
+struct Case {
+    name: String,
+    seconds: f64,
+    is_ok: bool,
+    summary: String,
+    details: Vec<String>,
+}
+
+impl Report {
+    /// One test for each route, one for the level's problems, and one for a committed bake.
+    pub fn to_junit(&self, level: &str) -> String {
+        let routes = self.routes.iter().map(|check| Case {
+            name: check.route.name.clone(),
+            seconds: check.duration.as_secs_f64(),
+            is_ok: check.is_ok(),
+            summary: check.summary(),
+            details: check.details(),
+        });
+        let error = self.problems.iter().find(|problem| problem.is_error);
+        let problems = Case {
+            name: "(the level has no errors)".into(),
+            seconds: 0.0,
+            is_ok: error.is_none(),
+            summary: error.map_or("no errors".into(), |error| error.line()),
+            details: self.problems.iter().map(|problem| problem.line()).collect(),
+        };
+        let committed = self.committed.iter().map(|committed| Case {
+            name: format!("({} is up to date)", committed.file),
+            seconds: 0.0,
+            is_ok: committed.is_current(),
+            summary: committed.summary().into(),
+            details: committed.details(),
+        });
+        let cases: Vec<_> = routes.chain([problems]).chain(committed).collect();
+
+        let (suite, tests) = (escaped(level), cases.len());
+        let failures = cases.iter().filter(|case| !case.is_ok).count();
+        let seconds: f64 = cases.iter().map(|case| case.seconds).sum();
+        let totals =
+            format!(r#"tests="{tests}" failures="{failures}" errors="0" time="{seconds:.3}""#);
+        let cases: String = cases.iter().map(|case| case.to_xml(&suite)).collect();
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  \
+             <testsuite name=\"{suite}\" {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
+        )
+    }
+}
+
+impl Case {
+    fn to_xml(&self, suite: &str) -> String {
+        let lines = [&self.summary].into_iter().chain(&self.details).map(|line| escaped(line));
+        let (text, message) = (Vec::from_iter(lines).join("\n"), escaped(&self.summary));
+        let body = match self.is_ok {
+            true => format!("<system-out>{text}</system-out>"),
+            false => format!("<failure message=\"{message}\">{text}</failure>"),
+        };
+        format!(
+            "    <testcase name=\"{}\" classname=\"{suite}\" time=\"{:.3}\">\n      {body}\n    </testcase>\n",
+            escaped(&self.name),
+            self.seconds
+        )
+    }
+}
+
+/// Safe in text and in attributes. What XML 1.0 cannot hold in any form is spelt out.
+fn escaped(text: &str) -> String {
+    let escape = |character: char| match character {
+        '&' => "&amp;".to_owned(),
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '"' => "&quot;".to_owned(),
+        '\t' | '\n' | '\r' => format!("&#{};", u32::from(character)),
+        ..' ' | '\u{fffe}' | '\u{ffff}' => character.escape_unicode().to_string(),
+        _ => character.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_stays_text() {
+        let escaped = super::escaped("<a b=\"c\">&]]>\n\u{1b}扉");
+        assert_eq!(escaped, "&lt;a b=&quot;c&quot;&gt;&amp;]]&gt;&#10;\\u{1b}扉");
+    }
+}

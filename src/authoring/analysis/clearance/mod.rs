@@ -1,0 +1,201 @@
+//! True distances to the source geometry. Nothing here looks at a voxel, so it can judge a bake.
+
+pub(super) mod pairs;
+pub(super) mod surface;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec3;
+use voxwing_runtime::collision::inspect::NodeView;
+use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
+use voxwing_runtime::{Effect, Zone};
+
+use crate::document::{Document, ItemId, ObjectId};
+use crate::level::Role;
+use pairs::{Pair, Segment};
+use surface::{Surface, into_frame, out_of_frame};
+
+/// Where a point or a segment comes nearest to one face, or to one round shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    pub item: ItemId,
+    pub distance: f64,
+    /// On the segment.
+    pub from: DVec3,
+    /// On the surface.
+    pub point: DVec3,
+}
+
+/// The part of a segment from its first to its last meeting with an item, in metres along it.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub item: ItemId,
+    pub span: [f64; 2],
+}
+
+/// All that an agent must keep its radius from.
+pub struct Geometry<'a> {
+    document: &'a Document,
+    zones: Vec<(ItemId, Collider)>,
+}
+
+impl<'a> Geometry<'a> {
+    /// The objects that are baked.
+    pub fn of(document: &'a Document) -> Self {
+        Self { document, zones: Vec::new() }
+    }
+
+    /// With the no-fly zones and the shut gates as boxes too.
+    pub fn with_shut_zones(document: &'a Document) -> Self {
+        let zones = document.zones().iter().map(|(id, zone)| (id, zone.to_runtime()));
+        let zones = zones.filter(|(_, zone)| is_shut(zone)).map(|(id, zone)| {
+            let place =
+                Transform { position: zone.center, rotation: zone.rotation, scale: DVec3::ONE };
+            (id.into(), Collider::new(Shape::Box { size: zone.size }, place))
+        });
+        Self { document, zones: zones.collect() }
+    }
+
+    /// The object under an id of the document's tree, if it is baked.
+    pub(super) fn object(&self, index: u32) -> Option<(ObjectId, &'a Collider)> {
+        let id = ObjectId::from_index(index);
+        self.document.get(id).filter(|object| object.navigation != Role::Ignore)?;
+        Some((id, self.document.collider(id)?))
+    }
+
+    /// The nearest surface that is within `reach` of a segment, whose ends may be one point.
+    pub fn nearest(&self, segment: Segment, reach: f64) -> Option<Touch> {
+        let mut nearest = None;
+        self.search(segment, reach, &mut |touch| nearest.insert(touch).distance);
+        nearest
+    }
+
+    /// The distance from a point to the nearest surface, or `reach` if that is less.
+    pub fn clearance(&self, point: DVec3, reach: f64) -> f64 {
+        self.nearest([point; 2], reach).map_or(reach, |touch| touch.distance)
+    }
+
+    /// Where a polyline comes nearest to a surface, with the index of that segment.
+    pub fn tightest(&self, points: &[DVec3], mut reach: f64) -> Option<(usize, Touch)> {
+        let tighter = points.array_windows().enumerate().filter_map(|(index, &segment)| {
+            let touch = self.nearest(segment, reach)?;
+            reach = touch.distance;
+            Some((index, touch))
+        });
+        tighter.last()
+    }
+
+    /// Every face and round shape within `reach` of a point, nearest first.
+    pub fn around(&self, point: DVec3, reach: f64) -> Vec<Touch> {
+        let mut touches = Vec::new();
+        self.search([point; 2], reach, &mut |touch| {
+            touches.push(touch);
+            reach
+        });
+        touches.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        touches
+    }
+
+    /// The solid object that a point is inside.
+    pub fn solid_at(&self, point: DVec3) -> Option<ObjectId> {
+        let near = self.document.objects_in(&Aabb::new(point, point));
+        near.into_iter().filter_map(|id| self.object(id.index())).find_map(|(id, collider)| {
+            let is_shell = matches!(collider.shape, Shape::Mesh(_))
+                && self.document.get(id)?.navigation == Role::Shell;
+            (!is_shell && collider.contains(point)).then_some(id)
+        })
+    }
+
+    /// All that a segment passes through, in the order in which it is met.
+    pub fn crossings(&self, [from, to]: Segment) -> Vec<Crossing> {
+        let (length, direction) = (from.distance(to), (to - from).normalize_or(DVec3::X));
+        let (forth, back) = (Ray::new(from, direction), Ray::new(to, -direction));
+        let mut crossings = Vec::new();
+        let mut test = |item, collider: &Collider| {
+            let hit = |ray| Some(collider.raycast(ray, length, |_| true)?.distance);
+            if let Some(enters) = hit(&forth) {
+                let leaves = hit(&back).map_or(enters, |left| enters.max(length - left));
+                crossings.push(Crossing { item, span: [enters, leaves] });
+            }
+        };
+        self.document.world().tree().query_ray(&forth, length, |index| {
+            let (id, collider) = self.object(index)?;
+            test(id.into(), collider);
+            None
+        });
+        self.zones.iter().for_each(|(id, collider)| test(*id, collider));
+        crossings.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
+        crossings
+    }
+
+    /// Offers each surface within `reach` to `found`, which returns the reach from then on.
+    fn search(&self, segment: Segment, mut reach: f64, found: &mut dyn FnMut(Touch) -> f64) {
+        for (id, collider) in &self.zones {
+            search_collider(*id, collider, segment, &mut reach, found);
+        }
+        if let Some(root) = self.document.world().tree().root() {
+            descend(root, segment, &|bounds| *bounds, &mut reach, &mut |index, reach| {
+                if let Some((id, collider)) = self.object(index) {
+                    search_collider(id.into(), collider, segment, reach, found);
+                }
+            });
+        }
+    }
+}
+
+pub(super) fn is_shut(zone: &Zone) -> bool {
+    matches!(zone.effect, Effect::NoFly | Effect::Gate { open: false })
+}
+
+fn search_collider(
+    item: ItemId,
+    collider: &Collider,
+    segment: Segment,
+    reach: &mut f64,
+    found: &mut dyn FnMut(Touch) -> f64,
+) {
+    let segment = segment.map(|end| into_frame(&collider.transform, end));
+    let mut offer = |pair: Pair, reach: &mut f64| {
+        let distance = pairs::gap(pair);
+        if distance <= *reach {
+            let [from, point] = pair.map(|local| out_of_frame(&collider.transform, local));
+            *reach = found(Touch { item, distance, from, point });
+        }
+    };
+    match Surface::of(collider) {
+        Surface::Round(round) => offer(round.with_segment(segment), reach),
+        Surface::Faces(faces) => {
+            let Some(root) = faces.mesh.tree().root() else { return };
+            descend(root, segment, &|bounds| faces.scaled(bounds), reach, &mut |index, reach| {
+                offer(pairs::segment_triangle(segment, &faces.triangle(index)), reach);
+            });
+        }
+    }
+}
+
+/// Visits the leaves that may be within `reach` of a segment. The nearer child goes first, since
+/// what is found there may shrink the reach and spare the other.
+fn descend(
+    node: NodeView,
+    segment @ [from, to]: Segment,
+    place: &impl Fn(&Aabb) -> Aabb,
+    reach: &mut f64,
+    leaf: &mut impl FnMut(u32, &mut f64),
+) {
+    let apart = |node: &NodeView| {
+        let bounds = place(&node.bounds());
+        (bounds.min - from.max(to)).max(from.min(to) - bounds.max).max(DVec3::ZERO).length()
+    };
+    // The box round a long, slanted segment is mostly empty.
+    let grown = place(&node.bounds()).grown(*reach);
+    if apart(&node) > *reach || Ray::new(from, to - from).enters(&grown, 1.0).is_none() {
+        return;
+    }
+    if let Some((index, _)) = node.leaf() {
+        leaf(index, reach);
+    } else if let Some([a, b]) = node.children() {
+        for child in if apart(&a) <= apart(&b) { [a, b] } else { [b, a] } {
+            descend(child, segment, place, reach, leaf);
+        }
+    }
+}

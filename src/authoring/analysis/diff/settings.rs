@@ -1,0 +1,79 @@
+//! Agents, volumes, zones and seeds, compared by name.
+
+use voxwing_runtime::svo::Grid;
+use voxwing_runtime::{Effect, Navigation, Volume, Zone};
+
+use crate::analysis::wording::{metres, number};
+
+/// The index of each agent in both bakes. Where each has only one, a new name does not matter.
+pub fn paired_agents(old: &Navigation, new: &Navigation) -> Vec<[usize; 2]> {
+    if old.agents().len() == 1 && new.agents().len() == 1 {
+        return vec![[0, 0]];
+    }
+    let agents = new.agents().iter().enumerate();
+    agents.filter_map(|(index, agent)| Some([old.agent_index(&agent.name)?, index])).collect()
+}
+
+pub fn changes(old: &Navigation, new: &Navigation) -> Vec<String> {
+    let mut lines = by_name(
+        "Agent",
+        [old.agents(), new.agents()],
+        |it| &it.name,
+        |old, new| format!("has a radius of {}, was {}", metres(new.radius), metres(old.radius)),
+    );
+    lines.extend(by_name("Volume", [&old.volumes(), &new.volumes()], |it| &it.name, volume_change));
+    lines.extend(by_name("Zone", [old.zones(), new.zones()], |it| &it.name, zone_change));
+    if old.seeds() != new.seeds() {
+        lines.push("The seeds have changed".into());
+    }
+    if old.manifest().from_source != new.manifest().from_source {
+        lines.push("The source's axes or units have changed".into());
+    }
+    lines
+}
+
+fn by_name<T: PartialEq>(
+    kind: &str,
+    [old, new]: [&[T]; 2],
+    name: fn(&T) -> &String,
+    describe: fn(&T, &T) -> String,
+) -> Vec<String> {
+    let removed = old.iter().filter(|it| new.iter().all(|other| name(other) != name(it)));
+    let removed = removed.map(|item| (item, "is gone".to_owned()));
+    let changed = new.iter().filter(|item| !old.contains(item)).map(|item| {
+        let before = old.iter().find(|other| name(other) == name(item));
+        (item, before.map_or("is new".to_owned(), |before| describe(before, item)))
+    });
+    removed
+        .chain(changed)
+        .map(|(item, change)| format!("{kind} \"{}\" {change}", name(item)))
+        .collect()
+}
+
+fn volume_change(old: &Volume, new: &Volume) -> String {
+    let resolution = |volume| {
+        let grid = Grid::new(volume).ok()?;
+        Some(format!("{} layers (voxels of {})", grid.layers(), metres(grid.voxel_size())))
+    };
+    match (resolution(old), resolution(new)) {
+        (Some(before), Some(now))
+            if (old.center, old.size, old.rotation) == (new.center, new.size, new.rotation) =>
+        {
+            format!("has {now}, was {before}")
+        }
+        _ => "has moved or changed size".into(),
+    }
+}
+
+fn zone_change(old: &Zone, new: &Zone) -> String {
+    let effect = |zone: &Zone| match zone.effect {
+        Effect::Gate { open: true } => "an open gate".to_owned(),
+        Effect::Gate { open: false } => "a shut gate".to_owned(),
+        Effect::Cost(factor) => format!("a cost of {}", number(factor)),
+        _ => "no-fly".to_owned(),
+    };
+    match old.effect == new.effect {
+        true => "has moved or changed size".into(),
+        false => format!("is {}, was {}", effect(new), effect(old)),
+    }
+}

@@ -1,0 +1,140 @@
+//! The pictures of explanations: why there is no path, and why a voxel is blocked.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, UVec3};
+use voxwing_runtime::Navigation;
+use voxwing_runtime::geometry::{Aabb, Shape};
+use voxwing_runtime::svo::VoxelBox;
+
+use super::pyramid::rectangle;
+use super::{BLOCKED_COLOR, Color, Drawing, Style, unit_cube_onto};
+use crate::analysis::blocked::VoxelReport;
+use crate::analysis::no_path::{Cause, Finding, NoPath};
+use crate::document::{Document, ItemId};
+
+pub type Picture = Vec<(Arc<Drawing>, Style)>;
+
+/// The start's, then the goal's.
+pub const ISLANDS: [Color; 2] = [Color::SKY, Color::PURPLE];
+pub const CULPRIT: Color = Color::RED;
+pub const FITS: Color = Color::YELLOW;
+pub const AGENT: Color = Color::WHITE;
+pub const OPENED: Color = Color::SKY;
+pub const PASSED_OVER: Color = Color::GREY;
+
+/// The most cells of islands that are drawn, the nearest first.
+const MOST_CELLS: usize = 20_000;
+
+pub fn of_finding(
+    document: &Document,
+    navigation: &Navigation,
+    no_path: &NoPath,
+    finding: &Finding,
+) -> Picture {
+    let (mut outlines, mut marks, mut ball) = <(Drawing, Drawing, Drawing)>::default();
+    for culprit in &finding.culprits {
+        outline(&mut outlines, document, culprit.id);
+    }
+    let Finding { place, heading, .. } = *finding;
+    if let Cause::Gap(gap) = &finding.cause {
+        let sphere = Shape::Sphere { radius: gap.radius };
+        for triangle in sphere.surface().triangles() {
+            ball.shaded_triangle(triangle.0.map(|corner| place + corner), FITS.alpha(0.45));
+        }
+        marks.circle(place, heading, gap.radius, FITS);
+        gap.contacts.iter().for_each(|&contact| marks.line(place, contact, FITS));
+    } else {
+        marks.cross(place, place.distance(finding.eye) / 40.0, FITS);
+    }
+    marks.circle(place, heading, no_path.radius, AGENT);
+    vec![
+        (Arc::new(islands(navigation, no_path, finding)), Style::DEPTH_TESTED),
+        (Arc::new(ball), Style::DEPTH_TESTED.one_sided()),
+        (Arc::new(outlines), Style::X_RAY.width(2.0)),
+        (Arc::new(marks), Style::ON_TOP.width(2.0)),
+    ]
+}
+
+/// A mesh may be the whole level, and a box round that would point at nothing.
+fn outline(drawing: &mut Drawing, document: &Document, id: ItemId) {
+    let cube = match id {
+        ItemId::Object(id) => (document.collider(id))
+            .filter(|collider| !matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_)))
+            .map(|it| it.transform.affine() * unit_cube_onto(&it.shape.local_bounds())),
+        ItemId::Zone(id) => document.get(id).map(|zone| zone.transform().affine()),
+        ItemId::Volume(id) => document.get(id).map(|volume| volume.transform().affine()),
+        _ => None,
+    };
+    cube.inspect(|cube| drawing.oriented_box(cube, CULPRIT));
+}
+
+/// Both islands, cut by a plane along the way: a level one, unless the way is a shaft.
+fn islands(navigation: &Navigation, no_path: &NoPath, finding: &Finding) -> Drawing {
+    let is_shaft = finding.heading.y.abs() > 0.7;
+    let normal = if is_shaft { (finding.eye - finding.place).with_y(0.0) } else { DVec3::Y };
+    let mut quads = Vec::new();
+    for octree in navigation.octrees().iter().filter(|it| it.agent() == no_path.agent) {
+        let grid = octree.grid();
+        let axis = (grid.rotation().conjugate() * normal).abs().max_position();
+        let level = grid.to_local(finding.place)[axis];
+        if !(-1.0..=grid.extent()[axis] + 1.0).contains(&level) {
+            continue;
+        }
+        let mut slab = VoxelBox { min: UVec3::ZERO, max: grid.dimensions() };
+        slab.min[axis] = (level as u32).min(slab.max[axis] - 1);
+        slab.max[axis] = slab.min[axis] + 1;
+        for cell in navigation.cells(octree, &slab) {
+            let Some(side) =
+                no_path.islands.iter().position(|it| it.is_some() && *it == cell.island)
+            else {
+                continue;
+            };
+            let mut flat = Aabb::new(
+                cell.voxels.min.as_dvec3(),
+                cell.voxels.max.as_dvec3().min(grid.extent()),
+            );
+            (flat.min[axis], flat.max[axis]) = (level, level);
+            quads.push((rectangle(&flat, axis).map(|corner| grid.to_world(corner)), side));
+        }
+    }
+    quads.sort_by_cached_key(|(corners, _)| corners[0].distance(finding.place).to_bits());
+    let mut drawing = Drawing::default();
+    for (corners, side) in quads.into_iter().take(MOST_CELLS) {
+        drawing.quad(corners, ISLANDS[side].alpha(0.5));
+    }
+    drawing
+}
+
+pub fn of_voxel(document: &Document, report: &VoxelReport) -> Picture {
+    let (mut marks, mut outlines, mut face) = <(Drawing, Drawing, Drawing)>::default();
+    let (cube, color): (DAffine3, _) = (report.cube.affine(), voxel_color(report));
+    marks.filled_box(&cube, color.alpha(0.4));
+    marks.oriented_box(&cube, color);
+    if let Some(suspect) = &report.suspect {
+        marks.line(suspect.nearest[0], suspect.nearest[1], AGENT);
+        match suspect.triangle {
+            Some((_, triangle)) => {
+                let [a, b, c] = triangle.0;
+                face.triangle(triangle.0, FITS.alpha(0.2));
+                face.polyline(&[a, b, c, a], FITS);
+            }
+            None => outline(&mut outlines, document, suspect.id.into()),
+        }
+    }
+    let styles = [Style::ON_TOP.width(1.5), Style::X_RAY.width(2.0), Style::ON_TOP.width(2.0)];
+    [face, outlines, marks].map(Arc::new).into_iter().zip(styles).collect()
+}
+
+/// The nodes of the level's tree that the search for a voxel looked at.
+pub fn of_visits(report: &VoxelReport) -> Picture {
+    let mut drawing = Drawing::default();
+    for &(bounds, is_opened) in &report.work.nodes {
+        drawing.aabb(&bounds, if is_opened { OPENED } else { PASSED_OVER.alpha(0.7) });
+    }
+    vec![(Arc::new(drawing), Style::X_RAY)]
+}
+
+pub fn voxel_color(report: &VoxelReport) -> Color {
+    if report.verdict.is_blocked() { BLOCKED_COLOR } else { Color::GREEN }
+}

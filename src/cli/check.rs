@@ -1,0 +1,155 @@
+//! `voxwing check`: a level's routes as tests.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use voxwing_authoring::analysis::check::{Committed, Report, RouteCheck};
+use voxwing_authoring::open::{self, Kind};
+use voxwing_authoring::{atomic, paths};
+use voxwing_runtime::Progress;
+
+use super::diff::DiffJson;
+use super::explain::NoPathJson;
+use super::output::{self, Output, count, printable};
+use super::subject::{Subject, in_file};
+use super::{Answer, progress};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// Also fail if this bake is not what the level gives now
+    #[arg(long, value_name = "FILE.svo")]
+    svo: Option<PathBuf>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE.xml")]
+    junit: Option<PathBuf>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
+    let Arguments { subject, svo, junit, json } = arguments;
+    if let Some(junit) = junit
+        && (Kind::of(junit).is_some() || paths::same_file(junit, &subject.file))
+    {
+        bail!(in_file(
+            junit,
+            "that is the name of a level, a model or a bake. Give --junit a name ending in .xml."
+        ));
+    }
+    let document = subject.open()?;
+    let navigation = subject.bake(&document)?;
+    let mut report = progress::with_spinner("Checking", || {
+        Report::new(&document, &navigation, &Progress::default())
+    })
+    .map_err(|cause| in_file(&subject.file, &cause))?;
+    report.committed = svo.as_ref().map(|file| {
+        let stored = open::load_baked(file).map_err(|error| error.to_string());
+        Committed::new(file.display().to_string(), stored, &navigation)
+    });
+    if report.routes.is_empty() {
+        output::warning("the level has no routes, so no flight is tested. Add some in the editor.");
+    }
+    if let Some(junit) = junit {
+        atomic::write(junit, report.to_junit(&subject.file.display().to_string()).as_bytes())?;
+    }
+    if *json { out.json(&ReportJson::of(&report)) } else { print(&report, out) }?;
+    Ok(if report.is_ok() { Answer::Done } else { Answer::Negative })
+}
+
+fn print(report: &Report, out: &mut Output) -> io::Result<()> {
+    let mut entry = |mark: &str, line: String, details: Vec<String>| {
+        writeln!(out, "{mark:<6}{}", printable(&line))?;
+        details.iter().try_for_each(|detail| writeln!(out, "        {}", printable(detail)))
+    };
+    let mark = |is_ok| if is_ok { "ok" } else { "FAIL" };
+    for check in &report.routes {
+        entry(
+            mark(check.is_ok()),
+            format!("\"{}\": {}", check.route.name, check.summary()),
+            check.details(),
+        )?;
+    }
+    for problem in &report.problems {
+        entry(if problem.is_error { "FAIL" } else { "warn" }, problem.line(), Vec::new())?;
+    }
+    if let Some(committed) = &report.committed {
+        let line = format!("{}: {}", committed.file, committed.summary());
+        entry(mark(committed.is_current()), line, committed.details())?;
+    }
+    let passed = report.routes.iter().filter(|check| check.is_ok()).count();
+    let verdict = if report.is_ok() { "Passed" } else { "Failed" };
+    writeln!(out, "{verdict}: {passed} of {} as expected", count(report.routes.len(), "route"))
+}
+
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    ok: bool,
+    routes: Vec<RouteJson<'a>>,
+    problems: Vec<ProblemJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    svo: Option<CommittedJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct RouteJson<'a> {
+    name: &'a str,
+    ok: bool,
+    status: &'a str,
+    summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clearance: Option<f64>,
+    #[serde(flatten)]
+    no_path: Option<NoPathJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    severity: &'a str,
+    item: Option<&'a str>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct CommittedJson<'a> {
+    file: &'a str,
+    up_to_date: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<DiffJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a String>,
+}
+
+impl<'a> ReportJson<'a> {
+    fn of(report: &'a Report) -> Self {
+        let route = |check: &'a RouteCheck| RouteJson {
+            name: &check.route.name,
+            ok: check.is_ok(),
+            status: check.status(),
+            summary: check.summary(),
+            length: check.length(),
+            clearance: check.audit.as_ref().map(|audit| audit.clearance),
+            no_path: check.no_path.as_ref().map(NoPathJson::of),
+        };
+        let problems = report.problems.iter().map(|problem| ProblemJson {
+            severity: if problem.is_error { "error" } else { "warning" },
+            item: problem.item.as_deref(),
+            message: &problem.message,
+        });
+        let svo = report.committed.as_ref().map(|committed| CommittedJson {
+            file: &committed.file,
+            up_to_date: committed.is_current(),
+            diff: committed.diff.as_ref().ok().map(DiffJson::of),
+            error: committed.diff.as_ref().err(),
+        });
+        let routes = report.routes.iter().map(route).collect();
+        Self { ok: report.is_ok(), routes, problems: problems.collect(), svo }
+    }
+}

@@ -1,0 +1,78 @@
+//! The No path, Voxel, Layers and Changes tabs.
+
+use std::path::Path;
+
+use glam::{DVec3, dvec3};
+use voxwing::editor::actions::Action;
+use voxwing::editor::panels::Tab;
+use voxwing_authoring::jobs::BakeState;
+
+use crate::driver::Editor;
+
+/// The door is wide enough for the drone, but not on voxels of 0.5 m.
+const LEVEL: &str = r#"Level(
+    version: 1,
+    agents: [(name: "drone", radius: 0.4)],
+    volumes: [(name: "main", center: (0, 2, 0), size: (16, 4, 16), layers: 3)],
+    objects: [
+        (name: "north", shape: Box(size: (1, 4, 7.3)), position: (0, 2, -4.35)),
+        (name: "south", shape: Box(size: (1, 4, 7.3)), position: (0, 2, 4.35)),
+    ],
+    routes: [(name: "across", from: (-5, 2, -5), to: (5, 2, -5))],
+)"#;
+
+fn baked(home: &Path) -> Editor {
+    let file = home.join("rooms.ron");
+    std::fs::write(&file, LEVEL).unwrap();
+    let mut editor = Editor::start(home, Some(&file));
+    generate(&mut editor);
+    editor
+}
+
+fn generate(editor: &mut Editor) {
+    editor.act(Action::Generate);
+    editor.wait_until("the bake", |editor| editor.navigation.state() == BakeState::UpToDate);
+    editor.window.run_steps(12);
+}
+
+#[test]
+fn why_flies_to_the_door_and_offers_the_layers_that_open_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = baked(home.path());
+    editor.click("Why?");
+    editor.wait_for_text("The voxels are too coarse");
+    assert!(DVec3::from(editor.viewport.pose().pivot).with_y(0.0).length() < 0.6);
+    editor.click("Select");
+    assert_eq!(editor.selected(), ["north", "south"]);
+    editor.wait_for_text("Use 4 layers");
+    editor.click("Use 4 layers");
+    editor.wait_for_text("Every route has a path");
+}
+
+#[test]
+fn a_click_on_a_wall_says_why_its_voxel_is_blocked() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = baked(home.path());
+    editor.show_tab(Tab::Voxel);
+    editor.window.run_steps(4);
+    let top = editor.at(dvec3(0.1, 4.0, 4.2));
+    editor.click_at(top);
+    editor.wait_for_text("Blocked by \"south\"");
+    assert!(editor.selected().is_empty());
+}
+
+#[test]
+fn the_recommended_count_is_chosen_and_shows_as_a_change_since_the_export() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = baked(home.path());
+    editor.export_to(home.path().join("game.svo"));
+    editor.finish_work();
+    editor.show_tab(Tab::Changes);
+    editor.wait_for_text("Nothing has changed");
+    editor.show_tab(Tab::Layers);
+    editor.wait_for_text("4 layers is the lowest");
+    editor.click("4 layers");
+    editor.show_tab(Tab::Changes);
+    editor.wait_for_text("\"across\" is mended");
+    assert!(editor.shows("2 islands join") && editor.shows("Since game.svo"));
+}
