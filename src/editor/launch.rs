@@ -59,6 +59,12 @@ fn open_window(file: Option<PathBuf>, opened: &AtomicBool) -> eframe::Result {
             .with_min_inner_size([900.0, 520.0])
             .with_drag_and_drop(true),
         persistence_path: Some(folders.settings.join("window.ron")),
+        // The default menu takes Cmd+Q and ends the program without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            use winit::platform::macos::EventLoopBuilderExtMacOS;
+            builder.with_default_menu(false);
+        })),
         ..eframe::NativeOptions::default()
     };
     eframe::run_native(

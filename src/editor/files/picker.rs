@@ -197,7 +197,8 @@ fn ask_the_system(purpose: &Purpose, folder: &Path, name: &str) -> Option<Choice
         None => dialog.add_filter("All files", &["*"]).pick_file(),
     };
     let Some(chosen) = path else {
-        return (start.elapsed() > QUICKEST_CANCEL).then_some(Choice::Cancelled);
+        let always_has_one = cfg!(any(windows, target_os = "macos"));
+        return (always_has_one || start.elapsed() > QUICKEST_CANCEL).then_some(Choice::Cancelled);
     };
     Some(match purpose.completed(chosen.clone()) {
         // The system's dialog has asked about replacing this very file.
