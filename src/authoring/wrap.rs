@@ -4,8 +4,11 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape};
 
 use crate::FileError;
 use crate::assets::Assets;
+use crate::editing::{MIN_SIZE, tidy};
 use crate::import::{Format, ImportOptions, Model, Part, PartKind, UniqueNames};
-use crate::level::{Agent, Level, MeshSpec, Object, Resolution, Role, ShapeSpec, Volume};
+use crate::level::{
+    Agent, Effect, Level, MeshSpec, Object, Resolution, Role, ShapeSpec, Volume, Zone,
+};
 
 /// How much of a model its volume should hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +49,37 @@ pub fn level_around(
         }
     };
     let agents = vec![Agent { radius, ..Agent::default() }];
-    Ok(Level { agents, volumes: vec![volume], objects, ..Level::default() })
+    let zones = gates_for(mesh, assets.model(&mesh.path)?.as_ref());
+    Ok(Level { agents, volumes: vec![volume], objects, zones, ..Level::default() })
+}
+
+/// An open gate for each door of a map. Leaves that together fill one box, as those of a double
+/// door do, make one gate.
+fn gates_for(mesh: &MeshSpec, model: &Model) -> Vec<Zone> {
+    let is_wanted = |part: &&Part| {
+        let options = &mesh.options;
+        part.class.starts_with("func_door")
+            && options.only.is_empty()
+            && !options.leave_out.contains(&part.name)
+    };
+    let volume = |bounds: &Aabb| bounds.size().element_product();
+    let mut doors: Vec<(&str, Aabb)> = Vec::new();
+    for part in model.parts().iter().filter(is_wanted) {
+        let leaf = part.bounds(mesh.options.to_metres(model.format()));
+        let fits = |door: &Aabb| {
+            door.grown(1e-6).overlaps(&leaf)
+                && volume(&door.union(&leaf)) <= 1.01 * (volume(door) + volume(&leaf))
+        };
+        match doors.iter_mut().find(|(_, door)| fits(door)) {
+            Some((_, door)) => *door = door.union(&leaf),
+            None => doors.push((&part.name, leaf)),
+        }
+    }
+    let gate = |(name, door): (&str, Aabb)| {
+        let size = door.size().map(|side| tidy(side).max(MIN_SIZE));
+        Zone::new(name, door.center().map(tidy), size, Effect::Gate { open: true })
+    };
+    doors.into_iter().map(gate).collect()
 }
 
 /// The objects that stand for a file: one, except for a Quake map, where each entity and each kind

@@ -8,6 +8,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 use voxwing_authoring::assets::Assets;
+use voxwing_authoring::baking::{Settings, manifest_of};
+use voxwing_authoring::document::Document;
 use voxwing_authoring::import::PartKind;
 use voxwing_authoring::level::{Level, MeshSpec, Object, ShapeSpec};
 use voxwing_authoring::open::Opened;
@@ -16,6 +18,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape};
 use super::Answer;
 use super::input::{self, ImportFlags};
 use super::output::{self, Output, count, number, printable};
+use super::rules::Rules;
 use super::summary::Summary;
 
 #[derive(clap::Args)]
@@ -107,6 +110,8 @@ struct LevelInfo {
     object_count: usize,
     volume_count: usize,
     route_count: usize,
+    #[serde(flatten)]
+    rules: Rules,
 }
 
 fn describe_level(
@@ -117,11 +122,14 @@ fn describe_level(
 ) -> Result<()> {
     let colliders = input::colliders(&arguments.file, &level.objects, assets)?;
     let colliders: Vec<Collider> = colliders.into_iter().map(|(_, collider)| collider).collect();
+    let document = Document::new(level.clone(), None, assets.clone());
+    let Settings { volumes, agents, zones, seeds, inside_only } = Settings::of(&document);
     let info = LevelInfo {
         geometry: Geometry::of(&colliders),
         object_count: level.objects.len(),
         volume_count: level.volumes.len(),
         route_count: level.routes.len(),
+        rules: Rules::new(&agents, &zones, &seeds, inside_only, &manifest_of(&document)),
     };
     if arguments.json {
         return Ok(out.json(&info)?);
@@ -129,13 +137,13 @@ fn describe_level(
     let (objects, routes) = (count(info.object_count, "object"), count(info.route_count, "route"));
     writeln!(out, "{}: a level with {objects} and {routes}", arguments.file.display())?;
     info.geometry.print(out)?;
-    for agent in level.runtime_agents() {
+    for agent in agents {
         out.row(
             "agent",
             format_args!("\"{}\", radius {} m", printable(&agent.name), number(agent.radius)),
         )?;
     }
-    for volume in level.runtime_volumes() {
+    for volume in volumes {
         let resolution = match voxwing_runtime::svo::Grid::new(&volume) {
             Ok(grid) => format!(
                 "{}, so voxels of {} m",
@@ -153,7 +161,7 @@ fn describe_level(
             ),
         )?;
     }
-    Ok(())
+    Ok(info.rules.print(out)?)
 }
 
 #[derive(Serialize)]

@@ -6,6 +6,7 @@
 mod advise;
 mod bake;
 mod check;
+mod baked;
 mod contacts;
 mod diff;
 mod explain;
@@ -13,12 +14,16 @@ mod export_gltf;
 mod info;
 mod input;
 mod manuals;
+mod leaks;
 mod output;
 mod path;
 mod progress;
+mod query;
 #[cfg(feature = "gui")]
 mod render;
 mod subject;
+mod rules;
+mod source;
 mod summary;
 mod values;
 
@@ -54,6 +59,10 @@ enum Command {
     Bake(bake::Arguments),
     /// Find flight paths in a .svo
     Path(path::Arguments),
+    /// Ask a .svo what a game would: nearest free point, raycast, reachable, random point
+    Query(query::Arguments),
+    /// Trace where a level's interior leaks into the void round it
+    Leaks(leaks::Arguments),
     /// List the objects of a level that touch or overlap
     Contacts(contacts::Arguments),
     /// Test a level's routes, and explain each that fails
@@ -109,6 +118,8 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Info(arguments) => info::run(&arguments, out),
         Command::Bake(arguments) => bake::run(&arguments, out),
         Command::Path(arguments) => path::run(&arguments, out),
+        Command::Query(arguments) => query::run(&arguments, out),
+        Command::Leaks(arguments) => leaks::run(&arguments, out),
         Command::Contacts(arguments) => contacts::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),

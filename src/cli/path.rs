@@ -9,12 +9,13 @@ use anyhow::{Context, Result, bail};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
+use voxwing_authoring::analysis::routes::{BrokenLeg, Legs};
 use voxwing_authoring::error::{quoted, suggest};
-use voxwing_authoring::open::{self, Kind};
 use voxwing_authoring::queries::{self, Ends};
 use voxwing_authoring::{FileError, limits};
-use voxwing_runtime::{Navigation, PathError, Query, Searcher};
+use voxwing_runtime::{Navigation, PathError, Query, Route, Searcher};
 
+use super::baked::FlightFlags;
 use super::output::{self, Output, number};
 use super::{Answer, progress, values};
 
@@ -29,17 +30,25 @@ pub struct Arguments {
     file: PathBuf,
     /// Where the flight starts
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
-    #[arg(requires = "to", required_unless_present = "queries")]
+    #[arg(requires = "to", required_unless_present_any = ["queries", "route"])]
     from: Option<DVec3>,
     /// Where it ends
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "from")]
     to: Option<DVec3>,
+    /// A waypoint between the two; may be repeated
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "from", conflicts_with_all = ["route", "queries"])]
+    via: Vec<DVec3>,
+    /// One of the level's routes, which the file carries
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["from", "to", "queries"])]
+    route: Option<String>,
     /// A .3dscen, or rows of six numbers; - reads standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
-    /// The agent that flies [default: the first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
+    #[command(flatten)]
+    flight: FlightFlags,
+    /// If the goal cannot be reached, fly to the nearest point that can
+    #[arg(long)]
+    partial: bool,
     /// Give the flight curve, sampled as a polyline
     #[arg(long)]
     smooth: bool,
@@ -59,15 +68,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     super::use_threads(arguments.threads)?;
-    if matches!(Kind::of(&arguments.file), Some(Kind::Level | Kind::Model(_))) {
-        let file = arguments.file.display();
-        bail!(
-            "{file}: paths are found in a baked file. Make one with `voxwing bake {file} -o OUT.svo`."
-        );
+    let (navigation, mut agent) = arguments.flight.load(&arguments.file)?;
+    let stored = arguments.route.as_deref().map(|name| stored_route(&navigation, name));
+    let stored = stored.transpose().map_err(|error| error.in_file(&arguments.file))?;
+    if let Some(route) = stored.filter(|_| arguments.flight.agent.is_none()) {
+        agent = route.agent;
     }
-    let navigation = progress::with_spinner("Reading", || open::load_baked(&arguments.file))?;
-    let agent = agent_index(&navigation, arguments.agent.as_deref())
-        .map_err(|error| error.in_file(&arguments.file))?;
     let finder = Finder { navigation: &navigation, agent, arguments };
 
     if let Some(file) = &arguments.queries {
@@ -78,24 +84,28 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         finder.answer_all(&queries, out)?;
         return Ok(Answer::Done);
     }
-    let (from, to) =
-        arguments.from.zip(arguments.to).context("give --from and --to, or --queries")?;
-    let flight = finder.answer(&mut Searcher::default(), [from, to]);
+    let points = match (stored, arguments.from.zip(arguments.to)) {
+        (Some(route), _) => route.points.clone(),
+        (None, Some((from, to))) => [&[from], &arguments.via[..], &[to]].concat(),
+        (None, None) => bail!("give --from and --to, --route or --queries"),
+    };
+    let flight = finder.answer(&mut Searcher::default(), &points);
     flight.print(arguments.json, out)?;
     for point in flight.points.iter().filter(|_| !arguments.json) {
         writeln!(out, "  {}", output::point(DVec3::from_array(*point)))?;
     }
-    Ok(if flight.failure.is_none() { Answer::Done } else { Answer::Negative })
+    let arrives = flight.failure.is_none() && flight.partial != Some(true);
+    Ok(if arrives { Answer::Done } else { Answer::Negative })
 }
 
-fn agent_index(navigation: &Navigation, name: Option<&str>) -> Result<usize, FileError> {
-    let Some(name) = name else { return Ok(0) };
-    navigation.agent_index(name).ok_or_else(|| {
-        let known = navigation.agents().iter().map(|agent| agent.name.as_str());
-        FileError::new(
-            format!("it was not baked for an agent {}", quoted(name)),
-            suggest(name, known),
-        )
+fn stored_route<'a>(navigation: &'a Navigation, name: &str) -> Result<&'a Route, FileError> {
+    let routes = &navigation.manifest().routes;
+    routes.iter().find(|route| route.name == name).ok_or_else(|| {
+        let remedy = match routes.is_empty() {
+            true => "It has no routes at all: give --from and --to".to_owned(),
+            false => suggest(name, routes.iter().map(|route| route.name.as_str())),
+        };
+        FileError::new(format!("it has no route {}", quoted(name)), remedy)
     })
 }
 
@@ -117,32 +127,34 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn answer(&self, searcher: &mut Searcher, [from, to]: Ends) -> Flight {
-        let mut query = Query::new(from, to);
+    fn answer(&self, searcher: &mut Searcher, stops: &[DVec3]) -> Flight {
+        let mut query = Query::new(DVec3::ZERO, DVec3::ZERO);
+        query.partial = self.arguments.partial;
         query.agent = self.agent;
         query.smooth = self.arguments.smooth;
         query.snap = self.arguments.snap.unwrap_or(0.0);
         query.budget = self.arguments.budget;
         let started = Instant::now();
-        let outcome = searcher.find_path(self.navigation, &query);
+        let outcome = Legs::find(searcher, self.navigation, query, stops);
         let micros = started.elapsed().as_nanos() as f64 / 1e3;
         match outcome {
-            Ok(path) => {
-                let points = path.points().iter().map(DVec3::to_array).collect();
+            Ok(legs) => {
+                let points = legs.joined();
                 Flight {
                     status: "found",
                     micros,
-                    length: Some(path.length()),
-                    points,
-                    failure: None,
+                    length: Some(points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()),
+                    points: points.iter().map(DVec3::to_array).collect(),
+                    partial: query.partial.then_some(legs.is_partial),
+                    ..Flight::default()
                 }
             }
-            Err(error) => Flight {
+            Err(BrokenLeg { leg, error }) => Flight {
                 status: error.code(),
                 micros,
-                length: None,
-                points: Vec::new(),
+                leg: (stops.len() > 2).then_some(leg + 1),
                 failure: Some(error),
+                ..Flight::default()
             },
         }
     }
@@ -157,7 +169,7 @@ impl Finder<'_> {
                 let shares =
                     batch.par_chunks(batch.len().div_ceil(searchers.len())).zip(&mut searchers);
                 let flights = shares.flat_map_iter(|(share, searcher)| {
-                    share.iter().map(|&ends| self.answer(searcher, ends))
+                    share.iter().map(|ends| self.answer(searcher, ends))
                 });
                 for flight in flights.collect::<Vec<_>>() {
                     flight.print(self.arguments.json, out)?;
@@ -179,7 +191,7 @@ impl Finder<'_> {
 }
 
 /// The answer to one query.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Flight {
     status: &'static str,
     micros: f64,
@@ -187,6 +199,12 @@ struct Flight {
     length: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     points: Vec<[f64; 3]>,
+    /// With `--partial`: whether it stops short of the goal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<bool>,
+    /// With waypoints: the leg that has no path, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leg: Option<usize>,
     #[serde(skip)]
     failure: Option<PathError>,
 }
@@ -197,10 +215,12 @@ impl Flight {
             return out.json(self);
         }
         if let Some(failure) = &self.failure {
-            return writeln!(out, "{}: {failure}", self.status);
+            let leg = self.leg.map(|leg| format!(" on leg {leg}")).unwrap_or_default();
+            return writeln!(out, "{}{leg}: {failure}", self.status);
         }
         let (length, points) =
             (number(self.length.unwrap_or(0.0)), output::count(self.points.len(), "point"));
-        writeln!(out, "found: {length} m through {points}, in {:.0} µs", self.micros)
+        let short = if self.partial == Some(true) { ", but short of the goal" } else { "" };
+        writeln!(out, "found{short}: {length} m through {points}, in {:.0} µs", self.micros)
     }
 }

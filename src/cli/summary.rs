@@ -9,6 +9,7 @@ use voxwing_runtime::Navigation;
 use voxwing_runtime::svo::Octree;
 
 use super::output::{self, Output, count, number, printable};
+use super::rules::Rules;
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -18,6 +19,8 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub millis: Option<f64>,
     volumes: Vec<VolumeSummary<'a>>,
+    #[serde(flatten)]
+    rules: Rules,
 }
 
 /// One volume, for one agent.
@@ -89,7 +92,10 @@ impl<'a> Summary<'a> {
         let volumes =
             navigation.octrees().iter().map(|octree| VolumeSummary::of(octree, navigation));
         let memory_bytes = navigation.memory_bytes() as u64;
-        Self { bytes, memory_bytes, millis: None, volumes: volumes.collect() }
+        let inside_only = navigation.octrees().iter().any(|octree| octree.has_void());
+        let (agents, zones, seeds) = (navigation.agents(), navigation.zones(), navigation.seeds());
+        let rules = Rules::new(agents, zones, seeds, inside_only, navigation.manifest());
+        Self { bytes, memory_bytes, millis: None, volumes: volumes.collect(), rules }
     }
 
     pub fn print(&self, file: &Path, json: bool, out: &mut Output) -> io::Result<()> {
@@ -102,6 +108,7 @@ impl<'a> Summary<'a> {
             write!(out, ", baked in {millis:.1} ms")?;
         }
         writeln!(out)?;
+        self.rules.print(out)?;
         self.volumes.iter().try_for_each(|volume| volume.print(out))
     }
 }

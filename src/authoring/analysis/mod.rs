@@ -6,6 +6,8 @@ pub mod check;
 pub mod clearance;
 pub mod diff;
 pub mod no_path;
+pub mod leaks;
+pub mod probe;
 pub mod problems;
 pub mod routes;
 #[cfg(test)]

@@ -9,7 +9,9 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform};
 
 use crate::document::{Document, ItemId, ObjectId, Revision};
 use crate::editing::OrientedBox;
-use crate::level::{Role, Route};
+use crate::level::{Effect, Expect, Role, Route, Zone};
+
+const NO_EFFECT: &str = "Outside every volume, so it has no effect on flight.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -17,7 +19,9 @@ pub enum Kind {
     MissingMesh,
     RouteEndInWall,
     RouteEndOutside,
+    RouteEndInZone,
     OpenMeshMarkedSolid,
+    SeedWithoutEffect,
     OutsideVolumes,
 }
 
@@ -79,6 +83,17 @@ impl Problems {
                 message,
             }));
         }
+        for (id, seed) in document.seeds().iter() {
+            let message = check_seed(document, seed.position, &volumes);
+            let (kind, culprit) = (Kind::SeedWithoutEffect, Some(id.into()));
+            self.sorted.extend(message.map(|message| Problem { kind, culprit, message }));
+        }
+        for (id, zone) in document.zones().iter() {
+            if is_outside(&OrientedBox::of_zone(zone), &volumes) {
+                let (kind, culprit) = (Kind::OutsideVolumes, Some(id.into()));
+                self.sorted.push(Problem { kind, culprit, message: NO_EFFECT.to_owned() });
+            }
+        }
         if volumes.is_empty() {
             let message = "The level has no volume, so there is nothing to bake. Add one.".into();
             self.sorted.push(Problem { kind: Kind::NoVolume, culprit: None, message });
@@ -98,7 +113,7 @@ fn check_object(document: &Document, id: ObjectId, volumes: &[OrientedBox]) -> O
     } else if object.navigation != Role::Ignore
         && is_outside(&OrientedBox::of(document, id)?, volumes)
     {
-        (Kind::OutsideVolumes, "Outside every volume, so it has no effect on flight.".to_owned())
+        (Kind::OutsideVolumes, NO_EFFECT.to_owned())
     } else {
         return None;
     };
@@ -120,11 +135,16 @@ fn check_route(
     volumes: &[OrientedBox],
 ) -> impl Iterator<Item = (Kind, String)> {
     let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
-    let check_end = move |(end, point): (&str, DVec3)| {
+    let check_end = move |(end, point): (String, DVec3)| {
         if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
             let message =
                 format!("The {end} is outside every volume. Move it, or enlarge a volume.");
             return Some((Kind::RouteEndOutside, message));
+        }
+        let should_fly = route.expect == Expect::Reachable;
+        if let Some(zone) = no_fly_zone_near(document, point, radius).filter(|_| should_fly) {
+            let message = format!("The {end} is in the no-fly zone \"{zone}\". Move one of them.");
+            return Some((Kind::RouteEndInZone, message));
         }
         let (wall, place) = match wall_near(document, point, 0.0) {
             Some(wall) => (wall, "inside"),
@@ -135,7 +155,32 @@ fn check_route(
             format!("The {end} is {place} \"{wall}\". Move it into free air."),
         ))
     };
-    [("start", route.from), ("goal", route.to)].into_iter().filter_map(check_end)
+    let ends = [("start".to_owned(), route.from), ("goal".to_owned(), route.to)];
+    let waypoints = (1..).zip(&route.via).map(|(n, &point)| (format!("waypoint {n}"), point));
+    ends.into_iter().chain(waypoints).filter_map(check_end)
+}
+
+/// The bake passes over a seed that is not in or near free space.
+fn check_seed(document: &Document, point: DVec3, volumes: &[OrientedBox]) -> Option<String> {
+    let place = if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
+        "Outside every volume".to_owned()
+    } else if let Some(wall) = wall_near(document, point, 0.0) {
+        format!("Inside \"{wall}\"")
+    } else {
+        format!("In the no-fly zone \"{}\"", no_fly_zone_near(document, point, 0.0)?)
+    };
+    Some(format!(
+        "{place}, so it may keep the wrong space, or be passed over. Move it into free air."
+    ))
+}
+
+fn no_fly_zone_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
+    let holds = |zone: &Zone| {
+        let own = OrientedBox::of_zone(zone);
+        OrientedBox { size: own.size + 2.0 * radius, ..own }.contains(point)
+    };
+    let mut zones = document.zones().iter().map(|(_, zone)| zone);
+    zones.find(|zone| zone.effect == Effect::NoFly && holds(zone)).map(|zone| zone.name.as_str())
 }
 
 /// The name of an obstacle that holds `point` or comes within `radius` of it.
@@ -163,7 +208,7 @@ mod tests {
     use glam::dvec3;
 
     use super::*;
-    use crate::level::{Agent, MeshSpec, Object, ShapeSpec, Volume};
+    use crate::level::{Agent, MeshSpec, Object, Seed, ShapeSpec, Volume};
 
     fn found(problems: &mut Problems, document: &Document) -> Vec<(Kind, Option<ItemId>)> {
         problems.update(document);
@@ -193,6 +238,25 @@ mod tests {
         assert_eq!(found(&mut problems, &document), [(outside, culprit), stray]);
         document.update(volume, |volume| volume.size.x = 20.0);
         assert_eq!(found(&mut problems, &document), []);
+    }
+
+    #[test]
+    fn seeds_zones_and_waypoints_that_can_have_no_effect_are_named() {
+        let (mut document, mut problems) = (Document::default(), Problems::default());
+        document.insert(Volume::new("main", DVec3::ZERO, DVec3::splat(10.0)));
+        document.insert(Object::new("wall", ShapeSpec::Box { size: DVec3::ONE }));
+        let seed = document.insert(Seed::new("hall", DVec3::ZERO));
+        let zone = document.insert(Zone::new("pit", DVec3::X * 9.0, DVec3::ONE, Effect::NoFly));
+        let route = Route::new("patrol", DVec3::Y * 2.0, DVec3::Z * 2.0);
+        let route = document.insert(Route { via: vec![DVec3::X * 3.0], ..route });
+        let buried = (Kind::SeedWithoutEffect, Some(seed.into()));
+        let stray = (Kind::OutsideVolumes, Some(zone.into()));
+        assert_eq!(found(&mut problems, &document), [buried, stray]);
+
+        document.update(seed, |seed| seed.position.y = 2.0);
+        document.update(zone, |zone| zone.center.x = 3.0);
+        assert_eq!(found(&mut problems, &document), [(Kind::RouteEndInZone, Some(route.into()))]);
+        assert!(problems.list()[0].message.contains("waypoint 1"));
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod clipboard;
 mod create;
 mod doorway;
 mod drop;
+mod gates;
 mod gizmo;
 mod grab;
 mod items;
@@ -26,6 +27,7 @@ pub use create::{
 };
 pub use doorway::Doorway;
 pub use drop::drop_to_surface;
+pub use gates::{set_all_gates, toggle_gates};
 pub use gizmo::{Gizmo, GizmoDrag, Handle};
 pub use grab::{Grab, Motion, nudge, snap_to_grid};
 pub use items::{

@@ -3,7 +3,9 @@
 use glam::{DAffine3, DQuat, DVec3};
 use voxwing_runtime::geometry::{Aabb, Ray, Transform};
 
+use super::MIN_SIZE;
 use crate::document::{Document, ItemId};
+use crate::level::Zone;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OrientedBox {
@@ -30,7 +32,7 @@ impl Face {
 }
 
 impl OrientedBox {
-    /// The box of an object's shape, or a volume or a zone itself.
+    /// The box of an object's shape, a volume or a zone itself, or a speck at a seed.
     pub fn of(document: &Document, id: impl Into<ItemId>) -> Option<Self> {
         let (local, transform): (Aabb, Transform) = match id.into() {
             ItemId::Object(id) => {
@@ -39,10 +41,12 @@ impl OrientedBox {
             ItemId::Volume(id) => {
                 (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
             }
-            ItemId::Zone(id) => {
-                (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
+            ItemId::Zone(id) => return document.get(id).map(Self::of_zone),
+            ItemId::Seed(id) => {
+                let speck = Aabb::from_center_size(DVec3::ZERO, DVec3::splat(MIN_SIZE));
+                (speck, Transform::from_position(document.get(id)?.position))
             }
-            ItemId::Agent(_) | ItemId::Seed(_) | ItemId::Route(_) => return None,
+            ItemId::Agent(_) | ItemId::Route(_) => return None,
         };
         (!local.is_empty()).then(|| Self {
             center: transform.affine().transform_point3(local.center()),
@@ -51,7 +55,11 @@ impl OrientedBox {
         })
     }
 
-    /// The box round the selected objects, volumes and zones that are free to move, turned like the
+    pub fn of_zone(zone: &Zone) -> Self {
+        Self { center: zone.center, rotation: zone.transform().rotation, size: zone.size }
+    }
+
+    /// The box round the selected items that are free to move, turned like the
     /// primary one.
     pub fn of_selection(document: &Document) -> Option<Self> {
         let movable = |id: ItemId| match id {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use voxwing_runtime::{BakeError, Baker, Effect, Navigation, Obstacle, Progress, Searcher};
+use voxwing_runtime::{BakeError, Baker, Effect, Navigation, Progress, Searcher};
 
-use super::inputs::Inputs;
+use super::inputs::{Differences, Inputs, inform};
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::routes::{Answers, Question, answer_all, questions_of};
 use crate::baking::{Settings, missing_obstacle};
-use crate::document::{Document, ObjectId, Revision, RouteId};
+use crate::document::{Document, Revision, RouteId};
 
 /// A live bake this old gives way when its volumes or agents change. A younger one is finished, so
 /// that dragging a volume still shows results.
@@ -43,7 +43,7 @@ pub enum BakeState {
 
 struct Request {
     settings: Settings,
-    obstacles: Vec<(ObjectId, Option<Obstacle>)>,
+    obstacles: Differences,
     questions: Vec<(RouteId, Question)>,
     progress: Arc<Progress>,
 }
@@ -238,19 +238,10 @@ impl BakeJob {
 
 fn work((baker, searcher): &mut (Baker, Searcher), request: Request) -> Result<Bake, BakeError> {
     let start = Instant::now();
-    inform(baker, request.settings, request.obstacles);
+    request.settings.apply(baker);
+    inform(baker, request.obstacles);
     let navigation = baker.bake(&request.progress)?;
     let duration = Some(start.elapsed());
     let answers = Some(answer_all(searcher, &navigation, request.questions));
     Ok(Bake { navigation, duration, answers })
-}
-
-fn inform(baker: &mut Baker, settings: Settings, obstacles: Vec<(ObjectId, Option<Obstacle>)>) {
-    settings.apply(baker);
-    for (id, obstacle) in obstacles {
-        match obstacle {
-            Some(obstacle) => baker.set_obstacle(id.index(), obstacle),
-            None => baker.remove_obstacle(id.index()),
-        }
-    }
 }

@@ -5,10 +5,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use voxwing_runtime::Obstacle;
+use voxwing_runtime::{Baker, Obstacle};
 
 use crate::baking::{Settings, obstacle_of};
 use crate::document::{Document, ObjectId, Revision};
+
+/// Obstacles to set. `None` removes one.
+pub(super) type Differences = Vec<(ObjectId, Option<Obstacle>)>;
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -51,8 +54,8 @@ impl Inputs {
         self.settings_differ() || !self.differing.is_empty()
     }
 
-    /// The differences, which from now on count as told. `None` removes an obstacle.
-    pub fn tell(&mut self, document: &Document) -> (Settings, Vec<(ObjectId, Option<Obstacle>)>) {
+    /// The differences, which from now on count as told.
+    pub fn tell(&mut self, document: &Document) -> (Settings, Differences) {
         let differing = std::mem::take(&mut self.differing).into_iter();
         let obstacles: Vec<_> = differing.map(|id| (id, obstacle_of(document, id))).collect();
         for (id, obstacle) in &obstacles {
@@ -63,5 +66,14 @@ impl Inputs {
         }
         self.told_settings = self.settings.clone();
         (Settings::of(document), obstacles)
+    }
+}
+
+pub(super) fn inform(baker: &mut Baker, differences: Differences) {
+    for (id, obstacle) in differences {
+        match obstacle {
+            Some(obstacle) => baker.set_obstacle(id.index(), obstacle),
+            None => baker.remove_obstacle(id.index()),
+        }
     }
 }

@@ -1,13 +1,17 @@
 //! Work that the window must never wait for: baking, answering routes and building overlays.
 
 mod bake;
+mod exported;
 mod inputs;
+mod leaks;
 mod overlays;
 mod routes;
 mod worker;
 
 pub use crate::baking::bake_now;
 pub use bake::{Bake, BakeJob, BakeState};
+pub use exported::Exported;
+pub use leaks::LeakJob;
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
 pub use worker::Wake;

@@ -5,7 +5,7 @@ use voxwing_runtime::Resolution;
 
 use super::*;
 use crate::document::{Document, ObjectId};
-use crate::level::{Level, MeshSpec, Object, Role, Route, ShapeSpec, Volume};
+use crate::level::{Effect, Level, MeshSpec, Object, Role, Route, ShapeSpec, Volume, Zone};
 
 const WALL: ObjectId = ObjectId::from_index(0);
 
@@ -133,4 +133,58 @@ fn a_level_that_cannot_be_baked_says_why_once() {
         .edit("Ignore", |document| document.update(id, |object| object.navigation = Role::Ignore));
     job.generate(&document);
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+}
+
+fn gate() -> Zone {
+    Zone::new("door", DVec3::ZERO, DVec3::new(1.0, 20.0, 20.0), Effect::Gate { open: true })
+}
+
+#[test]
+fn routes_follow_a_gate_with_no_new_bake() {
+    let (mut document, (mut job, mut routes)) = (document(), jobs());
+    let gate = document.insert(gate());
+    job.generate(&document);
+    settle(&mut job, &document);
+    assert_eq!(route_length(&mut routes, &job, &document), Some(12.0));
+    let octree = Arc::clone(&job.bake().unwrap().navigation.octrees()[0]);
+
+    document.update(gate, |gate| gate.effect = Effect::Gate { open: false });
+    assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+    assert_eq!(route_length(&mut routes, &job, &document), None);
+    let shut = &job.bake().unwrap().navigation;
+    assert!(Arc::ptr_eq(&octree, &shut.octrees()[0]));
+    let mut fresh = crate::baking::bake_now(&document, &Default::default()).unwrap();
+    fresh.set_manifest(Default::default());
+    assert_eq!(shut.to_bytes(), fresh.to_bytes());
+
+    document.undo();
+    assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+    assert_eq!(route_length(&mut routes, &job, &document), Some(12.0));
+    document.update(gate, |gate| gate.effect = Effect::NoFly);
+    assert_eq!(settle(&mut job, &document), BakeState::OutOfDate);
+}
+
+#[test]
+fn an_export_is_stale_just_while_the_file_would_differ() {
+    let mut document = document();
+    let (gate, route) = (document.insert(gate()), document.routes().ids().next().unwrap());
+    let bytes =
+        |it: &Document| crate::baking::bake_now(it, &Default::default()).unwrap().to_bytes();
+    let (mut exported, file) = (Exported::of(&document), bytes(&document));
+    let edits: [&dyn Fn(&mut Document); 6] = [
+        &|it| move_wall(it, 0.0),
+        &|it| it.update(WALL, |wall| wall.color = Some([1, 2, 3])),
+        &|it| it.update(gate, |gate| gate.effect = Effect::Gate { open: false }),
+        &|it| it.update(route, |route| route.looped = true),
+        &|it| it.update(route, |route| route.max_length = Some(3.0)),
+        &|it| it.set_inside_only(true),
+    ];
+    for (index, edit) in edits.into_iter().enumerate() {
+        edit(&mut document);
+        exported.follow(&document);
+        assert_eq!(exported.is_current(), bytes(&document) == file, "edit {index}");
+        document.undo();
+        exported.follow(&document);
+        assert!(exported.is_current());
+    }
 }

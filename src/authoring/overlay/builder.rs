@@ -1,6 +1,5 @@
 //! Builds every overlay that is switched on, each with its legend.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use voxwing_runtime::Navigation;
@@ -8,12 +7,12 @@ use voxwing_runtime::svo::Octree;
 
 use super::blocked::Blocked;
 use super::focus::Lens;
+use super::islands::Seen;
 use super::nodes::{COARSER_LINK_COLOR, LEAF_COLOR, LINK_COLOR, Structure, layer_color};
 use super::pyramid::BLOCKED_COLOR;
-use super::{Color, Drawing, Focus, NodeReport, SliceColoring, Style, Switches, slice};
+use super::{Color, Drawing, Focus, NodeReport, SliceColoring, Style, Switches, joins, slice};
 
 const LATTICE: Style = Style::DEPTH_TESTED.faded();
-const ISLANDS_IN_LEGEND: usize = 6;
 
 #[derive(Default)]
 pub struct Overlays {
@@ -69,11 +68,14 @@ impl Builder {
             switches,
         };
         let shown = [
-            switches.slice.enabled.then(|| subject.slice()),
+            switches.slice.enabled.then(|| subject.slice(navigation)),
             switches.blocked.then(|| subject.blocked(&mut self.blocked)),
             switches.leaves.then(|| subject.leaves()),
             switches.nodes.then(|| subject.nodes()),
             switches.links.then(|| subject.links()),
+            switches
+                .joins
+                .then(|| joins::build(navigation, switches.agent, switches.detail.budget())),
         ];
         Overlays {
             shown: shown.into_iter().flatten().collect(),
@@ -100,24 +102,16 @@ impl Subject<'_> {
         Overlay { title, legend: Vec::new(), drawings, style, is_reduced }
     }
 
-    fn slice(&self) -> Overlay {
-        let mut islands = BTreeSet::new();
+    fn slice(&self, navigation: &Navigation) -> Overlay {
+        let mut seen = Seen::default();
         let titles = ["Flyable space", "Flyable space (small, far patches left out)"];
         let overlay = self.gather(titles, Style::DEPTH_TESTED, |octree, lens, budget| {
-            slice::build(octree, &self.switches.slice, lens, budget, &mut islands)
+            slice::build(navigation, octree, &self.switches.slice, lens, budget, &mut seen)
         });
-        let island =
-            |&island: &u32| (Color::category(island as usize), format!("island {}", island + 1));
-        let mut legend: Vec<_> = match self.switches.slice.coloring {
-            SliceColoring::Island => islands.iter().take(ISLANDS_IN_LEGEND).map(island).collect(),
+        let legend = match self.switches.slice.coloring {
+            SliceColoring::Island => seen.legend(),
             SliceColoring::Layer => self.layer_legend(|_| true, true),
         };
-        if islands.len() > ISLANDS_IN_LEGEND {
-            legend.push((
-                Color::GREY,
-                format!("{} more, in the same colours", islands.len() - ISLANDS_IN_LEGEND),
-            ));
-        }
         Overlay { legend, ..overlay }
     }
 

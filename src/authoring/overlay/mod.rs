@@ -8,6 +8,8 @@ mod drawing;
 mod faces;
 mod focus;
 mod inspect;
+mod islands;
+mod joins;
 mod nodes;
 mod picking;
 mod pyramid;
@@ -19,6 +21,7 @@ mod stand_in;
 mod switches;
 #[cfg(test)]
 pub(crate) mod testing;
+pub mod zones;
 
 pub use builder::{Builder, Overlay, Overlays};
 pub use color::Color;

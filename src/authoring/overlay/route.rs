@@ -33,7 +33,11 @@ impl RouteLines {
         match answer.and_then(Answer::flight) {
             Some(flight) if is_selected => self.selected_curves.polyline(flight.points(), color),
             Some(flight) => self.curves.polyline(flight.points(), color),
-            None => self.guides.dashed_line(route.from, route.to, 24, color),
+            None => {
+                for leg in route.points().windows(2) {
+                    self.guides.dashed_line(leg[0], leg[1], 24, color);
+                }
+            }
         }
         let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
         for end in End::BOTH {

@@ -1,15 +1,16 @@
 //! The overlay that designers read best: one plane of the flyable space.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
+use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 use voxwing_runtime::svo::{NodeState, Octree, VoxelBox};
 
 use super::builder::Part;
 use super::faces::merge_rectangles;
 use super::focus::Lens;
+use super::islands::{self, Seen};
 use super::nodes::{children, layer_color};
 use super::pyramid::rectangle;
 use super::{Color, Drawing, Slice, SliceColoring};
@@ -22,13 +23,14 @@ struct Patch {
     color: Color,
 }
 
-/// Also notes the islands that the slice meets.
+/// Also notes the kinds of space that the slice meets.
 pub(super) fn build(
+    navigation: &Navigation,
     octree: &Octree,
     slice: &Slice,
     lens: &Lens,
     budget: usize,
-    islands: &mut BTreeSet<u32>,
+    seen: &mut Seen,
 ) -> Part {
     let grid = octree.grid();
     let (axis, position) = slice.in_grid(grid);
@@ -37,7 +39,7 @@ pub(super) fn build(
     }
     let plane = Plane { axis, voxel: (position as u32).min(grid.dimensions()[axis] - 1) };
     let mut patches = match slice.coloring {
-        SliceColoring::Island => by_island(octree, plane, islands),
+        SliceColoring::Island => by_island(navigation, octree, plane, seen),
         SliceColoring::Layer => by_layer(octree, plane),
     };
     let is_reduced = keep_largest_looking(&mut patches, lens, budget / 2);
@@ -78,22 +80,50 @@ impl Plane {
     fn cuts(self, bounds: &VoxelBox) -> bool {
         (bounds.min[self.axis]..bounds.max[self.axis]).contains(&self.voxel)
     }
+
+    /// The one voxel thick part of a box that it cuts.
+    fn through(self, mut bounds: VoxelBox) -> VoxelBox {
+        (bounds.min[self.axis], bounds.max[self.axis]) = (self.voxel, self.voxel + 1);
+        bounds
+    }
 }
 
-fn by_island(octree: &Octree, plane: Plane, islands: &mut BTreeSet<u32>) -> Vec<Patch> {
-    let tiles = octree.tiles().iter().filter(|tile| plane.cuts(&tile.bounds()));
-    let cells = tiles.flat_map(|tile| octree.cells(tile)).filter(|(cell, _)| plane.cuts(cell));
-    let patch = |(cell, island): (VoxelBox, u32)| {
-        islands.insert(island);
-        Patch { bounds: cell.to_aabb(), color: Color::category(island as usize) }
-    };
-    cells.map(patch).collect()
+fn by_island(
+    navigation: &Navigation,
+    octree: &Octree,
+    plane: Plane,
+    seen: &mut Seen,
+) -> Vec<Patch> {
+    let mut patches = Vec::new();
+    let mut add = |voxels: VoxelBox, color| patches.push(Patch { bounds: voxels.to_aabb(), color });
+    for cell in navigation.cells(octree, &plane.through(octree.grid().bounds())) {
+        add(cell.voxels, seen.color_of(navigation, octree, &cell));
+    }
+    // What "inside only" has dropped is free of geometry, and yet in no cell.
+    if octree.has_void() {
+        free_space(octree, plane, |free, _| {
+            let free = plane.through(free).within(&octree.grid().bounds());
+            islands::void_in(navigation, octree, free, &mut |void| add(void, seen.dropped()));
+        });
+    }
+    patches
 }
 
 /// Each free node is a tile, a little inset so that it can be told from its neighbours.
 fn by_layer(octree: &Octree, plane: Plane) -> Vec<Patch> {
-    let (layers, top) = (octree.layers(), octree.grid().layers());
     let mut patches = Vec::new();
+    free_space(octree, plane, |voxels, layer| {
+        let inset = (voxels.size().as_dvec3() * 0.06).min(DVec3::splat(0.3));
+        let inset = if layer.is_some() { inset } else { DVec3::ZERO };
+        let bounds = Aabb::new(voxels.min.as_dvec3() + inset, voxels.max.as_dvec3() - inset);
+        patches.push(Patch { bounds, color: layer_color(layer, octree.grid().layers()) });
+    });
+    patches
+}
+
+/// The free nodes that the plane cuts, each with its layer, and the free voxels of its leaves.
+fn free_space(octree: &Octree, plane: Plane, mut emit: impl FnMut(VoxelBox, Option<u8>)) {
+    let layers = octree.layers();
     let mut stack = vec![layers.root()];
     while let Some(link) = stack.pop() {
         let bounds = layers.bounds(link);
@@ -101,18 +131,12 @@ fn by_layer(octree: &Octree, plane: Plane) -> Vec<Patch> {
             continue;
         }
         if layers.node(link).state() == NodeState::Free {
-            let inset = (bounds.size().as_dvec3() * 0.06).min(DVec3::splat(0.3));
-            let bounds = Aabb::new(bounds.min.as_dvec3() + inset, bounds.max.as_dvec3() - inset);
-            patches.push(Patch { bounds, color: layer_color(Some(link.layer()), top) });
+            emit(bounds, Some(link.layer()));
         } else if let Some(leaf) = layers.leaf(link) {
-            let color = layer_color(None, top);
-            free_voxels(leaf, &bounds, plane, |voxels| {
-                patches.push(Patch { bounds: voxels.to_aabb(), color })
-            });
+            free_voxels(leaf, &bounds, plane, |voxels| emit(voxels, None));
         }
         stack.extend(children(layers, link));
     }
-    patches
 }
 
 /// The free voxels of a leaf in the plane, merged into rectangles.

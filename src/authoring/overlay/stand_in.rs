@@ -3,9 +3,9 @@
 use voxwing_runtime::geometry::degrees_from_rotation;
 use voxwing_runtime::{Navigation, Resolution};
 
-use crate::level::{Agent, Level, Volume};
+use crate::level::{Agent, Expect, Level, Route, Seed, Volume, Zone};
 
-/// The bake's agents and volumes. A bake does not keep the objects that it was made from.
+/// The bake's agents, volumes, zones, seeds and routes. A bake does not keep the objects that it was made from.
 pub fn level_of(navigation: &Navigation) -> Level {
     let agents = navigation.agents().iter().map(|agent| Agent::new(&agent.name, agent.radius));
     let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == 0);
@@ -17,5 +17,33 @@ pub fn level_of(navigation: &Navigation) -> Level {
             ..Volume::new(octree.name(), grid.center(), grid.size())
         }
     });
-    Level { agents: agents.collect(), volumes: volumes.collect(), ..Level::default() }
+    let zones = navigation.zones().iter().map(|zone| Zone {
+        rotation: degrees_from_rotation(zone.rotation),
+        ..Zone::new(&zone.name, zone.center, zone.size, zone.effect)
+    });
+    let seeds = (1..).zip(navigation.seeds()).map(|(n, &at)| Seed::new(format!("seed {n}"), at));
+    let routes = navigation.manifest().routes.iter().filter_map(|it| route_of(navigation, it));
+    Level {
+        agents: agents.collect(),
+        volumes: volumes.collect(),
+        zones: zones.collect(),
+        seeds: seeds.collect(),
+        inside_only: navigation.octrees().iter().any(|octree| octree.has_void()),
+        routes: routes.collect(),
+        ..Level::default()
+    }
+}
+
+fn route_of(navigation: &Navigation, stored: &voxwing_runtime::Route) -> Option<Route> {
+    let looped = stored.points.len() > 2 && stored.points.first() == stored.points.last();
+    let [from, via @ .., to] = &stored.points[..stored.points.len() - usize::from(looped)] else {
+        return None;
+    };
+    Some(Route {
+        agent: navigation.agents().get(stored.agent).map(|agent| agent.name.clone()),
+        via: via.to_vec(),
+        looped,
+        expect: if stored.expect_reachable { Expect::Reachable } else { Expect::Unreachable },
+        ..Route::new(&stored.name, *from, *to)
+    })
 }

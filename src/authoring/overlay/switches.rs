@@ -15,6 +15,7 @@ pub struct Switches {
     pub leaves: bool,
     pub nodes: bool,
     pub links: bool,
+    pub joins: bool,
     /// Bit `n` hides the nodes and links of layer `n`.
     pub hidden_layers: u16,
     /// While the slice is on, leaves, nodes and links are shown only on it, unless this is set.
@@ -32,7 +33,7 @@ impl Switches {
     }
 
     pub fn show_overlay(&self) -> bool {
-        self.show_structure() || self.blocked || self.slice.enabled
+        self.show_structure() || self.blocked || self.joins || self.slice.enabled
     }
 
     pub fn show_nothing(&self) -> bool {

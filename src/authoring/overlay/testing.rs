@@ -24,7 +24,7 @@ fn finish(job: &mut BakeJob, document: &Document) -> Navigation {
 }
 
 pub fn bake(document: &Document) -> Navigation {
-    crate::jobs::bake_now(document, &Default::default()).unwrap()
+    crate::baking::bake_now(document, &Default::default()).unwrap()
 }
 
 /// A turned, flat volume far from the origin, with a small ball, a large one and a solid slab.
@@ -210,4 +210,40 @@ fn a_click_finds_a_leaf_whose_links_can_all_be_followed() {
     };
     let on_slice = report(pick_node(&navigation, &switches, &down, &focus.section, None).unwrap());
     assert_eq!(on_slice.node.state, NodeState::Free);
+}
+
+#[test]
+fn a_slice_tells_costly_forbidden_and_dropped_space_apart_across_joined_volumes() {
+    use super::islands::{DROPPED_COLOR, FORBIDDEN_COLOR};
+    use crate::level::{Effect, Seed, Zone};
+
+    let volume = |name, x: f64, layers| Volume {
+        resolution: Resolution::Layers(layers),
+        ..Volume::new(name, DVec3::X * x, DVec3::splat(16.0))
+    };
+    let slab =
+        |name, x: f64, effect| Zone::new(name, DVec3::X * x, DVec3::new(2.0, 20.0, 20.0), effect);
+    let document = Document::from_level(Level {
+        volumes: vec![volume("west", -8.0, 3), volume("east", 8.0, 4)],
+        zones: vec![slab("smoke", -8.0, Effect::Cost(2.0)), slab("fence", 8.0, Effect::NoFly)],
+        seeds: vec![Seed::new("hall", DVec3::X * -2.0)],
+        ..Level::default()
+    });
+    let slice = Slice { enabled: true, position: 0.1, ..Slice::default() };
+    let (navigation, focus) = (bake(&document), scene(3).1);
+    let overlay = only(&navigation, Switches { slice, ..Switches::default() }, &focus);
+    let color_at = |x: f64| {
+        let mut all = overlay.drawings.iter().flat_map(|drawing| drawing.triangles());
+        let spans = |corners: &[DVec3; 3]| {
+            corners.iter().any(|it| it.x < x) && corners.iter().any(|it| it.x > x)
+        };
+        all.find(|(corners, _)| spans(corners)).unwrap().1.alpha(1.0)
+    };
+    let island = super::Color::category(0);
+    let expected = [island, island.darkened(0.45), island, FORBIDDEN_COLOR, DROPPED_COLOR];
+    assert_eq!([-12.1, -8.1, 3.1, 8.1, 12.1].map(color_at), expected);
+    assert_eq!(overlay.legend.len(), 4);
+    let joins = only(&navigation, Switches { joins: true, ..Switches::default() }, &focus);
+    assert!(joins.primitive_count() > 0);
+    assert!(joins.drawings[0].lines().all(|([from, _], _)| from.x.abs() < 1.5));
 }

@@ -142,6 +142,12 @@ impl Baker {
         interior::is_inside(&self.obstacles, point)
     }
 
+    /// Whether a point sees mostly the backs of faces: it is behind the scenes.
+    #[doc(hidden)]
+    pub fn is_behind(&self, point: DVec3) -> bool {
+        interior::is_behind(&self.obstacles, point)
+    }
+
     /// What baking one volume for one radius would take, from a sample of its chunks.
     #[doc(hidden)]
     pub fn estimate(&self, volume: &Volume, radius: f64) -> Result<Estimate, BakeError> {

@@ -23,6 +23,18 @@ const ROOMY: u64 = 512;
 
 /// Whether a point sees mostly the fronts of faces.
 pub(super) fn is_inside(obstacles: &Obstacles, point: DVec3) -> bool {
+    let [fronts, backs] = faces_seen(obstacles, point);
+    fronts > backs && fronts >= FEWEST_FRONTS
+}
+
+/// Whether a point sees mostly the backs of faces. Under an open sky, it is neither.
+pub(super) fn is_behind(obstacles: &Obstacles, point: DVec3) -> bool {
+    let [fronts, backs] = faces_seen(obstacles, point);
+    backs > fronts && backs >= FEWEST_FRONTS
+}
+
+/// How many rays meet a front, and how many a back.
+fn faces_seen(obstacles: &Obstacles, point: DVec3) -> [i32; 2] {
     let (mut fronts, mut backs) = (0_i32, 0);
     for ray in 0..RAYS {
         match obstacles.raycast(&Ray::new(point, direction(ray))) {
@@ -34,7 +46,7 @@ pub(super) fn is_inside(obstacles: &Obstacles, point: DVec3) -> bool {
             break;
         }
     }
-    fronts > backs && fronts >= FEWEST_FRONTS
+    [fronts, backs]
 }
 
 /// Points of a Fibonacci spiral on the sphere, in an order that keeps the first few spread out.

@@ -165,7 +165,7 @@ impl Grid {
     }
 
     /// The space that some voxels fill, without what sticks out of the volume.
-    pub(crate) fn clip(&self, voxels: &VoxelBox) -> Aabb {
+    pub fn clip(&self, voxels: &VoxelBox) -> Aabb {
         Aabb::new(voxels.min.as_dvec3(), voxels.max.as_dvec3().min(self.extent))
     }
 
@@ -210,7 +210,7 @@ impl Grid {
     }
 
     /// All of the volume's voxels.
-    pub(crate) fn bounds(&self) -> VoxelBox {
+    pub fn bounds(&self) -> VoxelBox {
         VoxelBox { min: UVec3::ZERO, max: self.dimensions }
     }
 

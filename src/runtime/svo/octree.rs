@@ -107,7 +107,7 @@ impl Octree {
     }
 
     /// Whether "inside only" has dropped any of its space.
-    pub(crate) fn has_void(&self) -> bool {
+    pub fn has_void(&self) -> bool {
         !Arc::ptr_eq(&self.geometry, &self.interior)
     }
 

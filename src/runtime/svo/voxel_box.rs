@@ -40,12 +40,12 @@ impl VoxelBox {
     }
 
     /// The voxels that are also in `other`, which it must overlap.
-    pub(crate) fn within(&self, other: &Self) -> Self {
+    pub fn within(&self, other: &Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     /// The box cut in two across its longest side.
-    pub(crate) fn halves(self) -> [Self; 2] {
+    pub fn halves(self) -> [Self; 2] {
         let (axis, [mut low, mut high]) = (self.size().max_position(), [self; 2]);
         low.max[axis] = self.min[axis].midpoint(self.max[axis]);
         high.min[axis] = low.max[axis];

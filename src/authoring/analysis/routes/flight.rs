@@ -27,6 +27,12 @@ impl Flight {
         self.distances.last().copied().unwrap_or_default()
     }
 
+    /// The first `distance` metres of the path.
+    pub fn until(&self, distance: f64) -> Vec<DVec3> {
+        let passed = self.distances.partition_point(|&flown| flown < distance.min(self.length()));
+        self.points.iter().take(passed).copied().chain([self.position_at(distance)]).collect()
+    }
+
     /// Where the agent is after flying `distance` metres; beyond either end, at that end.
     pub fn position_at(&self, distance: f64) -> DVec3 {
         let next = self.distances.partition_point(|&flown| flown <= distance);

@@ -1,0 +1,66 @@
+//! What the commands share in asking a `.svo`: its agent and its gates.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use voxwing_authoring::FileError;
+use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::open::{self, Kind};
+use voxwing_runtime::{Agent, Effect, Navigation};
+
+use super::progress;
+
+#[derive(clap::Args)]
+pub struct FlightFlags {
+    /// The agent that flies [default: the first]
+    #[arg(long, value_name = "NAME", global = true)]
+    pub agent: Option<String>,
+    /// Open this gate first; may be repeated
+    #[arg(long, value_name = "NAME", global = true)]
+    open: Vec<String>,
+    /// Shut this gate first; may be repeated
+    #[arg(long, value_name = "NAME", global = true)]
+    shut: Vec<String>,
+}
+
+impl FlightFlags {
+    /// The file with its gates set, and the index of the agent.
+    pub fn load(&self, path: &Path) -> Result<(Navigation, usize)> {
+        if matches!(Kind::of(path), Some(Kind::Level | Kind::Model(_))) {
+            let file = path.display();
+            bail!(
+                "{file}: paths are found in a baked file. Make one with `voxwing bake {file} -o OUT.svo`."
+            );
+        }
+        if let Some(name) = self.open.iter().find(|name| self.shut.contains(name)) {
+            bail!("{} is given to both --open and --shut. Keep one.", quoted(name));
+        }
+        let mut navigation = progress::with_spinner("Reading", || open::load_baked(path))?;
+        for (names, open) in [(&self.open, true), (&self.shut, false)] {
+            if let Some(name) = names.iter().find(|name| !navigation.set_gate(name, open)) {
+                return Err(no_such_gate(&navigation, name).in_file(path).into());
+            }
+        }
+        let agent = agent_index(navigation.agents(), self.agent.as_deref());
+        Ok((navigation, agent.map_err(|error| error.in_file(path))?))
+    }
+}
+
+fn no_such_gate(navigation: &Navigation, name: &str) -> FileError {
+    let gates = navigation.zones().iter().filter(|it| matches!(it.effect, Effect::Gate { .. }));
+    let gates: Vec<&str> = gates.map(|gate| gate.name.as_str()).collect();
+    let remedy = match gates.is_empty() {
+        true => "It has no gates at all: add one to the level, and bake again".to_owned(),
+        false => suggest(name, gates),
+    };
+    FileError::new(format!("it has no gate {}", quoted(name)), remedy)
+}
+
+/// Without a name, the first.
+pub fn agent_index(agents: &[Agent], name: Option<&str>) -> Result<usize, FileError> {
+    let Some(name) = name else { return Ok(0) };
+    agents.iter().position(|agent| agent.name == name).ok_or_else(|| {
+        let known = agents.iter().map(|agent| agent.name.as_str());
+        FileError::new(format!("it has no agent {}", quoted(name)), suggest(name, known))
+    })
+}
