@@ -39,6 +39,11 @@ pub const SAMPLES: &[Sample] = &[
         text: include_str!("../levels/asteroids.ron"),
     },
     Sample {
+        name: "Harbour",
+        description: "Joined volumes, gates, zones, a seed and a patrol that loops",
+        text: include_str!("../levels/harbour.ron"),
+    },
+    Sample {
         name: "Collision",
         description: "Pairs of shapes for the Contacts tab, and drifters for Simulate",
         text: include_str!("../levels/collision.ron"),

@@ -3,19 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use glam::DVec3;
 use voxwing_authoring::analysis::leaks::finest_voxel;
 use voxwing_authoring::assets::Assets;
-use voxwing_authoring::baking::bake_now;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::level::Seed;
 use voxwing_authoring::open::Kind;
 use voxwing_authoring::{atomic, paths};
-use voxwing_runtime::{Navigation, Progress};
+use voxwing_runtime::Navigation;
 
 use super::output::{self, Output};
-use super::source::LevelFlags;
+use super::subject::Subject;
 use super::summary::Summary;
 use super::{Answer, progress, values};
 
@@ -38,22 +37,19 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    level: LevelFlags,
+    level: Subject,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     if let Some(threads) = arguments.threads {
         super::use_threads(threads)?;
     }
-    let (input, mut document) = (&arguments.level.input, arguments.level.open()?);
+    let (input, mut document) = (&arguments.level.file, arguments.level.open()?);
     check_output(&arguments.output, document.assets(), input)?;
     choose_space(arguments, &mut document);
 
     let started = Instant::now();
-    let progress = Progress::default();
-    let bake = || bake_now(&document, &progress);
-    let navigation = progress::with_bar("Baking", || progress.fraction(), bake)
-        .map_err(|error| anyhow!("{}: {error}", input.display()))?;
+    let navigation = arguments.level.bake(&document)?;
     let millis = started.elapsed().as_secs_f64() * 1e3;
     warn_of_idle_seeds(&navigation);
 

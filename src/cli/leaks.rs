@@ -13,7 +13,7 @@ use voxwing_runtime::{BakeError, Baker, Progress, Searcher};
 
 use super::baked::agent_index;
 use super::output::{self, Output, count, number, printable};
-use super::source::LevelFlags;
+use super::subject::Subject;
 use super::{Answer, progress, values};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    level: LevelFlags,
+    level: Subject,
 }
 
 #[derive(Serialize)]
@@ -58,7 +58,7 @@ impl Exit {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
-    let (input, document) = (&arguments.level.input, arguments.level.open()?);
+    let (input, document) = (&arguments.level.file, arguments.level.open()?);
     let in_file = |error: String| anyhow!("{}: {error}", input.display());
     let agent = agent_index(&Settings::of(&document).agents, arguments.agent.as_deref())
         .map_err(|error| error.in_file(input))?;

@@ -5,25 +5,24 @@
 
 mod advise;
 mod bake;
-mod check;
 mod baked;
+mod check;
 mod contacts;
 mod diff;
 mod explain;
 mod export_gltf;
 mod info;
 mod input;
-mod manuals;
 mod leaks;
+mod manuals;
 mod output;
 mod path;
 mod progress;
 mod query;
 #[cfg(feature = "gui")]
 mod render;
-mod subject;
 mod rules;
-mod source;
+mod subject;
 mod summary;
 mod values;
 

@@ -16,7 +16,7 @@ use voxwing_authoring::open::Opened;
 use voxwing_authoring::overlay::{Detail, Overlays, Slice, SliceColoring, Switches, level_of};
 use voxwing_authoring::view::{Pose, Section, Side};
 use voxwing_authoring::wrap::{self, Fit};
-use voxwing_authoring::{atomic, jobs};
+use voxwing_authoring::{atomic, baking};
 use voxwing_runtime::{Navigation, Progress};
 
 use super::input::{self, ImportFlags};
@@ -93,6 +93,8 @@ enum Overlay {
     Nodes,
     /// Neighbour links
     Links,
+    /// Where paths cross between volumes
+    Joins,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
@@ -173,7 +175,7 @@ fn open(arguments: &Arguments) -> Result<(Document, Option<Navigation>)> {
 
 fn bake(document: &Document) -> Result<Navigation> {
     let progress = Progress::default();
-    let work = || jobs::bake_now(document, &progress);
+    let work = || baking::bake_now(document, &progress);
     progress::with_bar("Baking", || progress.fraction(), work).map_err(anyhow::Error::msg)
 }
 
@@ -192,6 +194,7 @@ fn switches(arguments: &Arguments, document: &Document) -> Switches {
         leaves: has(Overlay::Leaves),
         nodes: has(Overlay::Nodes),
         links: has(Overlay::Links),
+        joins: has(Overlay::Joins),
         // Surfaces gain from a large budget, while a lattice would turn to fog.
         detail: if has(Overlay::Voxels) { Detail::High } else { Detail::Normal },
         ..Switches::default()

@@ -1,4 +1,4 @@
-//! The level that `check`, `explain` and `advise` are asked about.
+//! What the commands that bake share: the level that an input and its flags make.
 
 use std::path::{Path, PathBuf};
 
@@ -6,62 +6,50 @@ use anyhow::{Result, anyhow, bail};
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::bake_now;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, Resolution, Role};
+use voxwing_authoring::error::quoted;
+use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
 use voxwing_authoring::open::Opened;
 use voxwing_authoring::wrap::{self, Fit};
+use voxwing_runtime::geometry::{Collider, Shape};
 use voxwing_runtime::{Navigation, Progress};
 
 use super::input::{self, ImportFlags};
-use super::{progress, values};
+use super::{output, progress, values};
 
-/// As for `bake`, so that a question can be put about the very file that it wrote.
 #[derive(clap::Args)]
 pub struct Subject {
     /// A level, or a model to wrap in a volume
-    #[arg(value_name = "LEVEL")]
+    #[arg(value_name = "INPUT")]
     pub file: PathBuf,
-    /// Layers of every volume, in place of the level's
+    /// Layers of every volume; its longest side gets 2^(N+2) voxels
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_LAYERS)))]
     layers: Option<u8>,
-    /// The side of a voxel in every volume, in place of the level's
+    /// The side of a voxel in every volume, met exactly
     #[arg(long, value_name = "METRES", conflicts_with = "layers", value_parser = values::positive_length)]
     voxel_size: Option<f64>,
-    /// One agent of this radius flies every route, in place of the level's agents
+    /// Bake for one agent of this radius, in place of the level's
     #[arg(long, value_name = "METRES", value_parser = values::length)]
     radius: Option<f64>,
     #[command(flatten)]
     import: ImportFlags,
+    /// Block the inside of the model, if it is closed
+    #[arg(long)]
+    solid: bool,
+    /// Fit the volume to the bulk of the triangles, without a vast ground plane
+    #[arg(long)]
+    fit_bulk: bool,
 }
 
 impl Subject {
+    /// The input with the flags applied. Every obstacle has its shape.
     pub fn open(&self) -> Result<Document> {
         let assets = Assets::default();
-        let mut level = match input::open(&self.file, self.import.options(), &assets)? {
-            Opened::Level(level) => level,
-            Opened::Model(mesh) => {
-                wrap::level_around(&mesh, &assets, Fit::Bounds, self.radius.unwrap_or(0.0))?
-            }
-            Opened::Baked(_) => bail!(
-                "{}: a bake does not hold the objects that it came from. Give its level or model.",
-                self.file.display()
-            ),
-        };
-        self.apply(&mut level);
-        let baked = level.objects.iter().filter(|object| object.navigation != Role::Ignore);
-        input::colliders(&self.file, baked, &assets)?;
+        let level = level_to_bake(self, &assets)?;
+        let objects = level.objects.iter().filter(|object| object.navigation != Role::Ignore);
+        for (object, collider) in input::colliders(&self.file, objects, &assets)? {
+            warn_if_open(object, &collider);
+        }
         Ok(Document::new(level, None, assets))
-    }
-
-    fn apply(&self, level: &mut Level) {
-        if let Some(radius) = self.radius {
-            level.agents = vec![Agent { radius, ..Agent::default() }];
-            level.routes.iter_mut().for_each(|route| route.agent = None);
-        }
-        let resolution =
-            self.layers.map(Resolution::Layers).or(self.voxel_size.map(Resolution::VoxelSize));
-        for volume in &mut level.volumes {
-            volume.resolution = resolution.unwrap_or(volume.resolution);
-        }
     }
 
     pub fn bake(&self, document: &Document) -> Result<Navigation> {
@@ -73,4 +61,72 @@ impl Subject {
 
 pub fn in_file(file: &Path, cause: &str) -> anyhow::Error {
     anyhow!("{}: {cause}", file.display())
+}
+
+/// The input as a level, with the flags applied.
+fn level_to_bake(arguments: &Subject, assets: &Assets) -> Result<Level> {
+    let name = arguments.file.display();
+    let mut level = match input::open(&arguments.file, arguments.import.options(), assets)? {
+        Opened::Level(_) if arguments.solid || arguments.fit_bulk => bail!(
+            "{name}: --solid and --fit-bulk are for a bare model. \
+             A level has its own volumes, and marks a mesh with `navigation: Solid`."
+        ),
+        Opened::Level(level) => level,
+        Opened::Model(mesh) => wrap_model(arguments, &mesh, assets)?,
+        Opened::Baked(_) => {
+            bail!(
+                "{name}: this is already a bake, which does not hold the objects that it came from. Give its level or model."
+            )
+        }
+    };
+    if let Some(radius) = arguments.radius {
+        level.agents = vec![Agent { radius, ..Agent::default() }];
+        level.routes.iter_mut().for_each(|route| route.agent = None);
+    }
+    let resolution = arguments
+        .layers
+        .map(Resolution::Layers)
+        .or(arguments.voxel_size.map(Resolution::VoxelSize));
+    for volume in &mut level.volumes {
+        volume.resolution = resolution.unwrap_or(volume.resolution);
+    }
+    Ok(level)
+}
+
+fn wrap_model(arguments: &Subject, mesh: &MeshSpec, assets: &Assets) -> Result<Level> {
+    /// A volume this many times as long as the bulk of its model wastes most of its layers.
+    const WASTEFUL: f64 = 4.0;
+    let fit = if arguments.fit_bulk { Fit::Bulk } else { Fit::Bounds };
+    let mut level = wrap::level_around(mesh, assets, fit, arguments.radius.unwrap_or(0.0))?;
+    for object in level
+        .objects
+        .iter_mut()
+        .filter(|object| arguments.solid && object.navigation == Role::Shell)
+    {
+        object.navigation = Role::Solid;
+    }
+    if let (Fit::Bounds, [object]) = (fit, &level.objects[..]) {
+        let collider = assets.collider(object)?;
+        let (all, bulk) = (collider.bounds().size(), wrap::bulk_bounds(&[collider]).size());
+        if all.max_element() > WASTEFUL * bulk.max_element() {
+            let (all, bulk) = (output::size(all), output::size(bulk));
+            output::warning(format_args!(
+                "the model spans {all}, but nearly all its triangles lie within {bulk}. \
+                 Add --fit-bulk to spend the layers there."
+            ));
+        }
+    }
+    Ok(level)
+}
+
+fn warn_if_open(object: &Object, collider: &Collider) {
+    if object.navigation == Role::Solid
+        && matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed())
+    {
+        output::warning(format_args!(
+            "{} is marked solid, but its mesh is not closed, so it is baked as a shell. \
+             Close its holes, or mark it as a shell.",
+            quoted(&object.name)
+        ));
+    }
 }

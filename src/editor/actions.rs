@@ -98,6 +98,7 @@ actions! {
         Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
         Relink "Relink mesh…" [] "Choose another file for the selected mesh, wherever it is used";
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
+        ExportAgain "Export again" [PLAIN F6] "Write the .svo file to where it was last exported";
         CompareWith "Compare with a bake…" [] "Show what has changed since a .svo file was made";
         ExportGltf "Export voxels as glTF…" [] "Write the blocked voxels and the routes as a .glb file, for Blender";
     }
@@ -220,6 +221,15 @@ actions! {
         ToggleLive "Live" [PLAIN L] "Bake again after every change";
     }
     Navigation {
+        ToggleGate "Open or shut gate" [PLAIN O] "Open or shut the selected gates. Routes follow with no new bake";
+        OpenGates "Open all gates" [] "Let agents through every gate";
+        ShutGates "Shut all gates" [] "Stop agents at every gate";
+    }
+    Navigation {
+        ToggleInsideOnly "Inside only" [] "Drop the void round an interior: the space that sees mostly the backs of faces";
+        TraceLeaks "Trace leaks" [] "Find the gaps through which an agent can fly out behind the scenes";
+    }
+    Navigation {
         ExplainRoute "Why is there no path?" [] "Fly to what stops the selected route, and say what would mend it";
         PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
         ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
@@ -258,7 +268,7 @@ impl Action {
             Self::New => Icon::File,
             Self::Open => Icon::Folder,
             Self::Import => Icon::Mesh,
-            Self::Export => Icon::Export,
+            Self::Export | Self::ExportAgain => Icon::Export,
             Self::Undo => Icon::Undo,
             Self::Redo => Icon::Redo,
             Self::Search | Self::Palette => Icon::Search,
@@ -277,7 +287,7 @@ impl Action {
             Self::AddAgent => Icon::Agent,
             Self::AddNoFly => Icon::NoFly,
             Self::AddCost => Icon::Cost,
-            Self::AddGate => Icon::Gate,
+            Self::AddGate | Self::ToggleGate => Icon::Gate,
             Self::AddSeed => Icon::Seed,
             Self::ToolMove => Icon::Move,
             Self::ToolRotate => Icon::Rotate,

@@ -256,7 +256,7 @@ impl App {
         }
         let was_dragging = self.document.in_transaction();
         self.document.cancel();
-        if !self.tools.cancel() && !was_dragging && self.navigation.hint().is_none() {
+        if !self.tools.cancel() && !was_dragging && !self.navigation.takes_escape() {
             self.document.clear_selection();
         }
     }

@@ -6,7 +6,7 @@ use eframe::egui::ViewportCommand;
 use glam::DVec3;
 use voxwing_authoring::document::{ItemId, ObjectId};
 use voxwing_authoring::editing::{self, Primitive, Snap};
-use voxwing_authoring::level::Bookmark;
+use voxwing_authoring::level::{Bookmark, Zone};
 use voxwing_runtime::geometry::Aabb;
 
 use super::App;
@@ -27,6 +27,7 @@ impl App {
         use Action::*;
         let (document, settings) = (&self.document, &self.settings);
         let selection = document.selection();
+        let is_gate = |zone: &Zone| zone.gate().is_some();
         let enabled = match action {
             Undo => document.undo_label().is_some(),
             Redo => document.redo_label().is_some(),
@@ -42,6 +43,8 @@ impl App {
             | Carve => selection.objects().next().is_some(),
             SelectAll | ShowAll | UnlockAll | FitVolume => !document.objects().is_empty(),
             CancelGenerate => self.navigation.is_baking(),
+            ToggleGate => selection.zones().any(|id| document.get(id).is_some_and(is_gate)),
+            OpenGates | ShutGates => document.zones().iter().any(|(_, zone)| is_gate(zone)),
             PlayRoute | ExplainRoute => !document.routes().is_empty(),
             _ => true,
         };
@@ -56,6 +59,7 @@ impl App {
             ToggleBackFaces => self.viewport.options.back_faces,
             ToggleGrid => self.viewport.options.grid,
             ToggleLive => self.navigation.is_live(),
+            ToggleInsideOnly => document.inside_only(),
             ToggleSimulate => self.collision.is_simulating(),
             _ => self.tools.tool().action() == action,
         };
@@ -89,6 +93,7 @@ impl App {
                 self.show_tab(Tab::NoPath);
             }
             ExportGltf => self.ask_to_export(Purpose::ExportGltf),
+            ExportAgain => self.export_again(),
             Quit => self.quit(),
 
             Undo => drop(document.undo()),
@@ -186,6 +191,16 @@ impl App {
             Generate => self.navigation.generate(document),
             CancelGenerate => self.navigation.cancel(),
             ToggleLive => self.navigation.toggle_live(),
+            ToggleGate => {
+                let zones: Vec<_> = document.selection().zones().collect();
+                editing::toggle_gates(document, &zones);
+            }
+            OpenGates | ShutGates => editing::set_all_gates(document, action == OpenGates),
+            ToggleInsideOnly => document.set_inside_only(!document.inside_only()),
+            TraceLeaks => {
+                self.navigation.trace_leaks(document, None);
+                self.show_tab(Tab::Leaks);
+            }
             PlayRoute => self.navigation.toggle_play(),
             ToggleSimulate => self.collision.toggle_simulation(document),
 

@@ -6,6 +6,7 @@ mod contacts;
 mod explain;
 mod export;
 mod files;
+mod game;
 mod info;
 mod path;
 mod program;

@@ -5,6 +5,7 @@ mod driver;
 mod editing;
 mod explain;
 mod files;
+mod game;
 mod import;
 mod navigation;
 mod panels;

@@ -8,7 +8,6 @@ mod overlays;
 mod routes;
 mod worker;
 
-pub use crate::baking::bake_now;
 pub use bake::{Bake, BakeJob, BakeState};
 pub use exported::Exported;
 pub use leaks::LeakJob;

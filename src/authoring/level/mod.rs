@@ -54,11 +54,6 @@ impl Level {
         }
         self.agents.iter().map(Agent::to_runtime).collect()
     }
-
-    /// The volumes to bake.
-    pub fn runtime_volumes(&self) -> Vec<voxwing_runtime::Volume> {
-        self.volumes.iter().map(Volume::to_runtime).collect()
-    }
 }
 
 /// Real levels for tests. The program embeds them itself, since a packaged crate cannot reach

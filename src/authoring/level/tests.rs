@@ -332,3 +332,43 @@ fn a_level_that_would_not_open_again_is_not_saved_over_one_that_does() {
     assert!(level.save(&path).unwrap_err().cause.contains("not saved"));
     assert!(Level::load(&path).is_ok());
 }
+
+#[test]
+fn zones_seeds_and_waypoints_are_saved_as_written_with_their_comments() {
+    let text = r#"Level(
+    version: 1,
+    inside_only: true, // the roof leaks
+    agents: [
+        (name: "drone", radius: 0.4, speed: 3),
+    ],
+    zones: [
+        // Shut until the boss dies.
+        (name: "door", size: (3, 3, 0.5), effect: Gate(open: false)),
+        (name: "smoke", center: (1, 2, 3), size: (4, 4, 4), effect: Cost(2.5)),
+        (name: "pit", size: (1, 1, 1), rotation: (0, 30, 0), effect: NoFly),
+    ],
+    seeds: [
+        (name: "hall", position: (0, 2, 0)), // by the fountain
+    ],
+    routes: [
+        (name: "patrol", from: (0, 0, 0), via: [(1, 0, 0)], to: (0, 1, 0), loop: true),
+    ],
+)
+"#;
+    let level = parse(text);
+    assert_eq!(text_of(&level), text);
+    assert_eq!(level.routes[0].points(), [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::ZERO]);
+    for (right, wrong, line, words) in [
+        ("Cost(2.5)", "Cost(0)", 10, "cannot cost 0"),
+        ("Cost(2.5)", "Cost", 10, "Cost(3)"),
+        ("NoFly", "Nofly", 11, "NoFly"),
+        ("open: false", "opened: false", 9, "`open`"),
+        ("(4, 4, 4)", "(4, 0, 4)", 10, "cannot be zero"),
+        ("\"pit\"", "\"door\"", 11, "two zones"),
+        ("speed: 3", "speed: 0", 5, "cannot be zero"),
+    ] {
+        let error = Level::parse(&text.replace(right, wrong), Path::new("")).unwrap_err();
+        let message = error.in_file(Path::new("a.ron")).to_string();
+        assert!(message.contains(&format!("a.ron:{line}")) && message.contains(words), "{message}");
+    }
+}

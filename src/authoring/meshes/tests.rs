@@ -116,3 +116,11 @@ fn a_mesh_that_changes_on_disk_is_reloaded_without_an_edit() {
     assert_eq!(size_of(&document, 0).y, 10.0);
     assert!(!document.is_modified());
 }
+
+#[test]
+fn a_maps_door_arrives_as_an_open_gate_of_its_own_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let document = draft(folder.path(), "a.map", &map(), |_| {}).document;
+    let gates: Vec<_> = document.zones().iter().map(|(_, it)| (it.gate(), it.bounds())).collect();
+    assert_eq!(gates, [(Some(true), document.bounds_of(ObjectId::from_index(1)).unwrap())]);
+}

@@ -12,7 +12,7 @@ use crate::editing::OrientedBox;
 
 const ISLANDS_IN_LEGEND: usize = 6;
 pub(super) const FORBIDDEN_COLOR: Color = Color::rgb(170, 16, 40);
-pub(super) const DROPPED_COLOR: Color = Color::rgb(44, 46, 54);
+pub(super) const DROPPED_COLOR: Color = Color::rgb(92, 88, 90);
 
 /// The kinds of space that a slice has met, for its legend.
 #[derive(Default)]
@@ -99,9 +99,5 @@ pub(super) fn void_in(
         }
         return;
     }
-    let (axis, mut low, mut high) = (free.size().max_position(), free, free);
-    low.max[axis] = free.min[axis].midpoint(free.max[axis]);
-    high.min[axis] = low.max[axis];
-    void_in(navigation, octree, low, emit);
-    void_in(navigation, octree, high, emit);
+    free.halves().into_iter().for_each(|half| void_in(navigation, octree, half, emit));
 }

@@ -102,7 +102,11 @@ fn by_island(
     // What "inside only" has dropped is free of geometry, and yet in no cell.
     if octree.has_void() {
         free_space(octree, plane, |free, _| {
-            let free = plane.through(free).within(&octree.grid().bounds());
+            let (free, volume) = (plane.through(free), octree.grid().bounds());
+            if !free.overlaps(&volume) {
+                return;
+            }
+            let free = free.within(&volume);
             islands::void_in(navigation, octree, free, &mut |void| add(void, seen.dropped()));
         });
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use voxwing_authoring::document::Revision;
-use voxwing_authoring::jobs::BakeState;
+use voxwing_authoring::jobs::{BakeState, Exported};
 use voxwing_authoring::{atomic, export};
 
 use super::{Next, Purpose, file_name};
@@ -16,9 +16,9 @@ use crate::editor::widgets::grouped;
 pub struct Export {
     /// The file that waits for a bake, and the revision for which one was asked.
     waiting: Option<(PathBuf, Revision)>,
-    /// Gives the file and its size.
-    writing: Task<(PathBuf, usize)>,
-    pub(super) last: Option<PathBuf>,
+    /// Gives the file, what went into it, and its size.
+    writing: Task<(PathBuf, Exported, usize)>,
+    last: Option<(PathBuf, Exported)>,
     /// What would have cut the export short, and waits for it.
     pub(super) then: Option<Next>,
 }
@@ -26,6 +26,15 @@ pub struct Export {
 impl Export {
     pub fn is_running(&self) -> bool {
         self.waiting.is_some() || self.writing.is_running()
+    }
+
+    pub fn last_path(&self) -> Option<&Path> {
+        self.last.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    /// The name of the last export, and whether it still matches the level.
+    pub fn state(&self) -> Option<(String, bool)> {
+        self.last.as_ref().map(|(path, exported)| (file_name(path), exported.is_current()))
     }
 }
 
@@ -42,6 +51,14 @@ impl App {
         }
     }
 
+    /// With no export yet, it asks where.
+    pub(in crate::editor) fn export_again(&mut self) {
+        match self.files.export.last_path() {
+            Some(path) => self.export_to(path.to_owned()),
+            None => self.ask_to_export(Purpose::Export),
+        }
+    }
+
     /// Writes the navigation, or for a name ending in `.glb`, its voxels and routes as glTF.
     pub fn export_to(&mut self, path: PathBuf) {
         self.files.export.waiting = Some((path, Revision::default()));
@@ -49,14 +66,18 @@ impl App {
     }
 
     pub(super) fn poll_export(&mut self) {
+        if let Some((_, exported)) = &mut self.files.export.last {
+            exported.follow(&self.document);
+        }
         match self.files.export.writing.take() {
-            Some(Ok((path, bytes))) => {
+            Some(Ok((path, mut exported, bytes))) => {
                 let kilobytes = grouped(bytes.div_ceil(1000));
                 self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
                 self.notices.withdraw_titled("Could not export");
                 if !is_gltf(&path) {
                     self.explain.changes.compare_with(path.clone());
-                    self.files.export.last = Some(path);
+                    exported.follow(&self.document);
+                    self.files.export.last = Some((path, exported));
                 }
             }
             Some(Err(error)) => self.notices.error("Could not export", error),
@@ -67,14 +88,21 @@ impl App {
             return;
         };
         match (self.navigation.state(), self.navigation.current().map(Arc::clone)) {
-            (_, Some(bake)) => {
+            (state, Some(bake)) => {
+                let exported = Exported::of(&self.document);
+                let mut manifest = exported.manifest().clone();
+                if state == BakeState::FromFile {
+                    manifest.from_source = bake.navigation.manifest().from_source;
+                }
                 self.files.export.writing.start(&self.context, move || {
+                    let mut navigation = bake.navigation.clone();
+                    navigation.set_manifest(manifest);
                     if is_gltf(&path) {
-                        let written = export::write_gltf(&bake.navigation, &path)?;
-                        return Ok((path, written.bytes));
+                        let written = export::write_gltf(&navigation, &path)?;
+                        return Ok((path, exported, written.bytes));
                     }
-                    let bytes = bake.navigation.to_bytes();
-                    atomic::write(&path, &bytes).map(|()| (path, bytes.len()))
+                    let bytes = navigation.to_bytes();
+                    atomic::write(&path, &bytes).map(|()| (path, exported, bytes.len()))
                 });
             }
             (BakeState::Baking { .. }, _) => self.files.export.waiting = Some((path, asked_at)),

@@ -23,8 +23,11 @@ impl App {
                     self.replace_level(Loaded::from_file(page.draft.document, &path));
                 }
                 (Some(Answer::Accept), Intent::Import) => {
-                    let objects = page.draft.document.to_level().objects;
-                    editing::paste(&mut self.document, Level { objects, ..Level::default() });
+                    let Level { objects, zones, .. } = page.draft.document.to_level();
+                    editing::paste(
+                        &mut self.document,
+                        Level { objects, zones, ..Level::default() },
+                    );
                     self.frame(self.document.selection_bounds());
                 }
                 _ => {}

@@ -70,6 +70,11 @@ impl Files {
         self.prompt.is_some() || self.picker.is_in_window() || self.import_page.is_some()
     }
 
+    /// The name of the last export, and whether it still matches the level.
+    pub fn last_export(&self) -> Option<(String, bool)> {
+        self.export.state()
+    }
+
     pub fn is_reading(&self) -> bool {
         self.reading.is_running()
     }

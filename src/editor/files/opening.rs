@@ -178,7 +178,9 @@ impl App {
         std::thread::spawn(move || drop(old));
 
         self.files.name = name;
-        self.files.export = Default::default();
+        if !is_reload {
+            self.files.export = Default::default();
+        }
         self.files.safety.start_afresh(&self.document, recovery);
         self.file_is_now(stamp);
         if let Some(source) = source {

@@ -113,7 +113,7 @@ impl App {
     /// The folder and the name that a dialog starts with.
     fn suggestion(&self, purpose: &Purpose) -> (PathBuf, String) {
         let earlier = match purpose {
-            Purpose::Export | Purpose::Compare => self.files.export.last.as_deref(),
+            Purpose::Export | Purpose::Compare => self.files.export.last_path(),
             Purpose::SaveAs => self.document.path(),
             _ => None,
         };
@@ -159,7 +159,7 @@ impl App {
             Choice::Cancelled => self.files.saving.then = None,
             // Exporting again to the same file is the usual thing, and loses nothing.
             Choice::File { path, replaces: true }
-                if self.files.export.last.as_ref() != Some(&path) =>
+                if self.files.export.last_path() != Some(path.as_path()) =>
             {
                 self.files.prompt = Some(Prompt::Overwrite(purpose, path));
             }

@@ -42,6 +42,9 @@ fn summary(status: &Status) -> String {
         (Some(Verdict::TooLong), Ok(flight)) => {
             format!("{}, too long", length_text(flight.length()))
         }
+        (_, Ok(flight)) if status.exit.is_some() => {
+            format!("{}, leaves the interior", length_text(flight.length()))
+        }
         (_, Ok(flight)) => {
             format!("{} · {}", length_text(flight.length()), duration_text(answer.duration))
         }

@@ -1,4 +1,5 @@
-//! Navigation in the window: Generate and Live, the octree's overlays, and routes.
+//! Navigation in the window: Generate and Live, the octree's overlays, zones, routes, leaks and
+//! the probe.
 //!
 //! The work is done by `voxwing_authoring::jobs`, on threads of its own. This module asks for it,
 //! and shows whatever has arrived.
@@ -6,12 +7,15 @@
 mod baking;
 mod handles;
 mod labels;
+mod leaks;
 mod octree_tab;
 mod overlays;
 mod playback;
+mod probe;
 mod route_tool;
 mod routes;
 mod routes_tab;
+mod zones;
 
 use std::sync::Arc;
 
@@ -24,10 +28,13 @@ use voxwing_authoring::overlay::{level_of, pick_voxel};
 use voxwing_runtime::Navigation;
 
 pub use baking::GENERATE_WIDTH;
+use leaks::Leaks;
 use overlays::OctreeOverlays;
 use playback::Playback;
+use probe::Probing;
 use route_tool::RouteTool;
 use routes::Routes;
+use zones::Zones;
 
 use super::viewport::{View, Viewport};
 
@@ -38,6 +45,9 @@ pub struct NavigationUi {
     routes: Routes,
     tool: RouteTool,
     playback: Playback,
+    zones: Zones,
+    leaks: Leaks,
+    probe: Probing,
     refusal: Option<String>,
 }
 
@@ -52,6 +62,9 @@ impl NavigationUi {
             routes: Routes::new(wake),
             tool: RouteTool::default(),
             playback: Playback::default(),
+            zones: Zones::default(),
+            leaks: Leaks::default(),
+            probe: Probing::default(),
             refusal: None,
         }
     }
@@ -90,7 +103,10 @@ impl NavigationUi {
         }
         let bake = self.current().cloned();
         let navigation = bake.as_ref().map(|bake| &bake.navigation);
-        self.tool.interact(view, document, navigation, &self.routes)
+        let probed = self.job.bake().filter(|_| !self.tool.is_placing());
+        (!self.tool.is_placing() && self.zones.interact(view, document))
+            || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
+            || self.tool.interact(view, document, navigation, &self.routes)
             || self.job.bake().is_some_and(|bake| self.overlays.pick(view, document, bake))
     }
 
@@ -105,10 +121,15 @@ impl NavigationUi {
         }
         let navigation = self.current().cloned();
         let navigation = navigation.as_ref().map(|bake| &bake.navigation);
+        self.zones.draw(viewport, view, document);
+        self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
         self.playback.draw(viewport, view, document, &self.routes);
         labels::paint_routes(view, document, &self.routes, viewport.legend_rect(view));
         self.tool.draw(viewport, view, document, navigation, &self.routes);
+        if let Some(bake) = self.job.bake() {
+            self.probe.draw(viewport, view, document, bake);
+        }
     }
 
     fn has_anything_to_show(&self, document: &Document) -> bool {
@@ -117,12 +138,17 @@ impl NavigationUi {
 
     /// What the mouse does just now, if that is this module's affair.
     pub fn hint(&self) -> Option<&'static str> {
-        self.tool.hint().or(self.overlays.hint())
+        self.tool.hint().or(self.zones.hint()).or(self.probe.hint()).or(self.overlays.hint())
     }
 
     /// Whether the next click places an end of a new route.
     pub fn is_placing(&self) -> bool {
         self.tool.is_placing()
+    }
+
+    /// Whether Escape has something to back out of here.
+    pub fn takes_escape(&self) -> bool {
+        self.tool.hint().or(self.overlays.hint()).is_some()
     }
 
     pub fn generate(&mut self, document: &Document) {

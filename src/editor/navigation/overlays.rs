@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
-use eframe::egui::{Checkbox, DragValue, PopupCloseBehavior, Ui};
+use eframe::egui::{Checkbox, ComboBox, DragValue, PopupCloseBehavior, Ui};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState, OverlayJob, Wake};
 use voxwing_authoring::overlay::{
     Detail, Focus, NodeReport, Slice, SliceColoring, Style, Switches, pick_node,
 };
-use voxwing_runtime::Navigation;
+use voxwing_runtime::{Agent, Navigation};
 
 use super::NavigationUi;
 use crate::editor::viewport::{PlaneCard, View, Viewport};
@@ -120,24 +120,45 @@ impl NavigationUi {
         }
         let navigation = self.job.bake().map(|bake| &bake.navigation);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new("Filters").config(config).ui(ui, |ui| filters(ui, switches, navigation));
+        MenuButton::new("Filters").config(config).ui(ui, |ui| {
+            ui.set_width(300.0);
+            section(ui, "Also show");
+            let mut shows_zones = !self.zones.are_hidden;
+            ui.checkbox(&mut shows_zones, "Zones and seeds");
+            self.zones.are_hidden = !shows_zones;
+            let had_joins = switches.joins;
+            filters(ui, switches, navigation);
+            was_switched_on |= switches.joins && !had_joins;
+        });
+        if let Some(agents) = navigation.map(Navigation::agents).filter(|agents| agents.len() > 1) {
+            agent_list(ui, switches, agents);
+        }
         if was_switched_on && self.state() == BakeState::NeverBaked {
             self.generate(document);
         }
     }
 }
 
-fn filters(ui: &mut Ui, switches: &mut Switches, navigation: Option<&Navigation>) {
-    ui.set_width(300.0);
-    ui.spacing_mut().button_padding.x = 7.0;
-    if let Some(agents) = navigation.map(Navigation::agents).filter(|agents| agents.len() > 1) {
-        section(ui, "Agent");
-        for (index, agent) in agents.iter().enumerate() {
-            if ui.radio_value(&mut switches.agent, index, &agent.name).changed() {
-                switches.selected = None;
+fn agent_list(ui: &mut Ui, switches: &mut Switches, agents: &[Agent]) {
+    let shown = agents.get(switches.agent).map_or("", |agent| &agent.name);
+    let list = ComboBox::from_id_salt("overlay agent").width(70.0).truncate().selected_text(shown);
+    let list = ui.allocate_ui([96.0, 26.0].into(), |ui| {
+        list.show_ui(ui, |ui| {
+            for (index, agent) in agents.iter().enumerate() {
+                if ui.selectable_value(&mut switches.agent, index, &agent.name).changed() {
+                    switches.selected = None;
+                }
             }
-        }
-    }
+        })
+    });
+    let help = "The agent that the overlays, the probe and the leak trace are for";
+    list.inner.response.accessible_name("Shown agent").on_hover_text(help);
+}
+
+fn filters(ui: &mut Ui, switches: &mut Switches, navigation: Option<&Navigation>) {
+    ui.spacing_mut().button_padding.x = 7.0;
+    ui.checkbox(&mut switches.joins, "Joins between volumes")
+        .on_hover_text("The links by which paths cross from one volume into another");
     section(ui, "Layers of nodes and links");
     let octrees = navigation.iter().flat_map(|navigation| navigation.octrees());
     match octrees.map(|octree| octree.grid().layers()).max() {

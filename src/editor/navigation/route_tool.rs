@@ -232,7 +232,7 @@ fn blank() -> Route {
 }
 
 /// Free air by what is seen under the pointer: an object or, in a baked file, a voxel.
-fn aim(
+pub(super) fn aim(
     view: &View,
     document: &Document,
     navigation: Option<&Navigation>,

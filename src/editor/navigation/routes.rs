@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use voxwing_authoring::analysis::leaks::Leak;
 use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
 use voxwing_authoring::document::{Document, Revision, RouteId};
-use voxwing_authoring::jobs::{BakeJob, BakeState, RouteJob, Wake};
+use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, Wake};
 use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::route::{RouteLines, verdict_color};
 use voxwing_authoring::overlay::{Color, Drawing, Style};
@@ -13,6 +14,7 @@ use crate::editor::viewport::Viewport;
 
 pub(super) struct Routes {
     job: RouteJob,
+    pub leaks: LeakJob,
     /// Whether the answers are about the level as it is, or as it was a live bake ago.
     are_fresh: bool,
     drawn_from: Source,
@@ -36,6 +38,8 @@ pub(super) struct Status<'a> {
     pub answer: Option<&'a Answer>,
     /// `None` without an answer, or with one that is out of date.
     pub verdict: Option<Verdict>,
+    /// Where its flight leaves the interior, if it does.
+    pub exit: Option<&'a Leak>,
     pub is_selected: bool,
 }
 
@@ -55,14 +59,15 @@ impl<'a> Status<'a> {
 
 impl Routes {
     pub fn new(wake: Wake) -> Self {
-        let job = RouteJob::new(wake);
-        Self { job, are_fresh: false, drawn_from: Source::default(), drawings: Vec::new() }
+        let (job, leaks) = (RouteJob::new(Arc::clone(&wake)), LeakJob::new(wake));
+        Self { job, leaks, are_fresh: false, drawn_from: Source::default(), drawings: Vec::new() }
     }
 
     pub fn update(&mut self, document: &Document, baking: &BakeJob) {
         if let Some(bake) = baking.bake() {
             self.job.update(document, bake);
         }
+        self.leaks.update(document, baking.bake().map(Arc::as_ref), &self.job);
         self.are_fresh = match baking.state() {
             BakeState::UpToDate | BakeState::FromFile => true,
             BakeState::Baking { .. } => baking.live,
@@ -78,7 +83,15 @@ impl Routes {
         document.routes().iter().map(|(id, route)| {
             let answer = self.job.answer(id).map(Arc::as_ref);
             let verdict = answer.filter(|_| self.are_fresh).map(|answer| answer.verdict(route));
-            Status { id, route, answer, verdict, is_selected: document.selection().contains(id) }
+            let exit = self.leaks.exit_of(id).filter(|_| verdict.is_some());
+            Status {
+                id,
+                route,
+                answer,
+                verdict,
+                exit,
+                is_selected: document.selection().contains(id),
+            }
         })
     }
 

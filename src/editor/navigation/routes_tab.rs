@@ -151,6 +151,13 @@ fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
             let limit = length_text(status.route.max_length.unwrap_or_default());
             (Icon::Warning, palette.warning, format!("Longer than its limit of {limit}"))
         }
+        (_, Ok(_)) if status.exit.is_some() => {
+            (Icon::Warning, palette.warning, "Found, but it leaves the interior: see Leaks".into())
+        }
+        (_, Err(failure)) if answer.question.points.len() > 2 => {
+            let leg = answer.failed_leg + 1;
+            (Icon::Error, palette.error, format!("No path on leg {leg}: {failure}"))
+        }
         (_, Ok(_)) => (Icon::Check, palette.good, "Found".to_owned()),
         (_, Err(failure)) => (Icon::Error, palette.error, format!("No path: {failure}")),
     }

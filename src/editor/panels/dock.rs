@@ -23,19 +23,23 @@ pub enum Tab {
     Layers,
     Changes,
     Voxel,
+    Probe,
+    Leaks,
     Octree,
     Contacts,
     Tree,
 }
 
 impl Tab {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Routes,
         Self::NoPath,
         Self::Problems,
         Self::Layers,
         Self::Changes,
         Self::Voxel,
+        Self::Probe,
+        Self::Leaks,
         Self::Octree,
         Self::Contacts,
         Self::Tree,
@@ -49,6 +53,8 @@ impl Tab {
             Self::Layers => "Layers",
             Self::Changes => "Changes",
             Self::Voxel => "Voxel",
+            Self::Probe => "Probe",
+            Self::Leaks => "Leaks",
             Self::Octree => "Octree",
             Self::Contacts => "Contacts",
             Self::Tree => "AABB tree",
@@ -64,6 +70,8 @@ impl Tab {
             }
             Self::Problems => problems::show(ui, app),
             Self::NoPath | Self::Layers | Self::Changes | Self::Voxel => app.explain_tab(ui, self),
+            Self::Probe => app.navigation.probe_tab(ui, &app.document),
+            Self::Leaks => app.navigation.leaks_tab(ui, &app.document, &mut app.viewport),
             Self::Contacts => app.collision.contacts_tab(ui, &mut app.document, &mut app.viewport),
             Self::Tree => app.collision.tree_tab(ui, &mut app.document, &mut app.viewport),
             Self::Octree => app.navigation.octree_tab(ui, &mut app.viewport),
@@ -79,6 +87,7 @@ impl Tab {
                 let has_error = list.first().is_some_and(|problem| problem.kind.is_error());
                 (list.len(), if has_error { palette.error } else { palette.warning })
             }
+            Self::Leaks => (app.navigation.leaving_routes(&app.document), palette.warning),
             _ => (0, palette.text),
         }
     }

@@ -23,7 +23,7 @@ use voxwing_authoring::level::{Effect, ShapeSpec};
 
 use super::icons::Icon;
 
-fn icon_of(document: &Document, id: ItemId) -> Icon {
+pub fn icon_of(document: &Document, id: ItemId) -> Icon {
     match id {
         ItemId::Agent(_) => Icon::Agent,
         ItemId::Volume(_) => Icon::Volume,

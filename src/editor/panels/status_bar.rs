@@ -3,12 +3,14 @@
 use eframe::egui::{Align, Label, Layout, RichText, Ui};
 
 use crate::editor::App;
+use crate::editor::actions::Action;
 use crate::editor::theme::Palette;
 
 pub fn status_bar(ui: &mut Ui, app: &mut App) {
     ui.style_mut().override_font_id = Some(eframe::egui::FontId::proportional(12.5));
     ui.horizontal(|ui| {
         app.navigation.status_ui(ui);
+        export_state(ui, app);
         if let Some(activity) = app.files.activity() {
             ui.separator();
             ui.colored_label(Palette::of(ui.ctx()).accent, activity);
@@ -24,4 +26,18 @@ pub fn status_bar(ui: &mut Ui, app: &mut App) {
             ui.add(Label::new(RichText::new(hint).weak()).truncate());
         });
     });
+}
+
+fn export_state(ui: &mut Ui, app: &mut App) {
+    let Some((name, is_current)) = app.files.last_export() else { return };
+    ui.separator();
+    if is_current {
+        ui.weak(format!("Exported to {name}"));
+        return;
+    }
+    ui.colored_label(Palette::of(ui.ctx()).warning, format!("{name} is out of date"));
+    let label = format!("Export again ({})", Action::ExportAgain.shortcut_text(ui.ctx()));
+    if ui.small_button(label).clicked() {
+        app.menus.choose(Action::ExportAgain);
+    }
 }

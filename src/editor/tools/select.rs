@@ -105,6 +105,7 @@ impl Tools {
         let shown = Popup::menu(response).open_memory(command).at_pointer_fixed().show(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             menus.items(ui, &[AddBox, AddSphere, AddCapsule, AddRamp, AddRoom, AddRoute]);
+            menus.items(ui, &[AddNoFly, AddCost, AddGate, AddSeed]);
             if !document.selection().is_empty() {
                 ui.separator();
                 menus.items(ui, &[Duplicate, Delete, Hide, Lock, FrameSelection]);

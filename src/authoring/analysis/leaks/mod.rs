@@ -89,14 +89,24 @@ impl Search {
         });
         let mut found: Vec<Leak> = found.collect();
         found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let mut leaks: Vec<Leak> = Vec::new();
-        for leak in found {
-            if leaks.iter().all(|known| known.at.distance(leak.at) > SAME_LEAK_VOXELS * voxel) {
-                leaks.push(leak);
-            }
-        }
+        // One wide opening is crossed in many places. The nearest crossing stands for them all.
+        let is_first = |&(index, leak): &(usize, &Leak)| {
+            !found[..index].iter().any(|nearer| {
+                nearer.at.distance(leak.at) < SAME_LEAK_VOXELS * voxel
+                    || share_an_opening(baker, &navigation, [nearer, leak])
+            })
+        };
+        let leaks = found.iter().enumerate().filter(is_first).map(|(_, it)| it.clone()).collect();
         Ok(Trace { start, leaks })
     }
+}
+
+/// Whether no wall stands between two leaks: the way in to one sees the way out of the other, and
+/// they come out into the same void.
+fn share_an_opening(baker: &Baker, navigation: &Navigation, leaks: [&Leak; 2]) -> bool {
+    let [a, b] = leaks.map(|leak| *leak.points.last().unwrap_or(&leak.at));
+    let sees = |from, to| navigation.raycast(0, from, to).is_none();
+    (sees(leaks[0].eye, b) || sees(leaks[1].eye, a)) && !baker.is_inside(a.midpoint(b))
 }
 
 /// In metres.

@@ -33,6 +33,9 @@ pub const VOXEL: Quantity = Quantity { range: 1e-4..=MAX_MAGNITUDE, speed: 0.002
 pub const TYPED_LENGTH: Quantity = Quantity { range: 1e-6..=1e7, speed: 0.0, unit: " m" };
 pub const ANGLE: Quantity = Quantity { range: ANY, speed: 0.5, unit: "°" };
 pub const COST: Quantity = Quantity { range: COSTS, speed: 0.02, unit: " ×" };
+pub const SPEED: Quantity = Quantity { range: 0.01..=1e6, speed: 0.05, unit: " m/s" };
+pub const ACCELERATION: Quantity = Quantity { range: 0.01..=1e6, speed: 0.05, unit: " m/s²" };
+pub const TURN_RATE: Quantity = Quantity { range: 0.1..=1e6, speed: 0.5, unit: "°/s" };
 pub const FACTOR: Quantity = Quantity { range: ANY, speed: 0.01, unit: "" };
 
 /// A number to drag or to type. Sums such as `8 - 0.25` are worked out.

@@ -2,9 +2,10 @@
 
 use eframe::egui::Ui;
 use voxwing_authoring::document::AgentId;
+use voxwing_authoring::level::Effect;
 
 use super::fields::{self, DISTANCE, SIZE};
-use super::{Form, volume};
+use super::{Form, volume, zone};
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
 use crate::editor::settings::Settings;
@@ -49,9 +50,32 @@ pub fn show(ui: &mut Ui, form: &mut Form, settings: &mut Settings) {
         agent_radius(ui, form, id, &name);
     }
 
+    flyable_space(ui, form);
+
     widgets::section(ui, "New rooms");
     fields::number(ui, "Walls", &mut settings.wall_metres, &SIZE)
         .on_hover_text("The thickness that Add room and Hollow give to walls");
+}
+
+fn flyable_space(ui: &mut Ui, form: &mut Form) {
+    widgets::section(ui, "Flyable space");
+    let mut inside_only = form.document.inside_only();
+    let switch = widgets::row(ui, "Keep", |ui| ui.checkbox(&mut inside_only, "Inside only"));
+    if switch.on_hover_text(Action::ToggleInsideOnly.help()).changed() {
+        form.document.set_inside_only(inside_only);
+    }
+    let gates = form.document.zones().iter().filter(|(_, zone)| zone.gate().is_some());
+    let gates: Vec<_> = gates.take(MOST_LISTED).map(|(id, _)| id).collect();
+    if !gates.is_empty() {
+        widgets::section(ui, "Gates");
+    }
+    for id in gates {
+        form.fields("Change gate", id, |gate| {
+            if let Effect::Gate { open } = &mut gate.effect {
+                zone::gate(ui, &gate.name, open);
+            }
+        });
+    }
 }
 
 pub fn agent_radius(ui: &mut Ui, form: &mut Form, id: AgentId, label: &str) {

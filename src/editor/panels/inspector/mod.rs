@@ -86,6 +86,12 @@ fn item(ui: &mut Ui, form: &mut Form, id: ItemId) {
                 ui,
                 "Paths keep this far from every wall. Each agent gets a bake of its own.",
             );
+            widgets::section(ui, "Flight preview");
+            form.fields("Change agent", id, |agent| {
+                fields::number(ui, "Speed", &mut agent.speed, &fields::SPEED);
+                fields::number(ui, "Acceleration", &mut agent.acceleration, &fields::ACCELERATION);
+                fields::number(ui, "Turn rate", &mut agent.turn_rate, &fields::TURN_RATE);
+            });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A route's ends, its agent, and what is expected of it.
 
-use eframe::egui::{ComboBox, Ui};
+use eframe::egui::{Button, ComboBox, Ui};
 use voxwing_authoring::document::RouteId;
 use voxwing_authoring::level::Expect;
 
@@ -14,7 +14,20 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
     widgets::section(ui, "Flight");
     form.fields("Change route", id, |route| {
         fields::vector(ui, "Start", &mut route.from, &PLACE);
+        for (number, point) in (1..).zip(&mut route.via) {
+            fields::vector(ui, &format!("Waypoint {number}"), point, &PLACE);
+        }
         fields::vector(ui, "Goal", &mut route.to, &PLACE);
+        widgets::row(ui, "Waypoints", |ui| {
+            if ui.button("Add").on_hover_text("Halfway along the leg to the goal").clicked() {
+                route.via.push(route.via.last().unwrap_or(&route.from).midpoint(route.to));
+            }
+            if ui.add_enabled(!route.via.is_empty(), Button::new("Remove")).clicked() {
+                route.via.pop();
+            }
+            ui.checkbox(&mut route.looped, "Loop")
+                .on_hover_text("Fly on from the goal to the start");
+        });
         widgets::row(ui, "Agent", |ui| {
             let flier = route
                 .agent
@@ -35,7 +48,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
     widgets::row(ui, "", |ui| {
         form.menus.button(ui, Action::PlayRoute);
         if ui.button("Swap ends").clicked() {
-            form.fields("Swap ends", id, |route| std::mem::swap(&mut route.from, &mut route.to));
+            form.fields("Swap ends", id, |route| {
+                std::mem::swap(&mut route.from, &mut route.to);
+                route.via.reverse();
+            });
         }
     });
 

@@ -3,7 +3,7 @@
 use voxwing_authoring::analysis::routes::{Answer, End, Question};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::overlay::route::{RouteLines, end_marker, verdict_color};
-use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches};
+use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches, zones};
 use voxwing_authoring::view::{Camera, Pose, Scene, Visibility};
 use voxwing_runtime::{Navigation, Searcher};
 
@@ -50,9 +50,10 @@ impl<'a> Still<'a> {
         self.builder.build(navigation, switches, &focus)
     }
 
-    /// The level with its volumes and `overlays`.
+    /// The level with its volumes, its zones and `overlays`.
     pub fn frame(&mut self, overlays: &Overlays) -> Frame {
         let mut drawings = self.scene.volume_drawings().to_vec();
+        drawings.extend(zones::drawings(self.document));
         for overlay in &overlays.shown {
             drawings.extend(overlay.drawings.iter().map(|it| (it.clone(), overlay.style)));
         }
