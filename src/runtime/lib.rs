@@ -46,6 +46,7 @@ mod cells;
 mod format;
 mod navigation;
 mod path;
+mod tolerances;
 mod zones;
 
 pub use glam;

@@ -50,7 +50,7 @@ pub(super) fn find(layout: &Layout, zones: &[ZoneBox]) -> Vec<Join> {
 }
 
 /// Where a cell of the finer volume comes to that volume's skin: a flat box, just inside.
-struct Face {
+struct Skin {
     cell: Cell,
     space: Aabb,
 }
@@ -72,7 +72,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The faces that may be near the coarser volume.
-    fn faces(&self) -> Vec<Face> {
+    fn faces(&self) -> Vec<Skin> {
         let (octree, other) = (self.layout.octree(self.fine), self.layout.octree(self.coarse));
         let reach = Aabb::new(DVec3::ZERO, other.grid().extent()).grown(JUMP);
         let size = octree.grid().dimensions();
@@ -91,13 +91,13 @@ impl<'a> Pair<'a> {
                 let mut space = octree.graph.bounds(cell).roomy_part(octree.grid());
                 let plane = if is_high { space.max[axis] } else { space.min[axis] };
                 (space.min[axis], space.max[axis]) = (plane, plane);
-                faces.push(Face { cell, space });
+                faces.push(Skin { cell, space });
             }
         }
         faces
     }
 
-    fn links(&self, face: &Face) -> Vec<[Spot; 2]> {
+    fn links(&self, face: &Skin) -> Vec<[Spot; 2]> {
         let other = self.layout.octree(self.coarse);
         let around = face.space.transformed(&self.to_coarse).grown(JUMP);
         let around = VoxelBox::touched_by(&around, other.grid().dimensions());
@@ -119,7 +119,7 @@ impl<'a> Pair<'a> {
     }
 
     /// Two convex sets come nearest where projecting from each onto the other settles.
-    fn link(&self, face: &Face, cell: Cell, room: &Aabb, mut here: DVec3) -> Option<[Spot; 2]> {
+    fn link(&self, face: &Skin, cell: Cell, room: &Aabb, mut here: DVec3) -> Option<[Spot; 2]> {
         let across = |here| onto(room, self.to_coarse.transform_point3(here));
         for _ in 0..8 {
             here = onto(&face.space, self.to_fine.transform_point3(across(here)));

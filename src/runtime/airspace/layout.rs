@@ -90,6 +90,10 @@ impl Layout {
         (0..).zip(self.volumes.iter().map(|member| &*member.octree))
     }
 
+    pub fn index_of(&self, octree: &Octree) -> Option<u32> {
+        self.octrees().find(|(_, member)| std::ptr::eq(*member, octree)).map(|(volume, _)| volume)
+    }
+
     /// The volume that a point belongs to, and the point in its voxel space.
     pub fn owner(&self, world: DVec3) -> Option<(u32, &Octree, DVec3)> {
         self.octrees()

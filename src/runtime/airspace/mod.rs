@@ -21,11 +21,10 @@ pub(crate) use layout::{Layout, Spot};
 pub(crate) use overlap::yield_to;
 
 use crate::cells::{Cell, Islands};
+use crate::svo::VoxelBox;
+use crate::tolerances::CONTACT;
 use crate::zones::ZoneBox;
 use crate::{Effect, Place, Zone};
-
-/// A path may not touch a blocked voxel, so a point this near to one, in voxels, is blocked too.
-const TOUCHING: f64 = 1e-7;
 
 /// Where one agent may fly just now.
 #[derive(Debug)]
@@ -132,7 +131,7 @@ impl Airspace {
     /// Where a search from a point begins, or else what is at that point.
     pub fn enter(&self, world: DVec3) -> Result<Spot, Place> {
         let (volume, octree, point) = self.layout.owner(world).ok_or(Place::Outside)?;
-        if octree.geometry.touches_blocked(point, TOUCHING) {
+        if octree.geometry.touches_blocked(point, CONTACT) {
             return Err(Place::Blocked);
         }
         let voxel = octree.grid().voxel_at(point);
@@ -145,6 +144,18 @@ impl Airspace {
             }),
         };
         spot.filter(|spot| self.island(spot.volume, spot.cell).is_some()).ok_or(Place::Forbidden)
+    }
+
+    /// The cells of one volume that the seeds have dropped, but for those that a zone forbids anyway.
+    pub fn unseeded(&self, volume: u32, zones: &[Zone]) -> Vec<VoxelBox> {
+        let graph = &self.layout.octree(volume).graph;
+        let is_dropped = |&cell: &Cell| {
+            let is_no_fly = |&zone: &u16| zones[usize::from(zone)].effect == Effect::NoFly;
+            !self.seeded[self.layout.region(volume, cell) as usize]
+                && !graph.zones(cell).iter().any(is_no_fly)
+        };
+        let cells = graph.tiles.list.iter().flat_map(|tile| graph.cells_of(tile));
+        cells.filter(is_dropped).map(|cell| graph.bounds(cell).voxels()).collect()
     }
 
     pub fn memory_bytes(&self) -> usize {

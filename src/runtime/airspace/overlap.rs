@@ -10,7 +10,7 @@ use crate::geometry::Aabb;
 use crate::svo::{Cover, Cube, Grid, Subtree, VoxelBox, Voxels};
 
 /// An overlap thinner than this, in the finer volume's voxels, is only a touch.
-const TOUCH: f64 = 1e-3;
+const SLIVER: f64 = 1e-3;
 
 /// `tree` with what it must give up to `finer` blocked.
 pub(crate) fn yield_to(finer: &Voxels, grid: &Grid, tree: &Subtree) -> Subtree {
@@ -21,7 +21,7 @@ pub(crate) fn yield_to(finer: &Voxels, grid: &Grid, tree: &Subtree) -> Subtree {
         if finer.grid.holds(&there) {
             return Cover::All;
         }
-        let shared = Some(shared.grown(-TOUCH)).filter(|shared| !shared.is_empty());
+        let shared = Some(shared.grown(-SLIVER)).filter(|shared| !shared.is_empty());
         let shared = shared.and_then(|part| VoxelBox::touched_by(&part, finer.grid.dimensions()));
         match shared {
             Some(shared) if finer.any_blocked_in(&shared) => {

@@ -65,7 +65,7 @@ impl Airspace {
     }
 }
 
-/// Steele, Lea and Flood's SplitMix64. It is here so that a seed means the same in every release.
+/// Steele, Lea and Flood's SplitMix64: too little to ask a game to link another crate for.
 struct SplitMix(u64);
 
 impl SplitMix {

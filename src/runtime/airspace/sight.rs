@@ -6,7 +6,8 @@ use glam::DVec3;
 use super::overlap::seen_from;
 use super::{Airspace, Layout, combined};
 use crate::geometry::Aabb;
-use crate::svo::{MARGIN, VoxelBox};
+use crate::svo::VoxelBox;
+use crate::tolerances::MARGIN;
 
 /// The length, in voxels, that is looked at closely where a line comes from or goes to a finer volume.
 const THRESHOLD: f64 = 1.0 / 8.0;

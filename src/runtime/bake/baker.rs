@@ -21,6 +21,12 @@ struct Raster {
     tree: Subtree,
 }
 
+/// A finished bake, taken apart.
+struct Base {
+    navigation: Navigation,
+    parts: Vec<Baked>,
+}
+
 /// Turns obstacles into [`Navigation`].
 ///
 /// Keep it between bakes: only the chunks near what has changed are baked again, and the result is
@@ -33,7 +39,7 @@ pub struct Baker {
     inside_only: bool,
     obstacles: Obstacles,
     /// A bake that the obstacles lie over.
-    base: Option<Navigation>,
+    base: Option<Base>,
     /// As they were before `obstacles.changes`.
     rasters: Vec<Raster>,
     last: Option<Navigation>,
@@ -41,30 +47,15 @@ pub struct Baker {
 
 impl Baker {
     /// A baker whose obstacles are added to a finished bake, such as a loaded file. It starts with
-    /// that bake's volumes, agents, zones, seeds and manifest. The base's walls hold for as long as
-    /// the volumes and the agents' radii are left as they are.
+    /// that bake's zones and manifest, and the space that the bake dropped stays dropped.
     ///
-    /// ```
-    /// # use voxwing_runtime::{glam::DVec3, *};
-    /// # mod hangar { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game_loop/hangar.rs")); }
-    /// # let mut navigation = Navigation::from_bytes(&hangar::exported()?)?;
-    /// # use voxwing_runtime::geometry::{Collider, Shape, Transform};
-    /// let spot = DVec3::new(-9.0, 3.0, 0.0);
-    /// let rock = Collider::new(Shape::Sphere { radius: 2.0 }, Transform::from_position(spot));
-    /// let mut baker = Baker::over(&navigation);
-    /// baker.set_obstacle(1, Obstacle { collider: rock, solid: true });
-    ///
-    /// let mut next = baker.bake(&Progress::default())?;
-    /// next.copy_gates(&navigation);
-    /// assert_eq!([navigation.locate(0, spot), next.locate(0, spot)], [Place::Free, Place::Blocked]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// The base's walls are known only as voxels, so its volumes and agents cannot be changed, nor
+    /// "inside only" turned on: [`bake`](Self::bake) then fails with [`BakeError::BaseChanged`].
     pub fn over(base: &Navigation) -> Self {
-        let (volumes, rules) = (base.volumes(), base.rules().clone());
         Self {
-            volumes,
-            rules,
-            base: Some(base.clone()),
+            volumes: base.volumes(),
+            rules: Rules { seeds: Vec::new(), ..base.rules().clone() },
+            base: Some(Base { navigation: base.clone(), parts: base.disassemble() }),
             last: Some(base.clone()),
             ..Self::default()
         }
@@ -86,7 +77,7 @@ impl Baker {
     }
 
     /// Keeps only the space that can be reached from these points with every gate open. A seed that
-    /// is not within an agent's radius of free space is passed over, and with no seed all is kept.
+    /// is further from free space than an agent's radius and two voxels is passed over, and with no seed all is kept.
     pub fn set_seeds(&mut self, seeds: Vec<DVec3>) {
         self.rules.seeds = seeds;
     }
@@ -110,17 +101,14 @@ impl Baker {
     /// Bakes every volume for every agent. After an error, the baker is as it was before.
     pub fn bake(&mut self, progress: &Progress) -> Result<Navigation, BakeError> {
         let rules = self.checked_rules()?;
-        let share = RASTER_SHARE / (self.volumes.len() * rules.agents.len()) as f64;
-        let (mut rasters, mut baked) = (Vec::new(), Vec::new());
-        for volume in &self.volumes {
-            let grid = grid_of(volume)?;
-            for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
-                let explain = |stop| self.explain(stop, volume, &grid, &rules.agents);
-                let tree = self.voxelise(&grid, radius, progress, share).map_err(explain)?;
-                let [geometry, interior] = self.complete(&grid, radius, &tree).map_err(explain)?;
-                baked.push(Baked { name: volume.name.clone(), agent, grid, geometry, interior });
-                rasters.push(Raster { grid, radius, tree });
-            }
+        let mut baked = self.parts(&rules)?;
+        let (share, mut rasters) = (RASTER_SHARE / baked.len() as f64, Vec::new());
+        for part in &mut baked {
+            let (grid, radius) = (part.grid, rules.agents[part.agent].radius);
+            let tree = self.voxelise(&grid, radius, progress, share);
+            let tree = tree.and_then(|tree| self.add(&tree, part, progress).map(|()| tree));
+            let tree = tree.map_err(|stop| self.explain(stop, part, &rules.agents))?;
+            rasters.push(Raster { grid, radius, tree });
         }
         let mut navigation = Navigation::assemble(rules, baked, self.last.as_ref())
             .map_err(|volume| BakeError::ZonesTooLarge { volume })?;
@@ -128,7 +116,7 @@ impl Baker {
             return Err(BakeError::Cancelled);
         }
         if let Some(base) = &self.base {
-            navigation.set_manifest(base.manifest().clone());
+            navigation.set_manifest(base.navigation.manifest().clone());
         }
         progress.advance(1.0 - RASTER_SHARE);
         self.obstacles.changes.clear();
@@ -211,32 +199,51 @@ impl Baker {
         Descent::new(grid, progress).rebuild(Cube::top(grid), old_tree, &stale, &nearby, share)
     }
 
-    /// The geometry and the interior, from the obstacles' voxels and the base's.
-    fn complete(&self, grid: &Grid, radius: f64, tree: &Subtree) -> Result<[Subtree; 2], Stop> {
-        let top = Cube::top(grid);
-        let base = self.base.as_ref().and_then(|base| base.octree_like(grid, radius));
-        let geometry = base.map_or(tree.clone(), |base| base.geometry.tree.union(tree, grid, top));
-        let interior = match base {
-            Some(base) if base.has_void() => base.interior.tree.union(tree, grid, top),
-            None if self.inside_only => interior::keep_inside(&self.obstacles, grid, &geometry),
-            _ => geometry.clone(),
-        };
-        let fits = geometry.node_counts(top.layer).fullness() <= 1.0;
-        if fits { Ok([geometry, interior]) } else { Err(Stop::TooManyNodes) }
+    /// Each volume for each agent, before the obstacles are added.
+    fn parts(&self, rules: &Rules) -> Result<Vec<Baked>, BakeError> {
+        if let Some(Base { navigation, parts }) = &self.base {
+            let is_same =
+                self.volumes == navigation.volumes() && rules.agents == navigation.agents();
+            return if is_same && !self.inside_only {
+                Ok(parts.clone())
+            } else {
+                Err(BakeError::BaseChanged)
+            };
+        }
+        let mut parts = Vec::new();
+        for volume in &self.volumes {
+            let grid = grid_of(volume)?;
+            parts.extend((0..rules.agents.len()).map(|agent| {
+                let (geometry, interior) = (Subtree::Free, Subtree::Free);
+                Baked { name: volume.name.clone(), agent, grid, geometry, interior }
+            }));
+        }
+        Ok(parts)
     }
 
-    fn explain(&self, stop: Stop, volume: &Volume, grid: &Grid, agents: &[Agent]) -> BakeError {
+    /// Adds the obstacles' voxels to a part.
+    fn add(&self, tree: &Subtree, part: &mut Baked, progress: &Progress) -> Result<(), Stop> {
+        let (grid, top) = (&part.grid, Cube::top(&part.grid));
+        part.geometry = part.geometry.union(tree, grid, top);
+        if part.geometry.node_counts(top.layer).fullness() > 1.0 {
+            return Err(Stop::TooManyNodes);
+        }
+        part.interior = if self.inside_only {
+            interior::keep_inside(&self.obstacles, grid, &part.geometry, progress)
+        } else {
+            part.interior.union(tree, grid, top)
+        };
+        if progress.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) }
+    }
+
+    fn explain(&self, stop: Stop, part: &Baked, agents: &[Agent]) -> BakeError {
+        let (volume, layers) = (part.grid.to_volume(&part.name), part.grid.layers());
         match stop {
             Stop::Cancelled => BakeError::Cancelled,
             Stop::TooManyNodes => BakeError::TooManyNodes {
-                volume: volume.name.clone(),
-                layers: grid.layers(),
-                fitting_layers: forecast::fitting_layers(
-                    &self.obstacles,
-                    volume,
-                    grid.layers(),
-                    agents,
-                ),
+                fitting_layers: forecast::fitting_layers(&self.obstacles, &volume, layers, agents),
+                volume: volume.name,
+                layers,
             },
         }
     }

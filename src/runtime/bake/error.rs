@@ -12,6 +12,10 @@ pub enum BakeError {
     /// [`Progress::cancel`](super::Progress::cancel) was called.
     #[error("the bake was cancelled")]
     Cancelled,
+    /// A baker that lies [over](super::Baker::over) a finished bake was asked for what only the
+    /// source geometry could give.
+    #[error("a loaded bake's volumes and agents cannot be changed; bake from the level's geometry")]
+    BaseChanged,
     /// A volume's numbers are out of range.
     #[error("volume \"{volume}\" cannot be baked: {cause}")]
     BadVolume {

@@ -3,10 +3,10 @@
 use glam::{DAffine3, DMat3, DVec3, UVec3};
 
 use super::Obstacle;
-use super::raster::TOLERANCE;
 use super::round::{Round, SAG};
 use crate::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh, VoxelMap};
 use crate::svo::{Grid, VoxelBox};
+use crate::tolerances::ROUNDING;
 
 /// A triangle in voxel space, which blocks what is within `reach` voxels of it.
 pub(super) struct Face {
@@ -129,7 +129,7 @@ impl<'a> Gathered<'a> {
     }
 
     fn add_face(&mut self, triangle: Triangle, reach: f64) {
-        let space = triangle.bounds().grown(reach + 2.0 * TOLERANCE);
+        let space = triangle.bounds().grown(reach + 2.0 * ROUNDING);
         let bounds = VoxelBox::touched_by(&space, self.grid.dimensions());
         if let Some(bounds) = bounds.filter(|bounds| bounds.overlaps(&self.region)) {
             self.faces.push(Face { triangle, reach, normal: triangle.normal(), bounds });
@@ -148,5 +148,5 @@ impl<'a> Gathered<'a> {
 fn is_on_grid(to_voxels: &DAffine3) -> bool {
     let shift = to_voxels.translation;
     to_voxels.matrix3.abs_diff_eq(DMat3::IDENTITY, 1e-12)
-        && shift.abs_diff_eq(shift.round(), TOLERANCE)
+        && shift.abs_diff_eq(shift.round(), ROUNDING)
 }

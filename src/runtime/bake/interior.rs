@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
+use super::Progress;
 use super::obstacles::Obstacles;
 use crate::cells::TileCells;
 use crate::geometry::Ray;
@@ -59,11 +60,17 @@ fn direction(ray: u32) -> DVec3 {
     (DVec3::new(ring * cosine, height, ring * sine) * 4096.0).round() / 4096.0
 }
 
-/// `geometry` with the free space that is not inside blocked too.
-pub(super) fn keep_inside(obstacles: &Obstacles, grid: &Grid, geometry: &Subtree) -> Subtree {
+/// `geometry` with the free space that is not inside blocked too. After a cancel, the result is void.
+pub(super) fn keep_inside(
+    obstacles: &Obstacles,
+    grid: &Grid,
+    geometry: &Subtree,
+    progress: &Progress,
+) -> Subtree {
     let is_inside =
         |voxels: &VoxelBox| is_inside(obstacles, grid.to_world(grid.clip(voxels).center()));
     geometry.map_tiles(grid, Cube::top(grid), &|tile, region| match tile {
+        _ if progress.is_cancelled() => Subtree::Blocked,
         Subtree::Chunk(chunk) => {
             let mut rows = chunk.rows();
             let cells = TileCells::from_rows(rows.clone(), region, &[]);

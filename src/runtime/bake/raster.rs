@@ -13,11 +13,8 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::rounded::Rounded;
 use crate::geometry::Triangle;
-use crate::svo::{Band, Interval, ROUNDING, Rows};
-
-/// Added to every reach, in voxels, so that rounding errs toward blocked. It is what a volume
-/// forgives at its faces, so no wall can hide between two volumes that count as touching.
-pub(super) const TOLERANCE: f64 = ROUNDING;
+use crate::svo::{Band, Interval, Rows};
+use crate::tolerances::ROUNDING;
 
 /// Up to this reach, the bands alone block no voxel whose centre is more than one voxel from the
 /// triangle: √3 × (0.5 + 0.07) < 1.
@@ -30,7 +27,7 @@ const NOISE: f64 = 1e-6;
 /// Blocks the voxels within `reach` of a triangle, whose coordinates are counted from the centre of
 /// the chunk's first voxel.
 pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) {
-    let reach = reach + TOLERANCE;
+    let reach = reach + ROUNDING;
     if reach <= NEEDS_ROUNDING {
         return for_each_row(rows, triangle, reach, |row, interval, _, _| *row |= interval.bits());
     }

@@ -4,10 +4,7 @@ use glam::{DVec3, UVec3, Vec3A};
 
 use crate::geometry::Aabb;
 use crate::svo::{Grid, VoxelBox};
-
-/// How far a path's corners keep from the faces of cells, in voxels, so that no rounding can make
-/// it touch a blocked voxel.
-const STANDOFF: f64 = 1.0 / 64.0;
+use crate::tolerances::STANDOFF;
 
 /// A [`VoxelBox`] in half the memory. A volume has at most 16,384 voxels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

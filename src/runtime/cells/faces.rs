@@ -34,35 +34,35 @@ impl Face {
 
 /// Up to eight faces, each with its cell. An unused place has no size, so it overlaps nothing.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Group {
+pub(super) struct Eight {
     min: [[u8; 8]; 2],
     max: [[u8; 8]; 2],
     cells: [u32; 8],
 }
 
-/// Puts a face at one of the places of some groups.
+/// Puts a face at one of the places of some eights.
 #[inline]
-pub(super) fn put(groups: &mut [Group], place: usize, face: Face, cell: u32) {
-    let (group, byte) = (&mut groups[place / 8], place % 8);
+pub(super) fn put(eights: &mut [Eight], place: usize, face: Face, cell: u32) {
+    let (eight, byte) = (&mut eights[place / 8], place % 8);
     for axis in 0..2 {
-        (group.min[axis][byte], group.max[axis][byte]) = (face.min[axis], face.max[axis]);
+        (eight.min[axis][byte], eight.max[axis][byte]) = (face.min[axis], face.max[axis]);
     }
-    group.cells[byte] = cell;
+    eight.cells[byte] = cell;
 }
 
-/// Visits the cell of each face in `groups` that overlaps `face` by more than an edge.
+/// Visits the cell of each face in `eights` that overlaps `face` by more than an edge.
 #[inline]
-pub(super) fn for_each_overlap(groups: &[Group], face: Face, mut visit: impl FnMut(u32)) {
-    let eightfold = |edge: u8| u64::from(edge) * EACH_BYTE;
-    let (min, max) = (face.min.map(eightfold), face.max.map(eightfold));
+pub(super) fn for_each_overlap(eights: &[Eight], face: Face, mut visit: impl FnMut(u32)) {
+    let in_each_byte = |edge: u8| u64::from(edge) * EACH_BYTE;
+    let (min, max) = (face.min.map(in_each_byte), face.max.map(in_each_byte));
     let is_less = |low: u64, high: u64| (high | TOP_BITS) - EACH_BYTE - low;
-    for group in groups {
+    for eight in eights {
         let overlap_on = |axis: usize| {
-            is_less(u64::from_le_bytes(group.min[axis]), max[axis])
-                & is_less(min[axis], u64::from_le_bytes(group.max[axis]))
+            is_less(u64::from_le_bytes(eight.min[axis]), max[axis])
+                & is_less(min[axis], u64::from_le_bytes(eight.max[axis]))
         };
         for bit in set_bits(overlap_on(0) & overlap_on(1) & TOP_BITS) {
-            visit(group.cells[bit as usize / 8]);
+            visit(eight.cells[bit as usize / 8]);
         }
     }
 }

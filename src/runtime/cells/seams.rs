@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use super::faces::{self, Face, Group};
+use super::faces::{self, Eight, Face};
 use super::lists::Lists;
 use super::{CellBox, TileCells};
 use crate::svo::{Content, Tile, Tiles, VoxelBox};
@@ -62,7 +62,7 @@ impl Seams {
         beside: &[Beside],
         tile_at: impl Fn(u32) -> (&'a TileCells, UVec3),
     ) -> Self {
-        let (mut pairs, mut regions, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut pairs, mut regions, mut eights) = (Vec::new(), Vec::new(), Vec::new());
         let (mut trunk, mut links) = (ours.groups.trunk.clone(), Vec::new());
         for (neighbour, &Beside { tile, side }) in (0..).zip(beside) {
             let ((theirs, their_corner), side) = (tile_at(tile), usize::from(side));
@@ -73,14 +73,14 @@ impl Seams {
                 Face::of(&cells.boxes[index as usize], side / 2, shared)
             };
             let facing = theirs.on_side.get(side ^ 1);
-            groups.clear();
-            groups.resize(facing.len().div_ceil(8), Group::default());
+            eights.clear();
+            eights.resize(facing.len().div_ceil(8), Eight::default());
             for (place, &index) in facing.iter().enumerate() {
-                faces::put(&mut groups, place, face(theirs, index), index);
+                faces::put(&mut eights, place, face(theirs, index), index);
             }
             let earlier = pairs.len();
             for &cell in ours.on_side.get(side) {
-                faces::for_each_overlap(&groups, face(ours, cell), |index| {
+                faces::for_each_overlap(&eights, face(ours, cell), |index| {
                     pairs.push((cell, Across { neighbour, index }));
                     let beyond = Across { neighbour, index: theirs.region_of[index as usize] };
                     let opening = (ours.region_of[cell as usize], beyond);

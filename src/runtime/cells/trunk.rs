@@ -18,7 +18,7 @@ const UNSEEN: u32 = u32::MAX;
 
 /// A cell's place in its group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Member {
+struct Place {
     hub: u32,
     /// The next cell on the way to the hub; the hub's own is itself.
     inward: u32,
@@ -27,14 +27,14 @@ struct Member {
 /// The groups of one tile, and the part of the trunk that joins them within it.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Groups {
-    members: Box<[Member]>,
+    members: Box<[Place]>,
     pub trunk: Box<[bool]>,
 }
 
 impl Groups {
     /// A group keeps to one region, so that shutting a zone cuts no other group's way.
     pub fn new(boxes: &[CellBox], neighbours: &Lists<u32>, region_of: &[u32]) -> Self {
-        let mut members = vec![Member { hub: UNSEEN, inward: UNSEEN }; boxes.len()];
+        let mut members = vec![Place { hub: UNSEEN, inward: UNSEEN }; boxes.len()];
         let mut order = Vec::with_capacity(boxes.len());
         let cells = 0..boxes.len() as u32;
         let is_roomy = |&cell: &u32| boxes[cell as usize].voxels().size().min_element() >= ROOMY;
@@ -100,7 +100,7 @@ impl Groups {
 
 /// Makes some cells hubs, and gives them the unclaimed cells around, breadth first.
 fn claim(
-    members: &mut [Member],
+    members: &mut [Place],
     order: &mut Vec<u32>,
     hubs: impl IntoIterator<Item = u32>,
     neighbours: &Lists<u32>,
@@ -108,7 +108,7 @@ fn claim(
 ) {
     let mut first = order.len();
     for hub in hubs {
-        members[hub as usize] = Member { hub, inward: hub };
+        members[hub as usize] = Place { hub, inward: hub };
         order.push(hub);
     }
     for _ in 0..REACH {
@@ -117,7 +117,7 @@ fn claim(
             let (hub, region) = (members[inward as usize].hub, region_of[inward as usize]);
             for &next in neighbours.get(inward as usize) {
                 if members[next as usize].hub == UNSEEN && region_of[next as usize] == region {
-                    members[next as usize] = Member { hub, inward };
+                    members[next as usize] = Place { hub, inward };
                     order.push(next);
                 }
             }

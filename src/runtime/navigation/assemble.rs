@@ -8,7 +8,7 @@ use super::{Agent, Navigation};
 use crate::Zone;
 use crate::airspace::{Airspace, Layout, yield_to};
 use crate::cells::{CellGraph, ZonesTooLarge};
-use crate::svo::{Cover, Grid, Octree, Subtree, Voxels};
+use crate::svo::{Cover, Cube, Grid, Octree, Subtree, Voxels};
 use crate::zones::{Stencil, ZoneBox};
 
 /// Who flies, and under what rules.
@@ -20,6 +20,7 @@ pub(crate) struct Rules {
 }
 
 /// The voxels of one volume for one agent.
+#[derive(Clone)]
 pub(crate) struct Baked {
     pub name: String,
     pub agent: usize,
@@ -64,8 +65,28 @@ impl Navigation {
         })
     }
 
+    /// The voxels that it was assembled from, with what the seeds dropped made part of the void, so
+    /// that it stays dropped whatever later lands on a seed or in a corridor.
+    pub(crate) fn disassemble(&self) -> Vec<Baked> {
+        let baked = |octree: &Arc<Octree>| {
+            let (grid, agent) = (*octree.grid(), octree.agent());
+            let space = &self.airspaces[agent];
+            let volume = space.layout.index_of(octree);
+            let dropped = volume.map_or(Vec::new(), |volume| space.unseeded(volume, self.zones()));
+            let interior = octree.interior.tree.with_boxes(&grid, Cube::top(&grid), &dropped);
+            Baked {
+                name: octree.name().into(),
+                agent,
+                grid,
+                geometry: octree.geometry.tree.clone(),
+                interior,
+            }
+        };
+        self.octrees.iter().map(baked).collect()
+    }
+
     /// Its octree on this grid for an agent of this radius.
-    pub(crate) fn octree_like(&self, grid: &Grid, radius: f64) -> Option<&Arc<Octree>> {
+    fn octree_like(&self, grid: &Grid, radius: f64) -> Option<&Arc<Octree>> {
         let radius_of = |octree: &Octree| self.agents()[octree.agent()].radius;
         self.octrees.iter().find(|octree| octree.grid() == grid && radius_of(octree) == radius)
     }

@@ -33,8 +33,7 @@ impl Navigation {
     /// The cells of one of its octrees, clipped to a box of voxels.
     pub fn cells(&self, octree: &Octree, within: &VoxelBox) -> Vec<CellView> {
         let Some(space) = self.airspace(octree.agent()) else { return Vec::new() };
-        let member = space.layout.octrees().find(|(_, member)| std::ptr::eq(*member, octree));
-        let Some((volume, _)) = member else { return Vec::new() };
+        let Some(volume) = space.layout.index_of(octree) else { return Vec::new() };
         let view = |cell| CellView {
             voxels: octree.graph.bounds(cell).voxels().within(within),
             island: space.island(volume, cell),

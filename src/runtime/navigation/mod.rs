@@ -172,7 +172,8 @@ impl Navigation {
     }
 
     /// Where an agent that flies straight at `to` must stop: at a blocked voxel, a shut zone or the
-    /// edge of the volumes. `None` if it gets there. A touch counts as a hit.
+    /// edge of the volumes. `None` if it gets there. A touch counts as a hit, and so may coming
+    /// within 1/256 voxel of a blocked one.
     pub fn raycast(&self, agent: usize, from: DVec3, to: DVec3) -> Option<DVec3> {
         let can_set_out = |space: &&Airspace| space.enter(from).is_ok() && to.is_finite();
         let Some(space) = self.airspace(agent).filter(can_set_out) else { return Some(from) };

@@ -189,15 +189,18 @@ impl Search {
     /// Goes on until the fronts have met by the best way, or `budget` more cells are expanded.
     pub fn advance(&mut self, space: &Airspace, mut budget: u32) -> Result<(), PathError> {
         loop {
-            let [Some(forward), Some(backward)] = self.fronts.each_mut().map(Front::next) else {
-                return self.best.map(drop).ok_or(PathError::Unreachable);
-            };
-            if self.best.is_some_and(|best| forward.0.max(backward.0) >= best.cost) {
+            let next = self.fronts.each_mut().map(Front::next);
+            if let Some(best) = self.best
+                && next.iter().any(|next| next.is_none_or(|(rank, _)| rank >= best.cost))
+            {
                 return Ok(());
             }
+            // One front may run through all the trunk while the other has yet to come to it.
+            let open = |side: &usize| self.fronts[*side].open.len();
+            let waiting = (0..2).filter_map(|side| Some((side, next[side]?.1)));
+            let (side, index) =
+                waiting.min_by_key(|(side, _)| open(side)).ok_or(PathError::Unreachable)?;
             budget = budget.checked_sub(1).ok_or(PathError::BudgetSpent)?;
-            let side = usize::from(self.fronts[0].open.len() > self.fronts[1].open.len());
-            let (_, index) = [forward, backward][side];
             self.expanded.push((side, index));
             self.fronts[side].expand(
                 space,

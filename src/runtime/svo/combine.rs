@@ -57,6 +57,29 @@ impl Subtree {
         }
     }
 
+    /// The tree with some boxes blocked too.
+    pub fn with_boxes(&self, grid: &Grid, cube: Cube, boxes: &[VoxelBox]) -> Self {
+        let Some(region) = cube.clipped(grid) else {
+            return Self::Outside;
+        };
+        let boxes: Vec<_> = boxes.iter().copied().filter(|part| part.overlaps(&region)).collect();
+        if boxes.is_empty() {
+            self.clone()
+        } else if *self == Self::Blocked || boxes.iter().any(|part| part.encloses(&region)) {
+            Self::Blocked
+        } else if cube.is_chunk() {
+            let mut rows = self.rows();
+            for part in boxes.iter().map(|part| part.within(&region)) {
+                rows.block(part.min - region.min, part.max - region.min);
+            }
+            Self::from_rows(&rows, region.size())
+        } else {
+            Self::from_each_octant(|octant| {
+                self.child(octant).with_boxes(grid, cube.child(octant), &boxes)
+            })
+        }
+    }
+
     /// The tree with each chunk, and each larger uniform node, replaced.
     pub fn map_tiles(
         &self,

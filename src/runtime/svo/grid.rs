@@ -4,10 +4,7 @@ use glam::{DAffine3, DQuat, DVec3, UVec3};
 
 use super::VoxelBox;
 use crate::geometry::{Aabb, Ray};
-
-/// Rounding, in voxels, that is forgiven when a length is counted or a point lies on a face. It
-/// covers the error of positions that were once `f32`.
-pub(crate) const ROUNDING: f64 = 1e-4;
+use crate::tolerances::ROUNDING;
 
 /// How finely a volume is divided.
 #[derive(Clone, Copy, Debug, PartialEq)]

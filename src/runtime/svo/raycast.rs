@@ -8,9 +8,7 @@
 use glam::{DVec3, UVec3};
 
 use super::{Content, Voxels};
-
-/// A segment that comes this near to a blocked voxel, in voxels, may count as touching it.
-pub(crate) const MARGIN: f64 = 1.0 / 256.0;
+use crate::tolerances::MARGIN;
 
 impl Voxels {
     /// How far along a segment in voxel space, from 0 to 1, it first touches a blocked voxel. Both
@@ -41,9 +39,12 @@ impl Voxels {
                     None => return Some(along),
                 },
             };
+            // The segment ends in the volume, so it leaves by no face of that, whatever rounding says.
             let exits = |min: UVec3, max: UVec3| {
-                DVec3::select(forward, max.as_dvec3() - from + 1e-12, from - min.as_dvec3())
-                    * per_voxel
+                let ahead =
+                    DVec3::select(forward, max.as_dvec3() - from + 1e-12, from - min.as_dvec3());
+                let is_border = forward & max.cmpgt(last) | !forward & min.cmpeq(UVec3::ZERO);
+                DVec3::select(is_border, DVec3::INFINITY, ahead * per_voxel)
             };
             let mut leave = exits(min, max);
             // Along a block's face, the voxels just beyond it matter: pass them one by one.
@@ -53,9 +54,7 @@ impl Voxels {
             }
             let axis = leave.min_position();
             along = leave[axis].max(along);
-            let at_border =
-                if forward.test(axis) { max[axis] > last[axis] } else { min[axis] == 0 };
-            if along >= 1.0 || at_border {
+            if along >= 1.0 {
                 return (nearness(to) > 0 && self.touches_blocked(to, MARGIN)).then_some(1.0);
             }
             here = from + step * along;

@@ -8,7 +8,7 @@ use crate::svo::{Band, Chunk, Cover, Grid, Interval, Rows, VoxelBox};
 /// A zone counts as at least twice this thick, in voxels, so that it always cuts the cells.
 const THINNEST: f64 = 1e-3;
 /// A voxel that overlaps a zone by less than this only touches it, and is left out.
-const TOUCH: f64 = 1e-6;
+const GRAZE: f64 = 1e-6;
 
 /// The centres of those voxels lie within a distance of the zone's centre on each of six axes: the
 /// zone's three and the grid's. Leaving out the nine edge axes of a full SAT adds a few voxels.
@@ -27,7 +27,7 @@ impl Stencil {
         let axes = [DVec3::X, DVec3::Y, DVec3::Z, turn.x_axis, turn.y_axis, turn.z_axis];
         let slab = |axis: DVec3| {
             let zone_reach = (turn.transpose() * axis).abs().dot(half);
-            (axis, zone_reach + 0.5 * axis.abs().element_sum() - TOUCH)
+            (axis, zone_reach + 0.5 * axis.abs().element_sum() - GRAZE)
         };
         Self { zone, center: grid.to_local(shape.center), slabs: axes.map(slab) }
     }

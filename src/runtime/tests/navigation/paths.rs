@@ -111,6 +111,31 @@ fn a_long_search_misses_no_narrow_way_in_one_volume_or_across_two() {
 }
 
 #[test]
+fn a_line_along_the_volumes_face_does_not_skip_a_wall() {
+    for (height, y) in [(8.00001, 4.000005), (8.0, 4.0), (8.0, -4.0), (7.99999, 3.999995)] {
+        let scene = Scene::new([32.0, height, 32.0], 5).with_box([1.0, 20.0, 20.0], [0.0; 3]);
+        let (navigation, from, to) =
+            (scene.bake(), DVec3::new(-10.0, y, 0.0), DVec3::new(10.0, y, 0.0));
+        assert!(navigation.raycast(0, from, to).is_some());
+        assert!(length(&path(&navigation, from, to, false).unwrap()) > 28.0);
+    }
+}
+
+/// In a corridor, one front does all the work, and the other is still at its end.
+#[test]
+fn a_winding_corridor_is_followed_to_every_place_along_it() {
+    let size = UVec3::new(5, 1, 801);
+    let is_wall = |at: &UVec3| at.z % 2 == 1 && at.x != at.z / 2 % 2 * 4;
+    let navigation =
+        Scene::of_voxels(size, voxels(UVec3::ZERO, size).filter(is_wall).collect()).bake();
+    for z in (700..=800).step_by(2) {
+        let [from, to] = [DVec3::new(4.5, 0.5, 0.5), DVec3::new(2.5, 0.5, f64::from(z) + 0.5)];
+        assert!(path(&navigation, from, to, false).is_ok(), "to {to}");
+        assert!(path(&navigation, to, from, false).is_ok(), "from {to}");
+    }
+}
+
+#[test]
 fn ends_that_meet_or_share_a_voxel_are_joined_straight() {
     let navigation = corner(0.0).bake();
     let from = DVec3::new(3.01, 3.01, 3.01);

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use glam::{DMat3, DVec3};
 use voxwing_runtime::{
-    Baker, Manifest, Navigation, PathError, Place, Progress, Query, Route, Searcher,
+    Agent, BakeError, Baker, Manifest, Navigation, PathError, Place, Progress, Query, Route,
+    Searcher,
 };
 
 use crate::reference::touches_blocked;
@@ -128,6 +129,27 @@ fn obstacles_over_a_loaded_file_give_the_bake_of_both() {
         baker.remove_obstacle(1);
         assert!(baker.bake(&Progress::default()).expect("it bakes").to_bytes() == file(&scene));
     }
+}
+
+#[test]
+fn a_baker_over_a_file_never_loses_its_walls_or_its_seeds() {
+    let (west, east, beyond) = (DVec3::X * -10.0, DVec3::X * 4.0, DVec3::X * 12.0);
+    let agent = |name: &str, radius| Agent { name: name.into(), radius };
+    let mut baker = halls().baker();
+    baker.set_agents(vec![agent("bee", 0.0), agent("blimp", 1.0)]);
+    baker.set_seeds(vec![west]);
+    let file = baker.bake(&Progress::default()).expect("it bakes").to_bytes();
+    let loaded = Navigation::from_bytes_where(&file, |_, agent| agent == "bee").expect("it loads");
+
+    let mut over = Baker::over(&loaded);
+    let crates = halls().with_box([3.0; 3], west).with_box([1.0, 9.0, 17.0], [0.0; 3]).obstacles;
+    (0..).zip(crates).skip(1).for_each(|(id, obstacle)| over.set_obstacle(id, obstacle));
+    let navigation = over.bake(&Progress::default()).expect("it bakes");
+    assert_eq!([east, beyond].map(|at| navigation.locate(0, at)), [Place::Free, Place::Forbidden]);
+    assert_eq!(navigation.locate(1, east), Place::Outside);
+
+    over.set_agents(vec![agent("bee", 0.1)]);
+    assert_eq!(over.bake(&Progress::default()).err(), Some(BakeError::BaseChanged));
 }
 
 #[test]
