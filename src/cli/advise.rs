@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     };
     let only = arguments.volume.as_ref().map(find).transpose()?;
     let advice = progress::with_spinner("Trying layer counts", || {
-        advice::advise(&document, only, &Progress::default())
+        advice::advise(&document, only, &Progress::default(), |_| {})
     })
     .map_err(|cause| in_file(file, &cause))?;
     if arguments.json {

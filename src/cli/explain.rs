@@ -127,9 +127,9 @@ fn voxel(
     };
     let (suspect, work) = (report.suspect.as_ref(), &report.work);
     if arguments.json {
-        let axes = suspect.iter().flat_map(|it| &it.axes).filter(|axis| !axis.is_skipped());
+        let axes = suspect.iter().flat_map(|it| &it.axes);
         let axes =
-            axes.map(|it| json!({ "direction": it.direction.to_array(), "overlap": it.overlap() }));
+            axes.map(|it| json!({ "direction": it.direction.to_array(), "overlap": it.overlap }));
         out.json(&json!({
             "blocked": report.verdict.is_blocked(),
             "reason": report.verdict.code(),

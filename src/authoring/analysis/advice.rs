@@ -15,7 +15,7 @@ use crate::document::{Document, VolumeId};
 const FEWEST: u8 = 2;
 /// A count is baked only if it is forecast to need less memory than this: while some route still
 /// fails, and once all pass. Memory stands for time too, and is the same on every machine.
-const WHILE_FAILING: u64 = 400_000_000;
+const WHILE_FAILING: u64 = 100_000_000;
 const ONCE_PASSING: u64 = 8_000_000;
 /// Rows past the last that is baked.
 const FORECAST_ROWS: usize = 2;
@@ -61,11 +61,13 @@ pub fn estimate(document: &Document) -> Result<Option<Cost>, String> {
     forecast(&baker_for(document)?, &Settings::of(document))
 }
 
-/// Tries layer counts on one volume, or on all at once, from the lowest up.
+/// Tries layer counts on one volume, or on all at once, from the lowest up. `show` is given the table
+/// after each row, as the last rows take the longest.
 pub fn advise(
     document: &Document,
     only: Option<VolumeId>,
     progress: &Progress,
+    mut show: impl FnMut(&Advice),
 ) -> Result<Advice, String> {
     let (mut baker, mut settings) = (baker_for(document)?, Settings::of(document));
     let is_varied: Vec<_> =
@@ -92,6 +94,7 @@ pub fn advise(
             advice.recommended = Some(layers);
         }
         advice.rows.push(Row { layers, voxel_size, estimate, trial });
+        show(&advice);
         let untried = advice.rows.iter().filter(|row| row.trial.is_none()).count();
         if estimate.is_none() || (untried >= FORECAST_ROWS && Some(layers) >= own) {
             break;
@@ -214,7 +217,7 @@ mod tests {
 
     fn advice_for(door: f64) -> Advice {
         let document = Document::from_level(two_rooms(0.4, &[(0.0, door)]));
-        advise(&document, None, &Progress::default()).unwrap()
+        advise(&document, None, &Progress::default(), |_| {}).unwrap()
     }
 
     #[test]

@@ -5,9 +5,8 @@
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
-use voxwing_runtime::collision::inspect::{self, Axis};
 use voxwing_runtime::collision::{AabbTree, sat};
-use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform, Triangle, TriangleMesh};
+use voxwing_runtime::geometry::{Aabb, Collider, Transform, Triangle};
 use voxwing_runtime::svo::{Grid, Octree};
 use voxwing_runtime::{Navigation, Place};
 
@@ -59,6 +58,13 @@ pub struct Suspect {
     pub nearest: [DVec3; 2],
     /// For a triangle that touches: every axis that SAT tries, none of which separates.
     pub axes: Vec<Axis>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Axis {
+    pub direction: DVec3,
+    /// How far the triangle must move along it to come free of the voxel.
+    pub overlap: f64,
 }
 
 /// What the search looked at.
@@ -119,15 +125,28 @@ fn owner(navigation: &Navigation, agent: usize, point: DVec3) -> Option<&Arc<Oct
     holders.min_by(|a, b| a.grid().voxel_size().total_cmp(&b.grid().voxel_size()))
 }
 
+/// The voxel's three, the triangle's normal and the nine crosses of their edges, except where
+/// parallel edges give no axis.
 fn sat_axes(cube: &Transform, triangle: &Triangle) -> Vec<Axis> {
-    let Ok(mesh) = TriangleMesh::new(triangle.0.to_vec(), vec![[0, 1, 2]]) else {
-        return Vec::new();
-    };
-    let face = Collider::new(Shape::Mesh(Arc::new(mesh)), Transform::IDENTITY);
-    inspect::explain(&Collider::new(Shape::Box { size: DVec3::ONE }, *cube), &face).axes
+    let corners @ [a, b, c] = triangle.0.map(|corner| into_frame(cube, corner));
+    let edges = [b - a, c - b, a - c].map(DVec3::normalize_or_zero);
+    let crosses = edges.into_iter().flat_map(|edge| DVec3::AXES.map(|axis| axis.cross(edge)));
+    let all = DVec3::AXES.into_iter().chain([Triangle(corners).normal()]).chain(crosses);
+    let axes = all.filter(|axis| axis.length() > 1e-6).map(DVec3::normalize).map(|axis| {
+        let shadow = DVec3::from_array(corners.map(|corner| corner.dot(axis)));
+        let reach = axis.abs().dot(cube.scale) / 2.0;
+        let overlap = (reach - shadow.min_element()).min(shadow.max_element() + reach);
+        Axis { direction: cube.rotation * axis, overlap: overlap.max(0.0) }
+    });
+    axes.collect()
 }
 
 impl Suspect {
+    /// The axis of least overlap.
+    pub fn decisive(&self) -> Option<&Axis> {
+        self.axes.iter().min_by(|a, b| a.overlap.total_cmp(&b.overlap))
+    }
+
     fn new(
         document: &Document,
         id: ObjectId,
@@ -274,12 +293,12 @@ impl VoxelReport {
         let part =
             suspect.triangle.map_or("The surface".into(), |(index, _)| format!("Triangle {index}"));
         let distance = metres(suspect.distance);
-        match (self.verdict, Axis::decisive(&suspect.axes)) {
+        match (self.verdict, suspect.decisive()) {
             (Verdict::Touched, Some(least)) => format!(
                 "{part} touches it. SAT finds no gap on any of {} axes; the least overlap is {} along {}.",
                 suspect.axes.len(),
-                metres(suspect.axes[least].overlap().max(0.0)),
-                wording::point(suspect.axes[least].direction),
+                metres(least.overlap),
+                wording::point(least.direction),
             ),
             (Verdict::Touched, None) => format!("{part} touches it."),
             (Verdict::Inside, _) => "No surface touches it, but it is inside a solid.".into(),
@@ -315,8 +334,8 @@ mod tests {
         let (touched, near) = (at(0.3).suspect.unwrap(), at(0.6).suspect.unwrap());
         assert_eq!((&*touched.name, &*near.name), ("wall 0", "wall 0"));
         assert!(touched.triangle.unwrap().1.0.iter().all(|corner| (corner.x - 0.3).abs() < 1e-9));
-        let least = touched.axes[Axis::decisive(&touched.axes).unwrap()];
-        assert!((least.overlap() - 0.05).abs() < 1e-9 && (near.distance - 0.2).abs() < 1e-9);
+        let least = touched.decisive().unwrap();
+        assert!((least.overlap - 0.05).abs() < 1e-9 && (near.distance - 0.2).abs() < 1e-9);
         assert!(at(0.6).work.nodes.iter().any(|(_, is_opened)| !is_opened));
         assert!(examine(&document, &navigation, 0, DVec3::splat(50.0)).is_none());
     }

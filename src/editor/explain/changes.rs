@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{Color32, Label, ScrollArea, Ui, vec2};
+use eframe::egui::{Color32, Label, RichText, ScrollArea, Ui, vec2};
 use voxwing_authoring::analysis::diff::{self, Diff, RouteFate};
 use voxwing_authoring::baking::manifest_of;
 use voxwing_authoring::document::{Document, Revision};
@@ -126,9 +126,7 @@ impl ChangesTab {
             }
         }
         ui.separator();
-        ui.add(
-            Label::new(eframe::egui::RichText::new(format!("Since {against}")).weak()).truncate(),
-        );
+        ui.add(Label::new(RichText::new(format!("Since {against}")).weak()).truncate());
     }
 
     pub fn draw(&self, viewport: &mut Viewport) {

@@ -1,5 +1,7 @@
 //! The Layers tab: what each layer count gives, and the lowest at which every route passes.
 
+use std::sync::mpsc::{Receiver, channel};
+
 use eframe::egui::{Color32, Label, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use voxwing_authoring::analysis::advice::{self, Advice, Row};
 use voxwing_authoring::analysis::wording::{bytes, metres, seconds};
@@ -13,6 +15,7 @@ use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::widgets::{empty_state, list_row, paint_note, paint_text};
 
+const BAKING: &str = "Baking each layer count in turn…";
 const COLUMNS: [(&str, f32); 6] = [
     ("Layers", 64.0),
     ("Voxel", 84.0),
@@ -25,6 +28,9 @@ const COLUMNS: [(&str, f32); 6] = [
 #[derive(Default)]
 pub struct LayersTab {
     inquiry: Inquiry<(Revision, Option<VolumeId>), Advice>,
+    /// The table as it grows, and the newest state of it.
+    arriving: Option<Receiver<Advice>>,
+    so_far: Option<Advice>,
     /// The revision that choosing a row made, and the one before, whose table still holds.
     chosen: Option<[Revision; 2]>,
 }
@@ -38,21 +44,29 @@ impl LayersTab {
         };
         let is_current = !document.in_transaction()
             && self.inquiry.ask(ui.ctx(), (revision, only), || {
-                let document = document.fork();
-                move |progress: &_| advice::advise(&document, only, progress)
+                let (document, window, (sender, receiver)) =
+                    (document.fork(), ui.ctx().clone(), channel());
+                self.arriving = Some(receiver);
+                move |progress: &_| {
+                    advice::advise(&document, only, progress, |advice| {
+                        drop(sender.send(advice.clone()));
+                        window.request_repaint();
+                    })
+                }
             });
-        let advice = match self.inquiry.last() {
-            Some(Ok(advice)) => advice,
-            Some(Err(cause)) if is_current => return failure(ui, cause),
-            _ => return empty_state(ui, "Baking each layer count in turn…"),
+        self.so_far =
+            self.arriving.iter().flat_map(Receiver::try_iter).last().or(self.so_far.take());
+        let advice = match (self.inquiry.last().filter(|_| is_current), &self.so_far) {
+            (Some(Ok(advice)), _) | (None, Some(advice)) => advice,
+            (Some(Err(cause)), _) => return failure(ui, cause),
+            (None, None) => return empty_state(ui, BAKING),
         };
         let scope = match only.and_then(|id| document.name_of(id)) {
             Some(name) => format!("For \"{name}\": "),
             None if document.volumes().len() > 1 => "For all volumes at once: ".to_owned(),
             None => String::new(),
         };
-        let conclusion =
-            if is_current { advice.conclusion() } else { "baking each count again…".into() };
+        let conclusion = if is_current { advice.conclusion() } else { BAKING.into() };
         ui.add(Label::new(RichText::new(scope + &conclusion).strong()).truncate());
         let varied: Vec<_> =
             document.volumes().ids().filter(|&id| only.is_none_or(|it| it == id)).collect();

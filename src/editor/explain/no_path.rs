@@ -4,6 +4,7 @@ use eframe::egui::{Align, ComboBox, Frame, Label, Layout, RichText, ScrollArea, 
 use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
+use voxwing_authoring::level::Volume;
 use voxwing_authoring::overlay::reasons::{self, AGENT, CULPRIT, FITS, ISLANDS, Picture};
 use voxwing_runtime::Searcher;
 
@@ -187,7 +188,7 @@ fn card(ui: &mut Ui, finding: &Finding, radius: f64, is_marked: bool) -> Option<
 
 fn use_layers(document: &mut Document, finding: &Finding, layers: u8) {
     if let Cause::Gap(no_path::Gap { volume: Some(id), .. }) = finding.cause {
-        let set = |volume: &mut voxwing_authoring::level::Volume| {
+        let set = |volume: &mut Volume| {
             volume.resolution = no_path::with_layers(&volume.to_runtime(), layers);
         };
         document.edit("Set resolution", |document| document.update(id, set));

@@ -25,7 +25,7 @@ const WITH_SEAMS: f64 = 1.3;
 /// What a bake would take, to within a factor of two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
-    /// On one thread of this machine.
+    /// On the threads of rayon's current pool, as busy as they now are.
     pub seconds: f64,
     /// Loaded.
     pub memory_bytes: u64,
@@ -70,6 +70,9 @@ pub(super) fn estimate(obstacles: &Obstacles, grid: &Grid, radius: f64) -> Estim
     let gathered = obstacles.gather(grid, grid.bounds(), radius);
     let gathering = start.elapsed().as_secs_f64();
     let samples = sample(grid, Cube::top(grid), &Nearby::all(&gathered), QUICK, 1.0);
+    // A bake spreads over the cores about as well as its sample has just done.
+    let busy: f64 = samples.iter().map(|sample| sample.seconds).sum();
+    let cores = (busy / (start.elapsed().as_secs_f64() - gathering)).max(1.0);
     let (mut seconds, mut memory, mut packed, mut sampled_packed) = (0.0, 0.0, 0.0, 0.0);
     for Sample { tree, region, weight, seconds: rasterising } in &samples {
         let start = Instant::now();
@@ -86,9 +89,9 @@ pub(super) fn estimate(obstacles: &Obstacles, grid: &Grid, radius: f64) -> Estim
     }
     let stored = crate::format::stored_bytes(samples.iter().map(|sample| &sample.tree)) as f64;
     Estimate {
-        seconds: gathering + seconds * WITH_SEAMS,
+        seconds: gathering + seconds * WITH_SEAMS / cores,
         memory_bytes: 1024 + (memory * WITH_SEAMS) as u64,
-        file_bytes: 200 + (stored * packed / sampled_packed.max(1.0)) as u64,
+        file_bytes: 300 + (stored * packed / sampled_packed.max(1.0)) as u64,
         fits: fullness_of(&samples) <= 1.0,
     }
 }

@@ -144,7 +144,17 @@ pub fn describe(probe: &mut Probe, way: &Way) -> Finding {
     };
     let mut ids: Vec<_> = touches.iter().map(|touch| touch.item).collect();
     ids.sort();
-    probe.finding(Cause::Gap(gap), center, way.heading, ids)
+    probe.finding(Cause::Gap(gap), center, squarely(way.heading, &touches), ids)
+}
+
+/// A heading that is level unless it is steep, and that runs between the sides and not at one.
+fn squarely(heading: DVec3, touches: &[Touch]) -> DVec3 {
+    let heading = heading.normalize_or(DVec3::X);
+    let level = if heading.y.abs() < 0.7 { heading.with_y(0.0) } else { heading };
+    let along = |heading: DVec3, touch: &Touch| {
+        heading.reject_from_normalized((touch.point - touch.from).normalize_or_zero())
+    };
+    touches.iter().fold(level, along).normalize_or(heading)
 }
 
 /// A ball between two jambs may also rest on the floor, which is not what holds it.

@@ -22,7 +22,6 @@ mod words;
 use glam::DVec3;
 use voxwing_runtime::{Navigation, Progress};
 
-use super::clearance::Geometry;
 use super::routes::{Answer, End, agent_index};
 use crate::document::{Document, ItemId, VolumeId};
 pub use gap::with_layers;
@@ -199,9 +198,8 @@ pub fn explain(
     if progress.is_cancelled() {
         return Err("the explanation was cancelled".to_owned());
     }
-    let geometry = Geometry::of(document);
     for finding in &mut findings {
-        finding.eye = viewpoint::choose(&geometry, finding, probe.scale());
+        finding.eye = viewpoint::choose(document, finding, probe.scale());
     }
     let islands = ends.map(|end| given.island_at(end));
     Ok(Some(NoPath { ends, agent, radius, islands, findings }))

@@ -135,6 +135,15 @@ fn a_sealed_room_names_the_wall_in_the_way_and_the_slab_in_its_door() {
 }
 
 #[test]
+fn a_thick_plug_on_the_straight_line_comes_before_a_thinner_wall_beside_it() {
+    let mut level = two_rooms(0.4, &[(-3.0, 2.0)]);
+    level.objects.push(block("plug", dvec3(-1.5, -1.0, -4.1), dvec3(1.5, 9.0, -1.9)));
+    let no_path = why(level);
+    assert_eq!(no_path.blockers()[0], "plug");
+    assert!(matches!(no_path.findings[1].cause, Cause::Wall { kind: WallKind::Thinnest, .. }));
+}
+
+#[test]
 fn shut_zones_are_named_and_harmless_ones_are_not() {
     let mut level = two_rooms(0.4, &[(0.0, 3.0)]);
     level.zones.push(Zone::new("corner", dvec3(-7.0, 1.0, 7.0), DVec3::ONE, Effect::NoFly));

@@ -43,7 +43,14 @@ pub fn find(probe: &Probe, trial: &Trial, ends: [DVec3; 2]) -> Outcome {
     let mut borings = borings(trial, ends);
     let straight = trial.between_islands(&ends, voxel / 4.0);
     let straight = [straight[0], straight[straight.len() - 1]];
-    borings.push(straight);
+    // A straight line through other rooms crosses walls that no one would remove together.
+    let mut between =
+        sampled(&straight, voxel / 2.0).into_iter().filter_map(|(_, at)| trial.island_at(at));
+    if borings.is_empty()
+        || between.all(|it| ends.map(|end| trial.island_at(end)).contains(&Some(it)))
+    {
+        borings.push(straight);
+    }
     let (mut walls, mut cracks) = (Vec::new(), Vec::new());
     for boring in borings {
         match measure(probe, boring, ends) {
@@ -97,7 +104,7 @@ fn likeliest(probe: &Probe, walls: &[Wall]) -> Vec<Finding> {
     let mut chosen: Vec<(WallKind, &Wall)> = Vec::new();
     for kind in [WallKind::Nearest, WallKind::Smallest, WallKind::Thinnest] {
         let rank = |wall: &Wall| match kind {
-            WallKind::Nearest => wall.detour + wall.thickness,
+            WallKind::Nearest => wall.detour,
             WallKind::Smallest => door_area(wall).unwrap_or(f64::INFINITY),
             WallKind::Thinnest => (wall.thickness * 1e3).round(),
         };

@@ -13,7 +13,7 @@ use super::probe::Probe;
 
 const ROUNDS: usize = 64;
 /// As a share of the radius.
-const PRECISION: f64 = 1e-3;
+const PRECISION: f64 = 5e-4;
 /// A round is content with this much more room than the path had.
 const GROWTH: f64 = 1.3;
 /// How often one segment may be halved in a round.

@@ -148,18 +148,21 @@ impl Finding {
 
 impl Gap {
     fn remedy(&self, radius: f64) -> String {
-        let voxel = metres(self.voxel_size);
         // A free voxel must fit between the two sides, wherever the lattice happens to lie.
-        let widening = metres(2.0 * (radius - self.radius + self.voxel_size));
+        let least = 2.0 * (radius - self.radius);
+        let (voxel, enough) = (metres(self.voxel_size), metres(least + 2.0 * self.voxel_size));
         match self.opens_at {
-            Some(layers) => format!(
-                "Voxels of {voxel} close it. Use {layers} layers, or widen it by about {widening}."
-            ),
+            Some(layers) => {
+                format!(
+                    "Voxels of {voxel} close it. Use {layers} layers, or widen it by about {enough}."
+                )
+            }
             None if self.radius > radius => {
-                format!("It is too tight a fit for any layer count. Widen it by about {widening}.")
+                format!("It is too tight a fit for any layer count. Widen it by about {enough}.")
             }
             None => format!(
-                "More layers will not help. Widen it by about {widening}, or use a smaller agent."
+                "More layers will not help. It lacks {}; widen it by about {enough} to allow for the voxels.",
+                metres(least)
             ),
         }
     }
