@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::items::{claim_name, group_names, group_of};
+use super::items::{claim_name, forget_lost_agents, group_names, group_of};
 use crate::document::{Document, ItemId};
 use crate::level::Level;
 
@@ -71,6 +71,7 @@ fn add(document: &mut Document, label: &str, level: Level, groups_to_join: &Hash
             }
             added.push(document.insert(object).into());
         }
+        forget_lost_agents(document);
         document.select_many(added);
     });
 }

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3, dvec3};
 use voxwing_runtime::geometry::{Aabb, Ray};
 
+use super::items::forget_lost_agents;
 use super::{Guide, MIN_SIZE, OrientedBox, Snap, Surface, hollow, nearest_axis, tidy};
 use crate::document::{Document, ItemId, VolumeId};
 use crate::level::{Agent, Effect, Object, Seed, ShapeSpec, Volume, Zone};
@@ -189,6 +190,7 @@ pub fn add_agent(document: &mut Document) {
     let largest = document.agents().iter().map(|(_, agent)| agent.radius).fold(0.2, f64::max);
     document.edit("Add agent", |document| {
         let id = document.insert(Agent::new("agent", (largest * 2.0).min(1e3)));
+        forget_lost_agents(document);
         document.select(id);
     });
 }

@@ -7,7 +7,7 @@ use voxwing_runtime::geometry::Frustum;
 
 use super::OrientedBox;
 use crate::document::{AgentId, Document, ItemId, ObjectId, stem_of};
-use crate::level::{Object, ShapeSpec};
+use crate::level::{Agent, Object, Route, ShapeSpec};
 
 /// Removes the selection. Routes of a deleted agent fall back on the first agent.
 pub fn delete(document: &mut Document) {
@@ -55,6 +55,20 @@ fn change_agent(document: &mut Document, id: AgentId, change: impl FnOnce(&mut D
                 route.agent.clone_from(&new);
             }
         });
+    }
+}
+
+/// A level without agents has one called "default", which a route may name. It is gone once the
+/// level has an agent, and a level whose route names no agent of its own cannot be saved.
+pub(super) fn forget_lost_agents(document: &mut Document) {
+    let is_lost = |route: &Route| match &route.agent {
+        Some(name) if document.agents().is_empty() => *name != Agent::default().name,
+        Some(name) => document.agents().find(name).is_none(),
+        None => false,
+    };
+    let lost = document.routes().iter().filter(|(_, route)| is_lost(route));
+    for id in lost.map(|(id, _)| id).collect::<Vec<_>>() {
+        document.update(id, |route| route.agent = None);
     }
 }
 

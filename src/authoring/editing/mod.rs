@@ -40,3 +40,5 @@ pub use stretch::Stretch;
 
 /// No tool makes a box or a volume thinner than this, in metres.
 pub const MIN_SIZE: f64 = 0.001;
+/// Nor does any make a scale smaller than this: it would be tidied to 0, which no file may hold.
+pub const MIN_SCALE: f64 = 1e-6;

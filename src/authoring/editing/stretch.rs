@@ -8,7 +8,7 @@ use glam::DVec3;
 use voxwing_runtime::geometry::Ray;
 
 use super::grab::settled;
-use super::{Face, Grab, Guide, MIN_SIZE, Motion, OrientedBox, Snap};
+use super::{Face, Grab, Guide, MIN_SCALE, MIN_SIZE, Motion, OrientedBox, Snap};
 use crate::document::{Document, ItemId, ObjectId};
 use crate::level::{Object, ShapeSpec};
 
@@ -97,7 +97,10 @@ impl Stretch {
                         ShapeSpec::Box { size } => {
                             object.shape = ShapeSpec::Box { size: settled(size, size * factors) };
                         }
-                        _ => object.scale = settled(start.scale, start.scale * factors),
+                        _ => {
+                            let scale = (start.scale * factors).abs().max(DVec3::splat(MIN_SCALE));
+                            object.scale = settled(start.scale, scale.copysign(start.scale));
+                        }
                     }
                 });
             }

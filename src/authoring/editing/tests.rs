@@ -312,3 +312,31 @@ fn routes_follow_their_agent_through_renaming_and_deletion() {
     delete(&mut document);
     assert_eq!(document.get(route).unwrap().agent, None);
 }
+
+#[test]
+fn a_route_that_names_the_default_agent_can_be_saved_once_there_are_others() {
+    let route = Route { agent: Some("default".into()), ..Route::new("patrol", DVec3::X, DVec3::Y) };
+    let routes = Level { routes: vec![route], ..Level::default() };
+    let agents = Level { agents: vec![Agent::new("drone", 0.4)], ..Level::default() };
+    let mut documents = [&routes, &routes, &agents].map(|it| Document::from_level(it.clone()));
+    add_agent(&mut documents[0]);
+    paste(&mut documents[1], agents);
+    paste(&mut documents[2], routes);
+    for document in documents {
+        let saved = Level::parse(&text(&document), Path::new("")).unwrap();
+        assert_eq!(saved.routes[0].agent, None);
+    }
+}
+
+#[test]
+fn a_model_in_small_units_can_be_saved_after_it_is_squashed_flat() {
+    let mut document = Document::default();
+    let rock = Object::new("rock", ShapeSpec::Sphere { radius: 5000.0 });
+    let id = document.insert(Object { scale: dvec3(-0.01, 0.01, 0.01), ..rock });
+    document.select(id);
+    let around = OrientedBox::of_selection(&document).unwrap();
+    let face = Face { axis: 0, positive: true };
+    Stretch::new(&document, &around, face, DVec3::ZERO).apply(&mut document, -200.0);
+    let saved = Level::parse(&text(&document), Path::new("")).unwrap();
+    assert_eq!(saved.objects[0].scale, dvec3(-MIN_SCALE, 0.01, 0.01));
+}

@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 use glam::DVec3;
 use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing::OrientedBox;
+use voxwing_authoring::editing::{MIN_SCALE, OrientedBox};
 use voxwing_authoring::level::{Object, Role, ShapeSpec};
 
 use super::Form;
@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
         let mut scale = object.scale;
         fields::vector(ui, "Scale", &mut scale, &FACTOR);
         // A scale of zero has no inverse.
-        object.scale = DVec3::select(scale.abs().cmplt(DVec3::splat(1e-6)), object.scale, scale);
+        object.scale =
+            DVec3::select(scale.abs().cmplt(DVec3::splat(MIN_SCALE)), object.scale, scale);
     });
 
     let Some(object) = form.document.get(id).cloned() else { return };
