@@ -91,7 +91,7 @@ impl App {
         self.poll_files();
         self.meshes.update(&self.context, &mut self.document, &mut self.notices);
         self.report_bake();
-        self.collision.update(&self.document);
+        self.collision.update(&mut self.document);
         if let Some(message) = self.collision.take_message() {
             self.notices.info(message);
         }
@@ -251,6 +251,9 @@ impl App {
 
     /// Backs out of one thing: a drag, then a tool's mode, then the selection.
     fn escape(&mut self) {
+        if self.collision.is_pushing() {
+            return self.collision.stop_pushing();
+        }
         if self.collision.is_simulating() {
             return self.collision.toggle_simulation(&self.document);
         }

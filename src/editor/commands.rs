@@ -145,7 +145,7 @@ impl App {
             AddSeed => self.tools.add(Primitive::Seed, document, settings),
 
             DropToSurface => editing::drop_to_surface(document),
-            PushApart => self.collision.push_selection_apart(document),
+            PushApart => self.collision.push_apart(document, None),
             SnapToGrid => editing::snap_to_grid(document, &Snap::grid(settings.grid_metres, 1.0)),
             Hollow => self.hollow(),
             Carve => self.carve(),

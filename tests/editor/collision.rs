@@ -29,6 +29,7 @@ fn a_contact_is_chosen_from_the_list_and_pushed_apart() {
     assert_eq!(editor.window.query_all_by_label_contains(" × B").count(), 9);
 
     editor.click("Push apart");
+    editor.wait_until("the push", |editor| !editor.collision.is_pushing());
     assert!(!editor.shows("Overlap by"));
     editor.command(Key::Z);
     assert!(editor.shows("Overlap by"));

@@ -7,7 +7,7 @@ mod simulation;
 pub mod tree;
 
 pub use contacts::Contacts;
-pub use push::{Pushed, push_apart, push_selection_apart};
+pub use push::{Plan, Push, Pushed};
 pub use simulation::Simulation;
 
 use voxwing_runtime::geometry::{Collider, Shape};

@@ -5,10 +5,11 @@ use voxwing_runtime::collision::{Contact, contact};
 use voxwing_runtime::geometry::Collider;
 
 use super::Pair;
-use crate::document::{Document, ItemId, ObjectId};
+use crate::document::{Document, ItemId, ObjectId, Revision};
+use crate::editing::tidy;
 
-/// Positions are rounded to this many parts of a metre, so that the file stays readable.
-const PARTS: f64 = 1e6;
+/// Metres. Positions are tidied so that the file stays readable, which could undo a smaller push.
+const LEAST_PUSH: f64 = 2e-6;
 /// How many contacts are resolved in turn before the object is taken to be wedged.
 const MOST_PUSHES: usize = 16;
 
@@ -19,8 +20,59 @@ pub struct Pushed {
     pub stuck: usize,
 }
 
+/// A push between two large meshes tests millions of triangles. So it is [worked out](Self::run)
+/// on a worker, in a copy of the level, and only then [applied](Plan::apply).
+pub struct Push {
+    copy: Document,
+    /// `None` pushes the selection.
+    pair: Option<Pair>,
+    /// The revision of the level that was copied.
+    source: Revision,
+}
+
+/// Where a [`Push`] puts each object that it frees.
+pub struct Plan {
+    positions: Vec<(ObjectId, DVec3)>,
+    pushed: Pushed,
+    source: Revision,
+}
+
+impl Push {
+    pub fn new(document: &Document, pair: Option<Pair>) -> Self {
+        Self { copy: document.fork(), pair, source: document.revision() }
+    }
+
+    pub fn run(self) -> Plan {
+        let Self { mut copy, pair, source } = self;
+        let before = copy.revision();
+        let pushed = match pair {
+            Some(pair) => push_apart(&mut copy, pair),
+            None => push_selection_apart(&mut copy),
+        };
+        let moved = copy.changes_since(before).objects.into_iter();
+        let positions = moved.filter_map(|id| Some((id, copy.get(id)?.position))).collect();
+        Plan { positions, pushed, source }
+    }
+}
+
+impl Plan {
+    /// One step to undo. `None` if an object has changed meanwhile; then nothing is moved.
+    pub fn apply(self, document: &mut Document) -> Option<Pushed> {
+        let changes = document.changes_since(self.source);
+        if changes.everything || !changes.objects.is_empty() {
+            return None;
+        }
+        document.edit("Push apart", |document| {
+            for (id, position) in self.positions {
+                document.update(id, |object| object.position = position);
+            }
+        });
+        Some(self.pushed)
+    }
+}
+
 /// Moves B until it only touches A; or A, if B is locked.
-pub fn push_apart(document: &mut Document, [a, b]: Pair) -> Pushed {
+pub(super) fn push_apart(document: &mut Document, [a, b]: Pair) -> Pushed {
     let is_locked = document.get(b).is_some_and(|object| object.locked);
     let (fixed, moved) = if is_locked { (b, a) } else { (a, b) };
     let mut pushed = Pushed::default();
@@ -32,7 +84,7 @@ pub fn push_apart(document: &mut Document, [a, b]: Pair) -> Pushed {
 
 /// Parts two selected objects that overlap each other. Otherwise moves each selected object out
 /// of all visible ones. The object that was selected last gives way first.
-pub fn push_selection_apart(document: &mut Document) -> Pushed {
+pub(super) fn push_selection_apart(document: &mut Document) -> Pushed {
     let selection = document.selection();
     let mut ids: Vec<_> = selection.objects().collect();
     ids.sort_by_key(|&id| selection.primary() != Some(ItemId::Object(id)));
@@ -95,8 +147,7 @@ fn follow_contacts(
         let Some(contact) = deepest_at(position) else {
             return Some(position);
         };
-        // A smaller push than this could be rounded away.
-        position = rounded(position + contact.normal * contact.depth.max(2.0 / PARTS));
+        position = rounded(position + contact.normal * contact.depth.max(LEAST_PUSH));
     }
     None
 }
@@ -124,5 +175,5 @@ fn slide_free(body: &Collider, first: &Contact, is_free: impl Fn(DVec3) -> bool)
 }
 
 fn rounded(point: DVec3) -> DVec3 {
-    (point * PARTS).round() / PARTS + 0.0
+    point.map(tidy)
 }

@@ -8,6 +8,7 @@ use voxwing_runtime::collision::inspect::Source;
 use voxwing_runtime::collision::{Contact, contact};
 
 use super::pair::{AxisDrawing, Inspection, Projection, Study};
+use super::push::{push_apart, push_selection_apart};
 use super::tree::*;
 use super::*;
 use crate::document::Document;
@@ -217,6 +218,20 @@ fn a_wedged_object_slides_free_and_a_locked_one_stays() {
     assert_eq!(push_selection_apart(&mut document), Pushed { freed: 0, stuck: 1 });
     push_apart(&mut document, [left, wedged]);
     assert_eq!(document.get(left).unwrap().position, DVec3::X * -1.5);
+}
+
+#[test]
+fn a_push_is_applied_only_to_the_level_that_it_was_worked_out_for() {
+    let mut document = document_of([cube("a", 2.0, [0.0; 3]), cube("b", 2.0, [1.5, 0.0, 0.0])]);
+    let pair @ [a, b] = [0, 1].map(ObjectId::from_index);
+    let overtaken = Push::new(&document, Some(pair)).run();
+    document.update(a, |object| object.position.x = 0.25);
+    assert_eq!(overtaken.apply(&mut document), None);
+    assert_eq!(document.get(b).unwrap().position.x, 1.5);
+
+    let plan = Push::new(&document, Some(pair)).run();
+    assert_eq!(plan.apply(&mut document), Some(Pushed { freed: 1, stuck: 0 }));
+    assert_eq!(document.get(b).unwrap().position.x, 2.25);
 }
 
 #[test]

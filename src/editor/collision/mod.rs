@@ -9,9 +9,10 @@ mod tree;
 
 use eframe::egui::{Button, Context, Ui};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::lab::{self, Pushed, Simulation};
+use voxwing_authoring::lab::{Pair, Plan, Push, Pushed, Simulation};
 
 use super::icons::Icon;
+use super::task::Task;
 use super::viewport::{View, Viewport};
 use super::widgets::{counted, icon_button};
 use contacts::ContactsUi;
@@ -21,6 +22,7 @@ pub struct CollisionUi {
     context: Context,
     simulation: Option<Simulation>,
     is_paused: bool,
+    pushing: Task<Plan>,
     /// Something to tell the designer.
     message: Option<String>,
     contacts: ContactsUi,
@@ -32,6 +34,7 @@ impl CollisionUi {
         Self {
             simulation: None,
             is_paused: false,
+            pushing: Task::default(),
             message: None,
             contacts: ContactsUi::new(&context),
             tree: TreeUi::default(),
@@ -39,8 +42,18 @@ impl CollisionUi {
         }
     }
 
-    /// Runs the simulation. Call it once a frame, before anything is shown.
-    pub fn update(&mut self, document: &Document) {
+    /// Finishes a push and runs the simulation. Call it once a frame, before anything is shown.
+    pub fn update(&mut self, document: &mut Document) {
+        if !document.in_transaction() {
+            match self.pushing.take().map(|plan| plan.map(|plan| plan.apply(document))) {
+                Some(Ok(Some(pushed))) => self.report(pushed),
+                Some(Ok(None)) => {
+                    self.say("Nothing was pushed: the level changed meanwhile".into())
+                }
+                Some(Err(error)) => self.say(error.to_string()),
+                None => {}
+            }
+        }
         self.simulation = self.simulation.take().and_then(|running| running.follow(document));
         if let Some(simulation) = self.simulation.as_mut().filter(|_| !self.is_paused) {
             simulation.advance(self.context.input(|input| input.stable_dt).into());
@@ -74,8 +87,21 @@ impl CollisionUi {
         self.context.request_repaint();
     }
 
-    pub fn push_selection_apart(&mut self, document: &mut Document) {
-        self.report(lab::push_selection_apart(document));
+    /// Starts to part a pair, or else to free the selection.
+    pub fn push_apart(&mut self, document: &Document, pair: Option<Pair>) {
+        // A key that is pressed again and again must not start a thread each time.
+        if !self.is_pushing() {
+            let push = Push::new(document, pair);
+            self.pushing.start(&self.context, move || Ok(push.run()));
+        }
+    }
+
+    pub fn is_pushing(&self) -> bool {
+        self.pushing.is_running()
+    }
+
+    pub fn stop_pushing(&mut self) {
+        self.pushing.abandon();
     }
 
     /// A push that worked speaks for itself.
@@ -95,7 +121,8 @@ impl CollisionUi {
 
     pub fn hint(&self) -> Option<&'static str> {
         let simulating = "Simulating a copy of the level. Click selects; Esc stops";
-        self.tree.hint().or(self.is_simulating().then_some(simulating))
+        let pushing = self.is_pushing().then_some("Pushing apart…  ·  Esc: stop");
+        pushing.or(self.tree.hint()).or(self.is_simulating().then_some(simulating))
     }
 
     /// Returns whether it took the pointer. While simulating it always does, as the tools would
@@ -140,9 +167,7 @@ impl CollisionUi {
         match self.contacts.tab(ui, stage, !self.is_simulating()) {
             Some(contacts::Request::Select(pair)) => self.contacts.select(pair, document),
             Some(contacts::Request::Frame(bounds)) => viewport.frame(&bounds),
-            Some(contacts::Request::PushApart(pair)) => {
-                self.report(lab::push_apart(document, pair))
-            }
+            Some(contacts::Request::PushApart(pair)) => self.push_apart(document, Some(pair)),
             None => {}
         }
     }
