@@ -125,6 +125,23 @@ impl Assets {
         failures
     }
 
+    /// Builds what each mesh would otherwise build when it is first drawn, pointed at or checked,
+    /// which for a large one takes seconds. The editor calls it on a worker after any reading.
+    pub fn warm_up(&self) {
+        let sources: Vec<_> = lock(&self.0).files.values().cloned().collect();
+        let mut shapes: Vec<Shape> = Vec::new();
+        for source in sources {
+            shapes.extend(lock(&source.shapes).values().flatten().cloned());
+        }
+        // Not on rayon's threads, where it would hold up a live bake.
+        for shape in shapes {
+            shape.surface().tree();
+            if let Shape::Mesh(mesh) = shape {
+                mesh.is_closed();
+            }
+        }
+    }
+
     /// Every file that has been read, with those that models refer to.
     pub fn files(&self) -> Vec<PathBuf> {
         let sources: Vec<_> = lock(&self.0).files.values().cloned().collect();
@@ -135,12 +152,17 @@ impl Assets {
     /// Reads again each file that has changed, gone or come back since it was read, and returns
     /// their paths. Objects that use them then get new colliders. Call it on a worker.
     pub fn reload_changed(&self) -> Vec<PathBuf> {
-        self.reload(Source::is_stale)
+        self.reload(|_, source| source.is_stale())
     }
 
     /// As [`Self::reload_changed`], but leaves for later a file that may still be being written.
     pub fn reload_settled(&self) -> Vec<PathBuf> {
-        self.reload(|source| source.is_stale() && source.is_settled())
+        self.reload(|_, source| source.is_stale() && source.is_settled())
+    }
+
+    /// As [`Self::reload_changed`], for one file. The others are left for whoever watches them.
+    pub fn reload_if_changed(&self, file: &Path) {
+        self.reload(|path, source| path == file && source.is_stale());
     }
 
     /// Whether both are handles to one cache.
@@ -148,9 +170,9 @@ impl Assets {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    fn reload(&self, is_due: impl Fn(&Source) -> bool) -> Vec<PathBuf> {
+    fn reload(&self, is_due: impl Fn(&Path, &Source) -> bool) -> Vec<PathBuf> {
         let mut sources: Vec<_> = lock(&self.0).files.clone().into_iter().collect();
-        sources.retain(|(_, source)| is_due(source));
+        sources.retain(|(path, source)| is_due(path, source));
         for (path, stale) in &sources {
             let fresh = Source::read(path);
             let in_use: Vec<ImportOptions> = lock(&stale.shapes).keys().cloned().collect();

@@ -99,7 +99,7 @@ pub fn relink(document: &mut Document, old: &Path, new: &Path) -> usize {
         }
     });
     // The file may have come back under the same name, which changes nothing in the level.
-    document.refresh_shapes(uses_old);
+    document.refresh_shapes(|object| object.mesh().is_some_and(|mesh| mesh.path == new));
     ids.len()
 }
 

@@ -59,8 +59,6 @@ impl Draft {
             let collider = assets.collider(object)?;
             bounds = bounds.union(&collider.bounds());
             if let Shape::Mesh(mesh) = &collider.shape {
-                // Built here so that the first click does not wait for it.
-                mesh.tree();
                 triangles += mesh.indices().len();
                 is_closed &= mesh.is_closed();
                 if choices.solid && mesh.is_closed() {
@@ -68,6 +66,7 @@ impl Draft {
                 }
             }
         }
+        assets.warm_up();
         let document = Document::new(level, None, assets.clone());
         Ok(Self { choices, model, document, bounds, triangles, is_closed })
     }

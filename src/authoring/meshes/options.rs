@@ -72,6 +72,7 @@ impl Change {
         self.assets.drop_unused_shapes(&self.meshes[0].1.path);
         let shapes = self.meshes.iter().map(|(_, mesh)| self.assets.mesh_shape(mesh));
         self.shapes = shapes.collect::<Result<_, _>>()?;
+        self.assets.warm_up();
         Ok(self)
     }
 

@@ -25,6 +25,7 @@ impl MeshWatch {
         std::thread::spawn(move || {
             while dropped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 for path in assets.reload_settled() {
+                    assets.warm_up();
                     if report.send(path).is_ok() {
                         wake();
                     }

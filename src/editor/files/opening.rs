@@ -80,6 +80,7 @@ impl App {
             let stamp = Stamp::of(&path);
             let loaded = match open::open(&path, &assets)? {
                 Opened::Level(level) => {
+                    assets.warm_up();
                     let document = Document::new(level, Some(path.clone()), assets);
                     Loaded { stamp, ..Loaded::from_file(document, &path) }
                 }
@@ -113,10 +114,18 @@ impl App {
     /// Starts to point every object that uses the mesh file `old` at `new`.
     pub fn relink(&mut self, old: PathBuf, new: PathBuf) {
         let assets = self.document.assets().clone();
+        let meshes = self.document.objects().iter().filter_map(|(_, object)| object.mesh());
+        let in_use: Vec<_> =
+            meshes.filter(|it| it.path == old).map(|it| it.options.clone()).collect();
         self.read(file_name(&new), move || {
             let new = paths::absolute(&new);
-            assets.reload_changed();
+            assets.reload_if_changed(&new);
             assets.model(&new)?;
+            for options in in_use {
+                // A failure is remembered, and leaves that object a placeholder.
+                let _ = assets.mesh_shape(&MeshSpec { path: new.clone(), options });
+            }
+            assets.warm_up();
             Ok(Read::Relink { old, new })
         });
     }
@@ -130,6 +139,7 @@ impl App {
         self.read("the clipboard".to_owned(), move || {
             let level = Level::parse(&text, &folder)?;
             assets.load_all(&level);
+            assets.warm_up();
             Ok(Read::Items(level.into()))
         });
     }

@@ -153,6 +153,7 @@ impl App {
         self.read("the unsaved work".to_owned(), move || {
             let (level, assets) = (recovery.load()?, Assets::default());
             assets.load_all(&level);
+            assets.warm_up();
             let original = recovery.original.clone();
             let name = original.as_deref().map_or(UNTITLED.to_owned(), file_name);
             // If the file was written after the crash, Save must ask before it replaces that.
