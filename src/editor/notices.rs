@@ -55,6 +55,10 @@ impl Notices {
         self.push(Kind::News, text.into(), String::new(), None);
     }
 
+    pub fn offers(&self, action: Action) -> bool {
+        self.notices.iter().any(|notice| notice.offer == Some(action))
+    }
+
     /// Takes down the notices that offer `action`, once there is no more call for it.
     pub fn withdraw(&mut self, action: Action) {
         self.notices.retain(|notice| notice.offer != Some(action));

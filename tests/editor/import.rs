@@ -98,6 +98,17 @@ fn a_mesh_that_is_exported_again_is_reloaded() {
 }
 
 #[test]
+fn the_warning_about_a_placeholder_goes_when_the_mesh_returns() {
+    let (home, mut editor) = start_on("hall.obj", HALL);
+    accept(&mut editor);
+    fs::remove_file(home.path().join("hall.obj")).unwrap();
+    editor.wait_for_text("A placeholder stands in for 1 object");
+    fs::write(home.path().join("hall.obj"), HALL).unwrap();
+    editor.wait_until("the mesh", |editor| editor.document.all_missing().next().is_none());
+    assert!(!editor.shows("A placeholder stands in"));
+}
+
+#[test]
 fn a_spawn_point_is_offered_as_the_end_of_a_route() {
     let map = "{\n\"classname\" \"worldspawn\"\n{\n\
         ( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) t\n( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) t\n\

@@ -16,7 +16,6 @@ use voxwing_runtime::Navigation;
 
 use super::{Next, file_name};
 use crate::editor::App;
-use crate::editor::actions::Action;
 use crate::editor::import::{ImportPage, Intent};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Pose;
@@ -205,17 +204,7 @@ impl App {
                 None => self.frame(None),
             }
         }
-        self.report_missing_meshes();
         self.context.request_repaint();
-    }
-
-    fn report_missing_meshes(&mut self) {
-        self.notices.withdraw(Action::ShowProblems);
-        if let Some((_, reason)) = self.document.all_missing().next() {
-            let count = counted(self.document.all_missing().count(), "object");
-            let title = format!("A placeholder stands in for {count}");
-            self.notices.warning(title, reason, Some(Action::ShowProblems));
-        }
     }
 
     pub(super) fn remember(&mut self, file: &Path) {

@@ -17,10 +17,12 @@ use parts::ChosenPart;
 use spawns::Spawns;
 pub use spawns::spawn_under;
 
+use super::actions::Action;
 use super::notices::Notices;
 use super::task::Task;
 use super::theme::{Palette, RADIUS};
 use super::viewport::{View, Viewport};
+use super::widgets::counted;
 
 /// What the editor keeps about the open level's meshes.
 #[derive(Default)]
@@ -29,6 +31,8 @@ pub struct MeshesUi {
     changing: Task<Change>,
     chosen_part: Option<ChosenPart>,
     spawns: Spawns,
+    /// How many objects were placeholders in the last frame.
+    placeholders: usize,
 }
 
 impl MeshesUi {
@@ -43,6 +47,7 @@ impl MeshesUi {
             let context = context.clone();
             let watch = MeshWatch::new(document, move || context.request_repaint());
             *self = Self { watch: Some(watch), ..Self::default() };
+            notices.withdraw(Action::ShowProblems);
         }
         if document.in_transaction() {
             return;
@@ -54,12 +59,26 @@ impl MeshesUi {
         }
         for path in self.watch.as_ref().map(|watch| watch.refresh(document)).unwrap_or_default() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            match document.assets().model(&path) {
-                Ok(_) => notices.info(format!("Reloaded {name}")),
-                Err(error) => {
-                    notices.warning(format!("A placeholder stands in for {name}"), error, None);
-                }
+            if document.assets().loaded_model(&path).is_some() {
+                notices.info(format!("Reloaded {name}"));
             }
+        }
+        self.report_placeholders(document, notices);
+    }
+
+    /// One warning follows their number, and goes with the last. Dismissed, it returns only if
+    /// there are more.
+    fn report_placeholders(&mut self, document: &Document, notices: &mut Notices) {
+        let count = document.all_missing().count();
+        let before = std::mem::replace(&mut self.placeholders, count);
+        if count == before {
+            return;
+        }
+        let is_wanted = count > before || notices.offers(Action::ShowProblems);
+        notices.withdraw(Action::ShowProblems);
+        if let Some((_, reason)) = document.all_missing().next().filter(|_| is_wanted) {
+            let title = format!("A placeholder stands in for {}", counted(count, "object"));
+            notices.warning(title, reason, Some(Action::ShowProblems));
         }
     }
 
