@@ -12,6 +12,10 @@ use super::widgets;
 const NEWS_SECONDS: f64 = 4.0;
 /// More would cover the level. The rest wait their turn.
 const MOST_SHOWN: usize = 3;
+/// In points: the widths of a notice's contents, and the room that it needs beyond them.
+const WIDEST: f32 = 460.0;
+const NARROWEST: f32 = 280.0;
+const MARGINS: f32 = 64.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -74,13 +78,20 @@ impl Notices {
         self.notices.push(Notice { kind, title, detail, offer, shown_since: None });
     }
 
-    /// Shows the newest notices at the foot of `area`. Returns the offer taken up, if any.
-    pub fn show(&mut self, context: &egui::Context, area: Rect) -> Option<Action> {
+    /// Shows the newest notices at the foot of `area`, clear of the legend. Returns the offer taken
+    /// up, if any.
+    pub fn show(
+        &mut self,
+        context: &egui::Context,
+        area: Rect,
+        legend: Option<Rect>,
+    ) -> Option<Action> {
         self.expire(context);
         if self.notices.is_empty() {
             return None;
         }
-        let width = (area.width() - 64.0).clamp(200.0, 460.0);
+        let area = legend.map_or(area, |legend| clear_of(area, legend));
+        let width = (area.width() - MARGINS).clamp(200.0, WIDEST);
         let (mut dismissed, mut taken) = (None, None);
         egui::Area::new(Id::unique("notices"))
             .order(egui::Order::Foreground)
@@ -112,6 +123,17 @@ impl Notices {
             context.request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
             left > 0.0
         });
+    }
+}
+
+/// The legend is at the lower left. Notices go beside it, or above it if that leaves too little.
+fn clear_of(area: Rect, legend: Rect) -> Rect {
+    if area.center().x - legend.right() >= (WIDEST + MARGINS) / 2.0 {
+        area
+    } else if area.right() - legend.right() >= NARROWEST + MARGINS {
+        area.with_min_x(legend.right())
+    } else {
+        area.with_max_y(legend.top() + 6.0)
     }
 }
 
