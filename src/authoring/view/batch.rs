@@ -116,9 +116,13 @@ impl Models {
     /// Drops unused surfaces, but only when their number has doubled, so the cost is spread thin.
     pub fn prune(&mut self) {
         if self.surfaces.len() > 2 * self.count_after_pruning {
-            self.surfaces.retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
-            self.count_after_pruning = self.surfaces.len();
+            self.prune_now();
         }
+    }
+
+    pub fn prune_now(&mut self) {
+        self.surfaces.retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
+        self.count_after_pruning = self.surfaces.len();
     }
 }
 

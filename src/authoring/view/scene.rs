@@ -10,7 +10,8 @@ use glam::DVec2;
 use voxwing_runtime::geometry::Aabb;
 
 use super::batch::{Key, Member, Models};
-use super::{Batch, Camera, Pose, volumes};
+use super::shelves::Shelves;
+use super::{Batch, Batches, Camera, Pose, volumes};
 use crate::document::{Document, ObjectId, Revision};
 use crate::overlay::{Drawing, Style};
 
@@ -39,9 +40,8 @@ pub struct Scene {
     /// By object index.
     page_of: Vec<Option<usize>>,
     culled_for: Option<(Pose, f64)>,
-    /// `None` after a change.
-    in_view: Option<Arc<[Arc<Batch>]>>,
-    all: Option<Arc<[Arc<Batch>]>>,
+    in_view: Shelves,
+    all: Shelves,
     volumes: [Arc<Drawing>; 2],
 }
 
@@ -50,7 +50,8 @@ impl Scene {
     pub fn update(&mut self, document: &Document) -> bool {
         let changes = document.changes_since(self.revision);
         if changes.everything {
-            *self = Self::default();
+            // A simulation's copy of the level has the same meshes, whose surfaces are dear.
+            *self = Self { models: std::mem::take(&mut self.models), ..Self::default() };
         }
         let reselected =
             changes.everything || self.selection_revision != document.selection().revision();
@@ -66,6 +67,9 @@ impl Scene {
         }
         if !changed.is_empty() {
             self.replace(document, &changed);
+        }
+        if changes.everything {
+            self.models.prune_now();
         }
         self.bounds = Some(document.bounds()).filter(|bounds| !bounds.is_empty());
         self.revision = document.revision();
@@ -84,17 +88,16 @@ impl Scene {
     }
 
     /// Every batch: the same `Arc` for as long as nothing changes.
-    pub fn batches(&mut self) -> Arc<[Arc<Batch>]> {
-        let all = || self.pages.iter().filter_map(|page| page.batch.clone()).collect();
-        Arc::clone(self.all.get_or_insert_with(all))
+    pub fn batches(&mut self) -> Arc<Batches> {
+        self.all.list(&self.pages, |page| page.batch.clone())
     }
 
     /// The batches of which some object may be seen: the same `Arc` for as long as nothing changes.
-    pub fn batches_in_view(&mut self, document: &Document, camera: &Camera) -> Arc<[Arc<Batch>]> {
+    pub fn batches_in_view(&mut self, document: &Document, camera: &Camera) -> Arc<Batches> {
         let view = Some((camera.pose, camera.aspect));
         if self.culled_for != view {
             self.culled_for = view;
-            self.in_view = None;
+            self.in_view = Shelves::default();
             self.pages.iter_mut().for_each(|page| page.in_view = false);
             document.world().in_frustum(&camera.frustum(DVec2::NEG_ONE, DVec2::ONE), |index| {
                 if let Some(&Some(page)) = self.page_of.get(index as usize) {
@@ -102,11 +105,7 @@ impl Scene {
                 }
             });
         }
-        let pages = self.pages.iter().filter(|page| page.in_view);
-        Arc::clone(
-            self.in_view
-                .get_or_insert_with(|| pages.filter_map(|page| page.batch.clone()).collect()),
-        )
+        self.in_view.list(&self.pages, |page| page.batch.clone().filter(|_| page.in_view))
     }
 
     fn replace(&mut self, document: &Document, objects: &[ObjectId]) {
@@ -118,6 +117,8 @@ impl Scene {
             }
         }
         for index in touched {
+            self.in_view.mark_changed(index);
+            self.all.mark_changed(index);
             let page = &mut self.pages[index];
             page.batch = Batch::new(&page.key, &page.members).map(Arc::new);
             // Drawing one batch too many is cheaper than culling the whole level again.
@@ -126,7 +127,6 @@ impl Scene {
                 self.retire(index);
             }
         }
-        (self.in_view, self.all) = (None, None);
         self.models.prune();
     }
 
@@ -195,9 +195,9 @@ mod tests {
     }
 
     /// The sum of all vertices drawn and their number, from the batches as a shader reads them.
-    fn drawn(batches: &[Arc<Batch>]) -> (DVec3, usize) {
+    fn drawn(batches: &Batches) -> (DVec3, usize) {
         let mut total = (DVec3::ZERO, 0);
-        for batch in batches {
+        for batch in batches.iter() {
             for instance in 0..batch.rows[0].len() {
                 for position in &batch.surface.positions {
                     let local = Vec3::from(*position).extend(1.0);
@@ -277,6 +277,6 @@ mod tests {
         let is_new = |batch: &&Arc<Batch>| !before.iter().any(|old| Arc::ptr_eq(old, batch));
         assert_eq!(after.iter().filter(is_new).count(), 1);
         camera.look(std::f64::consts::PI, 1.0);
-        assert!(batches(&document, &camera).is_empty());
+        assert!(batches(&document, &camera).iter().next().is_none());
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use voxwing_authoring::overlay::{Color, Drawing, Style};
-use voxwing_authoring::view::{Batch, Camera, Visibility};
+use voxwing_authoring::view::{Batches, Camera, Visibility};
 
 #[derive(Clone)]
 pub struct Frame {
@@ -13,9 +13,9 @@ pub struct Frame {
     pub grid: bool,
     pub edges: bool,
     pub pixels_per_point: f32,
-    pub batches: Arc<[Arc<Batch>]>,
+    pub batches: Arc<Batches>,
     /// All that casts a shadow, in view or not; `None` for no shadows.
-    pub casters: Option<Arc<[Arc<Batch>]>>,
+    pub casters: Option<Arc<Batches>>,
     pub drawings: Vec<(Arc<Drawing>, Style)>,
 }
 
