@@ -1,6 +1,7 @@
 //! Generate, Live, routes and the Octree tab.
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use tempfile::TempDir;
 use voxwing_authoring::jobs::BakeState;
@@ -123,4 +124,17 @@ fn a_baked_file_takes_routes_on_its_voxels_and_is_never_baked_over() {
     editor.press(Key::F5);
     editor.wait_for_text("Open its level");
     assert_eq!(editor.navigation.state(), BakeState::FromFile);
+}
+
+#[test]
+fn a_plane_is_dragged_by_its_handle_and_no_tool_sees_the_drag() {
+    let (_home, mut editor) = yard();
+    let gate = editor.document.objects().find("gate").unwrap();
+    editor.document.select(gate);
+    editor.press(Key::C);
+    let (before, level) = (editor.viewport.section.position, editor.text());
+    let handle = editor.window.get_by_label("Section handle").rect().center();
+    editor.drag(handle, handle - vec2(0.0, 12.0));
+    assert!(editor.viewport.section.position > before + 0.3, "{:?}", editor.viewport.section);
+    assert!(editor.text() == level && editor.selected() == ["gate"]);
 }

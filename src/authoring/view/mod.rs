@@ -2,6 +2,7 @@
 
 mod batch;
 mod camera;
+mod plane;
 mod scene;
 mod section;
 mod shelves;
@@ -11,6 +12,7 @@ mod volumes;
 
 pub use batch::{Batch, Look};
 pub use camera::{Camera, Pose, Side};
+pub use plane::Plane;
 pub use scene::Scene;
 pub use section::Section;
 pub use shelves::Batches;

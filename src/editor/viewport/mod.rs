@@ -9,6 +9,7 @@ mod controls;
 mod legend;
 mod options;
 mod plane_card;
+mod plane_handle;
 pub mod render;
 mod view;
 mod view_cube;

@@ -1,9 +1,10 @@
-//! The controls of a movable plane, floating in the viewport's upper left corner.
+//! The controls of a movable plane, floating in the viewport's upper left corner, and its handle.
 
 use eframe::egui::{Area, DragValue, Frame, Id, Margin, Order, Slider, SliderClamping, Ui, vec2};
+use voxwing_authoring::view::Plane;
 use voxwing_runtime::geometry::Aabb;
 
-use super::View;
+use super::{View, plane_handle};
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::widgets::paint_text;
 
@@ -20,6 +21,10 @@ impl PlaneCard<'_> {
     /// The slider runs through `bounds`, and `more` adds controls after it.
     pub fn show(self, view: &View, bounds: &Aabb, more: impl FnOnce(&mut Ui)) {
         let context = &view.response.ctx;
+        let plane = Plane { axis: *self.axis, position: *self.position, bounds: *bounds };
+        if let Some(position) = plane_handle::show(view, self.title, &plane) {
+            *self.position = position;
+        }
         let palette = Palette::of(context);
         let corner = view.rect.left_top() + vec2(10.0, 10.0 + 36.0 * f32::from(self.row));
         let frame = Frame::new()
