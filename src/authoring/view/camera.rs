@@ -138,12 +138,12 @@ impl Camera {
         (inside.max(outside * 0.05).min(self.pose.distance * 0.02), far)
     }
 
-    pub fn view_matrix(&self) -> DMat4 {
+    fn view_matrix(&self) -> DMat4 {
         DMat4::from_quat(self.rotation().inverse()) * DMat4::from_translation(-self.eye())
     }
 
     /// With OpenGL's depth, from -1 to 1.
-    pub fn projection_matrix(&self) -> DMat4 {
+    fn projection_matrix(&self) -> DMat4 {
         let (near, far) = self.depth_range();
         if self.pose.orthographic {
             let top = self.pose.distance * half_height_per_metre();

@@ -7,7 +7,7 @@ use voxwing_authoring::document::{Document, RouteId};
 
 use super::routes::{Routes, Status};
 use crate::editor::theme::DARK;
-use crate::editor::viewport::View;
+use crate::editor::viewport::{View, distance_to_line};
 
 /// In points.
 const RADIUS: f32 = 6.0;
@@ -47,10 +47,9 @@ pub(super) fn curve_at(
     pointer: Pos2,
 ) -> Option<RouteId> {
     let is_near = |leg: &[DVec3]| {
-        view.to_screen(leg[0]).zip(view.to_screen(leg[1])).is_some_and(|(from, to)| {
-            let along = (pointer - from).dot(to - from) / from.distance_sq(to).max(1e-6);
-            from.lerp(to, along.clamp(0.0, 1.0)).distance(pointer) < REACH / 2.5
-        })
+        view.to_screen(leg[0])
+            .zip(view.to_screen(leg[1]))
+            .is_some_and(|(from, to)| distance_to_line(pointer, &[from, to]) < REACH / 2.5)
     };
     let passes = |it: &Status| it.flight().is_some_and(|it| it.points().windows(2).any(is_near));
     routes.of(document).find(passes).map(|status| status.id)

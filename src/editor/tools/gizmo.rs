@@ -9,7 +9,7 @@ use voxwing_authoring::editing::{Gizmo, Handle};
 
 use super::Tool;
 use crate::editor::theme::Palette;
-use crate::editor::viewport::View;
+use crate::editor::viewport::{View, distance_to_line};
 
 /// The length of an arrow, in points.
 pub const REACH_POINTS: f64 = 84.0;
@@ -59,15 +59,6 @@ fn outlines(view: &View, gizmo: &Gizmo, tool: Tool) -> Vec<(Handle, Vec<Pos2>)> 
         Some((handle, points.into_iter().map(project).collect::<Option<_>>()?))
     });
     projected.collect()
-}
-
-pub fn distance_to_line(point: Pos2, line: &[Pos2]) -> f32 {
-    let to_segment = |ends: &[Pos2]| {
-        let along = ends[1] - ends[0];
-        let share = (point - ends[0]).dot(along) / along.length_sq().max(1e-6);
-        point.distance(ends[0] + along * share.clamp(0.0, 1.0))
-    };
-    line.windows(2).map(to_segment).fold(f32::INFINITY, f32::min)
 }
 
 pub fn handle_at(view: &View, gizmo: &Gizmo, tool: Tool, position: Pos2) -> Option<Handle> {

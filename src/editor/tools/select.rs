@@ -4,10 +4,10 @@ use eframe::egui::{PointerButton, Popup, Pos2, Rect, SetOpenCommand};
 use voxwing_authoring::document::{Document, ItemId, ObjectId, VolumeId};
 use voxwing_authoring::editing::{self, Face, OrientedBox};
 
-use super::{Tools, gizmo};
+use super::Tools;
 use crate::editor::actions::Action;
 use crate::editor::menus::Menus;
-use crate::editor::viewport::View;
+use crate::editor::viewport::{View, distance_to_line};
 
 /// How near, in points, a click must be to a volume's edge.
 const EDGE_REACH: f32 = 4.0;
@@ -71,7 +71,7 @@ fn volume_at(view: &View, document: &Document, position: Pos2) -> Option<VolumeI
         Face::all().any(|face| {
             let corners = own.face_corners(face).map(|corner| view.to_screen(corner));
             (0..4).any(|index| match (corners[index], corners[(index + 1) % 4]) {
-                (Some(a), Some(b)) => gizmo::distance_to_line(position, &[a, b]) < EDGE_REACH,
+                (Some(a), Some(b)) => distance_to_line(position, &[a, b]) < EDGE_REACH,
                 _ => false,
             })
         })

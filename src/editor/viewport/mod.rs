@@ -30,7 +30,7 @@ pub use legend::to_color32;
 pub use options::Options;
 pub use plane_card::PlaneCard;
 use render::{Colors, Frame};
-pub use view::View;
+pub use view::{View, distance_to_line};
 
 #[derive(Default)]
 pub struct Viewport {

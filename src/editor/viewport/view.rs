@@ -1,7 +1,7 @@
 //! One frame's view of the level: what tools need to turn the pointer into places and back.
 
 use eframe::egui::{Painter, Pos2, Rect, Response, pos2};
-use glam::{DMat4, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::view::{Camera, Pick, Visibility};
 use voxwing_runtime::geometry::{Frustum, Ray};
@@ -41,14 +41,6 @@ impl View {
         self.camera.height_at(point) / f64::from(self.rect.height().max(1.0))
     }
 
-    pub fn view_matrix(&self) -> DMat4 {
-        self.camera.view_matrix()
-    }
-
-    pub fn projection_matrix(&self) -> DMat4 {
-        self.camera.projection_matrix()
-    }
-
     /// All that appears inside a rectangle of the screen.
     pub fn frustum(&self, part: Rect) -> Frustum {
         self.camera.frustum(self.to_ndc(part.left_bottom()), self.to_ndc(part.right_top()))
@@ -77,4 +69,14 @@ impl View {
             (position - self.rect.center()) / (self.rect.size() / 2.0).max([1.0, 1.0].into());
         DVec2::new(offset.x.into(), (-offset.y).into())
     }
+}
+
+/// From a place on the screen to the nearest point of a polyline there.
+pub fn distance_to_line(point: Pos2, line: &[Pos2]) -> f32 {
+    let to_segment = |ends: &[Pos2]| {
+        let along = ends[1] - ends[0];
+        let share = (point - ends[0]).dot(along) / along.length_sq().max(1e-6);
+        point.distance(ends[0] + along * share.clamp(0.0, 1.0))
+    };
+    line.windows(2).map(to_segment).fold(f32::INFINITY, f32::min)
 }
