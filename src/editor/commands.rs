@@ -10,7 +10,7 @@ use voxwing_authoring::level::{Bookmark, Zone};
 use voxwing_runtime::geometry::Aabb;
 
 use super::App;
-use super::actions::Action;
+use super::actions::{Action, Category};
 use super::dialogs::CommandPalette;
 use super::files::Purpose;
 use super::menus::ActionState;
@@ -63,7 +63,21 @@ impl App {
             ToggleSimulate => self.collision.is_simulating(),
             _ => self.tools.tool().action() == action,
         };
-        ActionState { enabled, on }
+        ActionState { enabled: enabled && !self.needs_the_level(action), on }
+    }
+
+    /// Whether a `.svo` file is open, and the action would change what it was baked from.
+    fn needs_the_level(&self, action: Action) -> bool {
+        use Action::*;
+        self.document.is_stand_in()
+            && match (action, action.category()) {
+                (AddRoute, _) => false,
+                (Import | ToolDraw | ToolDoor, _) | (_, Category::Add) => true,
+                (Cut | Duplicate | Delete | Rename, _) | (_, Category::Arrange) => {
+                    self.document.selection().routes().next().is_none()
+                }
+                _ => false,
+            }
     }
 
     /// Does `action`, if it can be done just now.

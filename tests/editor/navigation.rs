@@ -121,6 +121,9 @@ fn a_baked_file_takes_routes_on_its_voxels_and_is_never_baked_over() {
     [-4.0, 4.0].into_iter().for_each(|x| editor.click_at(editor.at(dvec3(x, 0.5, 0.0))));
     let from = route(&editor, "route").from;
     assert!(from.distance(dvec3(-4.0, 1.5, 0.0)) < 0.5, "{from}");
+    editor.press(Key::Escape);
+    editor.add_box(DVec3::ZERO);
+    assert!(editor.document.objects().is_empty() && editor.shows("To change the rest"));
     editor.press(Key::F5);
     editor.wait_for_text("Open its level");
     assert_eq!(editor.navigation.state(), BakeState::FromFile);

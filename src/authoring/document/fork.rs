@@ -15,6 +15,7 @@ impl Document {
             bookmarks: Vec::new(),
             comments: Default::default(),
             path: None,
+            is_stand_in: self.is_stand_in,
             scene: self.scene.fork(),
             selection: self.selection.clone(),
             history: History::new(),

@@ -157,8 +157,12 @@ impl Document {
 
     /// Changes one slot, remembering its first contents in this transaction.
     pub(super) fn write<T: Item>(&mut self, id: Id<T>, content: Option<T>) {
+        let content = content.map(Arc::new);
+        if !self.allows(&T::swap(id, content.clone())) {
+            return;
+        }
         self.edit("Edit", |document| {
-            let old = document.put(id, content.map(Arc::new));
+            let old = document.put(id, content);
             document.history.state = State(unique_number());
             if let Some((step, touched)) = &mut document.history.open
                 && touched.insert(id.into())
@@ -185,6 +189,9 @@ impl Document {
     }
 
     pub fn set_inside_only(&mut self, inside_only: bool) {
+        if !self.allows(&Swap::InsideOnly(inside_only)) {
+            return;
+        }
         self.edit("Inside only", |document| {
             let old = document.put_inside_only(inside_only);
             if let Some((step, _)) = &mut document.history.open

@@ -12,6 +12,7 @@ mod ids;
 pub mod outline;
 mod scene;
 mod selection;
+mod stand_in;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -42,6 +43,7 @@ pub struct Document {
     bookmarks: Vec<Bookmark>,
     comments: LevelComments,
     path: Option<PathBuf>,
+    is_stand_in: bool,
     scene: Scene,
     selection: Selection,
     history: History,
@@ -72,6 +74,7 @@ impl Document {
             bookmarks: level.bookmarks,
             comments: level.comments,
             path,
+            is_stand_in: false,
             selection: Selection::default(),
             history: History::new(),
             log: ChangeLog::new(),

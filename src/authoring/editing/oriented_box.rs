@@ -64,6 +64,7 @@ impl OrientedBox {
     pub fn of_selection(document: &Document) -> Option<Self> {
         let movable = |id: ItemId| match id {
             ItemId::Object(object) if document.get(object)?.locked => None,
+            _ if document.is_stand_in() => None,
             _ => Self::of(document, id),
         };
         let selection = document.selection();

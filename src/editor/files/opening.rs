@@ -159,6 +159,11 @@ impl App {
             Some(Ok(Read::Mesh(intent, draft))) => {
                 self.files.import_page = Some(ImportPage::new(intent, *draft, &mut self.viewport));
             }
+            Some(Ok(Read::Items(level)))
+                if self.document.is_stand_in() && level.routes.is_empty() =>
+            {
+                self.notices.info("Only routes can be pasted onto a baked file");
+            }
             Some(Ok(Read::Items(level))) => editing::paste(&mut self.document, *level),
             Some(Ok(Read::Relink { old, new })) => {
                 let count = editing::relink(&mut self.document, &old, &new);
@@ -215,7 +220,7 @@ impl App {
     /// A mesh joins a level that someone is working on, and replaces one that nobody is.
     fn would_import(&self, path: &Path) -> bool {
         let is_in_use = self.document.path().is_some() || self.document.is_modified();
-        is_in_use && matches!(Kind::of(path), Some(Kind::Model(_)))
+        is_in_use && !self.document.is_stand_in() && matches!(Kind::of(path), Some(Kind::Model(_)))
     }
 
     pub(super) fn take_dropped_file(&mut self) {

@@ -77,7 +77,7 @@ impl NavigationUi {
     /// Shows the contents of a `.svo` file, and returns the document to have open meanwhile.
     pub fn open_baked(&mut self, navigation: Navigation) -> Document {
         self.reset();
-        let document = Document::from_level(level_of(&navigation));
+        let document = Document::stand_in(level_of(&navigation));
         self.job.open(navigation);
         self.overlays.switches.blocked = true;
         document

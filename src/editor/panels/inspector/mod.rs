@@ -1,5 +1,6 @@
 //! The numbers and switches of the selection; with nothing selected, those of the level.
 
+mod baked;
 pub mod fields;
 mod form;
 mod level;
@@ -53,6 +54,8 @@ impl Inspector {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             // What is half typed belongs to one selection, and must not pass to the next.
             ui.push_id((selection.primary(), selection.len()), |ui| match selection.single() {
+                Some(id @ ItemId::Route(_)) => item(ui, &mut form, id),
+                _ if form.document.is_stand_in() => baked::show(ui, &mut form),
                 Some(id) => item(ui, &mut form, id),
                 None if selection.is_empty() => level::show(ui, &mut form, settings),
                 None => several::show(ui, &mut form, &mut self.summary),
