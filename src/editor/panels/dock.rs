@@ -14,6 +14,8 @@ use crate::editor::theme::{PADDING, Palette};
 use crate::editor::widgets;
 
 const TAB_HEIGHT: f32 = 28.0;
+/// One for all tabs, so that they stay under the pointer. It holds the 15 axes of two boxes.
+const FIRST_HEIGHT: f32 = 216.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
@@ -101,13 +103,10 @@ pub fn dock(ui: &mut Ui, app: &mut App) {
         return;
     }
     let tallest = (ui.available_height() * 0.7).max(110.0);
-    // Diagrams need more room than lists, so their tabs keep a height of their own.
-    let (name, height) = match app.settings.tab {
-        Tab::Contacts | Tab::Tree | Tab::Layers => ("tall dock", 264.0),
-        _ => ("dock", 180.0),
-    };
-    let panel =
-        Panel::bottom(name).resizable(true).default_size(height).size_range(110.0..=tallest);
+    let panel = Panel::bottom("dock")
+        .resizable(true)
+        .default_size(FIRST_HEIGHT)
+        .size_range(110.0..=tallest);
     panel.frame(frame).show(ui, |ui| {
         ui.take_available_space();
         tabs(ui, app);
