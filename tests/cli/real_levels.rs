@@ -136,3 +136,18 @@ fn the_other_maps_bake_with_their_starts_in_free_space() {
     assert!(found > 1 && found == starts, "{found} of {starts}");
     assert_eq!(reached("old-start", "info_player_start", "info_player_start").0, 1);
 }
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_dungeon_leaks_at_its_open_end_and_inside_only_keeps_just_its_rooms() {
+    let (folder, dungeon) = (Folder::new(), data("levels/dungeon.obj"));
+    fs::copy(&dungeon, folder.path("dungeon.obj")).unwrap();
+    let report = folder.run("leaks dungeon.obj --from 20,13.5,0 --json").exits(1).json();
+    let leaks = report["leaks"].as_array().unwrap();
+    assert!(leaks.iter().all(|leak| vector(&leak["at"]).z < -65.0), "{report}");
+    for (flag, over_the_roof) in [("--seed 20,13.5,0", "found"), ("--inside-only", "unreachable")] {
+        folder.json_on("bake", &dungeon, &format!("-o out.svo --layers 7 {flag}"));
+        assert_eq!(folder.status("--from 20,13.5,0 --to 40,13.5,0"), "found");
+        assert_eq!(folder.status("--from 20,13.5,0 --to 20,35,0"), over_the_roof);
+    }
+}

@@ -56,7 +56,7 @@ pub(super) fn paint_routes(
     view: &View,
     document: &Document,
     routes: &Routes,
-    legend: Option<Rect>,
+    occupied: impl Iterator<Item = Rect>,
 ) {
     let is_crowded = document.routes().len() > CROWD;
     let labelled = routes.of(document).filter(|it| !is_crowded || it.is_selected || it.is_wrong());
@@ -64,7 +64,7 @@ pub(super) fn paint_routes(
     let ends = labelled.iter().flat_map(|status| [status.route.from, status.route.to]);
     let handle = |center| Rect::from_center_size(center, Vec2::splat(20.0));
     let mut taken: Vec<_> =
-        ends.filter_map(|end| view.to_screen(end)).map(handle).chain(legend).collect();
+        ends.filter_map(|end| view.to_screen(end)).map(handle).chain(occupied).collect();
     for status in labelled {
         let format = |color| TextFormat::simple(FontId::proportional(12.0), color);
         let mut job = LayoutJob::single_section(status.route.name.clone(), format(DARK.text));

@@ -125,7 +125,8 @@ impl NavigationUi {
         self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
         self.playback.draw(viewport, view, document, &self.routes);
-        labels::paint_routes(view, document, &self.routes, viewport.legend_rect(view));
+        let occupied = self.zones.badge_rects().chain(viewport.legend_rect(view));
+        labels::paint_routes(view, document, &self.routes, occupied);
         self.tool.draw(viewport, view, document, navigation, &self.routes);
         if let Some(bake) = self.job.bake() {
             self.probe.draw(viewport, view, document, bake);

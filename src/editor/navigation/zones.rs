@@ -41,6 +41,11 @@ impl Zones {
         self.hovered.filter(|it| it.is_gate).map(|_| "Click: select  ·  Double click: open or shut")
     }
 
+    /// What the badges cover, so that labels can keep clear of them.
+    pub fn badge_rects(&self) -> impl Iterator<Item = Rect> {
+        self.badges.iter().map(|it| Rect::from_center_size(it.place, Vec2::splat(2.0 * RADIUS)))
+    }
+
     /// Returns whether a click fell on a badge. A drag is left to the gizmo.
     pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
         let response = &view.response;

@@ -21,7 +21,7 @@ pub struct Leak {
     pub distance: f64,
     /// From the start, through `at`, to a little way beyond.
     pub points: Vec<DVec3>,
-    /// A place on the path, a little before `at`, from which to look at it.
+    /// A place inside from which to look at it.
     pub eye: DVec3,
 }
 

@@ -96,8 +96,10 @@ impl Search {
                     || share_an_opening(baker, &navigation, [nearer, leak])
             })
         };
-        let leaks = found.iter().enumerate().filter(is_first).map(|(_, it)| it.clone()).collect();
-        Ok(Trace { start, leaks })
+        let leaks = found.iter().enumerate().filter(is_first);
+        let leaks =
+            leaks.map(|(_, it)| Leak { eye: viewpoint(baker, &navigation, it), ..it.clone() });
+        Ok(Trace { start, leaks: leaks.collect() })
     }
 }
 
@@ -107,6 +109,28 @@ fn share_an_opening(baker: &Baker, navigation: &Navigation, leaks: [&Leak; 2]) -
     let [a, b] = leaks.map(|leak| *leak.points.last().unwrap_or(&leak.at));
     let sees = |from, to| navigation.raycast(0, from, to).is_none();
     (sees(leaks[0].eye, b) || sees(leaks[1].eye, a)) && !baker.is_inside(a.midpoint(b))
+}
+
+/// A place inside that sees a leak from far enough to show what is round it. The path itself
+/// grazes the rim, and would fill the picture with one wall.
+fn viewpoint(baker: &Baker, navigation: &Navigation, leak: &Leak) -> DVec3 {
+    let back = leak.eye - leak.at;
+    let farthest = back.length().max(longest_side(navigation) / 6.0);
+    let steps =
+        (0..27).map(|index| [index / 9, index / 3 % 3, index % 3].map(|it| f64::from(it - 1)));
+    let directions = steps.map(DVec3::from).chain([back]).filter_map(DVec3::try_normalize);
+    let eyes = directions.map(|direction| {
+        let end = leak.at + direction * farthest;
+        leak.at.lerp(navigation.raycast(0, leak.at, end).unwrap_or(end), 0.8)
+    });
+    let merit =
+        |eye: &DVec3| eye.distance(leak.at) + (*eye - leak.at).dot(back.normalize_or_zero());
+    let inside = eyes.chain([leak.eye]).filter(|&eye| baker.is_inside(eye));
+    inside.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(leak.eye)
+}
+
+fn longest_side(navigation: &Navigation) -> f64 {
+    navigation.octrees().iter().map(|it| it.grid().size().max_element()).fold(0.0, f64::max)
 }
 
 /// In metres.
@@ -130,8 +154,7 @@ fn roomiest_cells(navigation: &Navigation) -> Vec<DVec3> {
 
 /// Places in the void that can be reached from `start`, spread over the level.
 fn goals(baker: &Baker, navigation: &Navigation, start: DVec3, cells: &[DVec3]) -> Vec<DVec3> {
-    let sizes = navigation.octrees().iter().map(|octree| octree.grid().size().max_element());
-    let spacing = sizes.fold(0.0, f64::max) / 8.0;
+    let spacing = longest_side(navigation) / 8.0;
     let reachable = cells.iter().filter(|&&cell| navigation.is_reachable(0, start, cell));
     let mut goals: Vec<DVec3> = Vec::new();
     for &cell in reachable.take(CELLS_ASKED) {
