@@ -27,6 +27,7 @@ struct Source {
     document: Revision,
     selection: u64,
     answers: u64,
+    leaving: usize,
     are_fresh: bool,
 }
 
@@ -45,7 +46,10 @@ pub(super) struct Status<'a> {
 
 impl<'a> Status<'a> {
     pub fn color(&self) -> Color {
-        verdict_color(self.verdict)
+        match self.verdict {
+            Some(Verdict::Flies) if self.exit.is_some() => Color::ORANGE,
+            verdict => verdict_color(verdict),
+        }
     }
 
     pub fn flight(&self) -> Option<&'a Flight> {
@@ -100,6 +104,7 @@ impl Routes {
             document: document.revision(),
             selection: document.selection().revision(),
             answers: self.job.revision(),
+            leaving: self.of(document).filter(|it| it.exit.is_some()).count(),
             are_fresh: self.are_fresh,
         };
         if source != self.drawn_from {

@@ -8,7 +8,7 @@ mod crossing;
 mod tests;
 
 use glam::DVec3;
-use voxwing_runtime::{BakeError, Baker, Navigation, Progress, Query, Searcher};
+use voxwing_runtime::{BakeError, Baker, Navigation, Place, Progress, Query, Searcher};
 
 use crate::baking::Settings;
 use crate::document::Document;
@@ -51,7 +51,7 @@ pub enum TraceError {
 
 impl Search {
     /// For one agent, from `start`; without one, from a seed, a route's start or a spawn point, or
-    /// else from the roomiest place inside.
+    /// else from the roomiest place inside that has walls round it.
     ///
     /// A leak is a matter of walls alone, so zones, seeds and "inside only" are left out.
     pub fn new(document: &Document, agent: usize, start: Option<DVec3>) -> Self {
@@ -75,7 +75,9 @@ impl Search {
         let voxel = finest_voxel(&navigation);
         let reach = navigation.agents()[0].radius + 2.0 * voxel;
         let spare = if self.is_start_fixed { &[] } else { &cells[..] };
-        let mut starts = self.starts.iter().chain(spare).filter(|&&start| baker.is_inside(start));
+        let rooms = spare.iter().take(CELLS_ASKED).filter(|&&cell| is_walled_in(&navigation, cell));
+        let mut starts =
+            self.starts.iter().chain(rooms).chain(spare).filter(|&&start| baker.is_inside(start));
         let start = starts.find_map(|&start| {
             navigation.nearest_free(0, start, reach).filter(|&free| baker.is_inside(free))
         });
@@ -101,6 +103,17 @@ impl Search {
             leaks.map(|(_, it)| Leak { eye: viewpoint(baker, &navigation, it), ..it.clone() });
         Ok(Trace { start, leaks: leaks.collect() })
     }
+}
+
+/// Whether geometry, and not the edge of the volumes, stops nearly every flight along an axis. The
+/// air round a building also sees the fronts of faces, but is a poor place to start from.
+fn is_walled_in(navigation: &Navigation, point: DVec3) -> bool {
+    let (far, near) = (2.0 * longest_side(navigation), finest_voxel(navigation) / 2.0);
+    let is_walled = |&way: &DVec3| {
+        let stop = navigation.raycast(0, point, point + way * far);
+        stop.is_some_and(|stop| navigation.locate(0, stop + way * near) == Place::Blocked)
+    };
+    DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(is_walled).count() >= 5
 }
 
 /// Whether no wall stands between two leaks: the way in to one sees the way out of the other, and
