@@ -7,6 +7,7 @@ mod explain;
 mod files;
 mod game;
 mod import;
+mod monkey;
 mod navigation;
 mod panels;
 mod recovery;

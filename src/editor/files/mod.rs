@@ -67,7 +67,12 @@ impl Files {
 
     /// Whether a dialog of this module has the keyboard.
     pub fn has_dialog(&self) -> bool {
-        self.prompt.is_some() || self.picker.is_in_window() || self.import_page.is_some()
+        self.prompt.is_some() || self.is_browsing() || self.import_page.is_some()
+    }
+
+    /// Whether the editor's own file dialog is open.
+    pub fn is_browsing(&self) -> bool {
+        self.picker.is_in_window()
     }
 
     /// The name of the last export, and whether it still matches the level.
