@@ -12,12 +12,12 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 1 << 30, counted: "bytes of buffers" };
-pub const TRIANGLES: Limit = Limit { most: 10_000_000, counted: "triangles" };
-pub const VERTICES: Limit = Limit { most: 30_000_000, counted: "vertices" };
+pub const TRIANGLES: Limit = Limit { most: 5_000_000, counted: "triangles" };
+pub const VERTICES: Limit = Limit { most: 15_000_000, counted: "vertices" };
 pub const PARTS: Limit = Limit { most: 1_000_000, counted: "parts" };
 pub const BLOCKS: Limit = Limit { most: 4_000_000, counted: "blocks in braces" };
 pub const ROWS: Limit = Limit { most: 20_000_000, counted: "lines" };
-pub const NUMBERS: Limit = Limit { most: 200_000_000, counted: "numbers in its arrays" };
+pub const NUMBERS: Limit = Limit { most: 100_000_000, counted: "numbers in its arrays" };
 pub const POLYGON_CORNERS: Limit = Limit { most: 20_000, counted: "corners in one polygon" };
 pub const BRUSH_FACES: Limit = Limit { most: 1024, counted: "faces in one brush" };
 pub const INSTANCES: Limit = Limit { most: 4_000_000, counted: "placed nodes and instances" };

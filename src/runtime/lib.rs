@@ -44,6 +44,7 @@ mod airspace;
 mod bake;
 mod cells;
 mod format;
+mod limits;
 mod navigation;
 mod path;
 mod tolerances;

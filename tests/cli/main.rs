@@ -8,6 +8,8 @@ mod export;
 mod files;
 mod game;
 mod info;
+#[cfg(target_os = "linux")]
+mod limits;
 mod path;
 mod program;
 mod real_levels;

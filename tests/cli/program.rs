@@ -57,9 +57,23 @@ impl Folder {
         self.start(line.split_whitespace(), input)
     }
 
+    /// As [`Self::run`], with 4 GB of address space. Each thread reserves some, so there are two.
+    #[cfg(target_os = "linux")]
+    pub fn run_capped(&self, line: &str) -> Run {
+        let script = ["-c", "ulimit -v 4000000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_voxwing")];
+        let mut shell = Command::new("sh");
+        self.finish(
+            shell.args(script).args(line.split_whitespace()).env("RAYON_NUM_THREADS", "2"),
+            "",
+        )
+    }
+
     fn start<'a>(&self, arguments: impl Iterator<Item = &'a str>, input: &str) -> Run {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_voxwing"))
-            .args(arguments)
+        self.finish(Command::new(env!("CARGO_BIN_EXE_voxwing")).args(arguments), input)
+    }
+
+    fn finish(&self, command: &mut Command, input: &str) -> Run {
+        let mut child = command
             .current_dir(self.0.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")

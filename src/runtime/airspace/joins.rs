@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::layout::{Layout, Spot};
 use crate::cells::Cell;
 use crate::geometry::Aabb;
+use crate::limits::{Budget, Excess};
 use crate::svo::VoxelBox;
 use crate::zones::ZoneBox;
 
@@ -32,21 +33,26 @@ pub(crate) struct Join {
 }
 
 /// Every join of a layout, in both directions, sorted by the cell that it leaves.
-pub(super) fn find(layout: &Layout, zones: &[ZoneBox]) -> Vec<Join> {
+pub(super) fn find(
+    layout: &Layout,
+    zones: &[ZoneBox],
+    budget: &Budget,
+) -> Result<Vec<Join>, Excess> {
     let count = layout.volumes.len() as u32;
     let pairs = (0..count).flat_map(|fine| (fine + 1..count).map(move |coarse| (fine, coarse)));
     let mut joins = Vec::new();
     for pair in pairs.map(|(fine, coarse)| Pair::new(layout, zones, fine, coarse)) {
-        let faces = pair.faces();
-        let links: Vec<_> = faces.par_iter().flat_map_iter(|face| pair.links(face)).collect();
-        for (from, to) in links.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+        let faces = pair.faces(budget)?;
+        let links: Result<Vec<_>, _> =
+            faces.par_iter().map(|face| pair.links(face, budget)).collect();
+        for (from, to) in links?.into_iter().flatten().flat_map(|[a, b]| [(a, b), (b, a)]) {
             let metres = layout.world(&from).distance(layout.world(&to));
             let length = (metres / layout.octree(0).grid().voxel_size()) as f32;
             joins.push(Join { number: layout.number(from.volume, from.cell), from, to, length });
         }
     }
     joins.sort_by_key(|join| join.number);
-    joins
+    Ok(joins)
 }
 
 /// Where a cell of the finer volume comes to that volume's skin: a flat box, just inside.
@@ -72,12 +78,12 @@ impl<'a> Pair<'a> {
     }
 
     /// The faces that may be near the coarser volume.
-    fn faces(&self) -> Vec<Skin> {
+    fn faces(&self, budget: &Budget) -> Result<Vec<Skin>, Excess> {
         let (octree, other) = (self.layout.octree(self.fine), self.layout.octree(self.coarse));
         let reach = Aabb::new(DVec3::ZERO, other.grid().extent()).grown(JUMP);
         let size = octree.grid().dimensions();
         let Some(near) = VoxelBox::touched_by(&reach.transformed(&self.to_fine), size) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
         let mut faces = Vec::new();
         for (axis, is_high) in (0..3).flat_map(|axis| [(axis, false), (axis, true)]) {
@@ -87,6 +93,7 @@ impl<'a> Pair<'a> {
             if !skin.overlaps(&near) {
                 continue;
             }
+            budget.work(octree.graph.steps_to_search(&skin.within(&near)))?;
             for cell in octree.graph.cells_in(&skin.within(&near)) {
                 let mut space = octree.graph.bounds(cell).roomy_part(octree.grid());
                 let plane = if is_high { space.max[axis] } else { space.min[axis] };
@@ -94,14 +101,16 @@ impl<'a> Pair<'a> {
                 faces.push(Skin { cell, space });
             }
         }
-        faces
+        Ok(faces)
     }
 
-    fn links(&self, face: &Skin) -> Vec<[Spot; 2]> {
+    fn links(&self, face: &Skin, budget: &Budget) -> Result<Vec<[Spot; 2]>, Excess> {
         let other = self.layout.octree(self.coarse);
         let around = face.space.transformed(&self.to_coarse).grown(JUMP);
         let around = VoxelBox::touched_by(&around, other.grid().dimensions());
         let spacing = SPACING * self.to_fine.matrix3.x_axis.length();
+        let steps_for_link = 64 + self.zones.len() + 8 * self.layout.volumes.len();
+        budget.work(16 + around.map_or(0, |around| other.graph.steps_to_search(&around)))?;
         let mut links = Vec::new();
         for cell in around.map_or(Vec::new(), |around| other.graph.cells_in(&around)) {
             let room = other.graph.bounds(cell).roomy_part(other.grid());
@@ -112,10 +121,15 @@ impl<'a> Pair<'a> {
             for place in (VoxelBox { min: UVec3::ZERO, max: counts }).voxels() {
                 let start =
                     shared.min + shared.size() * (place.as_dvec3() + 0.5) / counts.as_dvec3();
-                links.extend(self.link(face, cell, &room, start));
+                budget.work(steps_for_link)?;
+                if let Some(link) = self.link(face, cell, &room, start) {
+                    // Twice in the list of joins, which may have as much room again to grow.
+                    budget.keep(4 * size_of::<Join>())?;
+                    links.push(link);
+                }
             }
         }
-        links
+        Ok(links)
     }
 
     /// Two convex sets come nearest where projecting from each onto the other settles.

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::joins::{self, Join};
 use crate::cells::{Cell, Region};
 use crate::geometry::Aabb;
+use crate::limits::{Budget, Excess};
 use crate::svo::Octree;
 use crate::zones::ZoneBox;
 
@@ -57,7 +58,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn new(finest_first: Vec<Arc<Octree>>, zones: &[ZoneBox]) -> Self {
+    pub fn new(
+        finest_first: Vec<Arc<Octree>>,
+        zones: &[ZoneBox],
+        budget: &Budget,
+    ) -> Result<Self, Excess> {
         let finest = finest_first.first().map_or(1.0, |octree| octree.grid().voxel_size());
         let (mut cell_count, mut region_count, mut volumes) = (0, 0, Vec::new());
         for octree in finest_first {
@@ -74,11 +79,11 @@ impl Layout {
             });
         }
         let mut layout = Self { volumes, joins: Vec::new(), cell_count };
-        layout.joins = joins::find(&layout, zones);
+        layout.joins = joins::find(&layout, zones, budget)?;
         for Join { from, .. } in &layout.joins {
             layout.volumes[from.volume as usize].add_to_trunk(from.cell);
         }
-        layout
+        Ok(layout)
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod overlap;
 mod points;
 mod sight;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -21,6 +22,8 @@ pub(crate) use layout::{Layout, Spot};
 pub(crate) use overlap::yield_to;
 
 use crate::cells::{Cell, Islands};
+use crate::geometry::Aabb;
+use crate::limits::{Budget, Excess};
 use crate::svo::VoxelBox;
 use crate::tolerances::CONTACT;
 use crate::zones::ZoneBox;
@@ -44,26 +47,44 @@ pub(crate) struct Airspace {
 
 impl Airspace {
     /// Seeds that are not in free space are passed over. If none is, all space is kept.
-    pub fn new(layout: Layout, radius: f64, zones: &[Zone], seeds: &[DVec3]) -> Self {
+    pub fn new(
+        layout: Layout,
+        radius: f64,
+        zones: &[Zone],
+        seeds: &[DVec3],
+        budget: &Budget,
+    ) -> Result<Self, Excess> {
         let everywhere = vec![true; layout.region_count()].into();
         let (layout, boxes) = (Arc::new(layout), boxes(zones, radius));
         if seeds.is_empty() {
-            return Self::under(layout, radius, boxes, everywhere);
+            return Ok(Self::under(layout, radius, boxes, everywhere));
         }
         let mut all_open = boxes.clone();
         for zone in all_open.iter_mut().filter(|zone| matches!(zone.effect, Effect::Gate { .. })) {
             zone.effect = Effect::Gate { open: true };
         }
         let open = Self::under(layout.clone(), radius, all_open, everywhere);
-        // One seed serves agents of every size, so it may be too near a wall for this one.
-        let island_near = |&seed: &DVec3| {
-            let reach = radius + 2.0 * layout.owner(seed)?.1.grid().voxel_size();
-            let spot = open.enter(seed).ok().or_else(|| open.nearest(seed, reach, |_| true))?;
-            open.island(spot.volume, spot.cell)
-        };
-        let kept: Vec<u32> = seeds.iter().filter_map(island_near).collect();
+        let mut kept = BTreeSet::new();
+        for &seed in seeds {
+            kept.extend(open.island_near(seed, budget)?);
+        }
         let seeded = open.island_of.iter().map(|island| kept.is_empty() || kept.contains(island));
-        Self::under(layout, radius, boxes, seeded.collect())
+        Ok(Self::under(layout, radius, boxes, seeded.collect()))
+    }
+
+    /// One seed serves agents of every size, so it may be too near a wall for this one.
+    fn island_near(&self, seed: DVec3, budget: &Budget) -> Result<Option<u32>, Excess> {
+        budget.work(16 * self.layout.volumes.len())?;
+        let Some((_, owner, _)) = self.layout.owner(seed) else { return Ok(None) };
+        let reach = self.radius + 2.0 * owner.grid().voxel_size();
+        for (_, octree) in self.layout.octrees() {
+            let around = octree.grid().local_bounds(&Aabb::new(seed - reach, seed + reach));
+            if let Some(around) = VoxelBox::touched_by(&around, octree.grid().dimensions()) {
+                budget.work(4 * octree.graph.steps_to_search(&around))?;
+            }
+        }
+        let spot = self.enter(seed).ok().or_else(|| self.nearest(seed, reach, |_| true));
+        Ok(spot.and_then(|spot| self.island(spot.volume, spot.cell)))
     }
 
     /// The same space after gates have opened or shut.

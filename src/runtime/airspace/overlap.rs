@@ -7,15 +7,29 @@
 use glam::DVec3;
 
 use crate::geometry::Aabb;
-use crate::svo::{Cover, Cube, Grid, Subtree, VoxelBox, Voxels};
+use crate::limits::{Budget, Excess, STEPS_FOR_CHUNK};
+use crate::svo::{Chunk, Cover, Cube, Grid, Subtree, VoxelBox, Voxels};
 
 /// An overlap thinner than this, in the finer volume's voxels, is only a touch.
 const SLIVER: f64 = 1e-3;
 
 /// `tree` with what it must give up to `finer` blocked.
-pub(crate) fn yield_to(finer: &Voxels, grid: &Grid, tree: &Subtree) -> Subtree {
+pub(crate) fn yield_to(
+    finer: &Voxels,
+    grid: &Grid,
+    tree: &Subtree,
+    budget: &Budget,
+) -> Result<Subtree, Excess> {
     let whole = Aabb::new(DVec3::ZERO, finer.grid.extent());
-    tree.blocking(grid, Cube::top(grid), &|voxels| {
+    if whole.overlaps(&seen_from(&finer.grid, grid, &grid.bounds())) {
+        // Each depth of the descent may look at every tile.
+        budget.work(16 * finer.tiles.list.len())?;
+    }
+    let yielded = tree.blocking(grid, Cube::top(grid), &|voxels| {
+        let may_be_repacked = voxels.size().max_element() == Chunk::SIDE;
+        if budget.work(if may_be_repacked { STEPS_FOR_CHUNK / 4 } else { 16 }).is_err() {
+            return Cover::None;
+        }
         let there = seen_from(&finer.grid, grid, voxels);
         let shared = Aabb::new(there.min.max(whole.min), there.max.min(whole.max));
         if finer.grid.holds(&there) {
@@ -33,7 +47,8 @@ pub(crate) fn yield_to(finer: &Voxels, grid: &Grid, tree: &Subtree) -> Subtree {
             }
             _ => Cover::None,
         }
-    })
+    });
+    budget.check().map(|()| yielded)
 }
 
 /// The bounds, in the voxel space of `viewer`, of some voxels of `grid`.

@@ -6,8 +6,9 @@ use super::descent::{Descent, Nearby, Stop};
 use super::forecast::{self, ALWAYS_FITS, Estimate};
 use super::obstacles::{Obstacle, Obstacles};
 use super::{BakeError, Progress, interior};
-use crate::format::MOST_OCTREES;
-use crate::navigation::{Baked, Rules};
+use crate::format::check_unpacked;
+use crate::limits::{Allowance, Excess, MOST_OCTREES, MOST_SEEDS};
+use crate::navigation::{Baked, Refusal, Rules};
 use crate::svo::{Cube, Grid, Subtree, Volume, VoxelBox};
 use crate::{Agent, Navigation, Zone};
 
@@ -76,8 +77,9 @@ impl Baker {
         self.rules.zones = zones;
     }
 
-    /// Keeps only the space that can be reached from these points with every gate open. A seed that
-    /// is further from free space than an agent's radius and two voxels is passed over, and with no seed all is kept.
+    /// Keeps only the space that can be reached from these points, at most 4,096, with every gate
+    /// open. A seed that is further from free space than an agent's radius and two voxels is passed
+    /// over, and with no seed all is kept.
     pub fn set_seeds(&mut self, seeds: Vec<DVec3>) {
         self.rules.seeds = seeds;
     }
@@ -103,15 +105,20 @@ impl Baker {
         let rules = self.checked_rules()?;
         let mut baked = self.parts(&rules)?;
         let (share, mut rasters) = (RASTER_SHARE / baked.len() as f64, Vec::new());
+        let mut allowance = Allowance::default();
         for part in &mut baked {
             let (grid, radius) = (part.grid, rules.agents[part.agent].radius);
             let tree = self.voxelise(&grid, radius, progress, share);
             let tree = tree.and_then(|tree| self.add(&tree, part, progress).map(|()| tree));
             let tree = tree.map_err(|stop| self.explain(stop, part, &rules.agents))?;
             rasters.push(Raster { grid, radius, tree });
+            check_unpacked(part, &mut allowance).map_err(BakeError::too_large)?;
         }
-        let mut navigation = Navigation::assemble(rules, baked, self.last.as_ref())
-            .map_err(|volume| BakeError::ZonesTooLarge { volume })?;
+        let mut navigation =
+            Navigation::assemble(rules, baked, self.last.as_ref()).map_err(|why| match why {
+                Refusal::Zones { volume } => BakeError::ZonesTooLarge { volume },
+                Refusal::Excess(excess) => BakeError::too_large(excess),
+            })?;
         if progress.is_cancelled() {
             return Err(BakeError::Cancelled);
         }
@@ -153,6 +160,9 @@ impl Baker {
         if rules.zones.len() > Zone::MOST {
             return Err(BakeError::TooManyZones { count: rules.zones.len() });
         }
+        if rules.seeds.len() > MOST_SEEDS {
+            return Err(BakeError::too_large(Excess::Seeds));
+        }
         if let Some(&id) = self.obstacles.refused.first() {
             return Err(BakeError::BadObstacle { id });
         }
@@ -188,6 +198,9 @@ impl Baker {
             return Ok(old_tree.clone());
         };
         let gathered = self.obstacles.gather(grid, region, radius);
+        if gathered.is_overfull() {
+            return Err(Stop::TooManyFaces);
+        }
         let nearby = Nearby::all(&gathered);
         // A plain excess is refused from a sample. A near one is found out by counting.
         if previous.is_none()
@@ -240,6 +253,7 @@ impl Baker {
         let (volume, layers) = (part.grid.to_volume(&part.name), part.grid.layers());
         match stop {
             Stop::Cancelled => BakeError::Cancelled,
+            Stop::TooManyFaces => BakeError::too_large(Excess::Faces),
             Stop::TooManyNodes => BakeError::TooManyNodes {
                 fitting_layers: forecast::fitting_layers(&self.obstacles, &volume, layers, agents),
                 volume: volume.name,

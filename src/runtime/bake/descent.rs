@@ -79,7 +79,7 @@ impl<'a> Nearby<'a> {
     /// Blocks each free region that is inside a solid. No surface passes through a region, so one
     /// voxel speaks for all of it.
     fn fill_solids(&self, grid: &Grid, rows: &mut Rows, region: &VoxelBox) {
-        let cells = TileCells::from_rows(rows.clone(), *region, &[]);
+        let cells = TileCells::from_rows(rows.clone(), *region);
         let mut inside = vec![None; cells.regions.len()];
         for (cell, &part) in cells.boxes.iter().map(|cell| cell.voxels()).zip(&cells.region_of) {
             if *inside[part as usize].get_or_insert_with(|| self.is_in_solid(grid, cell.min)) {
@@ -101,6 +101,7 @@ impl<'a> Nearby<'a> {
 pub(super) enum Stop {
     Cancelled,
     TooManyNodes,
+    TooManyFaces,
 }
 
 /// One run down one octree.

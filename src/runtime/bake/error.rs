@@ -1,5 +1,6 @@
 //! Why a bake gave no result.
 
+use crate::limits::Excess;
 use crate::svo::{GridError, Link};
 
 /// Why [`Baker::bake`](super::Baker::bake) gave no result.
@@ -59,6 +60,14 @@ pub enum BakeError {
         /// The volume's name.
         volume: String,
     },
+    /// The bake, or loading its file, would take too much memory or time.
+    #[error(
+        "the bake would pass the limit of {limit}; use fewer layers, or split or simplify the level"
+    )]
+    TooLarge {
+        /// The limit, in words.
+        limit: &'static str,
+    },
     /// An obstacle's position, rotation, scale or size is not finite.
     #[error(
         "obstacle {id} has a position, rotation or size that is not finite; correct or remove it"
@@ -81,4 +90,10 @@ pub enum BakeError {
         /// A layer count that fits.
         fitting_layers: u8,
     },
+}
+
+impl BakeError {
+    pub(super) fn too_large(excess: Excess) -> Self {
+        Self::TooLarge { limit: excess.limit() }
+    }
 }

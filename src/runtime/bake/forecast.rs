@@ -77,9 +77,7 @@ pub(super) fn estimate(obstacles: &Obstacles, grid: &Grid, radius: f64) -> Estim
     for Sample { tree, region, weight, seconds: rasterising } in &samples {
         let start = Instant::now();
         let cells = match tree {
-            Subtree::Chunk(chunk) => {
-                TileCells::from_rows(chunk.rows(), *region, &[]).memory_bytes()
-            }
+            Subtree::Chunk(chunk) => TileCells::from_rows(chunk.rows(), *region).memory_bytes(),
             _ => 0,
         };
         seconds += weight * (rasterising + start.elapsed().as_secs_f64());
@@ -92,7 +90,7 @@ pub(super) fn estimate(obstacles: &Obstacles, grid: &Grid, radius: f64) -> Estim
         seconds: gathering + seconds * WITH_SEAMS / cores,
         memory_bytes: 1024 + (memory * WITH_SEAMS) as u64,
         file_bytes: 300 + (stored * packed / sampled_packed.max(1.0)) as u64,
-        fits: fullness_of(&samples) <= 1.0,
+        fits: fullness_of(&samples) <= 1.0 && !gathered.is_overfull(),
     }
 }
 

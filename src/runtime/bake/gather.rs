@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat3, DVec3, UVec3};
 use super::Obstacle;
 use super::round::{Round, SAG};
 use crate::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh, VoxelMap};
+use crate::limits::MOST_FACES;
 use crate::svo::{Grid, VoxelBox};
 use crate::tolerances::ROUNDING;
 
@@ -56,6 +57,7 @@ pub(super) struct Gathered<'a> {
     region: VoxelBox,
     /// The agent's radius, in voxels.
     reach: f64,
+    is_overfull: bool,
 }
 
 impl<'a> Gathered<'a> {
@@ -69,7 +71,13 @@ impl<'a> Gathered<'a> {
             grid: *grid,
             region,
             reach,
+            is_overfull: false,
         }
+    }
+
+    /// Whether there were more faces than the limit, so that some are missing.
+    pub fn is_overfull(&self) -> bool {
+        self.is_overfull
     }
 
     /// Where geometry must be, in voxel space, to matter.
@@ -78,6 +86,9 @@ impl<'a> Gathered<'a> {
     }
 
     pub fn add(&mut self, obstacle: &'a Obstacle) {
+        if self.is_overfull {
+            return;
+        }
         let collider = &obstacle.collider;
         let to_voxels = self.grid.local_from_object(&collider.transform.affine());
         let mut solid = true;
@@ -125,14 +136,20 @@ impl<'a> Gathered<'a> {
 
     fn add_round(&mut self, round: &Round) {
         let reach = self.reach + SAG;
-        round.triangulate(&self.surroundings(), &mut |triangle| self.add_face(triangle, reach));
+        round.triangulate(&self.surroundings(), &mut |triangle| {
+            self.add_face(triangle, reach);
+            !self.is_overfull
+        });
     }
 
     fn add_face(&mut self, triangle: Triangle, reach: f64) {
         let space = triangle.bounds().grown(reach + 2.0 * ROUNDING);
         let bounds = VoxelBox::touched_by(&space, self.grid.dimensions());
         if let Some(bounds) = bounds.filter(|bounds| bounds.overlaps(&self.region)) {
-            self.faces.push(Face { triangle, reach, normal: triangle.normal(), bounds });
+            self.is_overfull = self.faces.len() == MOST_FACES;
+            if !self.is_overfull {
+                self.faces.push(Face { triangle, reach, normal: triangle.normal(), bounds });
+            }
         }
     }
 

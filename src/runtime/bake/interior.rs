@@ -73,7 +73,7 @@ pub(super) fn keep_inside(
         _ if progress.is_cancelled() => Subtree::Blocked,
         Subtree::Chunk(chunk) => {
             let mut rows = chunk.rows();
-            let cells = TileCells::from_rows(rows.clone(), region, &[]);
+            let cells = TileCells::from_rows(rows.clone(), region);
             for (cell, _) in
                 cells.boxes.iter().zip(vote(&cells, is_inside)).filter(|(_, kept)| !kept)
             {

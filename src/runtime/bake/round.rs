@@ -36,12 +36,15 @@ impl Round {
         Self { caps, stretch }
     }
 
-    /// Emits at least those triangles whose patch of the surface meets `region`.
-    pub fn triangulate(&self, region: &Aabb, emit: &mut impl FnMut(Triangle)) {
+    /// Emits at least those triangles whose patch of the surface meets `region`, for as long as
+    /// `emit` returns true.
+    pub fn triangulate(&self, region: &Aabb, emit: &mut impl FnMut(Triangle) -> bool) {
         for octant in 0..8 {
             let sign = |bit: u32| if octant >> bit & 1 == 1 { 1.0 } else { -1.0 };
             let patch = [DVec3::X * sign(0), DVec3::Y * sign(1), DVec3::Z * sign(2)];
-            self.split(patch, octant >> 1 & 1, DEEPEST, region, emit);
+            if !self.split(patch, octant >> 1 & 1, DEEPEST, region, emit) {
+                return;
+            }
         }
     }
 
@@ -51,8 +54,8 @@ impl Round {
         cap: usize,
         depth: u32,
         region: &Aabb,
-        emit: &mut impl FnMut(Triangle),
-    ) {
+        emit: &mut impl FnMut(Triangle) -> bool,
+    ) -> bool {
         let [a, b, c] = patch;
         let sag = self.stretch * (1.0 - (b - a).cross(c - a).normalize().dot(a).abs());
         let triangle = Triangle(patch).transformed(&self.caps[cap]);
@@ -64,14 +67,13 @@ impl Round {
         });
         let pieces = || barrel.into_iter().flatten().chain([triangle]);
         if !pieces().any(|piece| piece.bounds().grown(sag).overlaps(region)) {
-            return;
+            return true;
         }
         if sag <= SAG || depth == 0 {
-            return pieces().for_each(emit);
+            return pieces().all(emit);
         }
         let [ab, bc, ca] = [a + b, b + c, c + a].map(DVec3::normalize);
-        for quarter in [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] {
-            self.split(quarter, cap, depth - 1, region, emit);
-        }
+        let quarters = [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]];
+        quarters.into_iter().all(|quarter| self.split(quarter, cap, depth - 1, region, emit))
     }
 }

@@ -2,20 +2,29 @@
 
 use glam::UVec3;
 
+use crate::limits::{Budget, Excess, STEPS_FOR_CHUNK, STEPS_FOR_ROWS};
 use crate::svo::Rows;
 use crate::zones::Stencil;
 
 /// Visits each set of free voxels that are in just the same zones: as rows in which all other
-/// voxels are blocked, and as the indices of those zones.
+/// voxels are blocked, and as the indices of those zones. Returns the steps that it took.
 pub(super) fn for_each_class(
     rows: Rows,
     corner: UVec3,
     stencils: &[Stencil],
+    budget: &Budget,
     mut visit: impl FnMut(Rows, Vec<u16>),
-) {
+) -> Result<usize, Excess> {
+    let mut steps = 0;
+    let mut work = |more| {
+        steps += more;
+        budget.work(more)
+    };
+    work(stencils.len() * STEPS_FOR_CHUNK)?;
     let drawn: Vec<Rows> = stencils.iter().map(|stencil| stencil.rows(corner)).collect();
     let mut waiting = vec![(rows, Vec::new(), 0)];
     while let Some((mut rows, zones, first)) = waiting.pop() {
+        work(STEPS_FOR_CHUNK + (drawn.len() - first) * STEPS_FOR_ROWS)?;
         for (index, zone) in drawn.iter().enumerate().skip(first) {
             if let Some(inside) = rows.split_off(zone) {
                 waiting.push((inside, [&zones[..], &[stencils[index].zone]].concat(), index + 1));
@@ -23,4 +32,5 @@ pub(super) fn for_each_class(
         }
         visit(rows, zones);
     }
+    Ok(steps)
 }

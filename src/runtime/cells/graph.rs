@@ -8,14 +8,12 @@ use rayon::prelude::*;
 use super::islands::Islands;
 use super::seams::{Beside, Seams, tiles_beside};
 use super::{CellBox, Region, TileCells};
+use crate::limits::{Budget, Excess};
 use crate::svo::{Cover, Grid, Subtree, Tile, Tiles, VoxelBox};
 use crate::zones::Stencil;
 
 /// The most free nodes that may be split because a zone's face passes through them.
 const MOST_SPLITS: u32 = 1 << 15;
-
-/// The faces of the zones cross too many chunks of a volume.
-pub(crate) struct ZonesTooLarge;
 
 /// The address of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,27 +42,36 @@ pub(crate) struct CellGraph {
     parts: Vec<Part>,
     cell_count: usize,
     islands: Islands,
+    /// The bytes and the steps that it took from its [`Budget`].
+    cost: [usize; 2],
 }
 
 impl CellGraph {
     /// Takes from `previous`, a graph on the same grid, the cells of each unchanged tile, and the
-    /// seams of each whose neighbours are unchanged too.
+    /// seams of each whose neighbours are unchanged too. `None` if the faces of the zones cross
+    /// too many chunks.
     pub fn new(
         grid: &Grid,
         tree: Subtree,
         stencils: Vec<Stencil>,
         previous: Option<&Self>,
-    ) -> Result<Self, ZonesTooLarge> {
+        budget: &Budget,
+    ) -> Result<Option<Self>, Excess> {
+        let before = budget.spent();
         let mut splits = 0;
         let tiles = Tiles::new(grid, &tree, &mut |bounds| {
-            let is_crossed = stencils.iter().any(|zone| zone.cover(bounds) == Cover::Part);
+            let is_crossed = budget.work(stencils.len()).is_ok()
+                && stencils.iter().any(|zone| zone.cover(bounds) == Cover::Part);
             splits += u32::from(is_crossed);
             is_crossed && splits <= MOST_SPLITS
         });
         if splits > MOST_SPLITS {
-            return Err(ZonesTooLarge);
+            return Ok(None);
         }
-        let mut parts = parts(&tiles, &stencils, previous);
+        budget.keep(tiles.memory_bytes() + tiles.list.len() * size_of::<Part>())?;
+        budget.work(tiles.list.len().saturating_mul(stencils.len()))?;
+        let mut parts = parts(&tiles, &stencils, previous, budget)?;
+        let cost = std::array::from_fn(|kind| budget.spent()[kind] - before[kind]);
         let (mut cell_count, mut region_count) = (0, 0);
         for part in &mut parts {
             (part.first_cell, part.first_region) = (cell_count as u32, region_count as u32);
@@ -72,10 +79,15 @@ impl CellGraph {
             region_count += part.cells.regions.len();
         }
         let mut graph =
-            Self { tree, stencils, tiles, parts, cell_count, islands: Islands::default() };
+            Self { tree, stencils, tiles, parts, cell_count, islands: Islands::default(), cost };
         let sizes: Vec<u64> = graph.regions().map(|region| region.voxels).collect();
         graph.islands = Islands::new(&sizes, graph.openings());
-        Ok(graph)
+        Ok(Some(graph))
+    }
+
+    /// Takes from `budget` what making this graph again would.
+    pub fn charge_again(&self, budget: &Budget) -> Result<(), Excess> {
+        budget.keep(self.cost[0]).and(budget.work(self.cost[1]))
     }
 
     pub fn cell_count(&self) -> usize {
@@ -156,6 +168,15 @@ impl CellGraph {
         cells
     }
 
+    /// The steps that it takes to find the cells in a box.
+    pub fn steps_to_search(&self, voxels: &VoxelBox) -> usize {
+        let mut steps = 0;
+        self.tiles.for_each_in(voxels, &mut |tile| {
+            steps += 4 + self.parts[tile.index as usize].cells.boxes.len() / 4;
+        });
+        steps
+    }
+
     /// The cell that holds a voxel of the volume, if any does. Roomy cells come first, so the scan
     /// is usually short.
     pub fn cell_at(&self, voxel: UVec3) -> Option<Cell> {
@@ -198,7 +219,12 @@ impl CellGraph {
     }
 }
 
-fn parts(tiles: &Tiles, stencils: &[Stencil], previous: Option<&CellGraph>) -> Vec<Part> {
+fn parts(
+    tiles: &Tiles,
+    stencils: &[Stencil],
+    previous: Option<&CellGraph>,
+    budget: &Budget,
+) -> Result<Vec<Part>, Excess> {
     fn reaching<'a>(stencils: &'a [Stencil], tile: &Tile) -> impl Iterator<Item = &'a Stencil> {
         let bounds = tile.bounds();
         stencils.iter().filter(move |zone| zone.cover(&bounds) != Cover::None)
@@ -214,14 +240,17 @@ fn parts(tiles: &Tiles, stencils: &[Stencil], previous: Option<&CellGraph>) -> V
         })
         .collect();
     let cells: Vec<Arc<TileCells>> = (tiles.list.par_iter().zip(&kept))
-        .map(|(tile, kept)| match kept {
-            Some(part) => part.cells.clone(),
-            None => {
-                let zones: Vec<Stencil> = reaching(stencils, tile).cloned().collect();
-                Arc::new(TileCells::new(tile, &zones))
-            }
+        .map(|(tile, kept)| {
+            let cells = match kept {
+                Some(part) => budget.work(part.cells.steps).map(|()| part.cells.clone())?,
+                None => {
+                    let zones: Vec<Stencil> = reaching(stencils, tile).cloned().collect();
+                    Arc::new(TileCells::new(tile, &zones, budget)?)
+                }
+            };
+            budget.keep(cells.memory_bytes()).map(|()| cells)
         })
-        .collect();
+        .collect::<Result<_, _>>()?;
     (tiles.list.par_iter().zip(&kept).zip(&cells))
         .map(|((tile, old), ours)| {
             let beside = tiles_beside(tiles, tile);
@@ -235,7 +264,8 @@ fn parts(tiles: &Tiles, stencils: &[Stencil], previous: Option<&CellGraph>) -> V
                     (&cells[other as usize], tiles.list[other as usize].bounds().min)
                 })),
             };
-            Part { cells: ours.clone(), seams, beside, first_cell: 0, first_region: 0 }
+            budget.keep(seams.memory_bytes() + size_of_val(&*beside))?;
+            Ok(Part { cells: ours.clone(), seams, beside, first_cell: 0, first_region: 0 })
         })
         .collect()
 }

@@ -25,6 +25,6 @@ mod touching;
 mod trunk;
 
 pub(crate) use cell_box::CellBox;
-pub(crate) use graph::{Cell, CellGraph, ZonesTooLarge};
+pub(crate) use graph::{Cell, CellGraph};
 pub(crate) use islands::Islands;
 pub(crate) use tile_cells::{Region, TileCells};

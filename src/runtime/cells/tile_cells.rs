@@ -4,6 +4,7 @@ use super::classes::for_each_class;
 use super::lists::Lists;
 use super::trunk::Groups;
 use super::{CellBox, boxes, touching};
+use crate::limits::{Budget, Excess};
 use crate::svo::{Content, Cover, Rows, Tile, VoxelBox, set_bits};
 use crate::zones::Stencil;
 
@@ -27,6 +28,8 @@ pub(crate) struct TileCells {
     pub(super) groups: Groups,
     /// The cells on each of the tile's sides: −X, +X, −Y, +Y, −Z, +Z.
     pub(super) on_side: Lists<u32>,
+    /// What it took from its [`Budget`].
+    pub(super) steps: usize,
 }
 
 /// A run of cells that are in the same zones.
@@ -38,7 +41,7 @@ struct Class {
 impl TileCells {
     /// `stencils` are the zones that reach the tile. One that is larger than a chunk must be wholly
     /// inside each of them.
-    pub(super) fn new(tile: &Tile, stencils: &[Stencil]) -> Self {
+    pub(super) fn new(tile: &Tile, stencils: &[Stencil], budget: &Budget) -> Result<Self, Excess> {
         let bounds = tile.bounds();
         let alone = |boxes: Vec<CellBox>| {
             let zones = stencils.iter().map(|stencil| stencil.zone).collect();
@@ -51,24 +54,38 @@ impl TileCells {
             )
         };
         match tile.content() {
-            Content::Blocked => alone(Vec::new()),
+            Content::Blocked => Ok(alone(Vec::new())),
             Content::Free if stencils.iter().all(|zone| zone.cover(&bounds) == Cover::All) => {
-                alone(vec![CellBox::new(bounds.min, bounds.max)])
+                Ok(alone(vec![CellBox::new(bounds.min, bounds.max)]))
             }
-            Content::Free => Self::from_rows(Rows::free(), bounds, stencils),
-            Content::Mixed(chunk) => Self::from_rows(chunk.rows(), bounds, stencils),
+            Content::Free => Self::zoned(Rows::free(), bounds, stencils, budget),
+            Content::Mixed(chunk) => Self::zoned(chunk.rows(), bounds, stencils, budget),
         }
     }
 
-    /// The cells of the chunk at `bounds`.
-    pub fn from_rows(mut rows: Rows, bounds: VoxelBox, stencils: &[Stencil]) -> Self {
+    /// The cells of the chunk at `bounds`, with no zones.
+    pub fn from_rows(mut rows: Rows, bounds: VoxelBox) -> Self {
+        rows.block_padding(bounds.size());
+        let mut boxes = Vec::new();
+        boxes::divide(rows, bounds.min, &mut boxes);
+        let classes = [Class { end: boxes.len(), zones: Vec::new() }];
+        Self::connect(touching::neighbours(&boxes, bounds.min), boxes, &classes, bounds)
+    }
+
+    fn zoned(
+        mut rows: Rows,
+        bounds: VoxelBox,
+        stencils: &[Stencil],
+        budget: &Budget,
+    ) -> Result<Self, Excess> {
         rows.block_padding(bounds.size());
         let (mut boxes, mut classes) = (Vec::new(), Vec::new());
-        for_each_class(rows, bounds.min, stencils, |rows, zones| {
+        let steps = for_each_class(rows, bounds.min, stencils, budget, |rows, zones| {
             boxes::divide(rows, bounds.min, &mut boxes);
             classes.push(Class { end: boxes.len(), zones });
-        });
-        Self::connect(touching::neighbours(&boxes, bounds.min), boxes, &classes, bounds)
+        })?;
+        let neighbours = touching::neighbours(&boxes, bounds.min);
+        Ok(Self { steps, ..Self::connect(neighbours, boxes, &classes, bounds) })
     }
 
     fn connect(
@@ -111,7 +128,7 @@ impl TileCells {
         let on_side = cells_on_sides(&boxes, bounds);
         let groups = Groups::new(&boxes, &neighbours, &region_of);
         let (boxes, region_of) = (boxes.into(), region_of.into());
-        Self { boxes, region_of, regions, borders, neighbours, groups, on_side }
+        Self { boxes, region_of, regions, borders, neighbours, groups, on_side, steps: 0 }
     }
 
     /// The cells of this tile that share a face with one of its cells.
@@ -121,7 +138,8 @@ impl TileCells {
 
     pub fn memory_bytes(&self) -> usize {
         let cells = size_of_val(&*self.boxes) + size_of_val(&*self.region_of);
-        let regions = size_of_val(&*self.regions) + size_of_val(&*self.borders);
+        let zones: usize = self.regions.iter().map(|region| size_of_val(&*region.zones)).sum();
+        let regions = size_of_val(&*self.regions) + zones + size_of_val(&*self.borders);
         let lists = self.neighbours.memory_bytes() + self.on_side.memory_bytes();
         size_of::<Self>() + cells + regions + lists + self.groups.memory_bytes()
     }

@@ -1,5 +1,7 @@
 //! Why a `.svo` file was refused.
 
+use crate::limits::Excess;
+
 /// Why [`Navigation::from_bytes`](crate::Navigation::from_bytes) refused a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,11 +31,12 @@ pub enum FormatError {
         /// Where the damaged part begins.
         offset: usize,
     },
-    /// It unpacks to more than the limit.
-    #[error(
-        "its voxels unpack to more than the limit of 256 MiB; load fewer volumes, or bake fewer layers"
-    )]
-    TooLarge,
+    /// Loading it would take too much memory or time.
+    #[error("it passes the limit of {limit}; load fewer volumes, or bake fewer layers")]
+    TooLarge {
+        /// The limit, in words.
+        limit: &'static str,
+    },
     /// [`from_bytes_where`](crate::Navigation::from_bytes_where) wanted no part of it.
     #[error("it has no volume and agent with the names asked for")]
     NothingWanted,
@@ -45,4 +48,10 @@ pub enum FormatError {
         /// The rule.
         what: &'static str,
     },
+}
+
+impl FormatError {
+    pub(super) fn too_large(excess: Excess) -> Self {
+        Self::TooLarge { limit: excess.limit() }
+    }
 }

@@ -12,21 +12,19 @@ mod sections;
 mod voxels;
 
 pub use error::FormatError;
+pub(crate) use octrees::check_unpacked;
 pub(crate) use voxels::stored_bytes;
 
 use crate::Navigation;
-use crate::navigation::Rules;
+use crate::limits::{Allowance, Excess, MOST_OCTREES, MOST_SEEDS};
+use crate::navigation::{Refusal, Rules};
 use sections::{Sections, Tag};
-use voxels::Allowance;
 
 const AGENTS: Tag = *b"AGNT";
 const ZONES: Tag = *b"ZONE";
 const SEEDS: Tag = *b"SEED";
 const MANIFEST: Tag = *b"INFO";
 const OCTREE: Tag = *b"OCTR";
-
-/// The most octrees in one file. Each is tested for joins with every other.
-pub(crate) const MOST_OCTREES: usize = 4096;
 
 impl Navigation {
     /// The contents of a `.svo` file. The same bake always gives the same bytes.
@@ -74,9 +72,15 @@ impl Navigation {
             seeds: records::read_points(&mut section(SEEDS)?)?,
         };
         let manifest = records::read_manifest(section(MANIFEST)?)?;
+        if !manifest.routes.iter().all(|route| route.is_valid(rules.agents.len())) {
+            return Err(invalid("a route has an unlisted agent, or a point that is not finite"));
+        }
         section(OCTREE)?;
         if sections.tagged(OCTREE).count().max(rules.agents.len()) > MOST_OCTREES {
             return Err(invalid("it has more than 4,096 octrees, one for each volume and agent"));
+        }
+        if rules.seeds.len() > MOST_SEEDS {
+            return Err(FormatError::too_large(Excess::Seeds));
         }
         let (mut baked, mut left_out, mut allowance) =
             (Vec::new(), Vec::new(), Allowance::default());
@@ -94,8 +98,10 @@ impl Navigation {
         if baked.iter().any(|loaded| left_out.contains(&loaded.agent)) {
             rules.seeds.clear();
         }
-        let mut navigation = Self::assemble(rules, baked, None)
-            .map_err(|_| invalid("its zones have too much surface for its voxel size"))?;
+        let mut navigation = Self::assemble(rules, baked, None).map_err(|why| match why {
+            Refusal::Zones { .. } => invalid("its zones have too much surface for its voxel size"),
+            Refusal::Excess(excess) => FormatError::too_large(excess),
+        })?;
         navigation.set_manifest(manifest);
         Ok(navigation)
     }

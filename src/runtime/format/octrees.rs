@@ -4,9 +4,10 @@ use glam::DQuat;
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use super::voxels::{self, Allowance};
+use super::voxels;
+use crate::limits::{Allowance, Excess};
 use crate::navigation::Baked;
-use crate::svo::{Grid, Octree, Resolution, Volume};
+use crate::svo::{Cube, Grid, Octree, Resolution, Volume};
 
 /// What comes before the voxels: enough to decide whether to load them.
 pub(super) struct Head {
@@ -30,6 +31,15 @@ pub(super) fn write(octree: &Octree) -> Vec<u8> {
         voxels::write([&octree.interior.tree], &mut payload);
     }
     payload
+}
+
+/// Takes from `allowance` just what reading `part` back from a file would.
+pub(crate) fn check_unpacked(part: &Baked, allowance: &mut Allowance) -> Result<(), Excess> {
+    voxels::check_unpacked(&part.geometry, allowance)?;
+    if part.interior == part.geometry {
+        return Ok(());
+    }
+    voxels::check_unpacked(&part.interior, allowance)
 }
 
 pub(super) fn read_head(reader: &mut Reader, agents: usize) -> Result<Head, FormatError> {
@@ -58,8 +68,14 @@ pub(super) fn read_voxels(
     allowance: &mut Allowance,
 ) -> Result<Baked, FormatError> {
     let geometry = voxels::read(&mut reader, &grid, allowance)?;
+    if geometry.node_counts(Cube::top(&grid).layer).fullness() > 1.0 {
+        return Err(reader.invalid("a layer has more nodes than a link can index"));
+    }
     let has_void = reader.u32()? != 0;
     let interior =
         if has_void { voxels::read(&mut reader, &grid, allowance)? } else { geometry.clone() };
+    if has_void && interior.union(&geometry, &grid, Cube::top(&grid)) != interior {
+        return Err(reader.invalid("its interior frees a voxel that its geometry blocks"));
+    }
     Ok(Baked { name, agent, grid, geometry, interior })
 }

@@ -8,6 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
+use crate::limits::{Allowance, Excess};
 use crate::svo::{Chunk, Cube, Grid, Masks, Subtree};
 
 const FREE: u8 = 0;
@@ -16,15 +17,6 @@ const MIXED: u8 = 2;
 
 /// Higher levels save little more, and take longer than the bake.
 const DEFLATE_LEVEL: u8 = 2;
-
-/// The bytes that the rest of a file's streams may unpack to.
-pub(super) struct Allowance(usize);
-
-impl Default for Allowance {
-    fn default() -> Self {
-        Self(256 << 20)
-    }
-}
 
 #[derive(Default)]
 struct Streams {
@@ -56,6 +48,22 @@ impl Streams {
     }
 }
 
+/// Takes from `allowance` just what reading `tree` back from a file would.
+pub(super) fn check_unpacked(tree: &Subtree, allowance: &mut Allowance) -> Result<(), Excess> {
+    match tree {
+        Subtree::Outside => Ok(()),
+        Subtree::Free | Subtree::Blocked => allowance.take(1, 1),
+        Subtree::Split(children) => {
+            allowance.take(1, 1)?;
+            children.iter().try_for_each(|child| check_unpacked(child, allowance))
+        }
+        Subtree::Chunk(chunk) => {
+            let (masks, leaves) = chunk.parts();
+            allowance.take(1 + masks.count() * size_of::<Masks>() + size_of_val(leaves), 1)
+        }
+    }
+}
+
 /// The room that some chunks take in a file.
 pub(crate) fn stored_bytes<'a>(chunks: impl Iterator<Item = &'a Subtree>) -> usize {
     let mut payload = Vec::new();
@@ -79,26 +87,23 @@ pub(super) fn read(
     let start = *reader;
     let mut inflate = || {
         let stream =
-            decompress_to_vec_with_limit(reader.counted()?, allowance.0).map_err(|error| {
+            decompress_to_vec_with_limit(reader.counted()?, allowance.bytes).map_err(|error| {
                 match error.status {
-                    TINFLStatus::HasMoreOutput => FormatError::TooLarge,
+                    TINFLStatus::HasMoreOutput => FormatError::too_large(Excess::UnpackedBytes),
                     _ => start.invalid("its voxels cannot be decompressed"),
                 }
             })?;
-        allowance.0 -= stream.len();
+        allowance.take(stream.len(), 0).map_err(FormatError::too_large)?;
         Ok::<_, FormatError>(stream)
     };
     let (codes, masks, leaves) = (inflate()?, inflate()?, inflate()?);
+    allowance.take(0, codes.len()).map_err(FormatError::too_large)?;
     let mut unread = Unread { codes: &codes, masks: &masks, leaves: &leaves };
     let top = Cube::top(grid);
     let tree = unread
         .subtree(grid, top)
         .filter(|_| [unread.codes, unread.masks, unread.leaves] == [&[]; 3]);
-    let tree = tree.ok_or(start.invalid("its voxels do not form an octree of its volume"))?;
-    if tree.node_counts(top.layer).fullness() > 1.0 {
-        return Err(start.invalid("a layer has more nodes than a link can index"));
-    }
-    Ok(tree)
+    tree.ok_or(start.invalid("its voxels do not form an octree of its volume"))
 }
 
 struct Unread<'a> {

@@ -7,7 +7,8 @@ use glam::DVec3;
 use super::{Agent, Navigation};
 use crate::Zone;
 use crate::airspace::{Airspace, Layout, yield_to};
-use crate::cells::{CellGraph, ZonesTooLarge};
+use crate::cells::CellGraph;
+use crate::limits::{Budget, Excess};
 use crate::svo::{Cover, Cube, Grid, Octree, Subtree, Voxels};
 use crate::zones::{Stencil, ZoneBox};
 
@@ -30,16 +31,32 @@ pub(crate) struct Baked {
     pub interior: Subtree,
 }
 
+/// Why voxels were not made into navigation.
+pub(crate) enum Refusal {
+    /// The faces of the zones cross too many chunks of this volume.
+    Zones {
+        volume: String,
+    },
+    Excess(Excess),
+}
+
+impl From<Excess> for Refusal {
+    fn from(excess: Excess) -> Self {
+        Self::Excess(excess)
+    }
+}
+
 impl Navigation {
-    /// Work on what is unchanged since `previous` is not repeated. The error is the name of a volume
-    /// in which the zones have too much surface.
+    /// Work on what is unchanged since `previous` is not repeated.
     pub(crate) fn assemble(
         rules: Rules,
         baked: Vec<Baked>,
         previous: Option<&Self>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Refusal> {
+        let budget = Budget::default();
         let (mut numbered, mut airspaces) = (Vec::new(), Vec::new());
         for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
+            budget.keep(rules.zones.len() * size_of::<ZoneBox>())?;
             let zones: Vec<ZoneBox> =
                 rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
             let mut own: Vec<_> =
@@ -48,13 +65,12 @@ impl Navigation {
             let mut finest_first = Vec::new();
             for (number, one) in own {
                 let old = previous.and_then(|previous| previous.octree_like(&one.grid, radius));
-                let octree =
-                    octree(one, &finest_first, &zones, old).map_err(|_| one.name.clone())?;
+                let octree = octree(one, &finest_first, &zones, old, &budget)?;
                 numbered.push((number, octree.clone()));
                 finest_first.push(octree);
             }
-            let layout = Layout::new(finest_first, &zones);
-            airspaces.push(Airspace::new(layout, radius, &rules.zones, &rules.seeds));
+            let layout = Layout::new(finest_first, &zones, &budget)?;
+            airspaces.push(Airspace::new(layout, radius, &rules.zones, &rules.seeds, &budget)?);
         }
         numbered.sort_by_key(|(number, _)| *number);
         Ok(Self {
@@ -97,21 +113,27 @@ fn octree(
     finer: &[Arc<Octree>],
     zones: &[ZoneBox],
     old: Option<&Arc<Octree>>,
-) -> Result<Arc<Octree>, ZonesTooLarge> {
+    budget: &Budget,
+) -> Result<Arc<Octree>, Refusal> {
     let Baked { name, agent, grid, geometry, interior } = baked;
-    let searched =
-        finer.iter().fold(interior.clone(), |tree, finer| yield_to(&finer.interior, grid, &tree));
+    let searched = finer
+        .iter()
+        .try_fold(interior.clone(), |tree, finer| yield_to(&finer.interior, grid, &tree, budget))?;
     let stencils = (0..).zip(zones).map(|(index, zone)| Stencil::new(index, zone, grid));
     let stencils: Vec<_> =
         stencils.filter(|zone| zone.cover(&grid.bounds()) != Cover::None).collect();
+    budget.keep(size_of_val(&*stencils))?;
+    budget.work(4 * zones.len())?;
     if let Some(old) = old
         && (old.name(), old.agent()) == (name, *agent)
         && (&old.geometry.tree, &old.interior.tree) == (geometry, interior)
         && (&old.graph.tree, &old.graph.stencils) == (&searched, &stencils)
     {
+        old.graph.charge_again(budget)?;
         return Ok(old.clone());
     }
-    let graph = CellGraph::new(grid, searched, stencils, old.map(|old| &old.graph))?;
+    let graph = CellGraph::new(grid, searched, stencils, old.map(|old| &old.graph), budget)?;
+    let graph = graph.ok_or_else(|| Refusal::Zones { volume: name.clone() })?;
     let voxels = |tree: &Subtree| Arc::new(Voxels::new(*grid, tree.clone()));
     let walls = voxels(geometry);
     let inside = if interior == geometry { walls.clone() } else { voxels(interior) };

@@ -15,6 +15,12 @@ pub struct Route {
     pub expect_reachable: bool,
 }
 
+impl Route {
+    pub(crate) fn is_valid(&self, agents: usize) -> bool {
+        self.agent < agents && self.points.iter().all(|point| point.is_finite())
+    }
+}
+
 /// Facts that play no part in queries. Start from `Manifest::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-pub(crate) use assemble::{Baked, Rules};
+pub(crate) use assemble::{Baked, Refusal, Rules};
 pub use inspect::CellView;
 pub use manifest::{Manifest, Route};
 
@@ -128,8 +128,10 @@ impl Navigation {
         &self.manifest
     }
 
-    /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores.
-    pub fn set_manifest(&mut self, manifest: Manifest) {
+    /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores. A route is left out if
+    /// its agent is out of range or a point is not finite.
+    pub fn set_manifest(&mut self, mut manifest: Manifest) {
+        manifest.routes.retain(|route| route.is_valid(self.agents().len()));
         self.manifest = Arc::new(manifest);
     }
 

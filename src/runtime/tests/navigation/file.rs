@@ -5,17 +5,6 @@ use voxwing_runtime::{Agent, FormatError, Navigation, Progress};
 
 use crate::scene::{Scene, path, vector};
 
-/// Where each section's tag begins, and where its checksum does.
-fn sections(file: &[u8]) -> Vec<(usize, usize)> {
-    let checksum_at = |start: usize| {
-        start + 8 + u32::from_le_bytes(file[start + 4..][..4].try_into().unwrap()) as usize
-    };
-    let next = |&(_, checksum): &(usize, usize)| {
-        (checksum + 4 < file.len()).then(|| (checksum + 4, checksum_at(checksum + 4)))
-    };
-    std::iter::successors(Some((12, checksum_at(12))), next).collect()
-}
-
 fn small_file() -> Vec<u8> {
     Scene::new([20.0, 9.0, 13.0], 5).with_box([1.0, 2.0, 1.5], [0.0; 3]).bake().to_bytes()
 }
@@ -66,30 +55,6 @@ fn a_file_cut_short_or_with_any_byte_changed_is_refused() {
         assert!(Navigation::from_bytes(&changed).is_err(), "byte {at}");
     }
     assert_eq!(Navigation::from_bytes(b"Level(version: 1)").unwrap_err(), FormatError::NotSvo);
-}
-
-#[test]
-fn a_changed_file_with_a_mended_checksum_is_refused_or_usable() {
-    let (file, mut random) = (small_file(), Rng::with_seed(2));
-    let (mut refused, mut loaded) = (0, 0);
-    for _ in 0..4000 {
-        let (start, checksum) = sections(&file)[random.usize(..2)];
-        let mut changed = file.clone();
-        changed[random.usize(start + 8..checksum)] ^= 1 << random.u32(..8);
-        let mended = crc32fast::hash(&changed[start..checksum]);
-        changed[checksum..][..4].copy_from_slice(&mended.to_le_bytes());
-        let Ok(navigation) = Navigation::from_bytes(&changed) else {
-            refused += 1;
-            continue;
-        };
-        loaded += 1;
-        assert_eq!(navigation.octrees()[0].layers().root().layer(), 5);
-        assert_ne!(
-            path(&navigation, [-3.0, 0.0, 0.0], [3.0, 0.0, 0.0], true).map(|points| points.len()),
-            Ok(0)
-        );
-    }
-    assert!(refused > 1000 && loaded > 100, "{refused} refused, {loaded} loaded");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod baking;
 mod file;
 mod format_page;
+mod hostile;
 mod inside;
 mod joins;
 mod octree;
