@@ -3,5 +3,6 @@ in vec2 uv;
 out vec4 pixel;
 
 void main() {
-    pixel = texture(picture, uv);
+    // Opaque, or a compositor could let the desktop show through.
+    pixel = vec4(texture(picture, uv).rgb, 1.0);
 }

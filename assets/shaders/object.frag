@@ -1,7 +1,7 @@
 uniform vec4 selection;
 uniform float edgeStrength;
 uniform float shadowStrength;
-uniform sampler2DShadow shadowMap;
+uniform highp sampler2DShadow shadowMap; // OpenGL ES, eframe's second choice, needs the precision
 
 in vec3 sunlit;
 in vec3 shadowed;
