@@ -54,6 +54,9 @@ impl FileError {
                 ("its folder does not exist".to_owned(), "Create the folder")
             }
             io::ErrorKind::StorageFull => ("the disk is full".to_owned(), "Make room"),
+            io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+                ("it is larger than this disk or account allows".to_owned(), "Make room")
+            }
             _ => (error.to_string(), "Check its permissions"),
         };
         Self::new(

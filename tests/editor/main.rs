@@ -5,6 +5,8 @@ mod driver;
 mod editing;
 mod explain;
 mod files;
+#[cfg(unix)]
+mod full_disk;
 mod game;
 mod import;
 mod monkey;

@@ -10,7 +10,8 @@ use std::time::Instant;
 use std::{env, fs, panic, thread};
 
 use eframe::egui::{
-    Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Role, TouchPhase, vec2,
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Role,
+    TouchPhase, vec2,
 };
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
@@ -34,7 +35,8 @@ const LEVEL: &str = r#"Level(
     ],
     routes: [(name: "across", from: (-6, 3, -4), to: (6, 3, -4))],
 )"#;
-const MESH: &str = "o tent\nv 0 0 0\nv 2 0 0\nv 0 0 2\nv 0 2 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
+const MESH: &str =
+    "o tent\nv 0 0 0\nv 2 0 0\nv 0 0 2\nv 0 2 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
 /// What is typed into a file dialog, whatever it asks for. All lie in the monkey's own folder.
 const FILES: &[&str] = &["a.ron", "a.ron", "b.ron", "a.svo", "a.glb", "tent.obj", "absent/c.ron"];
 #[rustfmt::skip]
@@ -205,7 +207,8 @@ impl Monkey {
     }
 
     fn type_in_a_field(&mut self) {
-        if let Some(field) = self.widget(|role, _| matches!(role, Role::SpinButton | Role::TextInput))
+        if let Some(field) =
+            self.widget(|role, _| matches!(role, Role::SpinButton | Role::TextInput))
         {
             self.click(field.center());
         }
@@ -231,8 +234,12 @@ impl Monkey {
         let point = self.point_in(self.editor.window.ctx.content_rect());
         let (delta, modifiers) = (vec2(0.0, self.random.i16(-30..30).into()), self.modifiers());
         self.note(format!("scroll {delta} at {point} {modifiers:?}"));
-        let (unit, phase) = (MouseWheelUnit::Line, TouchPhase::Move);
-        self.send([Event::PointerMoved(point), Event::MouseWheel { unit, delta, phase, modifiers }]);
+        let (unit, phase, source) =
+            (MouseWheelUnit::Line, TouchPhase::Move, MouseWheelSource::Wheel);
+        self.send([
+            Event::PointerMoved(point),
+            Event::MouseWheel { unit, delta, phase, source, modifiers },
+        ]);
     }
 
     fn paste(&mut self) {
@@ -268,7 +275,8 @@ impl Monkey {
     /// One of the widgets on the screen whose role and label are `wanted`.
     fn widget(&mut self, wanted: impl Fn(Role, &str) -> bool) -> Option<Rect> {
         let all = self.editor.window.query_all_by(|node| {
-            let is_control = node.children().next().is_none() || node.role() != Role::GenericContainer;
+            let is_control =
+                node.children().next().is_none() || node.role() != Role::GenericContainer;
             is_control && node.bounding_box().is_some() && node.role() != Role::TextRun
         });
         let found = all.filter(|widget| {
@@ -348,8 +356,13 @@ impl Drop for Monkey {
 }
 
 fn stroke(key: Key, modifiers: Modifiers) -> [Event; 2] {
-    [true, false]
-        .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+    [true, false].map(|pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers,
+    })
 }
 
 /// `VOXWING_MONKEY_SEED` picks another monkey.

@@ -23,7 +23,7 @@ fn work_until_killed(home: &Path) {
     }
 }
 
-fn copies(home: &Path) -> impl Iterator<Item = std::path::PathBuf> {
+pub fn copies(home: &Path) -> impl Iterator<Item = std::path::PathBuf> {
     let files = fs::read_dir(home.join("recovery")).into_iter().flatten().flatten();
     files.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "ron"))
 }

@@ -68,7 +68,10 @@ impl Autosave {
     }
 
     pub fn take_failure(&self) -> Option<FileError> {
-        self.failures.try_iter().last()
+        // While this lives, only a panic ends the thread.
+        let has_died = self.worker.as_ref().is_some_and(JoinHandle::is_finished);
+        let fault = || FileError::new("it stopped on a fault in Voxwing", "Save, and start again");
+        self.failures.try_iter().last().or_else(|| has_died.then(fault))
     }
 
     fn send(&self, request: Request) {

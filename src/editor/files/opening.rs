@@ -254,3 +254,30 @@ impl App {
         painter.text(rect.center(), Align2::CENTER_CENTER, text, font, palette.text_strong);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+    use voxwing_authoring::folders::Folders;
+
+    use super::*;
+
+    #[test]
+    fn a_panic_on_a_worker_is_reported_and_the_level_survives() {
+        let home = tempfile::tempdir().unwrap();
+        let mut window = (Harness::builder().with_size([1280.0, 720.0]).allow_missing_glyphs())
+            .build_eframe(|it| App::new(&it.egui_ctx, Folders::under(home.path()), None));
+        window.state_mut().perform(Action::AddAgent);
+        let work = window.state().document.to_level();
+
+        window.state_mut().read("cursed.ron".to_owned(), || panic!("the floor fell in"));
+        while window.state().files.is_reading() {
+            window.step();
+        }
+        window.run_steps(2);
+        assert!(window.query_by_label_contains("the floor fell in").is_some());
+        assert_eq!(window.state().document.to_level(), work);
+        assert!(window.state_mut().document.undo());
+    }
+}
