@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, UVec3};
 
 use super::Obstacle;
-use super::round::{Round, SAG};
+use super::round::{Round, SAG, is_out_of_reach};
 use crate::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh, VoxelMap};
 use crate::limits::MOST_FACES;
 use crate::svo::{Grid, VoxelBox};
@@ -30,7 +30,9 @@ impl Face {
         let [a, b, c] = self.triangle.0;
         let height = |corner: DVec3| normal.dot(corner - space.center());
         let heights = DVec3::new(height(a), height(b), height(c));
-        heights.min_element() <= slack && heights.max_element() >= -slack
+        heights.min_element() <= slack
+            && heights.max_element() >= -slack
+            && !is_out_of_reach(&self.triangle, self.reach, &space)
     }
 
     /// Whether it certainly blocks every voxel of `region`, as it can for a very large agent.
@@ -136,7 +138,7 @@ impl<'a> Gathered<'a> {
 
     fn add_round(&mut self, round: &Round) {
         let reach = self.reach + SAG;
-        round.triangulate(&self.surroundings(), &mut |triangle| {
+        round.triangulate(&self.region.to_aabb(), self.reach, &mut |triangle| {
             self.add_face(triangle, reach);
             !self.is_overfull
         });

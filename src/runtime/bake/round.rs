@@ -14,6 +14,16 @@ pub(super) const SAG: f64 = 0.06;
 /// Enough for a radius of 10¹⁰ voxels; beyond, rounding would keep a patch from ever being flat.
 const DEEPEST: u32 = 20;
 
+/// Whether a triangle is plainly further than `reach` from a box. Only a long reach is looked into:
+/// boxes and planes grown by it have corners that let far too much through.
+pub(super) fn is_out_of_reach(triangle: &Triangle, reach: f64, space: &Aabb) -> bool {
+    const LONG: f64 = 16.0;
+    let center = space.center();
+    reach > LONG
+        && triangle.closest_point(center).distance(center)
+            > reach + space.size().length() / 2.0 + 2.0
+}
+
 /// A capsule along Y in voxel space. A sphere is one whose caps have the same centre.
 pub(super) struct Round {
     /// From the unit ball to the lower and the upper cap.
@@ -36,13 +46,13 @@ impl Round {
         Self { caps, stretch }
     }
 
-    /// Emits at least those triangles whose patch of the surface meets `region`, for as long as
-    /// `emit` returns true.
-    pub fn triangulate(&self, region: &Aabb, emit: &mut impl FnMut(Triangle) -> bool) {
+    /// Emits at least those triangles whose patch of the surface comes within `reach` of `region`,
+    /// for as long as `emit` returns true.
+    pub fn triangulate(&self, region: &Aabb, reach: f64, emit: &mut impl FnMut(Triangle) -> bool) {
         for octant in 0..8 {
             let sign = |bit: u32| if octant >> bit & 1 == 1 { 1.0 } else { -1.0 };
             let patch = [DVec3::X * sign(0), DVec3::Y * sign(1), DVec3::Z * sign(2)];
-            if !self.split(patch, octant >> 1 & 1, DEEPEST, region, emit) {
+            if !self.split(patch, octant >> 1 & 1, DEEPEST, region, reach, emit) {
                 return;
             }
         }
@@ -54,10 +64,14 @@ impl Round {
         cap: usize,
         depth: u32,
         region: &Aabb,
+        reach: f64,
         emit: &mut impl FnMut(Triangle) -> bool,
     ) -> bool {
         let [a, b, c] = patch;
-        let sag = self.stretch * (1.0 - (b - a).cross(c - a).normalize().dot(a).abs());
+        let flatness = (b - a).cross(c - a).normalize().dot(a).abs();
+        // The bulge is a share of the radius, which round a needle's waist is far below the largest.
+        let radii = patch.map(|corner| self.caps[cap].transform_vector3(corner).length());
+        let sag = self.stretch.min(DVec3::from(radii).max_element() / flatness) * (1.0 - flatness);
         let triangle = Triangle(patch).transformed(&self.caps[cap]);
         // The lower cap's edges on the equator carry the barrel up to the other cap.
         let rim = [(a, b), (b, c), (c, a)].into_iter().find(|(p, q)| p.y == 0.0 && q.y == 0.0);
@@ -66,14 +80,24 @@ impl Round {
             [Triangle([p[0], q[0], q[1]]), Triangle([p[0], q[1], p[1]])]
         });
         let pieces = || barrel.into_iter().flatten().chain([triangle]);
-        if !pieces().any(|piece| piece.bounds().grown(sag).overlaps(region)) {
+        let slack = reach + sag + 1.0;
+        let matters = |piece: Triangle| {
+            piece.bounds().grown(slack).overlaps(region) && !is_out_of_reach(&piece, slack, region)
+        };
+        if !pieces().any(matters) {
             return true;
+        }
+        // One point of the surface that blocks the whole region can stand for all the rest.
+        let corner = triangle.0[0];
+        if corner.distance(region.center()) + region.size().length() / 2.0 < reach {
+            emit(Triangle([corner; 3]));
+            return false;
         }
         if sag <= SAG || depth == 0 {
             return pieces().all(emit);
         }
         let [ab, bc, ca] = [a + b, b + c, c + a].map(DVec3::normalize);
         let quarters = [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]];
-        quarters.into_iter().all(|quarter| self.split(quarter, cap, depth - 1, region, emit))
+        quarters.into_iter().all(|quarter| self.split(quarter, cap, depth - 1, region, reach, emit))
     }
 }

@@ -325,11 +325,12 @@ fn thousands_of_overlapping_volumes_or_zones_are_refused() {
 }
 
 #[test]
-#[ignore = "needs 3 GB of memory"]
-fn a_planet_beside_an_agent_as_large_is_refused() {
+fn a_planet_and_an_agent_as_large_bake_at_once() {
     let planet = Transform::from_position(DVec3::X * 2e9);
     let mut scene = Scene::new([8.0; 3], 4).with(Shape::Sphere { radius: 1e9 }, planet);
-    scene.radius = 2e9;
-    let refusal = scene.try_bake().unwrap_err().to_string();
-    assert!(refusal.contains("16,777,216 triangles"), "{refusal}");
+    // The last reaches a quarter of a voxel short of the middle.
+    for (radius, slices) in [(9e8, 0), (2e9, 64), (1e9 - 0.03, 32)] {
+        scene.radius = radius;
+        assert_eq!(scene.bake().octrees()[0].stats().blocked_voxels, slices * 64 * 64, "{radius}");
+    }
 }
