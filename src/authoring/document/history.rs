@@ -11,7 +11,7 @@ use super::changes::unique_number;
 use super::{
     AgentId, Document, Id, Item, ItemId, ObjectId, RouteId, SeedId, Selection, VolumeId, ZoneId,
 };
-use crate::level::{Agent, Bookmark, Object, Route, Seed, Volume, Zone};
+use crate::level::{Agent, Bookmark, InRange, Object, Route, Seed, Volume, Zone};
 
 /// A slot, and what to put there. `None` empties it.
 pub enum Swap {
@@ -173,7 +173,8 @@ impl Document {
     }
 
     /// Adds a camera bookmark, or moves the one of that name.
-    pub fn set_bookmark(&mut self, bookmark: Bookmark) {
+    pub fn set_bookmark(&mut self, mut bookmark: Bookmark) {
+        bookmark.keep_in_range();
         self.edit("Set bookmark", |document| {
             if let Some((step, _)) = &mut document.history.open
                 && !step.swaps.iter().any(|swap| matches!(swap, Swap::Bookmarks(_)))

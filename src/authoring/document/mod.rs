@@ -171,6 +171,7 @@ impl Document {
     pub fn insert<T: Item>(&mut self, mut item: T) -> Id<T> {
         let table = T::table_mut(&mut self.tables);
         item.set_name(table.unique_name(item.name()));
+        item.keep_in_range();
         let id = table.reserve_id();
         self.write(id, Some(item));
         id
@@ -184,6 +185,7 @@ impl Document {
         };
         let mut new = T::clone(&old);
         change(&mut new);
+        new.keep_in_range();
         if new.name() != old.name() {
             new.set_name(table.unique_name(new.name()));
         }

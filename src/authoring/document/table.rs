@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::history::Swap;
 use super::{Id, ItemId};
-use crate::level::{Agent, Object, Route, Seed, Volume, Zone};
+use crate::level::{Agent, InRange, Object, Route, Seed, Volume, Zone};
 
 /// The items of one kind, by id.
 ///
@@ -138,7 +138,7 @@ pub struct Tables {
 }
 
 /// A kind of thing that a level lists. It lets one `insert`, `update` and `remove` serve them all.
-pub trait Item: Clone + PartialEq + Sized {
+pub trait Item: Clone + InRange + PartialEq + Sized {
     /// The word for one of them.
     const KIND: &'static str;
     fn name(&self) -> &str;

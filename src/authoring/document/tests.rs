@@ -64,3 +64,18 @@ fn taken_names_get_the_lowest_free_number() {
     document.update(ids[3], |it| it.name = "wall".into());
     assert_eq!(document.name_of(ids[3]), Some("wall 2"));
 }
+
+#[test]
+fn no_edit_makes_a_level_that_cannot_be_read_again() {
+    for number in [0.0, -1.0, 1.2e12, f64::NEG_INFINITY, f64::NAN] {
+        let (mut document, all) = (Document::default(), DVec3::splat(number));
+        document.insert(Agent::new("drone", number));
+        document.insert(Volume::new("main", all, all));
+        document.insert(Route::new("patrol", all, all));
+        document.set_bookmark(Bookmark::new("1", all, all));
+        let id = document.insert(Object::new("crate", ShapeSpec::Box { size: all }));
+        document.update(id, |it| (it.position, it.scale) = (all, all));
+        let (level, folder) = (document.to_level(), Path::new(""));
+        assert_eq!(Level::parse(&level.to_text(folder), folder).unwrap(), level);
+    }
+}

@@ -6,6 +6,7 @@
 
 mod comments;
 mod file;
+mod in_range;
 mod items;
 mod object;
 mod read;
@@ -18,6 +19,7 @@ mod write;
 mod zones;
 
 pub use comments::{Comments, LevelComments};
+pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Volume};
 pub use object::{MeshSpec, Object, Role, ShapeSpec};
 pub use voxwing_runtime::{Effect, Resolution};

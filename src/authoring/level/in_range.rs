@@ -1,0 +1,98 @@
+//! Keeps edited numbers to what a level file can hold.
+//!
+//! Fields refuse a bad value, but tools compute theirs: a volume fitted round far objects can be too
+//! large, and a box scaled down again and again can reach zero. Such a level could not be saved.
+
+use glam::DVec3;
+use voxwing_runtime::Resolution;
+
+use super::{Agent, Bookmark, MAX_MAGNITUDE, Object, Route, Seed, ShapeSpec, Volume, Zone};
+
+/// What takes the place of a zero that is not allowed.
+const NEARLY_ZERO: f64 = 1e-6;
+
+pub trait InRange {
+    /// Moves each number that the reader would refuse to the nearest that it would take.
+    fn keep_in_range(&mut self);
+}
+
+fn any(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) }
+}
+
+fn not_negative(value: f64) -> f64 {
+    any(value).max(0.0)
+}
+
+fn positive(value: f64) -> f64 {
+    not_zero(not_negative(value))
+}
+
+fn not_zero(value: f64) -> f64 {
+    if any(value) == 0.0 { NEARLY_ZERO } else { any(value) }
+}
+
+fn keep<'a>(vectors: impl IntoIterator<Item = &'a mut DVec3>, rule: fn(f64) -> f64) {
+    vectors.into_iter().for_each(|vector| *vector = vector.map(rule));
+}
+
+impl InRange for Agent {
+    fn keep_in_range(&mut self) {
+        self.radius = not_negative(self.radius);
+        for rate in [&mut self.speed, &mut self.acceleration, &mut self.turn_rate] {
+            *rate = positive(*rate);
+        }
+    }
+}
+
+impl InRange for Volume {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.center, &mut self.rotation], any);
+        keep([&mut self.size], positive);
+        if let Resolution::VoxelSize(metres) = &mut self.resolution {
+            *metres = positive(*metres);
+        }
+    }
+}
+
+impl InRange for Object {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.position, &mut self.rotation, &mut self.velocity, &mut self.spin], any);
+        keep([&mut self.scale], not_zero);
+        match &mut self.shape {
+            ShapeSpec::Box { size } => keep([size], not_negative),
+            ShapeSpec::Sphere { radius } => *radius = not_negative(*radius),
+            ShapeSpec::Capsule { radius, height } => {
+                (*radius, *height) = (not_negative(*radius), not_negative(*height));
+            }
+            ShapeSpec::Hull { points } => keep(points, any),
+            ShapeSpec::Mesh(mesh) => mesh.options.unit = mesh.options.unit.map(positive),
+        }
+    }
+}
+
+impl InRange for Zone {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.center, &mut self.rotation], any);
+        keep([&mut self.size], positive);
+    }
+}
+
+impl InRange for Seed {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.position], any);
+    }
+}
+
+impl InRange for Route {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.from, &mut self.to].into_iter().chain(&mut self.via), any);
+        self.max_length = self.max_length.map(not_negative);
+    }
+}
+
+impl InRange for Bookmark {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.eye, &mut self.target], any);
+    }
+}
