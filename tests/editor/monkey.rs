@@ -332,10 +332,11 @@ impl Monkey {
         assert!(read == level, "it opens as another level:\n{read:?}\n{level:?}");
     }
 
-    /// An empty level and a vast one are both dull, so the monkey is led back from either.
+    /// A level soon becomes empty, vast or absurd, so now and then the monkey is led back.
     fn keep_it_interesting(&mut self) {
         let document = &self.editor.document;
         let is_dull = document.objects().len() > MOST_OBJECTS
+            || self.random.u32(..400) == 0
             || (document.volumes().is_empty() && self.random.u32(..20) == 0);
         if is_dull && !self.editor.files.has_dialog() && self.editor.files.activity().is_none() {
             self.note("start again".to_owned());
