@@ -16,8 +16,8 @@ const MOST_UNPACKED_BYTES: usize = 256 << 20;
 /// Nodes of a chunk's size or more. Each takes one byte unpacked, but some hundreds once loaded.
 const MOST_LARGE_NODES: usize = 1 << 21;
 const MOST_SEARCH_BYTES: u64 = 1 << 30;
-/// About twenty seconds of one core.
-const MOST_STEPS: u64 = 1 << 31;
+/// About ten seconds of one core.
+const MOST_STEPS: u64 = 1 << 30;
 
 /// A step is about one test of a box. One pass over the rows of a chunk takes this many.
 pub(crate) const STEPS_FOR_ROWS: usize = 200;
@@ -43,7 +43,7 @@ impl Excess {
             Self::UnpackedBytes => "256 MiB of unpacked voxels",
             Self::LargeNodes => "2,097,152 nodes in layer 4 and above",
             Self::SearchBytes => "1 GiB of search data",
-            Self::Steps => "2^31 steps of work on cells, zones, overlaps and seeds",
+            Self::Steps => "2^30 steps of work on cells, zones, overlaps and seeds",
         }
     }
 }

@@ -262,6 +262,7 @@ mod tests {
     use voxwing_authoring::folders::Folders;
 
     use super::*;
+    use crate::editor::actions::Action;
 
     #[test]
     fn a_panic_on_a_worker_is_reported_and_the_level_survives() {

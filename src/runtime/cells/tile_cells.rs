@@ -84,8 +84,11 @@ impl TileCells {
             boxes::divide(rows, bounds.min, &mut boxes);
             classes.push(Class { end: boxes.len(), zones });
         })?;
+        // Faces are matched plane by plane, eight at a time.
+        let matching = boxes.len().saturating_pow(2) / 512;
+        budget.work(matching)?;
         let neighbours = touching::neighbours(&boxes, bounds.min);
-        Ok(Self { steps, ..Self::connect(neighbours, boxes, &classes, bounds) })
+        Ok(Self { steps: steps + matching, ..Self::connect(neighbours, boxes, &classes, bounds) })
     }
 
     fn connect(

@@ -291,7 +291,7 @@ fn a_file_that_contradicts_itself_is_refused() {
 }
 
 #[test]
-#[ignore = "needs 2 GB of memory"]
+#[ignore = "needs ten seconds"]
 fn a_small_file_of_noise_is_refused() {
     // A chessboard, in which each free voxel is a search cell and an island.
     let voxels = crate::reference::voxels(UVec3::ZERO, UVec3::splat(4)).enumerate();
@@ -302,7 +302,7 @@ fn a_small_file_of_noise_is_refused() {
         let leaves = leaf.to_le_bytes().repeat(512 * 4096);
         *streams = [split(3, [2; 8]), all_mixed.repeat(512 * 65), leaves];
     });
-    is_too_large(&sections, "search data");
+    is_too_large(&sections, "steps");
 }
 
 #[test]
