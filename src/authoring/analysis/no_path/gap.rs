@@ -39,6 +39,11 @@ pub fn widest_way(probe: &mut Probe, given: &Trial, ends: [DVec3; 2]) -> Outcome
     stages.dedup();
     let mut search = Search { probe, given, ends, best: None, sealed: given.clone() };
     stages.iter().for_each(|volumes| search.run(volumes));
+    // Before it is said that there is no opening at all, small ones get their chance.
+    let last_resort = regridded(search.probe, 0.0, |own| [own, own.max(finest)]);
+    if search.best.is_none() && !stages.contains(&last_resort) {
+        search.run(&last_resort);
+    }
     search.best.map_or(Outcome::Sealed(search.sealed), Outcome::Way)
 }
 

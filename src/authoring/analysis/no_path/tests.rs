@@ -144,6 +144,22 @@ fn a_thick_plug_on_the_straight_line_comes_before_a_thinner_wall_beside_it() {
 }
 
 #[test]
+fn a_slit_that_is_too_small_for_the_voxels_is_not_called_a_wall() {
+    let mut level = two_rooms(1.0, &[(2.125, 0.1)]);
+    // It is askew, so that no straight line along an axis goes through.
+    for object in &mut level.objects {
+        object.rotation.y = 20.0;
+        object.position = rotation_from_degrees(object.rotation) * object.position;
+    }
+    assert_radius(&why(level), 0.05);
+}
+
+#[test]
+fn a_door_as_wide_as_the_agent_is_not_said_to_fit() {
+    assert_eq!(why(two_rooms(0.5, &[(0.0, 1.0)])).lines()[0], "The gap has no room to spare");
+}
+
+#[test]
 fn shut_zones_are_named_and_harmless_ones_are_not() {
     let mut level = two_rooms(0.4, &[(0.0, 3.0)]);
     level.zones.push(Zone::new("corner", dvec3(-7.0, 1.0, 7.0), DVec3::ONE, Effect::NoFly));

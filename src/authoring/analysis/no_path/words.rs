@@ -51,6 +51,7 @@ impl Finding {
             Cause::Shut { gates_only: true } => "A gate is shut".into(),
             Cause::Shut { gates_only: false } => "A no-fly zone is in the way".into(),
             Cause::VolumesApart { .. } => "The volumes do not touch".into(),
+            Cause::Gap(gap) if gap.is_exact_fit(radius) => "The gap has no room to spare".into(),
             Cause::Gap(gap) if gap.radius > radius => "The voxels are too coarse".into(),
             Cause::Gap(_) => "The gap is too small".into(),
             Cause::Wall { kind: WallKind::Nearest, .. } => "There is no opening".into(),
@@ -147,6 +148,11 @@ impl Finding {
 }
 
 impl Gap {
+    /// As a door of 2 m is for a radius of 1 m, to the precision with which gaps are measured.
+    fn is_exact_fit(&self, radius: f64) -> bool {
+        (self.radius - radius).abs() <= 2e-3 * radius
+    }
+
     fn remedy(&self, radius: f64) -> String {
         // A free voxel must fit between the two sides, wherever the lattice happens to lie.
         let least = 2.0 * (radius - self.radius);
@@ -157,6 +163,9 @@ impl Gap {
                     "Voxels of {voxel} close it. Use {layers} layers, or widen it by about {enough}."
                 )
             }
+            None if self.is_exact_fit(radius) => format!(
+                "Touching counts as blocked, so more layers will not help. Widen it by about {enough}."
+            ),
             None if self.radius > radius => {
                 format!("It is too tight a fit for any layer count. Widen it by about {enough}.")
             }
