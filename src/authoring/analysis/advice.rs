@@ -17,6 +17,8 @@ const FEWEST: u8 = 2;
 /// fails, and once all pass. Memory stands for time too, and is the same on every machine.
 const WHILE_FAILING: u64 = 100_000_000;
 const ONCE_PASSING: u64 = 8_000_000;
+/// What a zone takes in the file, beside its name.
+const ZONE_BYTES: u64 = 96;
 /// Rows past the last that is baked.
 const FORECAST_ROWS: usize = 2;
 
@@ -107,7 +109,8 @@ fn forecast(baker: &Baker, settings: &Settings) -> Result<Option<Cost>, String> 
     if settings.volumes.is_empty() {
         return Err(BakeError::NoVolume.to_string());
     }
-    let mut total = Cost::default();
+    let zones = settings.zones.iter().map(|zone| ZONE_BYTES + zone.name.len() as u64);
+    let mut total = Cost { file_bytes: zones.sum(), ..Cost::default() };
     for volume in &settings.volumes {
         for agent in &settings.agents {
             let Estimate { seconds, memory_bytes, file_bytes, fits } =

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, UVec3};
-use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::{Aabb, Shape};
-use voxwing_runtime::svo::VoxelBox;
+use voxwing_runtime::svo::{Octree, VoxelBox};
+use voxwing_runtime::{Navigation, Query, Searcher};
 
 use super::pyramid::rectangle;
 use super::{BLOCKED_COLOR, Color, Drawing, Style, unit_cube_onto};
@@ -49,7 +49,7 @@ pub fn of_finding(
     }
     marks.circle(place, heading, no_path.radius, AGENT);
     vec![
-        (Arc::new(islands(navigation, no_path, finding)), Style::DEPTH_TESTED),
+        (Arc::new(islands(navigation, no_path, finding)), Style::X_RAY),
         (Arc::new(ball), Style::DEPTH_TESTED.one_sided()),
         (Arc::new(outlines), Style::X_RAY.width(2.0)),
         (Arc::new(marks), Style::ON_TOP.width(2.0)),
@@ -69,41 +69,54 @@ fn outline(drawing: &mut Drawing, document: &Document, id: ItemId) {
     cube.inspect(|cube| drawing.oriented_box(cube, CULPRIT));
 }
 
-/// Both islands, cut by a plane along the way: a level one, unless the way is a shaft.
+/// Each island is cut where it comes nearest to the place, since it may not reach the place's height.
 fn islands(navigation: &Navigation, no_path: &NoPath, finding: &Finding) -> Drawing {
+    // The cut runs along the way: level, unless the way is a shaft.
     let is_shaft = finding.heading.y.abs() > 0.7;
     let normal = if is_shaft { (finding.eye - finding.place).with_y(0.0) } else { DVec3::Y };
-    let mut quads = Vec::new();
-    for octree in navigation.octrees().iter().filter(|it| it.agent() == no_path.agent) {
-        let grid = octree.grid();
-        let axis = (grid.rotation().conjugate() * normal).abs().max_position();
-        let level = grid.to_local(finding.place)[axis];
-        if !(-1.0..=grid.extent()[axis] + 1.0).contains(&level) {
-            continue;
-        }
-        let mut slab = VoxelBox { min: UVec3::ZERO, max: grid.dimensions() };
-        slab.min[axis] = (level as u32).min(slab.max[axis] - 1);
-        slab.max[axis] = slab.min[axis] + 1;
-        for cell in navigation.cells(octree, &slab) {
-            let Some(side) =
-                no_path.islands.iter().position(|it| it.is_some() && *it == cell.island)
-            else {
-                continue;
-            };
-            let mut flat = Aabb::new(
-                cell.voxels.min.as_dvec3(),
-                cell.voxels.max.as_dvec3().min(grid.extent()),
-            );
-            (flat.min[axis], flat.max[axis]) = (level, level);
-            quads.push((rectangle(&flat, axis).map(|corner| grid.to_world(corner)), side));
-        }
-    }
-    quads.sort_by_cached_key(|(corners, _)| corners[0].distance(finding.place).to_bits());
-    let mut drawing = Drawing::default();
-    for (corners, side) in quads.into_iter().take(MOST_CELLS) {
-        drawing.quad(corners, ISLANDS[side].alpha(0.5));
+    let (mut drawing, mut searcher) = (Drawing::default(), Searcher::default());
+    for side in 0..2 {
+        let mut query = Query::new(no_path.ends[side], finding.place);
+        (query.agent, query.partial) = (no_path.agent, true);
+        let nearest = searcher.find_path(navigation, &query).ok().and_then(|it| it.points().last());
+        let (Some(&nearest), Some(island)) = (nearest, no_path.islands[side]) else { continue };
+        let octrees = navigation.octrees().iter().filter(|it| it.agent() == no_path.agent);
+        let mut quads: Vec<_> =
+            octrees.flat_map(|it| cut(navigation, it, island, nearest, normal)).collect();
+        quads.sort_by_cached_key(|corners| corners[0].distance(finding.place).to_bits());
+        quads
+            .into_iter()
+            .take(MOST_CELLS)
+            .for_each(|it| drawing.quad(it, ISLANDS[side].alpha(0.5)));
     }
     drawing
+}
+
+/// An island's cells on the plane of voxels through `point` that best faces `normal`.
+fn cut(
+    navigation: &Navigation,
+    octree: &Octree,
+    island: u32,
+    point: DVec3,
+    normal: DVec3,
+) -> Vec<[DVec3; 4]> {
+    let grid = octree.grid();
+    let axis = (grid.rotation().conjugate() * normal).abs().max_position();
+    let level = grid.to_local(point)[axis];
+    if !(-1.0..=grid.extent()[axis] + 1.0).contains(&level) {
+        return Vec::new();
+    }
+    let mut slab = VoxelBox { min: UVec3::ZERO, max: grid.dimensions() };
+    slab.min[axis] = (level as u32).min(slab.max[axis] - 1);
+    slab.max[axis] = slab.min[axis] + 1;
+    let cells = navigation.cells(octree, &slab).into_iter().filter(|it| it.island == Some(island));
+    let quads = cells.map(|cell| {
+        let mut flat =
+            Aabb::new(cell.voxels.min.as_dvec3(), cell.voxels.max.as_dvec3().min(grid.extent()));
+        (flat.min[axis], flat.max[axis]) = (level, level);
+        rectangle(&flat, axis).map(|corner| grid.to_world(corner))
+    });
+    quads.collect()
 }
 
 pub fn of_voxel(document: &Document, report: &VoxelReport) -> Picture {

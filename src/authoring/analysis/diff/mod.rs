@@ -91,9 +91,8 @@ impl AgentDiff {
         let about = if self.is_exact { "" } else { "about " };
         let space = [("gains", &self.gained), ("loses", &self.lost)].into_iter();
         let space = space.filter(|(_, changed)| changed.volume > 0.0).map(|(verb, changed)| {
-            let (volume, at) =
-                (cubic_metres(changed.volume), wording::point(changed.bounds.center()));
-            (format!("{verb} {about}{volume} around {at}"), changed.bounds)
+            let (volume, at) = (cubic_metres(changed.volume), wording::point(changed.heart()));
+            (format!("{verb} {about}{volume}, the largest piece at {at}"), changed.bounds)
         });
         let parts = |it: &Regrouping| {
             let (count, at) = (it.parts, wording::point(it.smallest_bounds.center()));

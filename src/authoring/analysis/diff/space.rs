@@ -22,6 +22,16 @@ pub struct Changed {
     pub patches: Vec<Patch>,
 }
 
+impl Changed {
+    /// The centre of its largest box. That of its bounds may lie between two changes.
+    pub fn heart(&self) -> DVec3 {
+        let boxes =
+            self.patches.iter().flat_map(|it| it.boxes.iter().map(|voxels| (&it.grid, voxels)));
+        let largest = boxes.max_by_key(|(_, voxels)| voxels.voxel_count());
+        largest.map_or(DVec3::ZERO, |(grid, voxels)| grid.to_world(inside(grid, voxels).center()))
+    }
+}
+
 /// The part of it in one volume, as boxes that do not overlap.
 #[derive(Clone, Debug)]
 pub struct Patch {

@@ -37,12 +37,14 @@ pub fn widest_way(probe: &mut Probe, given: &Trial, ends: [DVec3; 2]) -> Outcome
         regridded(probe, probe.radius / 4.0, |own| [own, own.max(finest)]),
     ];
     stages.dedup();
+    let rounding = SURELY_FREE * probe.grids.iter().map(Grid::voxel_size).fold(0.0, f64::max);
+    let ceiling = probe.radius + rounding;
     let mut search = Search { probe, given, ends, best: None, sealed: given.clone() };
-    stages.iter().for_each(|volumes| search.run(volumes));
+    stages.iter().for_each(|volumes| search.run(volumes, ceiling));
     // Before it is said that there is no opening at all, small ones get their chance.
     let last_resort = regridded(search.probe, 0.0, |own| [own, own.max(finest)]);
     if search.best.is_none() && !stages.contains(&last_resort) {
-        search.run(&last_resort);
+        search.run(&last_resort, rounding);
     }
     search.best.map_or(Outcome::Sealed(search.sealed), Outcome::Way)
 }
@@ -80,12 +82,10 @@ struct Search<'a, 'level> {
 
 impl Search<'_, '_> {
     /// Tries just above the best radius so far, which usually ends the search, and then halfway to
-    /// the ceiling, so that many ways of rising width cost only a few bakes.
-    fn run(&mut self, volumes: &[Volume]) {
+    /// `ceiling`, which no way can exceed, so that many ways of rising width cost only a few bakes.
+    fn run(&mut self, volumes: &[Volume], mut ceiling: f64) {
         let sizes = volumes.iter().filter_map(|volume| Some(Grid::new(volume).ok()?.voxel_size()));
         let voxel = sizes.fold(f64::INFINITY, f64::min);
-        let largest = self.probe.grids.iter().map(Grid::voxel_size).fold(0.0, f64::max);
-        let mut ceiling = self.probe.radius + SURELY_FREE * largest;
         let mut floor = self.best.as_ref().map_or(0.0, Way::radius);
         while floor < ceiling
             && let Some(reached) = self.attempt(volumes, floor, voxel)
