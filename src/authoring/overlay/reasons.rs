@@ -75,7 +75,7 @@ fn islands(navigation: &Navigation, no_path: &NoPath, finding: &Finding) -> Draw
     let is_shaft = finding.heading.y.abs() > 0.7;
     let normal = if is_shaft { (finding.eye - finding.place).with_y(0.0) } else { DVec3::Y };
     let (mut drawing, mut searcher) = (Drawing::default(), Searcher::default());
-    for side in 0..2 {
+    for (side, color) in ISLANDS.into_iter().enumerate() {
         let mut query = Query::new(no_path.ends[side], finding.place);
         (query.agent, query.partial) = (no_path.agent, true);
         let nearest = searcher.find_path(navigation, &query).ok().and_then(|it| it.points().last());
@@ -84,10 +84,7 @@ fn islands(navigation: &Navigation, no_path: &NoPath, finding: &Finding) -> Draw
         let mut quads: Vec<_> =
             octrees.flat_map(|it| cut(navigation, it, island, nearest, normal)).collect();
         quads.sort_by_cached_key(|corners| corners[0].distance(finding.place).to_bits());
-        quads
-            .into_iter()
-            .take(MOST_CELLS)
-            .for_each(|it| drawing.quad(it, ISLANDS[side].alpha(0.5)));
+        quads.into_iter().take(MOST_CELLS).for_each(|it| drawing.quad(it, color.alpha(0.5)));
     }
     drawing
 }
