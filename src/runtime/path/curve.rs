@@ -13,6 +13,8 @@ use crate::airspace::Airspace;
 const TURN_PER_SAMPLE: f64 = 0.1;
 /// A swing is halved at most this often before its leg is left straight.
 const TRIES: u32 = 8;
+/// The cosine of 25°. One arc that left its leg more steeply would be over 3% longer than it.
+const GENTLE: f64 = 0.9;
 /// A swing may add this share of its cost by going further into cost zones.
 const DEARER: f64 = 0.02;
 
@@ -28,7 +30,8 @@ pub(super) fn sample(space: &Airspace, path: &[DVec3], curve: &mut Vec<DVec3>) {
         };
         // The two swings meet on the straight leg when they must be small, and are one arc when not.
         let length = from.distance(to);
-        if !append_if_clear(space, curve, [from, headings[0], headings[1], to]) {
+        let is_gentle = headings.iter().all(|heading| heading.dot(along) > GENTLE);
+        if !(is_gentle && append_if_clear(space, curve, [from, headings[0], headings[1], to])) {
             let swing = |halvings| length / f64::from(2u32 << halvings);
             (0..TRIES).any(|tries| {
                 append_if_clear(
