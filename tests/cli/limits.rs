@@ -52,3 +52,17 @@ fn absurd_sizes_give_the_right_answer() {
         folder.run_capped("info out.svo").exits(0);
     }
 }
+
+#[test]
+fn contacts_with_a_needle_are_found_in_good_time() {
+    let level = r#"Level(version: 1, objects: [
+        (name: "a", shape: Capsule(radius: 0.99, height: 5.96), position: (-4.52, 1.33, -3.49),
+            rotation: (-84.72, -33.26, 83.46), scale: (1.7, 0.45, 1.88)),
+        (name: "b", shape: Capsule(radius: 0.73, height: 1.38), position: (-1.87, -1.53, 1.12),
+            rotation: (-27.03, 22.34, 67.26), scale: (-1.67, 0.42, 1.54)),
+        (name: "needle", shape: Capsule(radius: 0.53, height: 0.69), position: (-3.46, -1.3, 2),
+            rotation: (16.36, 59.07, 85.61), scale: (-0.47, 1.46, -1e12)),
+    ])"#;
+    let found = Folder::with("a.ron", level).run_capped("contacts a.ron --json").exits(0).json();
+    assert!(found["contacts"].as_array().unwrap().iter().all(|it| it["depth"].is_f64()));
+}

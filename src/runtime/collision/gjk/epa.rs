@@ -10,6 +10,8 @@ use super::{Difference, PRECISION};
 
 /// Only curved shapes use them all. The answer then is a true way out, slightly longer than the best.
 const MAX_STEPS: usize = 160;
+/// A step adds two faces. On a needle, rounding can tear the polytope, and then they multiply.
+const MAX_FACES: usize = 4 * MAX_STEPS;
 
 struct Face {
     corners: [usize; 3],
@@ -41,7 +43,7 @@ pub(super) fn way_out(set: &Difference<'_>, mut simplex: Simplex, size: f64) -> 
         if reach < best.1 {
             best = (nearest.normal, reach);
         }
-        if best.1 - nearest.distance <= tolerance {
+        if best.1 - nearest.distance <= tolerance || faces.len() > MAX_FACES {
             break;
         }
         vertices.push(vertex);
