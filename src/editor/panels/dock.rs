@@ -1,7 +1,7 @@
 //! The tabs under the viewport.
 
 use eframe::egui::{
-    Align, Align2, Color32, FontId, Frame, Layout, Margin, Panel, Rect, Response, Role, Sense, Ui,
+    Align, Align2, Color32, FontId, Frame, Layout, Margin, Panel, Response, Role, Sense, Ui,
     WidgetInfo, pos2, vec2,
 };
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use crate::editor::theme::{PADDING, Palette};
 use crate::editor::widgets;
 
 const TAB_HEIGHT: f32 = 28.0;
+const TAB_PADDING: f32 = 11.0;
 /// One for all tabs, so that they stay under the pointer. It holds the 15 axes of two boxes.
 const FIRST_HEIGHT: f32 = 216.0;
 
@@ -117,19 +118,13 @@ pub fn dock(ui: &mut Ui, app: &mut App) {
     });
 }
 
+/// In a narrow window they run on to a second row.
 fn tabs(ui: &mut Ui, app: &mut App) {
     let palette = Palette::of(ui.ctx());
-    let strip = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), TAB_HEIGHT));
-    ui.painter().rect_filled(strip, 0, palette.chrome);
-    ui.allocate_ui_with_layout(strip.size(), Layout::left_to_right(Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        for tab in Tab::ALL {
-            let in_front = app.settings.show_dock && app.settings.tab == tab;
-            if tab_button(ui, tab.label(), in_front, tab.badge(app, palette)).clicked() {
-                app.show_tab(tab);
-            }
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+    Frame::new().fill(palette.chrome).show(ui, |ui| {
+        let first_row = vec2(ui.available_width(), TAB_HEIGHT);
+        ui.allocate_ui_with_layout(first_row, Layout::right_to_left(Align::Min), |ui| {
+            ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
             let (icon, name) = match app.settings.show_dock {
                 true => (Icon::ChevronDown, "Close the bottom panel"),
                 false => (Icon::ChevronUp, "Open the bottom panel"),
@@ -137,6 +132,14 @@ fn tabs(ui: &mut Ui, app: &mut App) {
             ui.add_space(4.0);
             let button = widgets::icon_button(ui, icon, name, false).on_hover_text(name);
             app.settings.show_dock ^= button.clicked();
+            ui.with_layout(Layout::left_to_right(Align::Min).with_main_wrap(true), |ui| {
+                for tab in Tab::ALL {
+                    let in_front = app.settings.show_dock && app.settings.tab == tab;
+                    if tab_button(ui, tab.label(), in_front, tab.badge(app, palette)).clicked() {
+                        app.show_tab(tab);
+                    }
+                }
+            });
         });
     });
 }
@@ -148,7 +151,7 @@ fn tab_button(ui: &mut Ui, label: &str, in_front: bool, badge: (usize, Color32))
     let count =
         painter.layout_no_wrap(widgets::grouped(badge.0), FontId::proportional(11.5), badge.1);
     let pill = vec2(count.size().x + 11.0, 16.0);
-    let width = text.size().x + 28.0 + if badge.0 > 0 { pill.x + 4.0 } else { 0.0 };
+    let width = text.size().x + 2.0 * TAB_PADDING + if badge.0 > 0 { pill.x + 4.0 } else { 0.0 };
     let (rect, response) = ui.allocate_exact_size(vec2(width, TAB_HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, in_front, label));
     if in_front {
@@ -157,9 +160,14 @@ fn tab_button(ui: &mut Ui, label: &str, in_front: bool, badge: (usize, Color32))
     }
     let colour =
         if in_front || response.hovered() { palette.text_strong } else { palette.text_weak };
-    painter.galley(pos2(rect.left() + 14.0, rect.center().y - text.size().y / 2.0), text, colour);
+    painter.galley(
+        pos2(rect.left() + TAB_PADDING, rect.center().y - text.size().y / 2.0),
+        text,
+        colour,
+    );
     if badge.0 > 0 {
-        let pill = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - vec2(11.0, 0.0), pill);
+        let pill = Align2::RIGHT_CENTER
+            .anchor_size(rect.right_center() - vec2(TAB_PADDING - 3.0, 0.0), pill);
         painter.rect_filled(pill, 8, badge.1.gamma_multiply(0.2));
         painter.galley(pill.center() - count.size() / 2.0, count, badge.1);
     }
