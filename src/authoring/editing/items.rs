@@ -165,7 +165,7 @@ pub fn enclosed_by(document: &Document, frustum: &Frustum) -> Vec<ObjectId> {
 }
 
 /// The selection, split into what moves as one: each group, and each other item.
-pub(super) fn selected_units(document: &Document) -> Vec<Vec<ItemId>> {
+pub(crate) fn selected_units(document: &Document) -> Vec<Vec<ItemId>> {
     let mut groups: BTreeMap<&str, Vec<ItemId>> = BTreeMap::new();
     let mut units = Vec::new();
     for id in document.selection().iter() {

@@ -30,6 +30,7 @@ pub use drop::drop_to_surface;
 pub use gates::{set_all_gates, toggle_gates};
 pub use gizmo::{Gizmo, GizmoDrag, Handle};
 pub use grab::{Grab, Motion, nudge, snap_to_grid};
+pub(crate) use items::selected_units;
 pub use items::{
     delete, enclosed_by, group, members_of, move_to_group, relink, rename, rename_group,
     set_hidden, set_locked, ungroup, with_groups,

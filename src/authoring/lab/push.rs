@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 use voxwing_runtime::collision::{Contact, contact};
-use voxwing_runtime::geometry::Collider;
+use voxwing_runtime::geometry::Aabb;
 
 use super::Pair;
 use crate::document::{Document, ItemId, ObjectId, Revision};
-use crate::editing::tidy;
+use crate::editing::{selected_units, tidy};
 
 /// Metres. Positions are tidied so that the file stays readable, which could undo a smaller push.
 const LEAST_PUSH: f64 = 2e-6;
@@ -77,13 +77,13 @@ pub(super) fn push_apart(document: &mut Document, [a, b]: Pair) -> Pushed {
     let (fixed, moved) = if is_locked { (b, a) } else { (a, b) };
     let mut pushed = Pushed::default();
     document.edit("Push apart", |document| {
-        push_out(document, moved, &|id| id == fixed, &mut pushed);
+        push_out(document, &[moved], &|id| id == fixed, &mut pushed);
     });
     pushed
 }
 
-/// Parts two selected objects that overlap each other. Otherwise moves each selected object out
-/// of all visible ones. The object that was selected last gives way first.
+/// Parts two selected objects that overlap each other. Otherwise moves each selected object, or
+/// group as one, out of all visible ones. The object that was selected last gives way first.
 pub(super) fn push_selection_apart(document: &mut Document) -> Pushed {
     let selection = document.selection();
     let mut ids: Vec<_> = selection.objects().collect();
@@ -94,48 +94,68 @@ pub(super) fn push_selection_apart(document: &mut Document) -> Pushed {
     {
         return pushed;
     }
+    let mut units = selected_units(document);
+    units.sort_by_key(|unit| !document.selection().primary().is_some_and(|id| unit.contains(&id)));
     let mut pushed = Pushed::default();
     document.edit("Push apart", |document| {
-        for id in ids {
-            push_out(document, id, &|_| true, &mut pushed);
+        for unit in units {
+            let objects = unit.into_iter().filter_map(|id| match id {
+                ItemId::Object(id) => Some(id),
+                _ => None,
+            });
+            push_out(document, &objects.collect::<Vec<_>>(), &|_| true, &mut pushed);
         }
     });
     pushed
 }
 
+/// Moves the objects of `unit`, which is sorted, as one. Its *position* is that of the first.
 fn push_out(
     document: &mut Document,
-    id: ObjectId,
+    unit: &[ObjectId],
     counts: &dyn Fn(ObjectId) -> bool,
     pushed: &mut Pushed,
 ) {
-    let (Some(object), Some(body)) = (document.get(id), document.collider(id)) else {
+    let bodies: Vec<_> = unit.iter().filter_map(|&id| document.collider(id)).collect();
+    let (Some(lead), Some(bounds)) = (bodies.first(), document.bounds_of_all(unit.iter().copied()))
+    else {
         return;
     };
-    let deepest_at = |position: DVec3| {
-        let mut body = body.clone();
-        body.transform.position = position;
-        let others = document.objects_in(&body.bounds()).into_iter();
-        others
-            .filter(|&other| other != id && document.is_visible(other) && counts(other))
-            .filter_map(|other| contact(document.collider(other)?, &body))
-            .filter(|contact| contact.depth > 0.0)
-            .max_by(|a, b| a.depth.total_cmp(&b.depth))
+    let start = lead.transform.position;
+    let carried = |own: DVec3, position: DVec3| match position == start {
+        true => own,
+        false => rounded(position + (own - start)),
     };
-    let Some(first) = deepest_at(body.transform.position) else {
+    let is_obstacle = |&other: &ObjectId| {
+        unit.binary_search(&other).is_err() && document.is_visible(other) && counts(other)
+    };
+    let stage = &*document;
+    let deepest_at = |position: DVec3| {
+        let contacts = bodies.iter().flat_map(|&body| {
+            let mut body = body.clone();
+            body.transform.position = carried(body.transform.position, position);
+            let others = stage.objects_in(&body.bounds()).into_iter().filter(is_obstacle);
+            others.filter_map(move |other| contact(stage.collider(other)?, &body))
+        });
+        contacts.filter(|contact| contact.depth > 0.0).max_by(|a, b| a.depth.total_cmp(&b.depth))
+    };
+    let Some(first) = deepest_at(start) else {
         return;
     };
     let free_place = || {
-        follow_contacts(body.transform.position, deepest_at)
-            .or_else(|| slide_free(body, &first, |position| deepest_at(position).is_none()))
+        follow_contacts(start, deepest_at).or_else(|| {
+            slide_free(start, &bounds, &first, |position| deepest_at(position).is_none())
+        })
     };
-    match (!object.locked).then(free_place).flatten() {
-        Some(position) => {
-            document.update(id, |object| object.position = position);
-            pushed.freed += 1;
-        }
-        None => pushed.stuck += 1,
+    let is_locked = unit.iter().filter_map(|&id| document.get(id)).any(|object| object.locked);
+    let Some(position) = (!is_locked).then(free_place).flatten() else {
+        pushed.stuck += unit.len();
+        return;
+    };
+    for &id in unit {
+        document.update(id, |object| object.position = carried(object.position, position));
     }
+    pushed.freed += unit.len();
 }
 
 /// Resolves the deepest contact again and again, as one push may lead into another object.
@@ -154,10 +174,14 @@ fn follow_contacts(
 
 /// For an object that is handed back and forth between two contacts: the nearest free place along
 /// the first normal or a world axis, within a few times its own size.
-fn slide_free(body: &Collider, first: &Contact, is_free: impl Fn(DVec3) -> bool) -> Option<DVec3> {
+fn slide_free(
+    start: DVec3,
+    bounds: &Aabb,
+    first: &Contact,
+    is_free: impl Fn(DVec3) -> bool,
+) -> Option<DVec3> {
     const STEPS: u32 = 16;
-    let start = body.transform.position;
-    let step = (3.0 * body.bounds().size().length() + first.depth) / f64::from(STEPS);
+    let step = (3.0 * bounds.size().length() + first.depth) / f64::from(STEPS);
     let axes = [DVec3::Y, DVec3::X, DVec3::Z].into_iter().flat_map(|axis| [axis, -axis]);
     let directions: Vec<_> = std::iter::once(first.normal).chain(axes).collect();
     let (direction, mut free) = (1..=STEPS).find_map(|count| {

@@ -221,6 +221,17 @@ fn a_wedged_object_slides_free_and_a_locked_one_stays() {
 }
 
 #[test]
+fn a_group_is_pushed_as_one() {
+    let member = |name, x| Object { group: "hut".into(), ..cube(name, 2.0, [x, 0.0, 0.0]) };
+    let hut = [member("west", 1.5), member("middle", 3.0), member("east", 4.5)];
+    let mut document = document_of(hut.into_iter().chain([cube("rock", 2.0, [0.0; 3])]));
+    let hut = [0, 1, 2].map(ObjectId::from_index);
+    document.select_many(hut);
+    assert_eq!(push_selection_apart(&mut document), Pushed { freed: 3, stuck: 0 });
+    assert_eq!(hut.map(|id| document.get(id).unwrap().position.x), [2.0, 3.5, 5.0]);
+}
+
+#[test]
 fn a_push_is_applied_only_to_the_level_that_it_was_worked_out_for() {
     let mut document = document_of([cube("a", 2.0, [0.0; 3]), cube("b", 2.0, [1.5, 0.0, 0.0])]);
     let pair @ [a, b] = [0, 1].map(ObjectId::from_index);
