@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 
 use glam::DVec3;
 use serde::Serialize;
+use voxwing_authoring::analysis::wording::short_number;
 
 /// Standard output. Once its reader has gone, as `head` does, the rest is dropped without fuss, so
 /// that the exit status still gives the answer.
@@ -84,10 +85,7 @@ pub fn printable(text: &str) -> String {
 /// To the millimetre, or to three digits if smaller, without trailing zeros.
 pub fn number(value: f64) -> String {
     let decimals = (2.0 - value.abs().log10().floor()).clamp(3.0, 9.0) as usize;
-    match format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.') {
-        "-0" => "0".to_owned(),
-        digits => digits.to_owned(),
-    }
+    short_number(value, decimals)
 }
 
 pub fn point(point: DVec3) -> String {

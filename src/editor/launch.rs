@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{anyhow, bail};
 use eframe::egui::ViewportBuilder;
 use voxwing_authoring::folders::Folders;
+use voxwing_authoring::jobs::panic_text;
 
 use super::App;
 
@@ -45,7 +46,7 @@ pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
         Ok(Err(error)) if had_opened => Err(anyhow!("the window closed: {error}")),
         Ok(Err(error)) => Err(anyhow!(advice(&error.to_string()))),
         Err(panic) if had_opened => panic::resume_unwind(panic),
-        Err(panic) => Err(anyhow!(advice(super::task::panic_text(&*panic)))),
+        Err(panic) => Err(anyhow!(advice(panic_text(&*panic)))),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Work on another thread, so that the window never waits for the disk or a dialog.
 
-use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui;
 use voxwing_authoring::FileError;
+use voxwing_authoring::jobs::panic_text;
 
 /// A place for one piece of work at a time. Starting another abandons the result of the first.
 pub struct Task<T> {
@@ -53,9 +53,4 @@ impl<T: Send + 'static> Task<T> {
         self.result = None;
         Some(result)
     }
-}
-
-pub fn panic_text(panic: &(dyn Any + Send)) -> &str {
-    let owned = panic.downcast_ref::<String>().map(String::as_str);
-    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason was given")
 }

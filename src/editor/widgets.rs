@@ -4,6 +4,7 @@ use eframe::egui::{
     self, Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense, TextStyle,
     Ui, Vec2, WidgetInfo, pos2, text::LayoutJob, text::TextWrapping, vec2,
 };
+pub use voxwing_authoring::analysis::wording::short_number;
 
 use super::icons::Icon;
 use super::theme::{ICON_SIZE, LABEL_WIDTH, Palette, RADIUS, ROW_HEIGHT};
@@ -132,16 +133,6 @@ pub fn select_all(field: &Response, text: &str) {
     let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all_str(text)));
     state.store(&field.ctx, field.id);
-}
-
-/// A number for people: at most `decimals` places, and no trailing zeros.
-pub fn short_number(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text = match text.contains('.') {
-        true => text.trim_end_matches('0').trim_end_matches('.'),
-        false => &text,
-    };
-    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 /// "4 × 2.5 × 0.2 m".

@@ -5,14 +5,17 @@ use glam::DVec3;
 /// To two decimals, or to two digits if smaller, without trailing zeros.
 pub fn number(value: f64) -> String {
     let decimals = (1.0 - value.abs().log10().floor()).clamp(2.0, 6.0) as usize;
-    trimmed(&format!("{value:.decimals$}"))
+    short_number(value, decimals)
 }
 
-fn trimmed(digits: &str) -> String {
-    match digits.trim_end_matches('0').trim_end_matches('.') {
-        "-0" => "0".to_owned(),
-        digits => digits.to_owned(),
-    }
+/// A number for people: at most `decimals` places, and no trailing zeros.
+pub fn short_number(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text = match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.'),
+        false => &text,
+    };
+    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 pub fn metres(length: f64) -> String {
@@ -31,7 +34,7 @@ pub fn cubic_metres(volume: f64) -> String {
 }
 
 pub fn point(point: DVec3) -> String {
-    format!("({})", point.to_array().map(|part| trimmed(&format!("{part:.2}"))).join(", "))
+    format!("({})", point.to_array().map(|part| short_number(part, 2)).join(", "))
 }
 
 /// "38 ms", "1.3 s".

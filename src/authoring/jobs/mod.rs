@@ -13,8 +13,8 @@ pub use exported::Exported;
 pub use leaks::LeakJob;
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
-pub use worker::Wake;
 pub(crate) use worker::Worker;
+pub use worker::{Wake, panic_text};
 
 #[cfg(test)]
 mod tests;

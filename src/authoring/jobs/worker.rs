@@ -38,7 +38,10 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
                 if outcome.is_err() {
                     state = State::default();
                 }
-                if outbox.send((number, outcome.map_err(|panic| message_of(&*panic)))).is_ok() {
+                if outbox
+                    .send((number, outcome.map_err(|panic| panic_text(&*panic).to_owned())))
+                    .is_ok()
+                {
                     wake();
                 }
             }
@@ -76,9 +79,10 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
     }
 }
 
-fn message_of(panic: &(dyn Any + Send)) -> String {
+/// What a caught panic said.
+pub fn panic_text(panic: &(dyn Any + Send)) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given").to_owned()
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")
 }
 
 /// What to tell the designer when a worker has panicked during `task`.

@@ -7,7 +7,7 @@ use super::Camera;
 use crate::editing::Guide;
 
 /// The part of the picture in which a handle is clear of the controls at its edges.
-const CLEAR: DVec2 = DVec2::new(0.9, 0.6);
+const CLEAR: DVec2 = DVec2::new(0.75, 0.6);
 
 /// The rectangle in which a plane across one of the world's axes cuts a box.
 #[derive(Clone, Copy, Debug)]

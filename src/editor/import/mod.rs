@@ -7,7 +7,7 @@ mod parts;
 mod rows;
 mod spawns;
 
-use eframe::egui::{self, Align2, FontId, Pos2, vec2};
+use eframe::egui;
 use voxwing_authoring::document::{Document, ObjectId};
 use voxwing_authoring::import::ImportOptions;
 use voxwing_authoring::meshes::{Change, MeshWatch};
@@ -20,7 +20,6 @@ pub use spawns::spawn_under;
 use super::actions::Action;
 use super::notices::Notices;
 use super::task::Task;
-use super::theme::{Palette, RADIUS};
 use super::viewport::{View, Viewport};
 use super::widgets::counted;
 
@@ -108,13 +107,4 @@ impl MeshesUi {
             self.changing.start(context, move || change.prepare());
         }
     }
-}
-
-/// A few words over the viewport, standing on `foot`.
-fn paint_tag(view: &View, foot: Pos2, text: String) {
-    let (painter, palette) = (&view.painter, Palette::of(view.painter.ctx()));
-    let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), palette.text_strong);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
-    painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), RADIUS, palette.chrome);
-    painter.galley(rect.min, galley, palette.text_strong);
 }

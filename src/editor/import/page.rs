@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{CentralPanel, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{
+    Align2, CentralPanel, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2,
+};
 use glam::DVec3;
 use voxwing_authoring::meshes::{self, Choices, Draft, FIGURE_HEIGHT};
 use voxwing_authoring::overlay::{Drawing, Style};
@@ -12,7 +14,6 @@ use voxwing_authoring::view::{Camera, Section};
 use voxwing_authoring::wrap::Fit;
 
 use super::axes::{axes_rows, collision_row};
-use super::paint_tag;
 use crate::editor::panels::inspector::fields::{self, DISTANCE, TYPED_LENGTH};
 use crate::editor::task::Task;
 use crate::editor::theme::{PADDING, Palette};
@@ -173,7 +174,7 @@ impl ImportPage {
         let text = if is_speck { "A person, too small to see" } else { "A person" };
         let top = head - vec2(0.0, 36.0);
         view.painter.line_segment([head - vec2(0.0, 4.0), top], (1.5, palette.selection));
-        paint_tag(view, top, format!("{text}: {FIGURE_HEIGHT} m"));
+        view.tag(top, Align2::CENTER_BOTTOM, format!("{text}: {FIGURE_HEIGHT} m"));
     }
 
     fn show_controls(&mut self, ui: &mut Ui) -> Option<Answer> {

@@ -1,13 +1,13 @@
 //! A map's spawn points, offered as the ends of routes.
 
-use eframe::egui::{ComboBox, Pos2, Ui, vec2};
+use eframe::egui::{Align2, ComboBox, Pos2, Ui, vec2};
 use glam::DVec3;
 use voxwing_authoring::analysis::routes::Placer;
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::import::Spawn;
 use voxwing_authoring::meshes;
 
-use super::{MeshesUi, paint_tag};
+use super::MeshesUi;
 use crate::editor::theme::Palette;
 use crate::editor::viewport::View;
 use crate::editor::widgets::{row, section};
@@ -40,7 +40,7 @@ impl Spawns {
         let hovered =
             view.response.hover_pos().and_then(|pointer| marked_at(spawns, view, pointer));
         if let Some((spawn, at)) = hovered {
-            paint_tag(view, at + vec2(0.0, 34.0), spawn.name.clone());
+            view.tag(at + vec2(0.0, 14.0), Align2::CENTER_TOP, spawn.name.clone());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Stroke, StrokeKind, vec2};
+use eframe::egui::{Align2, CursorIcon, Pos2, Stroke, StrokeKind, vec2};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::editing::{Doorway, Face, Handle, Motion};
@@ -11,7 +11,7 @@ use voxwing_runtime::geometry::Aabb;
 
 use super::{Gesture, Tool, Tools, gizmo, resize};
 use crate::editor::settings::Settings;
-use crate::editor::theme::{Palette, RADIUS};
+use crate::editor::theme::Palette;
 use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::{short_number, size_text};
 
@@ -76,7 +76,7 @@ impl Tools {
             _ => None,
         };
         if let (Some(text), Some(pointer)) = (readout, pointer) {
-            tag(view, pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, text);
+            view.tag(pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, text);
         }
         if let Some(ends) = self.ruler {
             ruler(view, ends);
@@ -87,12 +87,7 @@ impl Tools {
         if document.objects().is_empty() && document.volumes().is_empty() && self.gesture.is_none()
         {
             let text = "Press B and drag on the ground to draw a box, or drop a mesh on the window";
-            tag(
-                view,
-                view.rect.center_top() + vec2(0.0, 24.0),
-                Align2::CENTER_TOP,
-                text.to_owned(),
-            );
+            view.tag(view.rect.center_top() + vec2(0.0, 24.0), Align2::CENTER_TOP, text.to_owned());
         }
     }
 
@@ -171,26 +166,10 @@ fn ruler(view: &View, [from, to]: [DVec3; 2]) {
     dot(view, b);
     let text =
         format!("{} m\n{}", short_number(from.distance(to), 3), components((to - from).abs()));
-    tag(view, a.lerp(b, 0.5) - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, text);
+    view.tag(a.lerp(b, 0.5) - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, text);
 }
 
 fn dot(view: &View, at: Pos2) {
     let palette = Palette::of(&view.response.ctx);
     view.painter.circle(at, 4.0, palette.accent, Stroke::new(1.5, palette.chrome));
-}
-
-/// Text on a plate, kept inside the viewport.
-fn tag(view: &View, at: Pos2, anchor: Align2, text: String) {
-    let palette = Palette::of(&view.response.ctx);
-    let width = view.rect.width() - 32.0;
-    let galley = view.painter.layout(text, FontId::proportional(13.0), palette.text_strong, width);
-    let padding = vec2(8.0, 4.0);
-    let plate = anchor.anchor_size(at, galley.size() + 2.0 * padding);
-    let corner = plate.min.min(view.rect.max - plate.size()).max(view.rect.min);
-    view.painter.rect_filled(
-        plate.translate(corner - plate.min),
-        RADIUS,
-        palette.chrome.gamma_multiply(0.9),
-    );
-    view.painter.galley(corner + padding, galley, palette.text_strong);
 }

@@ -1,7 +1,7 @@
 //! The knob by which a movable plane is dragged in the viewport.
 
 use eframe::egui::{
-    Align2, Area, CursorIcon, FontId, Id, Order, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2,
+    Align2, Area, CursorIcon, Id, Order, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2,
     WidgetInfo, vec2,
 };
 use glam::DVec3;
@@ -57,8 +57,5 @@ fn paint(view: &View, title: &str, plane: &Plane, place: DVec3, is_lit: bool) {
         let head = vec![center + along * 7.0, base - side, base + side];
         painter.add(Shape::convex_polygon(head, ink, Stroke::NONE));
     }
-    let name = painter.layout_no_wrap(title.to_owned(), FontId::proportional(11.5), DARK.text);
-    let plate = Align2::RIGHT_CENTER.anchor_size(center - vec2(RADIUS + 8.0, 0.0), name.size());
-    painter.rect_filled(plate.expand2(vec2(5.0, 2.0)), 4.0, DARK.chrome.gamma_multiply(0.88));
-    painter.galley(plate.min, name, DARK.text);
+    view.tag(center + vec2(RADIUS + 4.0, 0.0), Align2::LEFT_CENTER, title.to_owned());
 }

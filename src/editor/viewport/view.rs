@@ -1,10 +1,12 @@
 //! One frame's view of the level: what tools need to turn the pointer into places and back.
 
-use eframe::egui::{Painter, Pos2, Rect, Response, pos2};
+use eframe::egui::{Align2, FontId, Painter, Pos2, Rect, Response, pos2, vec2};
 use glam::{DVec2, DVec3};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::view::{Camera, Pick, Visibility};
 use voxwing_runtime::geometry::{Frustum, Ray};
+
+use crate::editor::theme::{Palette, RADIUS};
 
 /// Made by [`super::Viewport::begin`], and good for that frame.
 pub struct View {
@@ -62,6 +64,23 @@ impl View {
     pub fn point_under(&self, document: &Document, position: Pos2) -> DVec3 {
         let in_the_open = || self.camera.open_point(&self.ray(position));
         self.pick(document, position).map_or_else(in_the_open, |pick| pick.point)
+    }
+
+    /// Text on a plate, kept inside the viewport.
+    pub fn tag(&self, at: Pos2, anchor: Align2, text: String) {
+        let palette = Palette::of(&self.response.ctx);
+        let width = self.rect.width() - 32.0;
+        let galley =
+            self.painter.layout(text, FontId::proportional(13.0), palette.text_strong, width);
+        let padding = vec2(8.0, 4.0);
+        let plate = anchor.anchor_size(at, galley.size() + 2.0 * padding);
+        let corner = plate.min.min(self.rect.max - plate.size()).max(self.rect.min);
+        self.painter.rect_filled(
+            plate.translate(corner - plate.min),
+            RADIUS,
+            palette.chrome.gamma_multiply(0.9),
+        );
+        self.painter.galley(corner + padding, galley, palette.text_strong);
     }
 
     fn to_ndc(&self, position: Pos2) -> DVec2 {
