@@ -30,6 +30,14 @@ impl Gizmo {
         self.axes * DVec3::AXES[index % 3]
     }
 
+    /// Starts to drag the selection itself by one of its points. It slides along the ground, unless
+    /// that is seen too nearly edge-on.
+    pub fn grip_body(self, point: DVec3, ray: &Ray) -> Option<GizmoDrag> {
+        let ahead = ray.direction.normalize().abs();
+        let normal = if ahead.y > 0.1 { 1 } else { ahead.max_position() };
+        Self { pivot: point, axes: DQuat::IDENTITY, ..self }.grip(Handle::Plane(normal), ray)
+    }
+
     /// Starts to drag `handle`, taken hold of along `ray`.
     pub fn grip(self, handle: Handle, ray: &Ray) -> Option<GizmoDrag> {
         /// Below this cosine a ring is seen so nearly edge-on that it is rolled like a wheel.

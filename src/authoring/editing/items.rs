@@ -3,9 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use voxwing_runtime::geometry::Frustum;
-
-use super::OrientedBox;
 use crate::document::{AgentId, Document, ItemId, ObjectId, stem_of};
 use crate::level::{Agent, Object, Route, ShapeSpec};
 
@@ -149,19 +146,6 @@ pub fn with_groups(document: &Document, ids: &[ObjectId]) -> Vec<ObjectId> {
     });
     all.extend(ids);
     all
-}
-
-/// The pickable objects that lie wholly within `frustum`. Taking all that touch it would always
-/// take the floor.
-pub fn enclosed_by(document: &Document, frustum: &Frustum) -> Vec<ObjectId> {
-    let mut ids = Vec::new();
-    document.world().in_frustum(frustum, |index| ids.push(ObjectId::from_index(index)));
-    ids.retain(|&id| {
-        let inside = |own: OrientedBox| own.corners().iter().all(|&it| frustum.contains_point(it));
-        document.is_pickable(id) && OrientedBox::of(document, id).is_some_and(inside)
-    });
-    ids.sort_unstable();
-    ids
 }
 
 /// The selection, split into what moves as one: each group, and each other item.

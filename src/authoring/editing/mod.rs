@@ -32,8 +32,8 @@ pub use gizmo::{Gizmo, GizmoDrag, Handle};
 pub use grab::{Grab, Motion, nudge, snap_to_grid};
 pub(crate) use items::selected_units;
 pub use items::{
-    delete, enclosed_by, group, members_of, move_to_group, relink, rename, rename_group,
-    set_hidden, set_locked, ungroup, with_groups,
+    delete, group, members_of, move_to_group, relink, rename, rename_group, set_hidden, set_locked,
+    ungroup, with_groups,
 };
 pub use oriented_box::{Face, OrientedBox};
 pub use pointer::{Guide, Snap, Surface, nearest_axis, tidy};

@@ -1,10 +1,11 @@
 //! What the viewport leaves out, and picking that leaves out the same.
 
 use glam::DVec3;
-use voxwing_runtime::geometry::{Ray, RayHit};
+use voxwing_runtime::geometry::{Frustum, Ray, RayHit};
 
 use super::Section;
 use crate::document::{Document, ObjectId};
+use crate::editing::OrientedBox;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visibility {
@@ -35,6 +36,31 @@ impl Visibility {
         let (index, hit) = document.world().raycast(ray, is_seen)?;
         let normal = if hit.normal.dot(ray.direction) > 0.0 { -hit.normal } else { hit.normal };
         Some(Pick { id: ObjectId::from_index(index), point: hit.point, normal })
+    }
+
+    /// The first object that is seen along a ray and is not locked.
+    pub fn selectable_along(&self, document: &Document, ray: &Ray) -> Option<ObjectId> {
+        let counts = |index, hit: &RayHit| {
+            document.is_pickable(ObjectId::from_index(index)) && self.shows(hit)
+        };
+        document.world().raycast(ray, counts).map(|(index, _)| ObjectId::from_index(index))
+    }
+
+    /// The pickable objects that lie wholly within `frustum` and are not wholly cut away. Taking
+    /// all that touch it would always take the floor.
+    pub fn enclosed_by(&self, document: &Document, frustum: &Frustum) -> Vec<ObjectId> {
+        let counts = |corners: [DVec3; 8]| {
+            corners.iter().all(|&it| frustum.contains_point(it))
+                && !corners.iter().all(|&it| self.section.hides(it))
+        };
+        let mut ids = Vec::new();
+        document.world().in_frustum(frustum, |index| ids.push(ObjectId::from_index(index)));
+        ids.retain(|&id| {
+            document.is_pickable(id)
+                && OrientedBox::of(document, id).is_some_and(|own| counts(own.corners()))
+        });
+        ids.sort_unstable();
+        ids
     }
 }
 

@@ -12,8 +12,8 @@ use eframe::egui::{PointerButton, Pos2, Rect};
 use glam::DVec3;
 use voxwing_authoring::document::{Document, ObjectId, Revision};
 use voxwing_authoring::editing::{
-    self, BoxDraft, Doorway, Gizmo, GizmoDrag, Grab, Handle, Motion, OrientedBox, Primitive, Snap,
-    Stretch, Surface,
+    self, BoxDraft, Doorway, Gizmo, GizmoDrag, Grab, Motion, OrientedBox, Primitive, Snap, Stretch,
+    Surface,
 };
 
 use super::actions::Action;
@@ -294,11 +294,7 @@ impl Tools {
         {
             return None;
         }
-        // It slides along the ground, unless that is seen too nearly edge-on.
-        let ahead = ray.direction.normalize().abs();
-        let normal = if ahead.y > 0.1 { 1 } else { ahead.max_position() };
-        Gizmo { pivot: pick.point, axes: glam::DQuat::IDENTITY, ..gizmo }
-            .grip(Handle::Plane(normal), &ray)
+        gizmo.grip_body(pick.point, &ray)
     }
 
     fn follow_pointer(

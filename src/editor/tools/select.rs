@@ -35,12 +35,7 @@ pub fn at(view: &View, document: &mut Document, position: Pos2) {
 
 /// Selects what lies wholly within `rect`. Shift adds to the selection, and Ctrl takes from it.
 pub fn within(view: &View, document: &mut Document, rect: Rect) {
-    let mut ids = editing::enclosed_by(document, &view.frustum(rect.expand(0.5)));
-    ids.retain(|&id| {
-        let cut_away =
-            |own: OrientedBox| own.corners().iter().all(|&it| view.visibility.section.hides(it));
-        !OrientedBox::of(document, id).is_some_and(cut_away)
-    });
+    let ids = view.visibility.enclosed_by(document, &view.frustum(rect.expand(0.5)));
     let modifiers = view.response.ctx.input(|input| input.modifiers);
     if modifiers.command {
         ids.into_iter().for_each(|id| document.deselect(id));
@@ -59,10 +54,7 @@ fn is_inside_group(document: &Document, id: ObjectId) -> bool {
 
 /// The nearest object that is seen at `position` and is not locked.
 fn object_at(view: &View, document: &Document, position: Pos2) -> Option<ObjectId> {
-    let (index, _) = document.world().raycast(&view.ray(position), |index, hit| {
-        document.is_pickable(ObjectId::from_index(index)) && view.visibility.shows(hit)
-    })?;
-    Some(ObjectId::from_index(index))
+    view.visibility.selectable_along(document, &view.ray(position))
 }
 
 /// A volume is empty air, so it is picked by its edges, where no object is in the way.
