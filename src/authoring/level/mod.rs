@@ -12,6 +12,7 @@ mod object;
 mod read;
 mod read_object;
 mod read_zones;
+mod spelling;
 mod syntax;
 #[cfg(test)]
 mod tests;
