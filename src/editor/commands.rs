@@ -72,7 +72,7 @@ impl App {
         self.document.is_stand_in()
             && match (action, action.category()) {
                 (AddRoute, _) => false,
-                (Import | ToolDraw | ToolDoor, _) | (_, Category::Add) => true,
+                (Import | ToolDraw | ToolDoor | ToggleInsideOnly, _) | (_, Category::Add) => true,
                 (Cut | Duplicate | Delete | Rename, _) | (_, Category::Arrange) => {
                     self.document.selection().routes().next().is_none()
                 }
