@@ -10,6 +10,7 @@ pub mod document;
 pub mod editing;
 pub mod error;
 pub mod export;
+pub mod flight;
 pub mod folders;
 #[cfg(test)]
 mod fuzz;

@@ -11,6 +11,7 @@ mod contacts;
 mod diff;
 mod explain;
 mod export_gltf;
+mod fly;
 mod info;
 mod input;
 mod leaks;
@@ -62,6 +63,8 @@ enum Command {
     Query(query::Arguments),
     /// Trace where a level's interior leaks into the void round it
     Leaks(leaks::Arguments),
+    /// Fly a level's routes, for their time, speed and clearance
+    Fly(fly::Arguments),
     /// List the objects of a level that touch or overlap
     Contacts(contacts::Arguments),
     /// Test a level's routes, and explain each that fails
@@ -119,6 +122,7 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Query(arguments) => query::run(&arguments, out),
         Command::Leaks(arguments) => leaks::run(&arguments, out),
+        Command::Fly(arguments) => fly::run(&arguments, out),
         Command::Contacts(arguments) => contacts::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),

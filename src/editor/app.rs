@@ -13,6 +13,7 @@ use super::collision::CollisionUi;
 use super::dialogs::{CommandPalette, shortcut_sheet};
 use super::explain::ExplainUi;
 use super::files::Files;
+use super::flight::FlightUi;
 use super::import::MeshesUi;
 use super::menus::Menus;
 use super::navigation::NavigationUi;
@@ -27,6 +28,7 @@ pub struct App {
     pub document: Document,
     pub viewport: Viewport,
     pub navigation: NavigationUi,
+    pub flight: FlightUi,
     pub collision: CollisionUi,
     pub tools: Tools,
     pub files: Files,
@@ -59,6 +61,7 @@ impl App {
             document: Document::default(),
             viewport,
             navigation: NavigationUi::new(context.clone()),
+            flight: FlightUi::new(context.clone()),
             collision: CollisionUi::new(context.clone()),
             tools: Tools::default(),
             files: Files::new(context, folders, &settings),
@@ -91,6 +94,11 @@ impl App {
         self.poll_files();
         self.meshes.update(&self.context, &mut self.document, &mut self.notices);
         self.report_bake();
+        let in_front = self.settings.show_dock && self.settings.tab == panels::Tab::Flight;
+        self.flight.update(&self.document, &mut self.navigation, in_front);
+        if let Some(error) = self.flight.take_error() {
+            self.notices.error("Could not fly", error);
+        }
         self.collision.update(&mut self.document);
         if let Some(message) = self.collision.take_message() {
             self.notices.info(message);
@@ -183,6 +191,7 @@ impl App {
 
     /// Each tool in turn may take the pointer; selection and the gizmo get what is left.
     fn show_viewport(&mut self, ui: &mut Ui) {
+        self.flight.steer(&mut self.viewport, &self.document);
         let view = self.viewport.begin(ui, self.collision.stage(&self.document));
         self.viewport_rect = view.rect;
         let taken = !self.tools.wants_pointer()
@@ -196,6 +205,7 @@ impl App {
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 
         self.meshes.draw(&mut self.viewport, &view, &self.document, self.navigation.is_placing());
+        self.flight.draw(&mut self.viewport, &view, &self.document);
         self.navigation.draw(&mut self.viewport, &view, &self.document);
         self.explain.draw(&mut self.viewport);
         self.collision.draw(&mut self.viewport, &view, &self.document);
@@ -257,6 +267,9 @@ impl App {
         }
         if self.collision.is_simulating() {
             return self.collision.toggle_simulation(&self.document);
+        }
+        if self.flight.leave_ride(&mut self.viewport) {
+            return;
         }
         let was_dragging = self.document.in_transaction();
         self.document.cancel();

@@ -119,6 +119,7 @@ impl App {
             Copy => self.copy(),
             Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Duplicate => editing::duplicate(document),
+            Delete if self.navigation.delete_waypoint(document) => {}
             Delete => editing::delete(document),
             Rename => {
                 settings.show_outliner = true;
@@ -215,7 +216,12 @@ impl App {
                 self.navigation.trace_leaks(document, None);
                 self.show_tab(Tab::Leaks);
             }
-            PlayRoute => self.navigation.toggle_play(),
+            PlayRoute => {
+                self.flight.toggle_play(document, &mut self.navigation);
+                if self.flight.is_playing() && settings.show_dock {
+                    self.show_tab(Tab::Flight);
+                }
+            }
             ToggleSimulate => self.collision.toggle_simulation(document),
 
             ShowProblems => self.show_tab(Tab::Problems),

@@ -23,6 +23,7 @@ mod console;
 mod dialogs;
 mod explain;
 pub mod files;
+pub mod flight;
 pub mod icons;
 mod import;
 mod launch;

@@ -6,6 +6,7 @@ mod contacts;
 mod explain;
 mod export;
 mod files;
+mod fly;
 mod game;
 mod info;
 #[cfg(target_os = "linux")]

@@ -5,6 +5,7 @@ mod driver;
 mod editing;
 mod explain;
 mod files;
+mod flight;
 #[cfg(unix)]
 mod full_disk;
 mod game;

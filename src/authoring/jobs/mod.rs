@@ -2,6 +2,7 @@
 
 mod bake;
 mod exported;
+mod flight;
 mod inputs;
 mod leaks;
 mod overlays;
@@ -10,6 +11,7 @@ mod worker;
 
 pub use bake::{Bake, BakeJob, BakeState};
 pub use exported::Exported;
+pub use flight::{ReplayJob, SearchJob, SwarmJob};
 pub use leaks::LeakJob;
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use voxwing_runtime::Place;
 
 use super::{Color, Drawing, Style};
-use crate::analysis::routes::{Answer, End, Verdict, point_below};
+use crate::analysis::routes::{Answer, Stop, Verdict, point_below};
 use crate::document::Document;
 use crate::level::Route;
 
@@ -22,6 +22,14 @@ pub struct RouteLines {
 }
 
 impl RouteLines {
+    /// Only the drop lines, for a route whose curve is drawn by another.
+    pub fn add_stops(&mut self, document: &Document, route: &Route, color: Color) {
+        let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
+        for (_, point) in Stop::all(route) {
+            drop_line(&mut self.guides, document, point, radius, color);
+        }
+    }
+
     pub fn add(
         &mut self,
         document: &Document,
@@ -39,22 +47,21 @@ impl RouteLines {
                 }
             }
         }
-        let radius = document.agent_of(route).map_or(0.0, |agent| agent.radius);
-        for end in End::BOTH {
-            drop_line(&mut self.guides, document, end.of(route), radius, color);
-        }
+        self.add_stops(document, route, color);
     }
 
-    /// Each line lies on a wider dark one, which sets it off from a level of any colour.
     pub fn into_drawings(self) -> Vec<(Arc<Drawing>, Style)> {
         let parts = [(self.guides, 1.5), (self.curves, 3.0), (self.selected_curves, 4.5)];
-        let cased = parts.into_iter().flat_map(|(drawing, width)| {
-            let mut casing = Drawing::default();
-            drawing.lines().for_each(|([from, to], _)| casing.line(from, to, CASING));
-            [(casing, width * 1.4 + 0.8), (drawing, width)]
-        });
-        cased.map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width))).collect()
+        parts.into_iter().flat_map(|(lines, width)| cased(lines, width)).collect()
     }
+}
+
+/// Lays each line on a wider dark one, which sets it off from a level of any colour.
+pub fn cased(lines: Drawing, width: f32) -> [(Arc<Drawing>, Style); 2] {
+    let mut casing = Drawing::default();
+    lines.lines().for_each(|([from, to], _)| casing.line(from, to, CASING));
+    [(casing, width * 1.4 + 0.8), (lines, width)]
+        .map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width)))
 }
 
 /// `None` is a route that has no answer, or one that is out of date.
@@ -86,22 +93,6 @@ pub fn drop_line(
     if let Some(floor) = point_below(document, end) {
         drawing.line(end, floor, color);
         drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
-    }
-}
-
-/// A dart whose tips reach `size` metres from its centre.
-pub fn flyer(drawing: &mut Drawing, center: DVec3, heading: DVec3, size: f64) {
-    let right = heading.cross(DVec3::Y).normalize_or(DVec3::X);
-    let axes = DMat3::from_cols(right, right.cross(heading), heading) * size;
-    let at = |x: f64, y: f64, z: f64| center + axes * DVec3::new(x, y, z);
-    let (nose, tail) = (at(0.0, 0.0, 1.0), at(0.0, 0.0, -0.35));
-    let (back, keel) = (at(0.0, 0.26, -0.45), at(0.0, -0.2, -0.4));
-    for (side, color) in [(1.0, Color::WHITE), (-1.0, Color::rgb(214, 226, 240))] {
-        let wing = at(0.72 * side, 0.0, -0.69);
-        drawing.triangle([nose, wing, back], color);
-        drawing.triangle([nose, wing, keel], color.darkened(0.6));
-        drawing.triangle([tail, wing, back], Color::ORANGE);
-        drawing.triangle([tail, wing, keel], Color::ORANGE.darkened(0.7));
     }
 }
 

@@ -74,12 +74,14 @@ pub struct Camera {
     pub aspect: f64,
     /// What there is to see. The clipping planes and the flying speed follow it.
     pub scene: Aabb,
+    /// Radians by which its right side is lowered; 0 unless it rides with an agent.
+    pub roll: f64,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let scene = Aabb::new(DVec3::splat(-10.0), DVec3::splat(10.0));
-        Self { pose: Pose::default(), aspect: 1.6, scene }
+        Self { pose: Pose::default(), aspect: 1.6, scene, roll: 0.0 }
     }
 }
 
@@ -90,7 +92,9 @@ impl Camera {
     }
 
     pub fn rotation(&self) -> DQuat {
-        DQuat::from_rotation_y(self.pose.yaw) * DQuat::from_rotation_x(self.pose.pitch)
+        DQuat::from_rotation_y(self.pose.yaw)
+            * DQuat::from_rotation_x(self.pose.pitch)
+            * DQuat::from_rotation_z(-self.roll)
     }
 
     pub fn forward(&self) -> DVec3 {
@@ -192,6 +196,12 @@ impl Camera {
         let ground = ray.origin + ray.direction * distance;
         let is_near = distance > 0.0 && ground.distance(self.pivot()) < 3.0 * self.pose.distance;
         if is_near { ground.with_y(0.0) } else { self.at_depth_of(self.pivot(), ray) }
+    }
+
+    /// The point of a line that appears a `share` of the way along the line's picture.
+    pub fn seen_between(&self, [from, to]: [DVec3; 2], share: f64) -> DVec3 {
+        let (near, far) = (share * self.height_at(from), (1.0 - share) * self.height_at(to));
+        from.lerp(to, near / (near + far))
     }
 
     /// Where a point appears, unless it is behind the camera.
@@ -334,7 +344,7 @@ mod tests {
                 orthographic: signed() > 0.0,
             };
             let scene = Aabb::new(pivot - 30.0, pivot + 30.0);
-            let camera = Camera { pose, aspect: 1.5 + signed(), scene };
+            let camera = Camera { pose, aspect: 1.5 + signed(), scene, roll: 0.0 };
             let ndc = DVec2::new(signed(), signed());
             let ray = camera.ray(ndc);
             (camera, ray.origin + ray.direction * camera.depth_of(pivot), ndc)

@@ -4,7 +4,7 @@
 //! neither, nothing here does any work.
 
 mod contacts;
-mod paint;
+pub(super) mod paint;
 mod tree;
 
 use eframe::egui::{Button, Context, Ui};

@@ -185,6 +185,7 @@ impl App {
         let Loaded { document, name, source, stamp, bake, recovery } = loaded;
         let is_reload = document.path().is_some() && document.path() == self.document.path();
         self.navigation.reset();
+        self.flight.reset();
         self.explain = Default::default();
         let document = bake.map_or(document, |bake| self.navigation.open_baked(bake));
         let old = std::mem::replace(&mut self.document, document);

@@ -1,13 +1,13 @@
-//! The handles on routes' ends: how they look, and which one the pointer is on.
+//! The handles on routes' ends and waypoints: how they look, and which one the pointer is on.
 
-use eframe::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::DVec3;
-use voxwing_authoring::analysis::routes::{End, Grip};
+use voxwing_authoring::analysis::routes::{End, Grip, Stop};
 use voxwing_authoring::document::{Document, RouteId};
 
-use super::routes::{Routes, Status};
+use super::routes::Routes;
 use crate::editor::theme::DARK;
-use crate::editor::viewport::{View, distance_to_line};
+use crate::editor::viewport::View;
 
 /// In points.
 const RADIUS: f32 = 6.0;
@@ -17,7 +17,7 @@ const REACH: f32 = 10.0;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Handle {
     pub route: RouteId,
-    pub end: End,
+    pub stop: Stop,
     pub grip: Grip,
 }
 
@@ -25,13 +25,12 @@ pub(super) struct Handle {
 pub(super) fn handle_at(view: &View, document: &Document, pointer: Pos2) -> Option<Handle> {
     let mut nearest = (REACH, None);
     for (id, route) in document.routes().iter() {
-        for end in End::BOTH {
-            let point = end.of(route);
+        for (stop, point) in Stop::all(route) {
             let tip = document.selection().contains(id).then(|| stalk_tip(view, point)).flatten();
             for (grip, place) in [(Grip::Body, view.to_screen(point)), (Grip::Height, tip)] {
                 if let Some(gap) = place.map(|it| it.distance(pointer)).filter(|&it| it < nearest.0)
                 {
-                    nearest = (gap, Some(Handle { route: id, end, grip }));
+                    nearest = (gap, Some(Handle { route: id, stop, grip }));
                 }
             }
         }
@@ -39,20 +38,24 @@ pub(super) fn handle_at(view: &View, document: &Document, pointer: Pos2) -> Opti
     nearest.1
 }
 
-/// The route whose curve passes under `pointer`.
-pub(super) fn curve_at(
+/// The leg of a route whose curve passes under `pointer`, and the point of it that does.
+pub(super) fn leg_at(
     view: &View,
-    document: &Document,
     routes: &Routes,
+    id: RouteId,
     pointer: Pos2,
-) -> Option<RouteId> {
-    let is_near = |leg: &[DVec3]| {
-        view.to_screen(leg[0])
-            .zip(view.to_screen(leg[1]))
-            .is_some_and(|(from, to)| distance_to_line(pointer, &[from, to]) < REACH / 2.5)
+) -> Option<(usize, DVec3)> {
+    let under_pointer = |&[a, b]: &[DVec3; 2]| {
+        let (from, to) = view.to_screen(a).zip(view.to_screen(b))?;
+        let along =
+            ((pointer - from).dot(to - from) / from.distance_sq(to).max(1e-6)).clamp(0.0, 1.0);
+        (from.lerp(to, along).distance(pointer) < REACH / 2.5)
+            .then(|| view.camera.seen_between([a, b], along.into()))
     };
-    let passes = |it: &Status| it.flight().is_some_and(|it| it.points().windows(2).any(is_near));
-    routes.of(document).find(passes).map(|status| status.id)
+    let legs = routes.curve(id)?.legs(&routes.answer(id)?.question.points);
+    let mut hits =
+        legs.iter().map(|leg| leg.points().array_windows().find_map(under_pointer)).enumerate();
+    hits.find_map(|(leg, point)| Some((leg, point?)))
 }
 
 /// Where the height handle ends; `None` when looking along it.
@@ -70,8 +73,8 @@ pub(super) enum Look {
     Hidden,
 }
 
-/// A start is a dot, and a goal a square.
-pub(super) fn paint_end(view: &View, end: End, point: DVec3, fill: Color32, look: Look) {
+/// A start is a dot, a goal a square, and a waypoint a dot with its number.
+pub(super) fn paint_stop(view: &View, stop: Stop, point: DVec3, fill: Color32, look: Look) {
     let Some(center) = view.to_screen(point) else {
         return;
     };
@@ -83,10 +86,15 @@ pub(super) fn paint_end(view: &View, end: End, point: DVec3, fill: Color32, look
     for (radius, color) in [(radius + 2.5, DARK.chrome), (radius + 1.2, rim), (radius - 0.5, fill)]
     {
         let square = Rect::from_center_size(center, Vec2::splat(1.8 * radius));
-        match end {
-            End::Start => view.painter.circle_filled(center, radius, color),
-            End::Goal => view.painter.rect_filled(square, 2.0, color),
+        match stop {
+            Stop::End(End::Start) => view.painter.circle_filled(center, radius, color),
+            Stop::End(End::Goal) => view.painter.rect_filled(square, 2.0, color),
+            Stop::Via(_) => view.painter.circle_filled(center, radius + 1.5, color),
         };
+    }
+    if let Stop::Via(index) = stop {
+        let font = FontId::proportional(radius + 5.0);
+        view.painter.text(center, Align2::CENTER_CENTER, index + 1, font, DARK.chrome);
     }
 }
 

@@ -61,7 +61,7 @@ pub(super) fn paint_routes(
     let is_crowded = document.routes().len() > CROWD;
     let labelled = routes.of(document).filter(|it| !is_crowded || it.is_selected || it.is_wrong());
     let labelled: Vec<_> = labelled.take(3 * CROWD).collect();
-    let ends = labelled.iter().flat_map(|status| [status.route.from, status.route.to]);
+    let ends = labelled.iter().flat_map(|status| status.route.points());
     let handle = |center| Rect::from_center_size(center, Vec2::splat(20.0));
     let mut taken: Vec<_> =
         ends.filter_map(|end| view.to_screen(end)).map(handle).chain(occupied).collect();

@@ -10,7 +10,6 @@ mod labels;
 mod leaks;
 mod octree_tab;
 mod overlays;
-mod playback;
 mod probe;
 mod route_tool;
 mod routes;
@@ -21,8 +20,9 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Key, Pos2};
 use glam::DVec3;
-use voxwing_authoring::analysis::routes::Verdict;
+use voxwing_authoring::analysis::routes::{Answer, Verdict};
 use voxwing_authoring::document::{Document, RouteId};
+use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Wake};
 use voxwing_authoring::overlay::{level_of, pick_voxel};
 use voxwing_runtime::Navigation;
@@ -30,7 +30,6 @@ use voxwing_runtime::Navigation;
 pub use baking::GENERATE_WIDTH;
 use leaks::Leaks;
 use overlays::OctreeOverlays;
-use playback::Playback;
 use probe::Probing;
 use route_tool::RouteTool;
 use routes::Routes;
@@ -44,7 +43,6 @@ pub struct NavigationUi {
     overlays: OctreeOverlays,
     routes: Routes,
     tool: RouteTool,
-    playback: Playback,
     zones: Zones,
     leaks: Leaks,
     probe: Probing,
@@ -61,7 +59,6 @@ impl NavigationUi {
             overlays: OctreeOverlays::new(Arc::clone(&wake)),
             routes: Routes::new(wake),
             tool: RouteTool::default(),
-            playback: Playback::default(),
             zones: Zones::default(),
             leaks: Leaks::default(),
             probe: Probing::default(),
@@ -124,7 +121,6 @@ impl NavigationUi {
         self.zones.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
-        self.playback.draw(viewport, view, document, &self.routes);
         let occupied = self.zones.badge_rects().chain(viewport.legend_rect(view));
         labels::paint_routes(view, document, &self.routes, occupied);
         self.tool.draw(viewport, view, document, navigation, &self.routes);
@@ -195,16 +191,39 @@ impl NavigationUi {
         self.context.request_repaint();
     }
 
-    /// Starts or pauses the flight. With nothing baked yet, it generates first.
-    pub fn toggle_play(&mut self) {
-        self.playback.is_playing ^= true;
-        if self.playback.is_playing && self.state() == BakeState::NeverBaked {
-            self.job.ask();
+    /// The newest bake, up to date or not.
+    pub fn latest(&self) -> Option<&Arc<Bake>> {
+        self.job.bake()
+    }
+
+    /// The routes that have been answered, in the level's order.
+    pub fn answers<'a>(
+        &'a self,
+        document: &'a Document,
+    ) -> impl Iterator<Item = (RouteId, &'a Arc<Answer>)> {
+        document.routes().ids().filter_map(|id| Some((id, self.routes.answer(id)?)))
+    }
+
+    /// Leaves the curves of these routes to the flight preview.
+    pub fn show_flown(&mut self, flown: Vec<(RouteId, Arc<Trajectory>)>) {
+        self.routes.set_flown(flown);
+    }
+
+    /// Starts or ends the mode in which each click gives a route a waypoint.
+    pub fn toggle_adding_waypoints(&mut self, document: &mut Document, route: RouteId) {
+        if !self.tool.cancel(document) {
+            document.select(route);
+            self.tool.start_waypoints(route);
         }
     }
 
-    pub fn is_playing(&self) -> bool {
-        self.playback.is_playing
+    pub fn is_adding_waypoints(&self) -> bool {
+        self.tool.is_adding_waypoints()
+    }
+
+    /// Deletes the waypoint under the pointer. Returns whether there was one.
+    pub fn delete_waypoint(&mut self, document: &mut Document) -> bool {
+        self.tool.delete_hovered(document)
     }
 
     /// Makes the next two clicks a route's start and goal.

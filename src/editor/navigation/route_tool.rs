@@ -1,10 +1,10 @@
-//! Making a route with two clicks, and dragging its ends.
+//! Making a route with two clicks, and adding, dragging and deleting its waypoints and ends.
 
 use std::sync::Arc;
 
-use eframe::egui::{CursorIcon, Key, PointerButton, Pos2};
+use eframe::egui::{Color32, CursorIcon, Key, PointerButton, Pos2};
 use glam::DVec3;
-use voxwing_authoring::analysis::routes::{End, EndDrag, Grip, Placer};
+use voxwing_authoring::analysis::routes::{End, EndDrag, Grip, Placer, Stop};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::route::{drop_line, place_color};
@@ -24,6 +24,8 @@ enum Step {
     Start(Option<DVec3>),
     /// The route is in an open transaction, and its goal follows the pointer.
     Goal(RouteId),
+    /// Each click gives the route a waypoint; the next would go here.
+    Waypoints(RouteId, Option<DVec3>),
     Drag(Handle, EndDrag),
 }
 
@@ -31,6 +33,8 @@ enum Step {
 pub(super) struct RouteTool {
     step: Step,
     hovered: Option<Handle>,
+    /// The point of a selected route's curve that a drag would pull out as a waypoint.
+    on_curve: Option<DVec3>,
 }
 
 impl RouteTool {
@@ -40,15 +44,34 @@ impl RouteTool {
         }
     }
 
+    pub fn start_waypoints(&mut self, route: RouteId) {
+        self.step = Step::Waypoints(route, None);
+    }
+
+    pub fn is_adding_waypoints(&self) -> bool {
+        matches!(self.step, Step::Waypoints(..))
+    }
+
     pub fn is_placing(&self) -> bool {
-        matches!(self.step, Step::Start(_) | Step::Goal(_))
+        matches!(self.step, Step::Start(_) | Step::Goal(_) | Step::Waypoints(..))
+    }
+
+    /// Returns whether the pointer was on a stop that a selected route can do without.
+    pub fn delete_hovered(&mut self, document: &mut Document) -> bool {
+        let can_go = |it: &mut Handle| {
+            let route = document.get(it.route).filter(|_| document.selection().contains(it.route));
+            route.is_some_and(|route| it.stop.can_go(route))
+        };
+        let Some(Handle { route, stop, .. }) = self.hovered.take_if(can_go) else { return false };
+        document.edit("Delete waypoint", |it| it.update(route, |route| stop.remove(route)));
+        true
     }
 
     /// Returns whether there was something to give up.
     pub fn cancel(&mut self, document: &mut Document) -> bool {
         match std::mem::take(&mut self.step) {
             Step::Idle => return false,
-            Step::Start(_) => {}
+            Step::Start(_) | Step::Waypoints(..) => {}
             Step::Goal(_) | Step::Drag(..) => document.cancel(),
         }
         true
@@ -59,8 +82,15 @@ impl RouteTool {
         Some(match (self.step, held.map(|handle| handle.grip)) {
             (Step::Start(_), _) => "Click the start  ·  Space: at the camera  ·  Esc: cancel",
             (Step::Goal(_), _) => "Click the goal  ·  Space: at the camera  ·  Esc: cancel",
+            (Step::Waypoints(..), _) => {
+                "Click: add a waypoint  ·  Space: at the camera  ·  Esc: done"
+            }
+            (_, Some(Grip::Body)) if held.is_some_and(|it| matches!(it.stop, Stop::Via(_))) => {
+                "Drag: move at this height  ·  Shift+drag: over surfaces  ·  Double-click: delete"
+            }
             (_, Some(Grip::Body)) => "Drag: move at this height  ·  Shift+drag: over surfaces",
             (_, Some(Grip::Height)) => "Drag: raise or lower",
+            (_, None) if self.on_curve.is_some() => "Drag: pull out a waypoint",
             (_, None) => return None,
         })
     }
@@ -76,7 +106,10 @@ impl RouteTool {
         if matches!(self.step, Step::Goal(_) | Step::Drag(..)) && !document.in_transaction() {
             self.step = Step::Idle;
         }
-        self.hovered = None;
+        if matches!(self.step, Step::Waypoints(id, _) if !document.selection().contains(id)) {
+            self.step = Step::Idle;
+        }
+        (self.hovered, self.on_curve) = (None, None);
         let response = &view.response;
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let pointer = pointer.filter(|_| !view.navigating);
@@ -84,7 +117,9 @@ impl RouteTool {
             Step::Idle => {
                 return pointer.is_some_and(|pointer| self.reach(view, document, routes, pointer));
             }
-            Step::Start(_) | Step::Goal(_) => self.place(view, document, navigation, pointer),
+            Step::Start(_) | Step::Goal(_) | Step::Waypoints(..) => {
+                self.place(view, document, navigation, pointer)
+            }
             Step::Drag(handle, drag) => {
                 let over_surfaces =
                     handle.grip == Grip::Body && response.ctx.input(|input| input.modifiers.shift);
@@ -95,7 +130,7 @@ impl RouteTool {
                     _ => drag.point(&view.ray(pointer)),
                 });
                 if let Some(point) = point {
-                    document.update(handle.route, |route| handle.end.set(route, point));
+                    document.update(handle.route, |route| handle.stop.set(route, point));
                 }
                 if !response.dragged() {
                     document.commit();
@@ -118,24 +153,56 @@ impl RouteTool {
         let pressed_at =
             response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         self.hovered = handles::handle_at(view, document, pressed_at);
+        let is_on_waypoint = self.hovered.is_some_and(|it| matches!(it.stop, Stop::Via(_)));
+        if response.double_clicked() && is_on_waypoint && self.delete_hovered(document) {
+            return true;
+        }
         if response.clicked() {
-            let on_curve = || handles::curve_at(view, document, routes, pointer);
+            let passes = |id: &RouteId| handles::leg_at(view, routes, *id, pointer).is_some();
+            let on_curve = || document.routes().ids().find(passes);
             let route = self.hovered.map(|handle| handle.route).or_else(on_curve);
             return route.map(|id| document.select(id)).is_some();
         }
-        let Some((handle, route)) = self.hovered.and_then(|it| Some((it, document.get(it.route)?)))
-        else {
-            return false;
+        let Some(handle) = self.hovered else {
+            return self.pull_curve(view, document, routes, pressed_at);
         };
         response.ctx.set_cursor_icon(CursorIcon::Grab);
         if response.drag_started_by(PointerButton::Primary)
-            && let Some(drag) =
-                EndDrag::new(handle.end.of(route), handle.grip, &view.ray(pressed_at))
+            && let Some(point) = document.get(handle.route).and_then(|route| handle.stop.of(route))
+            && let Some(drag) = EndDrag::new(point, handle.grip, &view.ray(pressed_at))
         {
             document.select(handle.route);
-            document.begin("Move route end");
+            document.begin(if is_on_waypoint { "Move waypoint" } else { "Move route end" });
             self.step = Step::Drag(handle, drag);
             response.ctx.request_repaint();
+        }
+        true
+    }
+
+    /// Dragging the curve of the selected route gives it a waypoint there.
+    fn pull_curve(
+        &mut self,
+        view: &View,
+        document: &mut Document,
+        routes: &Routes,
+        pressed_at: Pos2,
+    ) -> bool {
+        let id = document.selection().routes().next().filter(|_| document.selection().len() == 1);
+        let Some(id) = id else { return false };
+        let Some((leg, point)) = handles::leg_at(view, routes, id, pressed_at) else {
+            return false;
+        };
+        self.on_curve = Some(point);
+        view.response.ctx.set_cursor_icon(CursorIcon::Grab);
+        if view.response.drag_started_by(PointerButton::Primary)
+            && let Some(drag) = EndDrag::new(point, Grip::Body, &view.ray(pressed_at))
+        {
+            document.begin("Add waypoint");
+            document.update(id, |route| {
+                let stop = Stop::insert(route, leg, point);
+                self.step = Step::Drag(Handle { route: id, stop, grip: Grip::Body }, drag);
+            });
+            view.response.ctx.request_repaint();
         }
         true
     }
@@ -153,9 +220,13 @@ impl RouteTool {
         }
         let at_camera =
             !context.text_edit_focused() && context.input(|input| input.key_pressed(Key::Space));
+        let route = match self.step {
+            Step::Waypoints(id, _) => document.get(id).cloned().unwrap_or_else(blank),
+            _ => blank(),
+        };
         let point = match at_camera {
             true => Some(view.camera.eye()),
-            false => pointer.map(|pointer| aim(view, document, navigation, &blank(), pointer)),
+            false => pointer.map(|pointer| aim(view, document, navigation, &route, pointer)),
         };
         // A click that slips a little is still a click.
         let is_chosen =
@@ -175,6 +246,11 @@ impl RouteTool {
                 document.begin("Add route");
                 self.step = Step::Goal(document.insert(route));
             }
+            (Step::Waypoints(id, _), Some(point)) if is_chosen => {
+                let add = |route: &mut Route| _ = Stop::insert_nearest(route, point);
+                document.edit("Add waypoint", |document| document.update(id, add));
+            }
+            (Step::Waypoints(id, _), point) => self.step = Step::Waypoints(id, point),
             (Step::Start(_), point) => self.step = Step::Start(point),
             _ => {}
         }
@@ -195,9 +271,8 @@ impl RouteTool {
             // Without a bake each test is a collision query, too dear for all routes every frame.
             let placer = (is_in_hand || navigation.is_some())
                 .then(|| Placer::new(document, navigation, status.route));
-            for end in End::BOTH {
-                let point = end.of(status.route);
-                let is_lit = |grip| lit == Some(Handle { route: status.id, end, grip });
+            for (stop, point) in Stop::all(status.route) {
+                let is_lit = |grip| lit == Some(Handle { route: status.id, stop, grip });
                 let color = match placer.as_ref().map(|placer| placer.place_of(point)) {
                     Some(place) if is_in_hand || place != Place::Free => place_color(place),
                     Some(place) if status.is_wrong() => place_color(place),
@@ -211,17 +286,24 @@ impl RouteTool {
                     false if !is_in_hand && view.is_hidden(document, point) => Look::Hidden,
                     false => Look::Plain,
                 };
-                handles::paint_end(view, end, point, to_color32(color), look);
+                handles::paint_stop(view, stop, point, to_color32(color), look);
             }
         }
-        if let Step::Start(Some(point)) = self.step {
-            let route = blank();
+        if let Some(point) = self.on_curve {
+            handles::paint_stop(view, Stop::End(End::Start), point, Color32::WHITE, Look::Hidden);
+        }
+        let next = match self.step {
+            Step::Start(point) => point.map(|point| (blank(), point)),
+            Step::Waypoints(id, point) => document.get(id).cloned().zip(point),
+            _ => None,
+        };
+        if let Some((route, point)) = next {
             let color = place_color(Placer::new(document, navigation, &route).place_of(point));
             let radius = document.agent_of(&route).map_or(0.0, |agent| agent.radius);
             let mut drawing = Drawing::default();
             drop_line(&mut drawing, document, point, radius, color);
             viewport.draw(&Arc::new(drawing), Style::X_RAY.width(1.5));
-            handles::paint_end(view, End::Start, point, to_color32(color), Look::Lit);
+            handles::paint_stop(view, Stop::End(End::Start), point, to_color32(color), Look::Lit);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use voxwing_authoring::analysis::leaks::Leak;
 use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
 use voxwing_authoring::document::{Document, Revision, RouteId};
+use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, Wake};
 use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::route::{RouteLines, verdict_color};
@@ -17,6 +18,8 @@ pub(super) struct Routes {
     pub leaks: LeakJob,
     /// Whether the answers are about the level as it is, or as it was a live bake ago.
     are_fresh: bool,
+    /// The routes whose curves the flight preview draws.
+    flown: Vec<(RouteId, Arc<Trajectory>)>,
     drawn_from: Source,
     drawings: Vec<(Arc<Drawing>, Style)>,
 }
@@ -64,7 +67,14 @@ impl<'a> Status<'a> {
 impl Routes {
     pub fn new(wake: Wake) -> Self {
         let (job, leaks) = (RouteJob::new(Arc::clone(&wake)), LeakJob::new(wake));
-        Self { job, leaks, are_fresh: false, drawn_from: Source::default(), drawings: Vec::new() }
+        Self {
+            job,
+            leaks,
+            are_fresh: false,
+            flown: Vec::new(),
+            drawn_from: Source::default(),
+            drawings: Vec::new(),
+        }
     }
 
     pub fn update(&mut self, document: &Document, baking: &BakeJob) {
@@ -81,6 +91,23 @@ impl Routes {
 
     pub fn take_error(&mut self) -> Option<String> {
         self.job.take_error()
+    }
+
+    pub fn answer(&self, id: RouteId) -> Option<&Arc<Answer>> {
+        self.job.answer(id)
+    }
+
+    pub fn set_flown(&mut self, flown: Vec<(RouteId, Arc<Trajectory>)>) {
+        (self.flown, self.drawn_from) = (flown, Source::default());
+    }
+
+    fn flown(&self, id: RouteId) -> Option<&Flight> {
+        self.flown.iter().find(|(flown, _)| *flown == id).map(|(_, flight)| flight.curve())
+    }
+
+    /// The curve that is seen.
+    pub fn curve(&self, id: RouteId) -> Option<&Flight> {
+        self.flown(id).or_else(|| self.answer(id)?.flight())
     }
 
     pub fn of<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = Status<'a>> {
@@ -110,7 +137,10 @@ impl Routes {
         if source != self.drawn_from {
             let mut lines = RouteLines::default();
             for it in self.of(document) {
-                lines.add(document, it.route, it.answer, it.color(), it.is_selected);
+                match self.flown(it.id) {
+                    Some(_) => lines.add_stops(document, it.route, it.color()),
+                    None => lines.add(document, it.route, it.answer, it.color(), it.is_selected),
+                }
             }
             (self.drawn_from, self.drawings) = (source, lines.into_drawings());
         }

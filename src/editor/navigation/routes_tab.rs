@@ -14,7 +14,7 @@ use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::viewport::Viewport;
-use crate::editor::widgets::{empty_state, icon_button, list_row, paint_icon, paint_text};
+use crate::editor::widgets::{empty_state, list_row, paint_icon, paint_text};
 
 const WHY_WIDTH: f32 = 56.0;
 
@@ -49,7 +49,7 @@ impl NavigationUi {
                     (clicked, asks_why) = (Some(status.id), true);
                 } else if response.double_clicked() {
                     let curve = status.flight().map_or(&[][..], |flight| flight.points());
-                    let ends = [status.route.from, status.route.to];
+                    let ends = status.route.points();
                     viewport.frame(&Aabb::from_points(curve.iter().copied().chain(ends)));
                 } else if response.clicked() {
                     clicked = Some(status.id);
@@ -72,16 +72,6 @@ impl NavigationUi {
         {
             self.start_route();
         }
-        if document.routes().is_empty() {
-            return;
-        }
-        let (icon, name) =
-            if self.is_playing() { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-        let play = icon_button(ui, icon, name, self.is_playing());
-        if play.on_hover_text(tooltip(ui, Action::PlayRoute)).clicked() {
-            self.toggle_play();
-        }
-        self.playback.controls(ui, document, &self.routes);
         let selected = document.selection().routes().next();
         if let Some(id) = selected.filter(|_| document.selection().len() == 1) {
             ui.separator();

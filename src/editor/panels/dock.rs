@@ -21,6 +21,7 @@ const FIRST_HEIGHT: f32 = 216.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Routes,
+    Flight,
     NoPath,
     Problems,
     Layers,
@@ -34,8 +35,9 @@ pub enum Tab {
 }
 
 impl Tab {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Routes,
+        Self::Flight,
         Self::NoPath,
         Self::Problems,
         Self::Layers,
@@ -51,6 +53,7 @@ impl Tab {
     fn label(self) -> &'static str {
         match self {
             Self::Routes => "Routes",
+            Self::Flight => "Flight",
             Self::Problems => "Problems",
             Self::NoPath => "No path",
             Self::Layers => "Layers",
@@ -70,6 +73,9 @@ impl Tab {
                 if app.navigation.routes_tab(ui, &mut app.document, &mut app.viewport) {
                     app.menus.choose(Action::ExplainRoute);
                 }
+            }
+            Self::Flight => {
+                app.flight.tab(ui, &mut app.document, &mut app.viewport, &mut app.navigation)
             }
             Self::Problems => problems::show(ui, app),
             Self::NoPath | Self::Layers | Self::Changes | Self::Voxel => app.explain_tab(ui, self),

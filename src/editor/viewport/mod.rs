@@ -37,6 +37,8 @@ pub struct Viewport {
     pub options: Options,
     pub section: Section,
     camera: Camera,
+    /// The camera's roll in the next frame, and in that one only.
+    roll: f64,
     controls: Controls,
     scene: Scene,
     canvas: Canvas,
@@ -60,6 +62,7 @@ impl Viewport {
         let is_another_level = self.scene.update(document);
         self.camera.aspect = f64::from(rect.width().max(1.0) / rect.height().max(1.0));
         self.camera.scene = self.scene.bounds();
+        self.camera.roll = std::mem::take(&mut self.roll);
         if let Some(bounds) = self.to_frame.take() {
             self.controls.glide_to(self.camera.framing(&bounds), &self.camera);
         }
@@ -165,6 +168,12 @@ impl Viewport {
     pub fn jump_to(&mut self, pose: Pose) {
         self.set_pose(pose);
         self.controls.arrive(&mut self.camera);
+    }
+
+    /// Carries the camera, leaning by `roll` radians, for one frame.
+    pub fn ride(&mut self, pose: Pose, roll: f64) {
+        self.jump_to(pose);
+        self.roll = roll;
     }
 
     pub fn camera(&self) -> &Camera {

@@ -33,6 +33,14 @@ impl Flight {
         self.points.iter().take(passed).copied().chain([self.position_at(distance)]).collect()
     }
 
+    /// The part of the path between two distances along it.
+    pub fn between(&self, from: f64, to: f64) -> Vec<DVec3> {
+        let inside =
+            self.points.iter().zip(&self.distances).filter(|(_, at)| from < **at && **at < to);
+        let inside = inside.map(|(point, _)| *point);
+        [self.position_at(from)].into_iter().chain(inside).chain([self.position_at(to)]).collect()
+    }
+
     /// Where the agent is after flying `distance` metres; beyond either end, at that end.
     pub fn position_at(&self, distance: f64) -> DVec3 {
         let next = self.distances.partition_point(|&flown| flown <= distance);
@@ -46,19 +54,24 @@ impl Flight {
         }
     }
 
-    /// The way that the agent faces, averaged over `span` metres so that it turns smoothly.
-    pub fn heading_at(&self, distance: f64, span: f64) -> DVec3 {
-        let chord =
-            self.position_at(distance + span / 2.0) - self.position_at(distance - span / 2.0);
-        chord.normalize_or(DVec3::NEG_Z)
+    /// The direction of the line that is flown next after `distance`; at the end, of the last.
+    pub fn direction_at(&self, distance: f64) -> DVec3 {
+        let next = self.distances.partition_point(|&it| it <= distance && it < self.length());
+        let line = self.points.get(next.saturating_sub(1)..=next);
+        line.map_or(DVec3::ZERO, |line| (line[line.len() - 1] - line[0]).normalize_or_zero())
     }
 
-    /// The eye and the target of a camera that follows an agent of `radius`. It flies the same
-    /// curve a little later and less than the radius higher, so it passes through no wall either.
-    pub fn chase(&self, distance: f64, radius: f64) -> [DVec3; 2] {
-        let lag = (8.0 * radius).max(self.length() / 50.0).max(1.0);
-        let ahead = distance.min(self.length()).max(lag);
-        [self.position_at(ahead - lag) + DVec3::Y * 0.8 * radius, self.position_at(ahead)]
+    /// The path cut at each of `stops`, which are among its points, and begin and end it.
+    pub fn legs(&self, stops: &[DVec3]) -> Vec<Self> {
+        let mut rest = &self.points[..];
+        let mut legs = Vec::new();
+        for stop in stops.get(1..stops.len().saturating_sub(1)).unwrap_or_default() {
+            let Some(end) = rest.iter().position(|point| point == stop) else { break };
+            legs.push(Self::new(rest[..=end].to_vec()));
+            rest = &rest[end..];
+        }
+        legs.push(Self::new(rest.to_vec()));
+        legs
     }
 }
 
@@ -74,7 +87,7 @@ mod tests {
         let positions = [-1.0, 1.5, 3.0, 3.5, 9.0]
             .map(|distance| flight.position_at(distance).truncate().to_array());
         assert_eq!(positions, [[0.0, 0.0], [1.5, 0.0], [3.0, 0.0], [3.0, 0.5], [3.0, 1.0]]);
-        assert_eq!(flight.heading_at(4.0, 1.0), DVec3::Y);
+        assert_eq!([0.0, 3.0, 4.0].map(|it| flight.direction_at(it).y), [0.0, 1.0, 1.0]);
         assert_eq!(Flight::new(vec![corner]).position_at(1.0), corner);
     }
 }

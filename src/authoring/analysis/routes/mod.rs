@@ -4,6 +4,7 @@ mod ends;
 mod flight;
 mod legs;
 mod placing;
+mod stops;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use ends::{End, EndDrag, Grip};
 pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
 pub use placing::{Placer, point_below};
+pub use stops::Stop;
 
 /// The part of a route on which its path depends.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use voxwing_authoring::analysis::routes::{Answer, End, Question};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::overlay::route::{RouteLines, end_marker, verdict_color};
 use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches, zones};
-use voxwing_authoring::view::{Camera, Pose, Scene, Visibility};
+use voxwing_authoring::view::{Camera, Scene, Visibility};
 use voxwing_runtime::{Navigation, Searcher};
 
 use super::{Colors, Frame};
@@ -27,7 +27,7 @@ impl<'a> Still<'a> {
         let mut scene = Scene::default();
         scene.update(document);
         let aspect = f64::from(width) / f64::from(height);
-        let camera = Camera { pose: Pose::default(), aspect, scene: scene.bounds() };
+        let camera = Camera { aspect, scene: scene.bounds(), ..Camera::default() };
         let (visibility, builder) = Default::default();
         let mut still = Self { camera, visibility, colors: Colors::DARK, document, scene, builder };
         still.frame_level();
