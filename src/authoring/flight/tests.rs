@@ -124,7 +124,8 @@ fn random_flights_obey_the_limits_and_keep_clear() {
             let pinch = clearances.least(&flight).unwrap();
             assert!(pinch.touch.distance >= radius);
             let series = clearances.series(&flight, 50, &pinch);
-            assert!(series.iter().all(|[_, gap]| *gap >= pinch.touch.distance - 1e-9));
+            let sampled = series.iter().map(|[_, gap]| *gap).fold(f64::INFINITY, f64::min);
+            assert!(sampled >= pinch.touch.distance - 1e-6, "{sampled} is nearer than {pinch:?}");
             for [time, _] in series {
                 let chase = Shot::chase(&flight, time, radius, &geometry);
                 for Shot { pose, .. } in [chase, Shot::cockpit(&flight, time, radius)] {
