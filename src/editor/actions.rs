@@ -141,7 +141,7 @@ actions! {
         AddRoom "Add room" [SHIFT M] "Place a floor, four walls and a ceiling, as a group";
     }
     Add {
-        AddVolume "Add volume" [SHIFT V] "Add a box of space to bake, round the selection or the level";
+        AddVolume "Add volume" [SHIFT V] "Add a box of space to bake: the first round the level, further ones round the selection";
         AddRoute "Add route" [SHIFT R] "Click a start and a goal to preview a flight";
         AddAgent "Add agent" [] "Add another size of flier";
     }

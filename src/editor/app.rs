@@ -10,7 +10,7 @@ use voxwing_authoring::jobs::BakeState;
 
 use super::actions::Action;
 use super::collision::CollisionUi;
-use super::dialogs::{CommandPalette, shortcut_sheet};
+use super::dialogs::{CommandPalette, ignore_held_keys, shortcut_sheet};
 use super::explain::ExplainUi;
 use super::files::Files;
 use super::flight::FlightUi;
@@ -89,6 +89,7 @@ impl App {
 
     /// One frame: take in keys and finished work, lay out the window, then do what was chosen.
     pub fn show(&mut self, ui: &mut Ui) {
+        ignore_held_keys(&self.context);
         self.read_keyboard();
         self.navigation.update(&self.document);
         self.poll_files();
@@ -184,7 +185,8 @@ impl App {
         }
         let strip = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(8, 4));
         Panel::top("view bar").frame(strip).show(ui, |ui| panels::view_bar(ui, self));
-        let tools = Panel::left("tools").resizable(false).exact_size(37.0);
+        let width = panels::tool_strip_width(ui.available_height());
+        let tools = Panel::left("tools").resizable(false).exact_size(width);
         tools.frame(strip.inner_margin(4)).show(ui, |ui| panels::tool_strip(ui, &mut self.menus));
         CentralPanel::no_frame().show(ui, |ui| self.show_viewport(ui));
     }

@@ -94,7 +94,8 @@ impl Notices {
         let width = (area.width() - MARGINS).clamp(200.0, WIDEST);
         let (mut dismissed, mut taken) = (None, None);
         egui::Area::new(Id::unique("notices"))
-            .order(egui::Order::Foreground)
+            // Below dialogs, whose buttons it would otherwise cover.
+            .order(egui::Order::Middle)
             .pivot(Align2::CENTER_BOTTOM)
             .fixed_pos(area.center_bottom() - vec2(0.0, 14.0))
             .interactable(self.notices.iter().any(|notice| notice.kind != Kind::News))

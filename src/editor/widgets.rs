@@ -1,8 +1,9 @@
 //! The small widgets that give every panel the same look.
 
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
-    self, Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense, TextStyle,
-    Ui, Vec2, WidgetInfo, pos2, text::LayoutJob, text::TextWrapping, vec2,
+    self, Align, Align2, AtomExt, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense,
+    TextStyle, Ui, Vec2, WidgetInfo, pos2, text::LayoutJob, text::TextWrapping, vec2,
 };
 pub use voxwing_authoring::analysis::wording::short_number;
 
@@ -113,9 +114,31 @@ pub fn list_row(ui: &mut Ui, name: &str, selected: bool) -> Response {
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
     if selected {
         ui.painter().rect_filled(rect, RADIUS, palette.accent_soft);
-    } else if response.contains_pointer() {
+    } else if is_pointed_at(&response) {
         ui.painter().rect_filled(rect, RADIUS, palette.raised);
     }
+    response
+}
+
+/// Of rows that touch, this holds for one at a time, even on the line between them.
+pub fn is_pointed_at(row: &Response) -> bool {
+    let within = |at: egui::Pos2| (row.rect.top()..row.rect.bottom()).contains(&at.y);
+    row.contains_pointer() && row.ctx.pointer_hover_pos().is_some_and(within)
+}
+
+/// Opens a menu from a bar of switches. It has no frame at rest, which would look switched on.
+pub fn bar_menu(
+    ui: &mut Ui,
+    name: &str,
+    config: MenuConfig,
+    contents: impl FnOnce(&mut Ui),
+) -> Response {
+    let room = egui::Atom::default().atom_size(vec2(6.0, 1.0));
+    let button = egui::Button::new((name, room)).frame_when_inactive(false);
+    let (response, _) = MenuButton::from_button(button).config(config).ui(ui, contents);
+    let arrow =
+        Rect::from_center_size(response.rect.right_center() - vec2(11.0, 0.0), Vec2::splat(12.0));
+    Icon::ChevronDown.paint(ui.painter(), arrow, Palette::of(ui.ctx()).text_weak);
     response
 }
 

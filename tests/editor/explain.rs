@@ -76,3 +76,33 @@ fn the_recommended_count_is_chosen_and_shows_as_a_change_since_the_export() {
     editor.wait_for_text("\"across\" is mended");
     assert!(editor.shows("2 islands join") && editor.shows("Since game.svo"));
 }
+
+#[test]
+fn an_export_says_which_routes_fail_until_they_are_mended() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = baked(home.path());
+    editor.export_to(home.path().join("game.svo"));
+    editor.finish_work();
+    assert!(editor.shows("with 1 failing route") && editor.shows("in this file: \"across\""));
+    editor.click("north");
+    editor.act(Action::Delete);
+    editor.act(Action::ExportAgain);
+    editor.finish_work();
+    assert!(editor.shows("Exported game.svo") && !editor.shows("failing route"));
+}
+
+#[test]
+fn findings_are_counted_and_blocked_ends_are_freed_from_the_card() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = baked(home.path());
+    let route = editor.document.routes().find("across").unwrap();
+    editor.document.edit("Move", |document| {
+        document.update(route, |it| (it.from.x, it.to.x) = (-0.7, 0.7));
+    });
+    editor.show_tab(Tab::NoPath);
+    editor.wait_for_text("1 of ");
+    editor.click("Free ends");
+    let (route, bake) = (editor.document.get(route).unwrap(), editor.navigation.current().unwrap());
+    let is_free = |end| bake.navigation.locate(0, end) == voxwing_runtime::Place::Free;
+    assert!(is_free(route.from) && is_free(route.to) && route.from.x < 0.0 && route.to.x > 0.0);
+}

@@ -11,6 +11,7 @@ use voxwing_authoring::level::Route;
 use voxwing_runtime::geometry::Aabb;
 
 use crate::driver::Editor;
+use crate::files::saved_level;
 
 /// A floor 2,000 units long, and a roof 400 above it.
 const HALL: &str = "o floor\nv 0 0 0\nv 0 0 1000\nv 2000 0 1000\nv 2000 0 0\nf 1 2 3 4\n\
@@ -136,4 +137,39 @@ fn a_spawn_point_is_offered_as_the_end_of_a_route() {
     editor.click_at(editor.at(DVec3::new(0.5, 1.0, -0.5)));
     let (_, clicked) = editor.document.routes().iter().last().unwrap();
     assert_eq!(clicked.from, DVec3::new(0.5, 10.0, -0.5));
+}
+
+#[test]
+fn the_enter_that_closes_the_page_never_answers_the_question_after_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mesh = home.path().join("hall.obj");
+    fs::write(&mesh, HALL).unwrap();
+    let (mut editor, file) = saved_level(home.path());
+    let saved = fs::read(&file).unwrap();
+    editor.add_box(DVec3::X * 4.0);
+
+    let tap: fn(&mut Editor) = |editor| editor.window.key_press(Key::Enter);
+    let twice: fn(&mut Editor) = |editor| (0..2).for_each(|_| editor.window.key_press(Key::Enter));
+    let hold: fn(&mut Editor) = |editor| {
+        (0..30).for_each(|_| editor.window.key_down(Key::Enter));
+        editor.window.key_up(Key::Enter);
+    };
+    // A question that has been asked before is drawn at once, with no pass to size it.
+    for press in [tap, tap, twice, hold] {
+        editor.open(mesh.clone());
+        editor.wait_for_text("Check the unit");
+        press(&mut editor);
+        editor.window.run_steps(12);
+        editor.finish_work();
+        assert!(editor.shows("Save the changes to my level.ron?"));
+        assert_eq!(fs::read(&file).unwrap(), saved);
+        editor.press(Key::Escape);
+        assert!(editor.document.is_modified() && !editor.files.has_dialog());
+    }
+
+    editor.command(Key::N);
+    editor.window.run_steps(12);
+    editor.press(Key::Enter);
+    editor.finish_work();
+    assert_ne!(fs::read(&file).unwrap(), saved, "Enter answers a question that has been seen");
 }

@@ -113,3 +113,51 @@ fn the_palette_runs_what_is_typed_and_settings_outlive_the_window() {
     drop(editor);
     assert!(Editor::start(home.path(), None).settings.light_theme);
 }
+
+#[test]
+fn the_escape_that_closes_a_dialog_leaves_the_tool_under_it_alone() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.act(Action::AddRoute);
+    editor.command(Key::P);
+    editor.press(Key::Escape);
+    assert!(editor.navigation.is_placing());
+    editor.press(Key::Escape);
+    assert!(!editor.navigation.is_placing());
+}
+
+#[test]
+fn the_first_volume_takes_the_whole_level_and_a_problem_fits_it_again() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    let width = |editor: &Editor| editor.document.volumes().iter().last().unwrap().1.size.x;
+    [-4.0, 4.0].into_iter().for_each(|x| editor.add_box(dvec3(x, 0.0, 0.0)));
+    assert_eq!(editor.selected(), ["box 2"]);
+    editor.act(Action::AddVolume);
+    assert!(width(&editor) >= 10.0);
+
+    editor.click("box 2");
+    editor.act(Action::FitVolume);
+    assert!(width(&editor) < 4.0);
+    editor.act(Action::ShowProblems);
+    editor.click("Fit to the level");
+    assert!(width(&editor) >= 10.0 && editor.shows("No problems found"));
+
+    editor.act(Action::AddVolume);
+    assert!(width(&editor) < 4.0, "a further volume goes round the selection");
+}
+
+#[test]
+fn tabs_that_do_not_fit_a_narrow_window_are_in_a_menu() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.window.set_size(vec2(1024.0, 720.0));
+    editor.window.run_steps(4);
+    let last = editor.window.get_by_role_and_label(Role::Tab, "Changes").rect();
+    let menu = editor.window.get_by_role_and_label(Role::Button, "Internals").rect();
+    assert!(last.right() <= menu.left() && menu.right() <= editor.viewport_rect().right());
+    editor.click("Internals");
+    editor.window.get_by_label("AABB tree").click();
+    editor.window.run_steps(3);
+    assert_eq!(editor.settings.tab, voxwing::editor::panels::Tab::Tree);
+}

@@ -163,14 +163,14 @@ fn check_route(
 /// The bake passes over a seed that is not in or near free space.
 fn check_seed(document: &Document, point: DVec3, volumes: &[OrientedBox]) -> Option<String> {
     let place = if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
-        "Outside every volume".to_owned()
+        "outside every volume".to_owned()
     } else if let Some(wall) = wall_near(document, point, 0.0) {
-        format!("Inside \"{wall}\"")
+        format!("inside the object \"{wall}\"")
     } else {
-        format!("In the no-fly zone \"{}\"", no_fly_zone_near(document, point, 0.0)?)
+        format!("in the no-fly zone \"{}\"", no_fly_zone_near(document, point, 0.0)?)
     };
     Some(format!(
-        "{place}, so it may keep the wrong space, or be passed over. Move it into free air."
+        "This seed is {place}, so it may keep the wrong space, or be passed over. Move it into free air."
     ))
 }
 

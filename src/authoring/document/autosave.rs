@@ -18,7 +18,7 @@ use crate::{FileError, atomic, text};
 const HEADER: &str = "// Unsaved changes to ";
 
 enum Request {
-    Store(Box<Snapshot>, Option<PathBuf>),
+    Store(Box<Snapshot>, String, Option<PathBuf>),
     Clear,
     Adopt(Recovery),
 }
@@ -52,9 +52,9 @@ impl Autosave {
         Self { requests: Some(requests), failures, worker: Some(worker) }
     }
 
-    /// Replaces the copy. `original` is the level's own file, if it has one.
-    pub fn store(&self, snapshot: Snapshot, original: Option<PathBuf>) {
-        self.send(Request::Store(Box::new(snapshot), original));
+    /// Replaces the copy. `name` is what the window calls the level, and `original` its own file, if it has one.
+    pub fn store(&self, snapshot: Snapshot, name: String, original: Option<PathBuf>) {
+        self.send(Request::Store(Box::new(snapshot), name, original));
     }
 
     /// Removes the copy, once the work is saved or given up.
@@ -98,11 +98,12 @@ struct OwnCopy {
 impl OwnCopy {
     fn serve(&mut self, request: Request) -> Result<(), FileError> {
         match request {
-            Request::Store(snapshot, original) => {
+            Request::Store(snapshot, name, original) => {
                 self.claim()?;
-                let original = serde_json::json!(original.as_deref().map(Path::to_string_lossy));
+                let about =
+                    serde_json::json!([name, original.as_deref().map(Path::to_string_lossy)]);
                 let level = snapshot.into_level().to_text(Path::new(""));
-                atomic::write(&self.file, format!("{HEADER}{original}\n{level}").as_bytes())
+                atomic::write(&self.file, format!("{HEADER}{about}\n{level}").as_bytes())
             }
             Request::Clear => {
                 if let Some(lock) = self.lock.take() {
@@ -156,6 +157,8 @@ fn remove(copy: &Path, lock: File) {
 pub struct Recovery {
     file: PathBuf,
     lock: File,
+    /// What the window called the level.
+    pub name: String,
     /// The file that the work was on, if it had one.
     pub original: Option<PathBuf>,
     pub written: SystemTime,
@@ -175,9 +178,9 @@ impl Recovery {
         use std::io::BufRead;
         let lock = lock_for(&file).ok()?;
         let header = std::io::BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
-        let original = serde_json::from_str(header.strip_prefix(HEADER)?).ok()?;
+        let (name, original) = serde_json::from_str(header.strip_prefix(HEADER)?).ok()?;
         let written = file.metadata().ok()?.modified().ok()?;
-        Some(Self { file, lock, original, written })
+        Some(Self { file, lock, name, original, written })
     }
 
     pub fn load(&self) -> Result<Level, FileError> {
@@ -204,13 +207,15 @@ mod tests {
         let document = Document::from_level(samples().remove(0));
         let original = Some(PathBuf::from("/levels/城 \"one\"\n.ron"));
         let mut running = OwnCopy { file: folder.path().join("first.ron"), lock: None };
-        running.serve(Request::Store(document.snapshot().into(), original.clone())).unwrap();
+        running
+            .serve(Request::Store(document.snapshot().into(), "城".into(), original.clone()))
+            .unwrap();
         assert!(Recovery::find(folder.path()).is_empty());
 
         drop(running);
         let recovery = Recovery::find(folder.path()).pop().unwrap();
         assert!(Recovery::find(folder.path()).is_empty());
-        assert_eq!(recovery.original, original);
+        assert_eq!((recovery.name.as_str(), &recovery.original), ("城", &original));
 
         // An editor that recovers the work and dies at once still loses nothing.
         Autosave::new(folder.path()).adopt(recovery);

@@ -123,16 +123,20 @@ pub fn carve(document: &mut Document) -> Carving {
     carving
 }
 
+/// Whether the box's faces are at right angles to the axes of `rotation`.
+pub(super) fn is_square(own: &OrientedBox, rotation: glam::DQuat) -> bool {
+    DVec3::AXES.iter().all(|&axis| own.axis_along(rotation * axis).is_some())
+}
+
 pub(super) fn cut(
     document: &mut Document,
     id: ObjectId,
     cutter: &OrientedBox,
     carving: &mut Carving,
 ) {
-    let square = |own: &OrientedBox| {
-        DVec3::AXES.iter().all(|&axis| own.axis_along(cutter.rotation * axis).is_some())
-    };
-    let Some((mut object, own)) = box_of(document, id).filter(|(_, own)| square(own)) else {
+    let Some((mut object, own)) =
+        box_of(document, id).filter(|(_, own)| is_square(own, cutter.rotation))
+    else {
         carving.skipped += 1;
         return;
     };

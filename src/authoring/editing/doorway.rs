@@ -6,7 +6,7 @@
 use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::{Aabb, Ray};
 
-use super::blocks::{Carving, box_of, cut};
+use super::blocks::{Carving, box_of, cut, is_square};
 use super::{Guide, MIN_SIZE, OrientedBox, Snap, Surface};
 use crate::document::{Document, ObjectId};
 
@@ -67,11 +67,10 @@ impl Doorway {
         }
     }
 
-    /// The outline's two sides, and the space that [`Self::cut`] would clear.
-    pub fn preview(&self, document: &Document) -> ([f64; 2], OrientedBox) {
+    /// The outline's width and height.
+    pub fn sides(&self) -> [f64; 2] {
         let size = self.hole.size();
-        let sides = [[size.z, size.y], [size.x, size.z], [size.x, size.y]][self.axis];
-        (sides, self.reach(document).0)
+        [[size.z, size.y], [size.x, size.z], [size.x, size.y]][self.axis]
     }
 
     pub fn cut(&self, document: &mut Document) {
@@ -83,8 +82,9 @@ impl Doorway {
         });
     }
 
-    /// Deepens the hole for as long as another wall touches its far end.
-    fn reach(&self, document: &Document) -> (OrientedBox, Vec<ObjectId>) {
+    /// The space that [`Self::cut`] would clear, and the boxes that it would cut. The hole deepens
+    /// for as long as another wall touches its far end.
+    pub fn reach(&self, document: &Document) -> (OrientedBox, Vec<ObjectId>) {
         let (axis, mut hole) = (self.axis, self.hole);
         let thickness = hole.size()[axis] + MIN_SIZE;
         let mut walls = Vec::new();
@@ -97,7 +97,8 @@ impl Doorway {
             let near = OrientedBox::from_bounds(&probe, self.rotation).bounds_in(DQuat::IDENTITY);
             let known = walls.len();
             for id in document.objects_in(&near) {
-                let Some((_, own)) = box_of(document, id) else { continue };
+                let square = box_of(document, id).filter(|(_, own)| is_square(own, self.rotation));
+                let Some((_, own)) = square else { continue };
                 let solid = own.bounds_in(self.rotation);
                 let mut others = solid.size();
                 let depth = std::mem::replace(&mut others[axis], f64::INFINITY);

@@ -24,6 +24,7 @@ pub use blocks::{Carving, carve, hollow};
 pub use clipboard::{copy, duplicate, paste};
 pub use create::{
     BoxDraft, FIRST_COST, Primitive, add_agent, add_primitive, add_volume, fit_volume,
+    fit_volume_to_level,
 };
 pub use doorway::Doorway;
 pub use drop::drop_to_surface;

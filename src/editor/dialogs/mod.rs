@@ -1,12 +1,14 @@
 //! Dialogs that lie over the whole window, and the frame that they share.
 
+mod keys;
 mod palette;
 mod question;
 mod shortcuts;
 
-use eframe::egui::{self, Color32, Id, Key, Modal, ModalResponse, Modifiers, RichText, Ui};
+use eframe::egui::{self, Color32, Id, Modal, ModalResponse, RichText, Ui};
 
 use super::theme::Palette;
+pub use keys::{ignore_held_keys, is_under_a_dialog, take_key};
 pub use palette::CommandPalette;
 pub use question::{Answer, Question};
 pub use shortcuts::shortcut_sheet;
@@ -35,8 +37,4 @@ fn styled(context: &egui::Context, name: &str) -> Modal {
 pub fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(16.0).color(Palette::of(ui.ctx()).text_strong));
     ui.add_space(4.0);
-}
-
-pub fn escape_pressed(context: &egui::Context) -> bool {
-    context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
 }

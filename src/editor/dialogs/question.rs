@@ -1,7 +1,8 @@
 //! A question with two or three answers. Enter gives the main one, and Escape cancels.
 
-use eframe::egui::{self, Align, Key, Layout};
+use eframe::egui::{self, Align, Id, Key, Layout};
 
+use super::keys::{Exposure, take_key};
 use crate::editor::widgets;
 
 pub struct Question<'a> {
@@ -22,13 +23,15 @@ pub enum Answer {
 
 impl Question<'_> {
     pub fn show(&self, context: &egui::Context) -> Option<Answer> {
+        let id = Id::unique(("question", self.title));
+        if !Exposure::is_long_enough(context, id) {
+            take_key(context, Key::Enter);
+        }
         let modal = super::modal(context, self.title, 400.0, |ui| {
             super::title(ui, self.title);
             ui.label(self.detail);
-            // A key pressed before the question could be seen was meant for something else.
-            let entered = !ui.is_sizing_pass()
-                && ui.memory(|memory| memory.focused().is_none())
-                && ui.input(|input| input.key_pressed(Key::Enter));
+            let entered =
+                ui.memory(|memory| memory.focused().is_none()) && take_key(context, Key::Enter);
             widgets::button_row(ui, |ui| {
                 let yes = widgets::primary_button(ui, self.yes).clicked() || entered;
                 let cancel = widgets::secondary_button(ui, self.cancel).clicked();
@@ -40,6 +43,7 @@ impl Question<'_> {
                 answers.into_iter().find_map(|(given, answer)| given.then_some(answer))
             })
         });
-        modal.inner.or_else(|| super::escape_pressed(context).then_some(Answer::Cancel))
+        let cancelled = || take_key(context, Key::Escape).then_some(Answer::Cancel);
+        modal.inner.or_else(cancelled).inspect(|_| Exposure::end(context, id))
     }
 }

@@ -15,7 +15,6 @@ use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::widgets::{empty_state, list_row, paint_note, paint_text};
 
-const BAKING: &str = "Baking each layer count in turn…";
 const COLUMNS: [(&str, f32); 6] = [
     ("Layers", 64.0),
     ("Voxel", 84.0),
@@ -46,7 +45,7 @@ impl LayersTab {
             && self.inquiry.ask(ui.ctx(), (revision, only), || {
                 let (document, window, (sender, receiver)) =
                     (document.fork(), ui.ctx().clone(), channel());
-                self.arriving = Some(receiver);
+                (self.arriving, self.so_far) = (Some(receiver), None);
                 move |progress: &_| {
                     advice::advise(&document, only, progress, |advice| {
                         drop(sender.send(advice.clone()));
@@ -59,14 +58,14 @@ impl LayersTab {
         let advice = match (self.inquiry.last().filter(|_| is_current), &self.so_far) {
             (Some(Ok(advice)), _) | (None, Some(advice)) => advice,
             (Some(Err(cause)), _) => return failure(ui, cause),
-            (None, None) => return empty_state(ui, BAKING),
+            (None, None) => return empty_state(ui, "Baking the lowest layer count…"),
         };
         let scope = match only.and_then(|id| document.name_of(id)) {
             Some(name) => format!("For \"{name}\": "),
             None if document.volumes().len() > 1 => "For all volumes at once: ".to_owned(),
             None => String::new(),
         };
-        let conclusion = if is_current { advice.conclusion() } else { BAKING.into() };
+        let conclusion = if is_current { advice.conclusion() } else { progress_text(advice) };
         ui.add(Label::new(RichText::new(scope + &conclusion).strong()).truncate());
         let varied: Vec<_> =
             document.volumes().ids().filter(|&id| only.is_none_or(|it| it == id)).collect();
@@ -84,6 +83,11 @@ impl LayersTab {
             }
         }
     }
+}
+
+fn progress_text(so_far: &Advice) -> String {
+    let next = so_far.rows.last().map_or(0, |row| row.layers) + 1;
+    format!("Trying {next} layers… Higher counts take longer.")
 }
 
 /// If the volumes all have the same.

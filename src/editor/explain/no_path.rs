@@ -1,6 +1,9 @@
 //! The No path tab: a card for each thing that stops a route, and the place in the viewport.
 
-use eframe::egui::{Align, ComboBox, Frame, Label, Layout, RichText, ScrollArea, Stroke, Ui, vec2};
+use eframe::egui::{
+    Align, Button, ComboBox, Frame, Label, Layout, RichText, ScrollArea, Stroke, TextWrapMode, Ui,
+    vec2,
+};
 use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
@@ -77,19 +80,25 @@ impl NoPathTab {
         };
         self.finding = self.finding.min(no_path.findings.len().saturating_sub(1));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (index, finding) in no_path.findings.iter().enumerate() {
-                let is_marked = index == self.finding && no_path.findings.len() > 1;
-                match ui.push_id(index, |ui| card(ui, finding, no_path.radius, is_marked)).inner {
-                    Some(Choice::Show) => (self.finding, self.will_fly) = (index, true),
-                    Some(Choice::Select) => {
-                        document.select_many(finding.culprits.iter().map(|it| it.id))
-                    }
-                    Some(Choice::UseLayers(layers)) => {
-                        use_layers(document, finding, layers);
-                        navigation.generate(document);
-                    }
-                    None => {}
+            if let Some(index) = choose_finding(ui, no_path, self.finding) {
+                (self.finding, self.will_fly) = (index, true);
+            }
+            let Some(finding) = no_path.findings.get(self.finding) else { return };
+            let remedies = |ui: &mut Ui| {
+                if matches!(finding.cause, Cause::Blocked { .. }) {
+                    navigation.free_ends_button(ui, document, id);
                 }
+            };
+            match card(ui, finding, no_path.radius, remedies) {
+                Some(Choice::Show) => self.will_fly = true,
+                Some(Choice::Select) => {
+                    document.select_many(finding.culprits.iter().map(|it| it.id))
+                }
+                Some(Choice::UseLayers(layers)) => {
+                    use_layers(document, finding, layers);
+                    navigation.generate(document);
+                }
+                None => {}
             }
         });
         if let Some(finding) =
@@ -154,9 +163,37 @@ enum Choice {
     UseLayers(u8),
 }
 
-fn card(ui: &mut Ui, finding: &Finding, radius: f64, is_marked: bool) -> Option<Choice> {
+/// Names all the findings, where there are several. Returns the one that was clicked.
+fn choose_finding(ui: &mut Ui, no_path: &NoPath, shown: usize) -> Option<usize> {
+    let count = no_path.findings.len();
+    if count < 2 {
+        return None;
+    }
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!("{} of {count}", shown + 1));
+        for (index, finding) in no_path.findings.iter().enumerate() {
+            let name = format!("{}. {}", index + 1, finding.headline(no_path.radius));
+            if ui
+                .add(Button::new(name).selected(index == shown).wrap_mode(TextWrapMode::Extend))
+                .clicked()
+            {
+                clicked = Some(index);
+            }
+        }
+    });
+    clicked
+}
+
+/// `remedies` adds its buttons to the card's own.
+fn card(
+    ui: &mut Ui,
+    finding: &Finding,
+    radius: f64,
+    remedies: impl FnOnce(&mut Ui),
+) -> Option<Choice> {
     let palette = Palette::of(ui.ctx());
-    let border = Stroke::new(1.0, if is_marked { palette.accent } else { palette.border });
+    let border = Stroke::new(1.0, palette.border);
     let frame =
         Frame::new().fill(palette.sunken).stroke(border).corner_radius(RADIUS).inner_margin(8);
     let mut choice = None;
@@ -176,6 +213,7 @@ fn card(ui: &mut Ui, finding: &Finding, radius: f64, is_marked: bool) -> Option<
             {
                 choice = Some(Choice::UseLayers(layers));
             }
+            remedies(ui);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 headline(ui, finding.headline(radius), palette.text_strong);
             });

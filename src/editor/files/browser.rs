@@ -90,7 +90,7 @@ impl Browser {
                 widgets::secondary_button(ui, "Cancel").clicked()
             })
         });
-        (modal.inner || dialogs::escape_pressed(context)).then_some(Choice::Cancelled)
+        (modal.inner || dialogs::take_key(context, Key::Escape)).then_some(Choice::Cancelled)
     }
 
     fn submit(&mut self, context: &egui::Context) {
@@ -173,7 +173,7 @@ impl Browser {
         if field.has_focus() && std::mem::take(&mut self.select_typed) {
             widgets::select_all(&field, &self.typed);
         }
-        field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+        field.has_focus() && dialogs::take_key(ui.ctx(), Key::Enter)
     }
 }
 

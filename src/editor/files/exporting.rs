@@ -3,24 +3,39 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use voxwing_authoring::analysis::routes::failing_routes;
+use voxwing_authoring::analysis::wording;
 use voxwing_authoring::document::Revision;
 use voxwing_authoring::jobs::{BakeState, Exported};
+use voxwing_authoring::level::Effect;
 use voxwing_authoring::{atomic, export};
 
 use super::{Next, Purpose, file_name};
 use crate::editor::App;
 use crate::editor::task::Task;
-use crate::editor::widgets::grouped;
+use crate::editor::widgets::{counted, grouped};
+
+/// Begins the title of each notice that a file was written.
+pub(super) const EXPORTED: &str = "Exported ";
+const MOST_NAMES: usize = 5;
 
 #[derive(Default)]
 pub struct Export {
     /// The file that waits for a bake, and the revision for which one was asked.
     waiting: Option<(PathBuf, Revision)>,
-    /// Gives the file, what went into it, and its size.
-    writing: Task<(PathBuf, Exported, usize)>,
+    writing: Task<Written>,
     last: Option<(PathBuf, Exported)>,
     /// What would have cut the export short, and waits for it.
     pub(super) then: Option<Next>,
+}
+
+struct Written {
+    path: PathBuf,
+    exported: Exported,
+    bytes: usize,
+    /// The routes that fail in the file, and the gates that are shut in it.
+    failing: Vec<String>,
+    shut: Vec<String>,
 }
 
 impl Export {
@@ -40,6 +55,11 @@ impl Export {
 
 fn is_gltf(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"))
+}
+
+fn listed(names: &[String]) -> String {
+    let first = wording::names(names.iter().take(MOST_NAMES).map(String::as_str));
+    if names.len() > MOST_NAMES { format!("{first}, among others") } else { first }
 }
 
 impl App {
@@ -65,15 +85,32 @@ impl App {
         self.context.request_repaint();
     }
 
+    fn announce(&mut self, Written { path, bytes, failing, shut, .. }: &Written) {
+        self.notices.withdraw_titled("Could not export");
+        self.notices.withdraw_titled(EXPORTED);
+        let done = format!("{EXPORTED}{} ({} kB)", file_name(path), grouped(bytes.div_ceil(1000)));
+        if !failing.is_empty() {
+            let mut detail = format!("Failing in this file: {}.", listed(failing));
+            if !shut.is_empty() {
+                detail += &format!(" Gates that start shut: {}.", listed(shut));
+            }
+            let title = format!("{done} with {}", counted(failing.len(), "failing route"));
+            self.notices.warning(title, detail, None);
+        } else if shut.is_empty() {
+            self.notices.info(done);
+        } else {
+            self.notices.info(format!("{done} with {} shut", listed(shut)));
+        }
+    }
+
     pub(super) fn poll_export(&mut self) {
         if let Some((_, exported)) = &mut self.files.export.last {
             exported.follow(&self.document);
         }
         match self.files.export.writing.take() {
-            Some(Ok((path, mut exported, bytes))) => {
-                let kilobytes = grouped(bytes.div_ceil(1000));
-                self.notices.info(format!("Exported {} ({kilobytes} kB)", file_name(&path)));
-                self.notices.withdraw_titled("Could not export");
+            Some(Ok(written)) => {
+                self.announce(&written);
+                let Written { path, mut exported, .. } = written;
                 if !is_gltf(&path) {
                     self.explain.changes.compare_with(path.clone());
                     exported.follow(&self.document);
@@ -94,15 +131,23 @@ impl App {
                 if state == BakeState::FromFile {
                     manifest.from_source = bake.navigation.manifest().from_source;
                 }
+                let routes: Vec<_> =
+                    self.document.routes().iter().map(|(_, it)| it.clone()).collect();
+                let zones = self.document.zones().iter().map(|(_, zone)| zone);
+                let shut = zones.filter(|zone| zone.effect == Effect::Gate { open: false });
+                let shut = shut.map(|zone| zone.name.clone()).collect();
                 self.files.export.writing.start(&self.context, move || {
                     let mut navigation = bake.navigation.clone();
                     navigation.set_manifest(manifest);
-                    if is_gltf(&path) {
-                        let written = export::write_gltf(&navigation, &path)?;
-                        return Ok((path, exported, written.bytes));
-                    }
-                    let bytes = navigation.to_bytes();
-                    atomic::write(&path, &bytes).map(|()| (path, exported, bytes.len()))
+                    let bytes = if is_gltf(&path) {
+                        export::write_gltf(&navigation, &path)?.bytes
+                    } else {
+                        let bytes = navigation.to_bytes();
+                        atomic::write(&path, &bytes)?;
+                        bytes.len()
+                    };
+                    let failing = failing_routes(&navigation, &routes);
+                    Ok(Written { path, exported, bytes, failing, shut })
                 });
             }
             (BakeState::Baking { .. }, _) => self.files.export.waiting = Some((path, asked_at)),

@@ -14,6 +14,7 @@ use voxwing_authoring::open::{self, Kind, Opened};
 use voxwing_authoring::{FileError, editing, paths};
 use voxwing_runtime::Navigation;
 
+use super::exporting::EXPORTED;
 use super::{Next, file_name};
 use crate::editor::App;
 use crate::editor::import::{ImportPage, Intent};
@@ -195,6 +196,7 @@ impl App {
         self.files.name = name;
         if !is_reload {
             self.files.export = Default::default();
+            self.notices.withdraw_titled(EXPORTED);
         }
         self.files.safety.start_afresh(&self.document, recovery);
         self.file_is_now(stamp);
@@ -207,7 +209,10 @@ impl App {
             self.viewport.section = Default::default();
             match self.document.bookmarks().first() {
                 Some(first) => self.viewport.set_pose(Pose::looking(first.eye, first.target)),
-                None => self.frame(None),
+                None => {
+                    self.viewport.jump_to(Pose::default());
+                    self.frame(None);
+                }
             }
         }
         self.context.request_repaint();

@@ -54,7 +54,7 @@ impl Prompt {
                 "Recover unsaved work?".to_owned(),
                 format!(
                     "Voxwing closed without saving {}. The last change was {}.",
-                    recovery.original.as_deref().map_or("a new level".to_owned(), file_name),
+                    recovery.name,
                     ago(recovery.written.elapsed().unwrap_or_default()),
                 ),
                 "Recover",

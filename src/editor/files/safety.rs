@@ -8,8 +8,8 @@ use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::{Autosave, Document, FileWatch, Recovery, Stamp, State};
 use voxwing_authoring::folders::Folders;
 
-use super::opening::{Loaded, Read, UNTITLED};
-use super::{Next, Prompt, file_name};
+use super::opening::{Loaded, Read};
+use super::{Next, Prompt};
 use crate::editor::App;
 use crate::editor::actions::Action;
 use crate::editor::settings::Settings;
@@ -74,9 +74,11 @@ impl App {
         if wanted != safety.stored && !document.in_transaction() {
             safety.stored = wanted;
             match wanted {
-                Some(_) => {
-                    safety.autosave.store(document.snapshot(), document.path().map(Into::into))
-                }
+                Some(_) => safety.autosave.store(
+                    document.snapshot(),
+                    self.files.name.clone(),
+                    document.path().map(Into::into),
+                ),
                 None => safety.autosave.clear(),
             }
         }
@@ -155,7 +157,7 @@ impl App {
             assets.load_all(&level);
             assets.warm_up();
             let original = recovery.original.clone();
-            let name = original.as_deref().map_or(UNTITLED.to_owned(), file_name);
+            let name = recovery.name.clone();
             // If the file was written after the crash, Save must ask before it replaces that.
             let stamp =
                 original.as_deref().map(Stamp::of).filter(|it| it.is_before(recovery.written));

@@ -14,6 +14,7 @@ use voxwing_authoring::view::{Camera, Section};
 use voxwing_authoring::wrap::Fit;
 
 use super::axes::{axes_rows, collision_row};
+use crate::editor::dialogs::{is_under_a_dialog, take_key};
 use crate::editor::panels::inspector::fields::{self, DISTANCE, TYPED_LENGTH};
 use crate::editor::task::Task;
 use crate::editor::theme::{PADDING, Palette};
@@ -71,7 +72,7 @@ impl ImportPage {
             keyboard_was_taken: true,
         };
         viewport.section.enabled = false;
-        viewport.set_pose(Pose::default());
+        viewport.jump_to(Pose::default());
         viewport.frame(&page.draft.volume_bounds());
         page.stand_at(page.draft.standing_place(forward(viewport)));
         page
@@ -123,8 +124,9 @@ impl ImportPage {
         let is_taken = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open();
         let was_taken = std::mem::replace(&mut self.keyboard_was_taken, is_taken);
         let keys = [(Key::Enter, Answer::Accept), (Key::Escape, Answer::Cancel)];
-        let pressed = keys.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key)));
-        pressed.filter(|_| !was_taken && !is_taken).map(|(_, answer)| answer)
+        let is_free = !was_taken && !is_taken && !is_under_a_dialog(ui.ctx());
+        let pressed = keys.into_iter().find(|&(key, _)| is_free && take_key(ui.ctx(), key));
+        pressed.map(|(_, answer)| answer)
     }
 
     /// When only the unit changes, the model keeps its place on the screen and the figure grows or

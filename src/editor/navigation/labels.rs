@@ -37,8 +37,8 @@ fn summary(status: &Status) -> String {
     };
     match (status.verdict, &answer.outcome) {
         (None, _) => "out of date".to_owned(),
-        (Some(Verdict::StaysShut), _) => "shut, as expected".to_owned(),
-        (Some(Verdict::ShouldBeShut), _) => "should be shut".to_owned(),
+        (Some(Verdict::StaysShut), _) => "unreachable, as expected".to_owned(),
+        (Some(Verdict::ShouldBeShut), _) => "should be unreachable".to_owned(),
         (Some(Verdict::TooLong), Ok(flight)) => {
             format!("{}, too long", length_text(flight.length()))
         }

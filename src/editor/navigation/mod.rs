@@ -35,6 +35,7 @@ use route_tool::RouteTool;
 use routes::Routes;
 use zones::Zones;
 
+use super::dialogs::is_under_a_dialog;
 use super::viewport::{View, Viewport};
 
 pub struct NavigationUi {
@@ -94,8 +95,8 @@ impl NavigationUi {
 
     /// Lets routes and nodes answer to the pointer. Returns whether they took it.
     pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
-        if self.context.input(|input| input.key_pressed(Key::Escape)) && !self.tool.cancel(document)
-        {
+        let escaped = self.context.input(|input| input.key_pressed(Key::Escape));
+        if escaped && !is_under_a_dialog(&self.context) && !self.tool.cancel(document) {
             self.overlays.switches.selected = None;
         }
         let bake = self.current().cloned();
@@ -123,6 +124,7 @@ impl NavigationUi {
         self.routes.draw(viewport, document);
         let occupied = self.zones.badge_rects().chain(viewport.legend_rect(view));
         labels::paint_routes(view, document, &self.routes, occupied);
+        self.zones.paint_name(view, document);
         self.tool.draw(viewport, view, document, navigation, &self.routes);
         if let Some(bake) = self.job.bake() {
             self.probe.draw(viewport, view, document, bake);

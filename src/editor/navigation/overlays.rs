@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::containers::menu::MenuConfig;
 use eframe::egui::{Checkbox, ComboBox, DragValue, PopupCloseBehavior, Ui};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState, OverlayJob, Wake};
@@ -13,7 +13,7 @@ use voxwing_runtime::{Agent, Navigation};
 
 use super::NavigationUi;
 use crate::editor::viewport::{PlaneCard, View, Viewport};
-use crate::editor::widgets::{grouped, row, section};
+use crate::editor::widgets::{bar_menu, grouped, row, section};
 
 pub(super) struct OctreeOverlays {
     pub switches: Switches,
@@ -120,7 +120,7 @@ impl NavigationUi {
         }
         let navigation = self.job.bake().map(|bake| &bake.navigation);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new("Filters").config(config).ui(ui, |ui| {
+        bar_menu(ui, "Filters", config, |ui| {
             ui.set_width(300.0);
             section(ui, "Also show");
             let mut shows_zones = !self.zones.are_hidden;

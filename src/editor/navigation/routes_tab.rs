@@ -3,7 +3,6 @@
 use eframe::egui::{Button, Color32, Rect, ScrollArea, Ui, vec2};
 use voxwing_authoring::analysis::routes::{End, Placer, Verdict};
 use voxwing_authoring::document::{Document, RouteId};
-use voxwing_runtime::Place;
 use voxwing_runtime::geometry::Aabb;
 
 use super::NavigationUi;
@@ -86,19 +85,15 @@ impl NavigationUi {
         }
     }
 
-    /// Offered while an end is not in free air.
-    fn free_ends_button(&self, ui: &mut Ui, document: &mut Document, id: RouteId) {
-        let Some(mut route) = document.get(id).cloned() else {
-            return;
-        };
-        let placer = Placer::new(document, self.current().map(|bake| &bake.navigation), &route);
-        let is_stuck = |end: &End| placer.place_of(end.of(&route)) != Place::Free;
-        let stuck = End::BOTH.into_iter().filter(is_stuck);
-        let freed: Vec<_> =
-            stuck.filter_map(|end| Some((end, placer.freed(end.of(&route))?))).collect();
+    /// Offered while an end or a waypoint is not in free air.
+    pub fn free_ends_button(&self, ui: &mut Ui, document: &mut Document, id: RouteId) {
+        let navigation = self.current().map(|bake| &bake.navigation);
+        let freed =
+            document.get(id).and_then(|it| Placer::new(document, navigation, it).freed_route(it));
         let help = "Move each blocked end to free air nearby, on its own side of the wall";
-        if !freed.is_empty() && ui.button("Free ends").on_hover_text(help).clicked() {
-            freed.into_iter().for_each(|(end, point)| end.set(&mut route, point));
+        if let Some(route) = freed
+            && ui.button("Free ends").on_hover_text(help).clicked()
+        {
             document.edit("Free route ends", |document| document.update(id, |old| *old = route));
         }
     }
@@ -132,10 +127,10 @@ fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
     match (status.verdict, &answer.outcome) {
         (None, _) => (Icon::Route, palette.text_weak, "Out of date: press Generate".to_owned()),
         (Some(Verdict::StaysShut), _) => {
-            (Icon::Check, palette.good, "Unreachable, as expected".to_owned())
+            (Icon::Check, palette.text_weak, "Unreachable, as expected".to_owned())
         }
         (Some(Verdict::ShouldBeShut), _) => {
-            (Icon::Warning, palette.warning, "Found, but expected to be unreachable".to_owned())
+            (Icon::Warning, palette.warning, "Found, but should be unreachable".to_owned())
         }
         (Some(Verdict::TooLong), _) => {
             let limit = length_text(status.route.max_length.unwrap_or_default());

@@ -43,7 +43,7 @@ impl Zones {
 
     /// What the badges cover, so that labels can keep clear of them.
     pub fn badge_rects(&self) -> impl Iterator<Item = Rect> {
-        self.badges.iter().map(|it| Rect::from_center_size(it.place, Vec2::splat(2.0 * RADIUS)))
+        self.badges.iter().map(|it| Rect::from_center_size(it.place, Vec2::splat(3.0 * RADIUS)))
     }
 
     /// Returns whether a click fell on a badge. A drag is left to the gizmo.
@@ -76,8 +76,19 @@ impl Zones {
         viewport.legend("Zones", zones::legend(document));
         self.badges = badges(view, document);
         for badge in &self.badges {
-            paint(view, document, badge, self.hovered.is_some_and(|it| it.id == badge.id));
+            paint(view, document, badge);
         }
+    }
+
+    /// Names the badge under the pointer. Call it after all other labels, so that it lies on top.
+    pub fn paint_name(&self, view: &View, document: &Document) {
+        let Some(badge) = self.hovered else { return };
+        let name = document.name_of(badge.id).unwrap_or_default().to_owned();
+        let galley = view.painter.layout_no_wrap(name, FontId::proportional(12.0), DARK.text);
+        let rect =
+            Align2::LEFT_CENTER.anchor_size(badge.place + vec2(RADIUS + 10.0, 0.0), galley.size());
+        view.painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 5.0, DARK.chrome);
+        view.painter.galley(rect.min, galley, DARK.text);
     }
 }
 
@@ -91,7 +102,15 @@ fn badges(view: &View, document: &Document) -> Vec<Badge> {
     });
     let seen =
         in_picture.take(MOST_BADGES).filter(|(it, point)| is_seen(view, document, it, *point));
-    seen.map(|(badge, _)| badge).collect()
+    let mut placed: Vec<Badge> = Vec::new();
+    for (mut badge, _) in seen {
+        // One that would hide another steps aside.
+        while placed.iter().any(|other| other.place.distance(badge.place) < 2.0 * RADIUS) {
+            badge.place.x += 2.0;
+        }
+        placed.push(badge);
+    }
+    placed
 }
 
 /// What stands within a zone, such as a gate's door, does not hide its badge.
@@ -105,19 +124,11 @@ fn is_seen(view: &View, document: &Document, badge: &Badge, point: DVec3) -> boo
         || is_behind_its_own() == Some(true)
 }
 
-fn paint(view: &View, document: &Document, badge: &Badge, is_hovered: bool) {
+fn paint(view: &View, document: &Document, badge: &Badge) {
     let is_selected = document.selection().contains(badge.id);
     let (color, plate) = (to_color32(badge.color), DARK.chrome.gamma_multiply(0.88));
     let rim = if is_selected { (2.0, DARK.selection) } else { (1.0, color) };
     view.painter.circle(badge.place, RADIUS, plate, rim);
     let square = Rect::from_center_size(badge.place, Vec2::splat(12.0));
     icon_of(document, badge.id).paint(&view.painter, square, color);
-    if is_hovered {
-        let name = document.name_of(badge.id).unwrap_or_default().to_owned();
-        let galley = view.painter.layout_no_wrap(name, FontId::proportional(12.0), DARK.text);
-        let rect =
-            Align2::LEFT_CENTER.anchor_size(badge.place + vec2(RADIUS + 10.0, 0.0), galley.size());
-        view.painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 5.0, plate);
-        view.painter.galley(rect.min, galley, DARK.text);
-    }
 }

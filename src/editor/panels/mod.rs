@@ -6,6 +6,7 @@ pub mod inspector;
 mod outliner;
 mod problems;
 mod status_bar;
+mod tab_strip;
 mod tool_strip;
 mod top_bar;
 mod view_bar;
@@ -14,7 +15,7 @@ pub use dock::{Tab, dock};
 pub use inspector::Inspector;
 pub use outliner::Outliner;
 pub use status_bar::status_bar;
-pub use tool_strip::tool_strip;
+pub use tool_strip::{tool_strip, tool_strip_width};
 pub use top_bar::top_bar;
 pub use view_bar::view_bar;
 

@@ -302,14 +302,14 @@ fn switches(ui: &Ui, row: &Response, objects: &[ObjectId], document: &mut Docume
     let weak = Palette::of(ui.ctx()).text_weak;
     let each = || objects.iter().filter_map(|&id| document.get(id));
     let (hidden, locked) = (each().all(|it| it.hidden), each().all(|it| it.locked));
-    if hidden || row.contains_pointer() {
+    if hidden || widgets::is_pointed_at(row) {
         right = row.rect.right() - ROW_HEIGHT;
         let (icon, name) = if hidden { (Icon::EyeClosed, "Show") } else { (Icon::Eye, "Hide") };
         if small_button(ui, row, 0, icon, name, weak) {
             editing::set_hidden(document, objects, !hidden);
         }
     }
-    if locked || row.contains_pointer() {
+    if locked || widgets::is_pointed_at(row) {
         right = row.rect.right() - 2.0 * ROW_HEIGHT;
         let (icon, name) = if locked { (Icon::Locked, "Unlock") } else { (Icon::Unlocked, "Lock") };
         if small_button(ui, row, 1, icon, name, weak) {

@@ -3,6 +3,7 @@
 use eframe::egui::{Align, Layout, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use voxwing_authoring::analysis::problems::{Kind, Problem};
 use voxwing_authoring::document::Document;
+use voxwing_authoring::editing;
 
 use crate::editor::App;
 use crate::editor::actions::Action;
@@ -26,7 +27,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 
 fn row(ui: &mut Ui, problem: &Problem, document: &mut Document, menus: &mut Menus) {
     let palette = Palette::of(ui.ctx());
-    let name = problem.culprit.and_then(|id| document.name_of(id)).unwrap_or("Level");
+    let name = problem.culprit.and_then(|id| document.name_of(id)).unwrap_or("Level").to_owned();
     let selected = problem.culprit.is_some_and(|id| document.selection().contains(id));
     let row = widgets::list_row(ui, &format!("{name}: {}", problem.message), selected);
     let (icon, colour) = match problem.kind.is_error() {
@@ -43,9 +44,20 @@ fn row(ui: &mut Ui, problem: &Problem, document: &mut Document, menus: &mut Menu
     let builder = UiBuilder::new().max_rect(row.rect).layout(Layout::right_to_left(Align::Center));
     let mut right = ui.new_child(builder);
     let remedy = remedy.filter(|action| right.button(action.label()).clicked());
+    // With several volumes, only the designer knows which should grow.
+    let only_volume = document.volumes().ids().next().filter(|_| document.volumes().len() == 1);
+    if let (Kind::RouteEndOutside | Kind::OutsideVolumes, Some(volume)) =
+        (problem.kind, only_volume)
+        && right
+            .button("Fit to the level")
+            .on_hover_text("Fit the volume round everything")
+            .clicked()
+    {
+        editing::fit_volume_to_level(document, volume);
+    }
     let column = |left: f32, right: f32| Rect::from_x_y_ranges(left..=right, row.rect.y_range());
     let (left, middle) = (row.rect.left() + 28.0, row.rect.left() + 170.0);
-    widgets::paint_text(ui, column(left, middle - 8.0), name, palette.text_strong);
+    widgets::paint_text(ui, column(left, middle - 8.0), &name, palette.text_strong);
     widgets::paint_text(
         ui,
         column(middle, right.min_rect().left() - 8.0),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{Align2, CursorIcon, Pos2, Stroke, StrokeKind, vec2};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::editing::{Doorway, Face, Handle, Motion};
+use voxwing_authoring::editing::{Doorway, Handle, Motion, OrientedBox};
 use voxwing_authoring::overlay::{Color, Drawing, Style, unit_cube_onto};
 use voxwing_runtime::geometry::Aabb;
 
@@ -13,7 +13,7 @@ use super::{Gesture, Tool, Tools, gizmo, resize};
 use crate::editor::settings::Settings;
 use crate::editor::theme::Palette;
 use crate::editor::viewport::{View, Viewport};
-use crate::editor::widgets::{short_number, size_text};
+use crate::editor::widgets::{counted, short_number, size_text};
 
 impl Tools {
     pub fn draw(
@@ -144,15 +144,20 @@ fn ghost(viewport: &mut Viewport, bounds: &Aabb) -> String {
     size_text(bounds.size())
 }
 
+/// Shows the hole, and lights up each box that it would cut.
 fn ghost_doorway(viewport: &mut Viewport, document: &Document, doorway: &Doorway) -> String {
-    let (sides, hole) = doorway.preview(document);
+    let (hole, walls) = doorway.reach(document);
     let mut drawing = Drawing::default();
-    for corners in Face::all().map(|face| hole.face_corners(face)) {
-        (0..4).for_each(|index| drawing.line(corners[index], corners[(index + 1) % 4], Color::SKY));
+    let boxes = walls.iter().filter_map(|&id| OrientedBox::of(document, id));
+    for (own, color) in boxes.map(|own| (own, Color::YELLOW)).chain([(hole, Color::SKY)]) {
+        drawing.oriented_box(&own.affine(), color);
+        // A little larger, so that it does not flicker against the wall's own faces.
+        let coat = OrientedBox { size: own.size + 0.02, ..own };
+        drawing.filled_box(&coat.affine(), color.alpha(0.15));
     }
-    drawing.filled_box(&hole.affine(), Color::SKY.alpha(0.15));
     viewport.draw(&Arc::new(drawing), Style::X_RAY.width(2.0));
-    format!("{} × {} m", short_number(sides[0], 3), short_number(sides[1], 3))
+    let [width, height] = doorway.sides().map(|side| short_number(side, 3));
+    format!("{width} × {height} m, through {}", counted(walls.len(), "wall"))
 }
 
 fn ruler(view: &View, [from, to]: [DVec3; 2]) {

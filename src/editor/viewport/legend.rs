@@ -6,7 +6,7 @@ use voxwing_authoring::overlay::Color;
 use super::View;
 
 const MARGIN: f32 = 10.0;
-const PADDING: f32 = 9.0;
+const PADDING: f32 = 7.0;
 const ROW_HEIGHT: f32 = 17.0;
 const SWATCH: f32 = 9.0;
 const WRAP_WIDTH: f32 = 300.0;
@@ -44,7 +44,7 @@ impl Legend {
         view.painter.extend(shapes);
     }
 
-    /// Each title on a row of its own with its entries flowing below, from the origin.
+    /// Each title with its entries flowing after it, from the origin.
     fn lay_out(&self, view: &View) -> (Vec<Shape>, Vec2) {
         let style = view.painter.ctx().global_style();
         let (strong, plain) = (style.visuals.strong_text_color(), style.visuals.text_color());
@@ -53,11 +53,13 @@ impl Legend {
         for (title, entries) in self.groups.iter().cloned() {
             let title = view.painter.layout_no_wrap(title, FontId::proportional(12.0), strong);
             width = width.max(title.size().x);
+            let title_width = title.size().x;
             shapes.push(Shape::galley(cursor, title, strong));
-            for (index, (color, label)) in entries.into_iter().enumerate() {
+            cursor.x += title_width + 10.0;
+            for (color, label) in entries {
                 let label = view.painter.layout_no_wrap(label, FontId::proportional(11.5), plain);
                 let entry_width = SWATCH + 5.0 + label.size().x;
-                if index == 0 || cursor.x + entry_width > WRAP_WIDTH {
+                if cursor.x + entry_width > WRAP_WIDTH {
                     cursor = pos2(0.0, cursor.y + ROW_HEIGHT);
                 }
                 let swatch = Rect::from_center_size(
@@ -69,9 +71,9 @@ impl Legend {
                 width = width.max(cursor.x + entry_width);
                 cursor.x += entry_width + 11.0;
             }
-            cursor = pos2(0.0, cursor.y + ROW_HEIGHT + 4.0);
+            cursor = pos2(0.0, cursor.y + ROW_HEIGHT + 2.0);
         }
-        (shapes, vec2(width, cursor.y - 7.0))
+        (shapes, vec2(width, cursor.y - 5.0))
     }
 }
 

@@ -1,11 +1,13 @@
 //! The viewport's display switches and the controls of its section plane.
 
 use eframe::egui::Ui;
+use eframe::egui::containers::menu::MenuConfig;
 use serde::{Deserialize, Serialize};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::view::Section;
 
 use super::{PlaneCard, View, Viewport};
+use crate::editor::widgets::bar_menu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,7 +34,7 @@ impl Viewport {
 
     /// The display menu and the section's switch, for a horizontal bar.
     pub fn options_ui(&mut self, ui: &mut Ui, document: &Document) {
-        ui.menu_button("Display", |ui| {
+        bar_menu(ui, "Display", MenuConfig::new(), |ui| {
             ui.checkbox(&mut self.options.grid, "Grid");
             ui.checkbox(&mut self.options.edges, "Edges");
             ui.checkbox(&mut self.options.shadows, "Shadows");

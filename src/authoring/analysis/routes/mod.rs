@@ -123,6 +123,16 @@ pub fn agent_index(navigation: &Navigation, name: Option<&str>) -> Result<usize,
     })
 }
 
+/// The names of those `routes` that do not do what is expected of them.
+pub fn failing_routes(navigation: &Navigation, routes: &[Route]) -> Vec<String> {
+    let mut searcher = Searcher::default();
+    let fails = |route: &&Route| {
+        let answer = Answer::new(&mut searcher, navigation, Question::of(route));
+        !matches!(answer.verdict(route), Verdict::Flies | Verdict::StaysShut)
+    };
+    routes.iter().filter(fails).map(|route| route.name.clone()).collect()
+}
+
 pub fn questions_of(document: &Document) -> Vec<(RouteId, Question)> {
     document.routes().iter().map(|(id, route)| (id, Question::of(route))).collect()
 }

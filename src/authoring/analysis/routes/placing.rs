@@ -77,6 +77,17 @@ impl<'a> Placer<'a> {
         self.search(point + DVec3::Y * 1e-4, DVec3::Y, self.clearance(point))
     }
 
+    /// The route with each of its blocked points moved to free air. `None` if none could be moved.
+    pub fn freed_route(&self, route: &Route) -> Option<Route> {
+        let mut freed = route.clone();
+        for point in [&mut freed.from, &mut freed.to].into_iter().chain(&mut freed.via) {
+            if self.place_of(*point) != Place::Free {
+                *point = self.freed(*point).unwrap_or(*point);
+            }
+        }
+        (freed != *route).then_some(freed)
+    }
+
     fn search(&self, start: DVec3, preferred: DVec3, unit: f64) -> Option<DVec3> {
         let (side, other) = preferred.any_orthonormal_pair();
         // The 26 directions to a cube's faces, edges and corners, the preferred one first.

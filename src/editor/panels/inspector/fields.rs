@@ -106,6 +106,7 @@ pub fn choice<T: Copy + PartialEq>(
 ) -> Option<T> {
     widgets::row(ui, label, |ui| {
         ui.spacing_mut().item_spacing.x = GAP;
+        ui.spacing_mut().button_padding.x = 2.0;
         let width = ((ui.available_width() + GAP) / options.len() as f32 - GAP).floor();
         let mut clicked = None;
         for &(value, name, help) in options {

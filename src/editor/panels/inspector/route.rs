@@ -60,8 +60,8 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
     widgets::section(ui, "Expectation");
     form.fields("Change route", id, |route| {
         let outcomes = [
-            (Expect::Reachable, "Open", "There should be a path"),
-            (Expect::Unreachable, "Shut", "There should be none, as into a sealed vault"),
+            (Expect::Reachable, "Reachable", "There should be a path"),
+            (Expect::Unreachable, "Unreachable", "There should be none, as into a sealed vault"),
         ];
         route.expect =
             fields::choice(ui, "Should be", Some(route.expect), &outcomes).unwrap_or(route.expect);
