@@ -62,7 +62,7 @@ fn row_json(row: &Row) -> Value {
         "estimate": row.estimate.map(cost),
         "measured": row.trial.as_ref().map(|trial| cost(trial.cost)),
         "failing": row.trial.as_ref().map(|trial| &trial.failing),
-        "length": row.trial.as_ref().map(|trial| trial.length),
+        "length": row.trial.as_ref().map(|trial| trial.length()),
     })
 }
 

@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use glam::DVec3;
 use voxwing_authoring::analysis::leaks::finest_voxel;
+use voxwing_authoring::analysis::routes::surprises;
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::level::Seed;
@@ -52,6 +53,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     let navigation = arguments.level.bake(&document)?;
     let millis = started.elapsed().as_secs_f64() * 1e3;
     warn_of_idle_seeds(&navigation);
+    surprises(&navigation).into_iter().for_each(output::warning);
 
     let bytes = progress::with_spinner("Writing", || navigation.to_bytes());
     atomic::write(&arguments.output, &bytes)?;

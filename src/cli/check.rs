@@ -12,7 +12,7 @@ use voxwing_runtime::Progress;
 
 use super::diff::DiffJson;
 use super::explain::NoPathJson;
-use super::output::{self, Output, count, printable};
+use super::output::{self, Output, printable};
 use super::subject::{Subject, in_file};
 use super::{Answer, progress};
 
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
+    /// Also fail if the level has fewer routes than this
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_routes: usize,
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
@@ -33,7 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
-    let Arguments { subject, svo, junit, json } = arguments;
+    let Arguments { subject, svo, junit, min_routes, json } = arguments;
     if let Some(junit) = junit
         && (Kind::of(junit).is_some() || paths::same_file(junit, &subject.file))
     {
@@ -52,8 +55,11 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         let stored = open::load_baked(file).map_err(|error| error.to_string());
         Committed::new(file.display().to_string(), stored, &navigation)
     });
-    if report.routes.is_empty() {
-        output::warning("the level has no routes, so no flight is tested. Add some in the editor.");
+    report.min_routes = *min_routes;
+    if report.routes.is_empty() && *min_routes == 0 {
+        output::warning(
+            "the level has no routes. Add some in the editor; `--min-routes 1` makes this a failure.",
+        );
     }
     if let Some(junit) = junit {
         atomic::write(junit, report.to_junit(&subject.file.display().to_string()).as_bytes())?;
@@ -82,9 +88,7 @@ fn print(report: &Report, out: &mut Output) -> io::Result<()> {
         let line = format!("{}: {}", committed.file, committed.summary());
         entry(mark(committed.is_current()), line, committed.details())?;
     }
-    let passed = report.routes.iter().filter(|check| check.is_ok()).count();
-    let verdict = if report.is_ok() { "Passed" } else { "Failed" };
-    writeln!(out, "{verdict}: {passed} of {} as expected", count(report.routes.len(), "route"))
+    writeln!(out, "{}", printable(&report.verdict()))
 }
 
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
 use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
-use voxwing_authoring::analysis::routes::{self, Failure, Question};
+use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
 use voxwing_authoring::analysis::{blocked, wording};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::error::{quoted, suggest};
@@ -85,6 +85,9 @@ fn flight(
     out: &mut Output,
 ) -> Result<Answer> {
     let answer = routes::Answer::new(&mut Searcher::default(), navigation, question);
+    let route = arguments.route.as_ref().and_then(|name| document.routes().find(name));
+    let verdict = route.and_then(|id| document.get(id)).map(|route| answer.verdict(route));
+    let expected = verdict == Some(Verdict::StaysShut);
     let started = Instant::now();
     let explain = || no_path::explain_route(document, navigation, &answer, &Progress::default());
     let no_path = progress::with_spinner("Explaining", explain)
@@ -99,15 +102,20 @@ fn flight(
         }
         (Err(Failure::Path(error)), Some(no_path), true) => out.json(&FailureJson {
             status: error.code(),
+            expected,
             millis,
             no_path: NoPathJson::of(no_path),
         })?,
+        (Err(_), Some(no_path), _) if expected => {
+            writeln!(out, "The route is unreachable, as expected. This is what keeps it so:")?;
+            no_path.facts().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?
+        }
         (Err(_), Some(no_path), _) => {
             no_path.lines().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?
         }
         (Err(failure), None, _) => bail!(in_file(&arguments.subject.file, &failure.to_string())),
     }
-    Ok(if answer.outcome.is_ok() { Answer::Done } else { Answer::Negative })
+    Ok(if answer.outcome.is_ok() || expected { Answer::Done } else { Answer::Negative })
 }
 
 fn voxel(
@@ -170,6 +178,8 @@ fn voxel(
 #[derive(Serialize)]
 struct FailureJson<'a> {
     status: &'a str,
+    /// Whether the route is meant to be unreachable.
+    expected: bool,
     /// The explanation alone.
     millis: f64,
     #[serde(flatten)]

@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     if arguments.json {
         out.json(&report)?;
     } else {
-        write!(out, "{}: ", input.display())?;
+        write!(out, "{}: ", printable(&input.to_string_lossy()))?;
         report.print(out)?;
     }
     Ok(if report.sealed { Answer::Done } else { Answer::Negative })

@@ -23,6 +23,7 @@ mod query;
 #[cfg(feature = "gui")]
 mod render;
 mod rules;
+mod slips;
 mod subject;
 mod summary;
 mod values;
@@ -99,10 +100,16 @@ enum Answer {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        Some(command) => run(command),
-        None => edit(arguments.file).map(|()| Answer::Done),
+    let outcome = match Arguments::try_parse() {
+        Ok(Arguments { command: Some(command), .. }) => run(command),
+        Ok(Arguments { file, .. }) => match slips::explain() {
+            Some(slip) => Err(anyhow::Error::msg(slip)),
+            None => edit(file).map(|()| Answer::Done),
+        },
+        Err(error) => match slips::explain().filter(|_| error.use_stderr()) {
+            Some(slip) => Err(anyhow::Error::msg(slip)),
+            None => error.exit(),
+        },
     };
     match outcome {
         Ok(Answer::Done) => ExitCode::SUCCESS,
@@ -141,15 +148,7 @@ fn run(command: Command) -> anyhow::Result<Answer> {
 #[cfg(feature = "gui")]
 fn edit(file: Option<PathBuf>) -> anyhow::Result<()> {
     if let Some(file) = file.as_deref().filter(|file| !file.exists()) {
-        use clap::CommandFactory;
-        let mut error =
-            voxwing_authoring::FileError::reading(file, &io::ErrorKind::NotFound.into());
-        if file.extension().is_none() {
-            let program = Arguments::command();
-            let commands = program.get_subcommands().map(clap::Command::get_name);
-            error.cause = "there is no such file or command".to_owned();
-            error.remedy = voxwing_authoring::error::suggest(&file.to_string_lossy(), commands);
-        }
+        let error = voxwing_authoring::FileError::reading(file, &io::ErrorKind::NotFound.into());
         return Err(error.into());
     }
     crate::editor::run(file)

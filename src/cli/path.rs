@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
-use voxwing_authoring::analysis::routes::{BrokenLeg, Legs};
+use voxwing_authoring::analysis::routes::{BrokenLeg, Legs, gate_in_the_way};
 use voxwing_authoring::error::{quoted, suggest};
 use voxwing_authoring::queries::{self, Ends};
 use voxwing_authoring::{FileError, limits};
@@ -30,7 +30,7 @@ pub struct Arguments {
     file: PathBuf,
     /// Where the flight starts
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
-    #[arg(requires = "to", required_unless_present_any = ["queries", "route"])]
+    #[arg(requires = "to")]
     from: Option<DVec3>,
     /// Where it ends
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "from")]
@@ -91,6 +91,12 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     };
     let flight = finder.answer(&mut Searcher::default(), &points);
     flight.print(arguments.json, out)?;
+    if !arguments.json
+        && flight.failure == Some(PathError::Unreachable)
+        && let Some(gate) = gate_in_the_way(&navigation, agent, &points)
+    {
+        writeln!(out, "  The gate {} is shut; with --open there is a path.", quoted(gate))?;
+    }
     for point in flight.points.iter().filter(|_| !arguments.json) {
         writeln!(out, "  {}", output::point(DVec3::from_array(*point)))?;
     }

@@ -128,7 +128,7 @@ impl RouteInfo {
     fn print(&self, out: &mut Output) -> io::Result<()> {
         let (name, agent, expect) = (printable(&self.name), printable(&self.agent), self.expect);
         let legs = count(self.points.len().saturating_sub(1), "leg");
-        out.row("route", format_args!("\"{name}\" for \"{agent}\", {legs}, should be {expect}"))
+        out.row("route", format_args!("\"{name}\" for \"{agent}\", {legs}, meant to be {expect}"))
     }
 }
 

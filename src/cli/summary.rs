@@ -103,7 +103,7 @@ impl<'a> Summary<'a> {
             return out.json(self);
         }
         let (bytes, memory) = (DecimalBytes(self.bytes), DecimalBytes(self.memory_bytes));
-        write!(out, "{}: {bytes} on disk, {memory} loaded", file.display())?;
+        write!(out, "{}: {bytes} on disk, {memory} loaded", printable(&file.to_string_lossy()))?;
         if let Some(millis) = self.millis {
             write!(out, ", baked in {millis:.1} ms")?;
         }

@@ -105,6 +105,9 @@ fn a_committed_bake_goes_out_of_date_and_the_diff_says_how() {
         json!([report["routes"][0]["ok"], report["svo"]["up_to_date"]]),
         json!([true, false])
     );
+    assert!(
+        folder.run("check a.ron --svo old.svo").out.ends_with("Failed: old.svo is out of date\n")
+    );
     assert!(folder.run("check a.ron --svo gone.svo").exits(1).out.contains("cannot be read"));
 
     folder.write(
@@ -120,4 +123,39 @@ fn a_committed_bake_goes_out_of_date_and_the_diff_says_how() {
     assert!(number(&diff["agents"][0]["lost"]["volume"]) > 10.0);
     assert!(folder.run("diff new.svo old.svo").exits(1).out.contains("2 islands join"));
     folder.run("diff old.svo a.ron").refuses(&["a.ron", "not a bake"]);
+}
+
+#[test]
+fn a_door_that_is_a_little_wider_than_the_vent_is_named_first() {
+    let mut level = SAMPLES.iter().find(|sample| sample.name == "Reactor").unwrap().level();
+    let wall = level.objects.iter_mut().find(|object| object.name == "spine wall").unwrap();
+    (wall.shape, wall.position.x) = (ShapeSpec::Box { size: dvec3(18.9, 4.0, 0.5) }, -14.05);
+    let folder = Folder::new();
+    level.save(&folder.path("a.ron")).unwrap();
+    let route = &folder.run("check a.ron --json").exits(1).json()["routes"][1];
+    assert_eq!(route["findings"][0]["names"], json!(["spine wall", "spine wall 2"]), "{route}");
+    assert!((number(&route["largest_radius"]) - 0.8).abs() < 0.01, "{route}");
+    assert!((number(&route["findings"][1]["radius"]) - 0.75).abs() < 0.01, "{route}");
+}
+
+#[test]
+fn a_level_without_routes_is_not_said_to_pass() {
+    let folder = Folder::with("a.ron", TWO_ROOMS);
+    assert!(folder.run("check a.ron").exits(0).out.starts_with("No flight was tested"));
+    let strict = folder.run("check a.ron --min-routes 1 --junit out.xml --json").exits(1);
+    assert_eq!(strict.json()["ok"], false);
+    assert!(String::from_utf8(folder.read("out.xml")).unwrap().contains(r#"failures="1""#));
+}
+
+#[test]
+fn bake_and_explain_know_what_a_route_is_meant_to_do() {
+    let routes = format!(
+        r#"(name: "across", {ACROSS}), (name: "shut", agent: "barge", {ACROSS}, expect: Unreachable)"#
+    );
+    let folder = Folder::with("a.ron", with_routes(&routes));
+    assert_eq!(folder.run("bake a.ron -o a.svo").exits(0).err, "");
+    let huge = folder.run("bake a.ron -o a.svo --radius 20").exits(0).err;
+    assert!(huge.contains("no free space") && huge.contains("\"across\" has no path"), "{huge}");
+    let shut = folder.run("explain a.ron --route shut").exits(0).out;
+    assert!(shut.contains("as expected") && !shut.contains("Widen"), "{shut}");
 }

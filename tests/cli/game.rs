@@ -37,6 +37,8 @@ fn room(has_roof: bool) -> Folder {
 fn gates_open_and_shut_for_one_command() {
     let folder = gated();
     assert_eq!(folder.status(ACROSS), "unreachable");
+    assert!(folder.run(&format!("path out.svo {ACROSS}")).out.contains("gate `door` is shut"));
+    folder.run("path out.svo").refuses(&["--to", "--route", "--queries"]);
     assert_eq!(folder.status(&format!("{ACROSS} --open door")), "found");
     folder.run(&format!("path out.svo {ACROSS} --open dor")).refuses(&["no gate", "door"]);
     folder.run(&format!("path out.svo {ACROSS} --open door --shut door")).refuses(&["both"]);

@@ -18,6 +18,7 @@ fn a_wrong_flag_or_value_is_named() {
         ("path out.svo --from 1,2 --to 1,2,3", "three numbers"),
         ("path out.svo --from 1,2,3", "--to"),
         ("path a.ron --from 1,2,3 --to 1,2,3", "voxwing bake a.ron"),
+        ("path out.svo --from 0 -1 0 --to 1,2,3", "`--from 0,-1,0`"),
         ("info absent.ron", "absent.ron: there is no such file"),
         ("info .", "this is a folder"),
     ] {
@@ -26,8 +27,9 @@ fn a_wrong_flag_or_value_is_named() {
     assert!(!folder.path("out.svo").exists());
 }
 
-#[cfg(feature = "gui")]
 #[test]
 fn a_misspelt_command_gets_the_nearest() {
     Folder::new().run("baek").refuses(&["no such file or command", "`bake`"]);
+    Folder::new().run("bak a.ron -o a.svo").refuses(&["`bake`"]);
+    Folder::new().run("chek a.ron").refuses(&["`check`"]);
 }

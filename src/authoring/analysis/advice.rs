@@ -21,6 +21,8 @@ const ONCE_PASSING: u64 = 8_000_000;
 const ZONE_BYTES: u64 = 96;
 /// Rows past the last that is baked.
 const FORECAST_ROWS: usize = 2;
+/// A flight this many times as long as at a higher count is pointed out.
+const DETOUR: f64 = 1.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
@@ -46,8 +48,15 @@ pub struct Trial {
     pub cost: Cost,
     /// The names of the routes that do not do what is expected of them.
     pub failing: Vec<String>,
+    /// The name and length of each route that is found.
+    pub flights: Vec<(String, f64)>,
+}
+
+impl Trial {
     /// Of all the routes that are found.
-    pub length: f64,
+    pub fn length(&self) -> f64 {
+        self.flights.iter().fold(0.0, |sum, (_, length)| sum + length)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +146,11 @@ fn try_out(
     let start = Instant::now();
     match baker.bake(progress) {
         Ok(navigation) => Ok(Some(judge(document, &navigation, start.elapsed().as_secs_f64()))),
-        Err(BakeError::TooManyNodes { .. } | BakeError::ZonesTooLarge { .. }) => Ok(None),
+        Err(
+            BakeError::TooManyNodes { .. }
+            | BakeError::ZonesTooLarge { .. }
+            | BakeError::TooLarge { .. },
+        ) => Ok(None),
         Err(error) => Err(error.to_string()),
     }
 }
@@ -147,10 +160,10 @@ fn judge(document: &Document, navigation: &Navigation, seconds: f64) -> Trial {
         (navigation.memory_bytes() as u64, navigation.to_bytes().len() as u64);
     let cost = Cost { seconds, memory_bytes, file_bytes };
     let (mut trial, mut searcher) =
-        (Trial { cost, failing: Vec::new(), length: 0.0 }, Searcher::default());
+        (Trial { cost, failing: Vec::new(), flights: Vec::new() }, Searcher::default());
     for (_, route) in document.routes().iter() {
         let answer = Answer::new(&mut searcher, navigation, Question::of(route));
-        trial.length += answer.flight().map_or(0.0, |flight| flight.length());
+        trial.flights.extend(answer.flight().map(|flight| (route.name.clone(), flight.length())));
         if !matches!(answer.verdict(route), Verdict::Flies | Verdict::StaysShut) {
             trial.failing.push(route.name.clone());
         }
@@ -171,7 +184,7 @@ impl Row {
             _ if routes == 0 => String::new(),
             (None, _) => "not tried".into(),
             (Some(trial), _) => match &trial.failing[..] {
-                [] => format!("all pass, {} in all", wording::metres(trial.length)),
+                [] => format!("all pass, {} in all", wording::metres(trial.length())),
                 [only] => format!("\"{only}\" fails"),
                 failing => format!("{} of {routes} fail", failing.len()),
             },
@@ -180,6 +193,28 @@ impl Row {
 }
 
 impl Advice {
+    /// A sentence on the flight that more layers shorten most, and the fewest that nearly do.
+    fn detour(&self, lowest: u8) -> Option<String> {
+        let tried = self.rows.iter().filter_map(|row| Some((row.layers, row.trial.as_ref()?)));
+        let tried: Vec<_> = tried.filter(|&(layers, _)| layers >= lowest).collect();
+        let detours = tried.first()?.1.flights.iter().filter_map(|(name, long)| {
+            let lengths = tried.iter().filter_map(|&(layers, trial)| {
+                trial.flights.iter().find(|it| it.0 == *name).map(|it| (layers, it.1))
+            });
+            let shortest = lengths.clone().map(|it| it.1).fold(*long, f64::min);
+            let (layers, short) = lengths.clone().find(|it| it.1 <= shortest * DETOUR)?;
+            (layers > lowest).then_some((name, *long, layers, short))
+        });
+        let (name, long, layers, short) =
+            detours.max_by(|a, b| (a.1 / a.3).total_cmp(&(b.1 / b.3)))?;
+        Some(format!(
+            " But \"{name}\" is {:.0}% longer than with {layers} layers: {} against {}.",
+            (long / short - 1.0) * 100.0,
+            wording::metres(long),
+            wording::metres(short)
+        ))
+    }
+
     /// The recommendation, or why there is none.
     pub fn conclusion(&self) -> String {
         let tried =
@@ -195,7 +230,8 @@ impl Advice {
                     .into()
             }
             (Some(lowest), None, _) => {
-                format!("{lowest} layers is the lowest count at which every route passes.")
+                let detour = self.detour(lowest).unwrap_or_default();
+                format!("{lowest} layers is the lowest count at which every route passes.{detour}")
             }
             (Some(lowest), Some((layers, failing)), _) => format!(
                 "{lowest} layers is the lowest count at which every route passes, but only by its coarse \
@@ -232,6 +268,14 @@ mod tests {
         assert_eq!(row(5).voxel_size, 0.125);
         assert_eq!(row(4).trial.as_ref().unwrap().failing, ["across"]);
         assert_eq!(advice_for(3.0).recommended, Some(2));
+    }
+
+    #[test]
+    fn a_detour_at_the_recommended_count_is_pointed_out() {
+        let document = Document::from_level(two_rooms(0.4, &[(-3.0, 1.6), (5.0, 4.0)]));
+        let advice = advise(&document, None, &Progress::default(), |_| {}).unwrap();
+        assert!(advice.conclusion().ends_with("against 10 m."), "{}", advice.conclusion());
+        assert!(advice_for(12.0).conclusion().ends_with("passes."));
     }
 
     #[test]

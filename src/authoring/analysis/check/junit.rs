@@ -12,6 +12,7 @@ struct Case {
 
 impl Report {
     /// One test for each route, one for the level's problems, and one for a committed bake.
+    /// Too few routes are a failed test.
     pub fn to_junit(&self, level: &str) -> String {
         let routes = self.routes.iter().map(|check| Case {
             name: check.route.name.clone(),
@@ -35,7 +36,14 @@ impl Report {
             summary: committed.summary().into(),
             details: committed.details(),
         });
-        let cases: Vec<_> = routes.chain([problems]).chain(committed).collect();
+        let shortage = self.shortage().map(|summary| Case {
+            name: "(the level has its routes)".into(),
+            seconds: 0.0,
+            is_ok: false,
+            summary,
+            details: Vec::new(),
+        });
+        let cases: Vec<_> = routes.chain(shortage).chain([problems]).chain(committed).collect();
 
         let (suite, tests) = (escaped(level), cases.len());
         let failures = cases.iter().filter(|case| !case.is_ok).count();

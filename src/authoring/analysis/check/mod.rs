@@ -22,6 +22,8 @@ pub struct Report {
     pub problems: Vec<Complaint>,
     /// How a committed bake compares, if one was given.
     pub committed: Option<Committed>,
+    /// A level with fewer routes than this fails.
+    pub min_routes: usize,
 }
 
 pub struct RouteCheck {
@@ -65,13 +67,46 @@ impl Report {
             item: problem.culprit.and_then(|id| document.name_of(id)).map(str::to_owned),
             message: problem.message.clone(),
         });
-        Ok(Self { routes, problems: problems.collect(), committed: None })
+        Ok(Self { routes, problems: problems.collect(), committed: None, min_routes: 0 })
     }
 
     pub fn is_ok(&self) -> bool {
-        self.routes.iter().all(RouteCheck::is_ok)
-            && !self.problems.iter().any(|problem| problem.is_error)
-            && self.committed.as_ref().is_none_or(Committed::is_current)
+        self.faults().is_empty()
+    }
+
+    /// The whole outcome, in a line.
+    pub fn verdict(&self) -> String {
+        match (self.faults(), self.routes.len()) {
+            (faults, _) if !faults.is_empty() => format!("Failed: {}", faults.join("; ")),
+            (_, 0) => "No flight was tested: the level has no routes".to_owned(),
+            (_, 1) => "Passed: 1 of 1 route as expected".to_owned(),
+            (_, routes) => format!("Passed: {routes} of {routes} routes as expected"),
+        }
+    }
+
+    /// A clause for each reason why the check fails.
+    fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::from_iter(self.shortage());
+        let (routes, failing) =
+            (self.routes.len(), self.routes.iter().filter(|it| !it.is_ok()).count());
+        if failing > 0 {
+            let noun = if routes == 1 { "route" } else { "routes" };
+            faults.push(format!("{failing} of {routes} {noun} not as expected"));
+        }
+        if self.problems.iter().any(|problem| problem.is_error) {
+            faults.push("the level has errors".to_owned());
+        }
+        if let Some(committed) = self.committed.as_ref().filter(|it| !it.is_current()) {
+            let state = if committed.diff.is_ok() { "is out of date" } else { "cannot be read" };
+            faults.push(format!("{} {state}", committed.file));
+        }
+        faults
+    }
+
+    fn shortage(&self) -> Option<String> {
+        let (routes, least) = (self.routes.len(), self.min_routes);
+        (routes < least)
+            .then(|| format!("the level has too few routes: {routes}, and needs {least}"))
     }
 }
 
@@ -143,7 +178,7 @@ impl RouteCheck {
                 )
             }
             (_, Err(failure), _) if self.answer.question.points.len() > 2 => {
-                format!("{failure} of leg {}", self.answer.failed_leg + 1)
+                format!("{failure}, on leg {}", self.answer.failed_leg + 1)
             }
             (_, Err(failure), _) => failure.to_string(),
             (_, Ok(_), Some(audit)) => format!("{length}, clearance {}", metres(audit.clearance)),

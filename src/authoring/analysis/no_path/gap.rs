@@ -3,11 +3,12 @@
 //! A bake for a smaller radius offers some way, and widening it gives that way's true radius. If a
 //! bake for that radius finds no other, then no way is more than two voxels wider: that is all that
 //! a bake rounds by. Coarse voxels go first, so the level's own are usually baked just once.
+//! A last bake, with that way plugged, looks for a rival that the rounding hid.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::Aabb;
 use voxwing_runtime::svo::Grid;
-use voxwing_runtime::{Resolution, Volume};
+use voxwing_runtime::{Effect, Resolution, Volume, Zone};
 
 use super::probe::{Probe, Trial};
 use super::widen::{Way, widen};
@@ -23,14 +24,17 @@ const SURELY_FREE: f64 = 1.87;
 const LOCAL_SIDE: f64 = 384.0;
 /// A surface within this factor of the ball's radius counts as touching it.
 const TOUCHING: f64 = 1.03;
+/// A second way is worth naming if it has this share of the widest's radius.
+const RIVAL: f64 = 0.9;
 
 pub enum Outcome {
-    Way(Way),
+    /// The widest, and perhaps one that is nearly as wide.
+    Ways(Vec<Way>),
     /// Nothing passes in this, the finest bake for radius 0.
     Sealed(Trial),
 }
 
-pub fn widest_way(probe: &mut Probe, given: &Trial, ends: [DVec3; 2]) -> Outcome {
+pub fn widest_ways(probe: &mut Probe, given: &Trial, ends: [DVec3; 2]) -> Outcome {
     let [coarsest, finest] = TRIAL_LAYERS;
     let mut stages = vec![
         regridded(probe, probe.radius / 2.0, |own| [own.min(coarsest), own]),
@@ -39,14 +43,20 @@ pub fn widest_way(probe: &mut Probe, given: &Trial, ends: [DVec3; 2]) -> Outcome
     stages.dedup();
     let rounding = SURELY_FREE * probe.grids.iter().map(Grid::voxel_size).fold(0.0, f64::max);
     let ceiling = probe.radius + rounding;
-    let mut search = Search { probe, given, ends, best: None, sealed: given.clone() };
+    let mut search = Search { probe, given, ends, best: None, plug: None, sealed: given.clone() };
     stages.iter().for_each(|volumes| search.run(volumes, ceiling));
     // Before it is said that there is no opening at all, small ones get their chance.
     let last_resort = regridded(search.probe, 0.0, |own| [own, own.max(finest)]);
     if search.best.is_none() && !stages.contains(&last_resort) {
         search.run(&last_resort, rounding);
     }
-    search.best.map_or(Outcome::Sealed(search.sealed), Outcome::Way)
+    let Some(best) = search.best.take() else { return Outcome::Sealed(search.sealed) };
+    let rival = stages.last().and_then(|volumes| search.rival_of(&best, volumes));
+    let mut ways: Vec<Way> = [best].into_iter().chain(rival).collect();
+    ways.sort_by(|a, b| b.radius().total_cmp(&a.radius()));
+    let least = RIVAL * ways[0].radius();
+    ways.retain(|way| way.radius() >= least);
+    Outcome::Ways(ways)
 }
 
 /// A volume's resolution at another layer count, with its voxels halved or doubled.
@@ -72,11 +82,18 @@ fn regridded(probe: &Probe, wanted: f64, range: impl Fn(u8) -> [u8; 2]) -> Vec<V
     probe.settings.volumes.iter().zip(&probe.grids).map(regrid).collect()
 }
 
+fn finest_voxel(volumes: &[Volume]) -> f64 {
+    let sizes = volumes.iter().filter_map(|volume| Some(Grid::new(volume).ok()?.voxel_size()));
+    sizes.fold(f64::INFINITY, f64::min)
+}
+
 struct Search<'a, 'level> {
     probe: &'a mut Probe<'level>,
     given: &'a Trial,
     ends: [DVec3; 2],
     best: Option<Way>,
+    /// Added to each trial.
+    plug: Option<Zone>,
     sealed: Trial,
 }
 
@@ -84,8 +101,7 @@ impl Search<'_, '_> {
     /// Tries just above the best radius so far, which usually ends the search, and then halfway to
     /// `ceiling`, which no way can exceed, so that many ways of rising width cost only a few bakes.
     fn run(&mut self, volumes: &[Volume], mut ceiling: f64) {
-        let sizes = volumes.iter().filter_map(|volume| Some(Grid::new(volume).ok()?.voxel_size()));
-        let voxel = sizes.fold(f64::INFINITY, f64::min);
+        let voxel = finest_voxel(volumes);
         let mut floor = self.best.as_ref().map_or(0.0, Way::radius);
         while floor < ceiling
             && let Some(reached) = self.attempt(volumes, floor, voxel)
@@ -101,12 +117,31 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Another way, from a bake in which any that is as wide as `best` is surely open. A gap that
+    /// only the voxels close is answer enough.
+    fn rival_of(&mut self, best: &Way, volumes: &[Volume]) -> Option<Way> {
+        if best.radius() > self.probe.radius {
+            return None;
+        }
+        let voxel = finest_voxel(volumes);
+        self.plug = Some(Zone {
+            name: "plug".into(),
+            center: best.center,
+            size: DVec3::splat(2.0 * best.radius().max(voxel)),
+            rotation: DQuat::IDENTITY,
+            effect: Effect::NoFly,
+        });
+        self.attempt(volumes, (best.radius() - SURELY_FREE * voxel).max(0.0), voxel)?;
+        self.best.take()
+    }
+
     /// If a bake for this radius has a way: the next radius that is worth trying. A bake that is
     /// refused as too large has none.
     fn attempt(&mut self, volumes: &[Volume], radius: f64, voxel: f64) -> Option<f64> {
         let trial = self.probe.bake(|settings| {
             settings.volumes = volumes.to_vec();
             settings.agents[0].radius = radius;
+            settings.zones.extend(self.plug.clone());
         });
         let trial = trial.ok()?;
         let Some(path) = trial.path(&self.probe.geometry, self.ends, radius + 4.0 * voxel) else {

@@ -143,9 +143,14 @@ impl NoPath {
 
     /// The radius of the largest agent that the geometry lets through; 0 if there is none.
     pub fn largest_radius(&self) -> f64 {
-        let has_gap = self.findings.iter().any(|it| matches!(it.cause, Cause::Gap(_)));
-        let limits = self.findings.iter().filter_map(|finding| match &finding.cause {
+        let gaps = self.findings.iter().filter_map(|finding| match &finding.cause {
             Cause::Gap(gap) => Some(gap.radius),
+            _ => None,
+        });
+        let widest = gaps.reduce(f64::max);
+        let has_gap = widest.is_some();
+        let limits = self.findings.iter().filter_map(|finding| match &finding.cause {
+            Cause::Gap(_) => widest,
             Cause::Blocked { clearance, .. } => Some(clearance.unwrap_or(0.0)),
             // These close other ways than the gap's, or follow from it.
             Cause::Shut { .. } | Cause::Void { end: None } | Cause::Unseeded { .. } if has_gap => {
@@ -212,20 +217,31 @@ fn between(probe: &mut Probe, trial: &Trial, ends: [DVec3; 2]) -> Result<Vec<Fin
     }
     let mut findings = rules::shut_zones(probe, ends)?;
     findings.extend(rules::void(probe, trial, ends)?);
-    let way = match gap::widest_way(probe, trial, ends) {
-        gap::Outcome::Way(way) => way,
+    let ways = match gap::widest_ways(probe, trial, ends) {
+        gap::Outcome::Ways(ways) => ways,
         gap::Outcome::Sealed(_) if !findings.is_empty() => return Ok(findings),
         gap::Outcome::Sealed(finest) => match wall::find(probe, &finest, ends) {
             wall::Outcome::Walls(walls) => return Ok(walls),
-            wall::Outcome::Crack(crack) => widen::widen(probe, crack.to_vec()),
+            wall::Outcome::Crack(crack) => vec![widen::widen(probe, crack.to_vec())],
         },
     };
-    let gap = gap::describe(probe, &way);
-    let is_named = |culprit| findings.iter().any(|it| it.culprits.contains(culprit));
-    if !gap.culprits.iter().any(is_named) {
-        // Beside a shut gate, a gap that nearly serves is the likelier slip, and a crack is not.
-        let rank = if way.radius() >= probe.radius / 2.0 { 0 } else { findings.len() };
-        findings.insert(rank, gap);
+    for way in ways {
+        let gap = gap::describe(probe, &way);
+        let is_told = |known: &Finding| match known.cause {
+            Cause::Gap(_) => gap.culprits.iter().all(|it| known.culprits.contains(it)),
+            _ => gap.culprits.iter().any(|it| known.culprits.contains(it)),
+        };
+        if !findings.iter().any(is_told) {
+            findings.push(gap);
+        }
     }
+    // A zone leads, as one switch opens the way. A gap that nearly serves is a likelier slip than
+    // a way through the void, and a crack is not.
+    findings.sort_by_key(|finding| match &finding.cause {
+        Cause::Shut { .. } => 0,
+        Cause::Gap(gap) if gap.radius >= probe.radius / 2.0 => 1,
+        Cause::Gap(_) => 3,
+        _ => 2,
+    });
     Ok(findings)
 }

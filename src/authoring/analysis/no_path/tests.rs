@@ -175,12 +175,12 @@ fn shut_zones_are_named_and_harmless_ones_are_not() {
 }
 
 #[test]
-fn a_narrowed_door_comes_before_a_gate_that_was_always_shut() {
+fn a_gate_that_alone_opens_the_way_comes_before_a_narrow_door() {
     let mut level = two_rooms(0.6, &[(-4.0, 1.0), (4.0, 3.0)]);
     let size = dvec3(0.2, 20.0, 4.0);
     level.zones.push(Zone::new("gate", dvec3(0.0, 4.0, 4.0), size, Effect::Gate { open: false }));
     let no_path = why(level);
-    assert_eq!(no_path.blockers(), ["wall 0", "wall 1", "gate"]);
+    assert_eq!(no_path.blockers(), ["gate", "wall 0", "wall 1"]);
     assert_radius(&no_path, 0.5);
 }
 

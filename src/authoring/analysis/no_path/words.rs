@@ -14,6 +14,15 @@ impl NoPath {
         });
         lines.collect()
     }
+
+    /// The same without the remedies, for a route that is meant to be unreachable.
+    pub fn facts(&self) -> Vec<String> {
+        let lines = self
+            .findings
+            .iter()
+            .flat_map(|it| [it.headline(self.radius), format!("  {}", it.statement(self.radius))]);
+        lines.collect()
+    }
 }
 
 impl Cause {
@@ -170,7 +179,7 @@ impl Gap {
                 format!("It is too tight a fit for any layer count. Widen it by about {enough}.")
             }
             None => format!(
-                "More layers will not help. It lacks {}; widen it by about {enough} to allow for the voxels.",
+                "More layers will not help. It is {} too narrow. Widen it by about {enough}: the rest is room for the voxels.",
                 metres(least)
             ),
         }

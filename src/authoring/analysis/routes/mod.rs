@@ -5,6 +5,7 @@ mod flight;
 mod legs;
 mod placing;
 mod stops;
+mod stored;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
 pub use placing::{Placer, point_below};
 pub use stops::Stop;
+pub use stored::{gate_in_the_way, surprises};
 
 /// The part of a route on which its path depends.
 #[derive(Clone, Debug, PartialEq)]
