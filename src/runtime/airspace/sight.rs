@@ -81,10 +81,12 @@ impl Airspace {
     }
 
     /// A line's length, with each part weighted by the cost zones that it is in.
+    #[inline]
     pub fn cost(&self, from: DVec3, to: DVec3) -> f64 {
-        if !self.has_costs() {
-            return from.distance(to);
-        }
+        from.distance(to) * if self.has_costs() { self.mean_factor(from, to) } else { 1.0 }
+    }
+
+    fn mean_factor(&self, from: DVec3, to: DVec3) -> f64 {
         let (mut along, mut sum) = (0.0, 0.0);
         while along < 1.0 {
             let ahead = self.cost_borders(from, to).filter(|&border| border > along);
@@ -96,7 +98,7 @@ impl Airspace {
             sum += (next - along) * combined(factors);
             along = next;
         }
-        sum * from.distance(to)
+        sum
     }
 
     /// Where a line enters and leaves cost zones, in no order.

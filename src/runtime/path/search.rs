@@ -108,6 +108,7 @@ impl Front {
     }
 
     /// The rank and index of the open visit that is next.
+    #[inline]
     fn next(&mut self) -> Option<(f32, u32)> {
         loop {
             let Reverse(entry) = *self.open.peek()?;
@@ -133,16 +134,27 @@ impl Front {
         steps.clear();
         // A front that is still among the crumbs finds the trunk by going inward.
         let inward = is_long.then(|| graph.inward(from.cell));
-        let is_wanted =
-            |&cell: &Cell| inward.is_none_or(|inward| cell == inward || member.is_in_trunk(cell));
-        graph.neighbours(from.cell).filter(is_wanted).for_each(|cell| {
+        let back = self.visits[index as usize].parent;
+        let back = self.visits.get(back as usize).map_or(NONE, |visit| visit.number);
+        for cell in graph.neighbours(from.cell) {
+            let number = member.first_cell + graph.number(cell);
+            if number == back
+                || inward.is_some_and(|inward| cell != inward && !member.is_in_trunk(cell))
+            {
+                continue;
+            }
             let (min, max) = graph.bounds(cell).corners();
             let point = crossing(from.point, target, low.max(min), high.min(max));
             let cost = from.cost + per_voxel * from.point.distance(point);
-            let (number, left) =
-                (member.first_cell + graph.number(cell), least * point.distance(target));
-            steps.push(Visit { point, cell, number, cost, left, ..from });
-        });
+            steps.push(Visit {
+                point,
+                cell,
+                number,
+                cost,
+                left: least * point.distance(target),
+                ..from
+            });
+        }
         for (join, link) in layout.joins_from(from.number) {
             let (Spot { volume, cell, .. }, point) = (link.to, link.to.point.as_vec3a());
             let to_join = per_voxel * from.point.distance(link.from.point.as_vec3a());
@@ -189,7 +201,7 @@ impl Search {
     /// Goes on until the fronts have met by the best way, or `budget` more cells are expanded.
     pub fn advance(&mut self, space: &Airspace, mut budget: u32) -> Result<(), PathError> {
         loop {
-            let next = self.fronts.each_mut().map(Front::next);
+            let next = [self.fronts[0].next(), self.fronts[1].next()];
             if let Some(best) = self.best
                 && next.iter().any(|next| next.is_none_or(|(rank, _)| rank >= best.cost))
             {
@@ -216,7 +228,7 @@ impl Search {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_meeting(&mut self, space: &Airspace, side: usize, index: u32) {
         let ours = &self.fronts[side].visits[index as usize];
         let Some(other) = self.fronts[1 - side].find(ours.number) else { return };
