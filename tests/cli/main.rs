@@ -14,6 +14,7 @@ mod limits;
 mod path;
 mod program;
 mod real_levels;
+mod released;
 #[cfg(feature = "gui")]
 mod render;
 mod samples;

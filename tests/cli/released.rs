@@ -1,0 +1,55 @@
+//! Files of released format versions, which every later release must open whole. The files in
+//! `tests/fixtures` are never changed: a new version gets a new folder.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+use voxwing_authoring::level::Level;
+use voxwing_runtime::{Effect, Navigation, Place};
+
+use crate::program::Folder;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+}
+
+#[test]
+fn a_level_of_version_1_opens_whole_and_passes_its_routes() {
+    let file = fixture("level.ron");
+    let level = Level::load(&file).unwrap();
+    assert_eq!(level.to_text(&fixture("")), std::fs::read_to_string(&file).unwrap());
+    let checked = Folder::new().json_on("check", &file, "--min-routes 2");
+    assert_eq!(checked["ok"], true);
+}
+
+#[test]
+fn a_baked_file_of_version_1_opens_whole() {
+    let mut baked = Navigation::from_bytes(&std::fs::read(fixture("level.svo")).unwrap()).unwrap();
+    let agents: Vec<_> = baked.agents().iter().map(|agent| (&*agent.name, agent.radius)).collect();
+    assert_eq!(agents, [("drone", 0.3), ("飛行船", 1.5)]);
+    let blocked: Vec<_> = baked.octrees().iter().map(|it| it.stats().blocked_voxels).collect();
+    assert_eq!(blocked, [28395, 56308, 2888, 7448]);
+    let effects: Vec<_> = baked.zones().iter().map(|zone| zone.effect).collect();
+    assert_eq!(effects, [Effect::Gate { open: true }, Effect::Cost(3.0), Effect::NoFly]);
+    assert_eq!(baked.seeds(), [DVec3::new(-6.0, 3.0, 0.0)]);
+    assert_eq!(baked.manifest().from_source * DVec3::Z * 100.0, DVec3::Y);
+    assert_eq!(baked.locate(0, DVec3::new(38.0, 3.0, 0.0)), Place::Forbidden, "the void");
+
+    let routes = baked.manifest().routes.clone();
+    assert_eq!(routes.iter().map(|route| route.points.len()).collect::<Vec<_>>(), [4, 2]);
+    for route in &routes {
+        let flies = |leg: &[DVec3]| baked.is_reachable(route.agent, leg[0], leg[1]);
+        assert_eq!(route.points.windows(2).all(flies), route.expect_reachable, "{}", route.name);
+    }
+    assert!(baked.set_gate("gate", false));
+    assert!(!baked.is_reachable(0, routes[0].points[0], routes[0].points[2]));
+}
+
+#[cfg(feature = "gui")]
+#[test]
+fn settings_of_version_1_open_whole() {
+    let stored: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(fixture("settings.json")).unwrap()).unwrap();
+    let loaded = voxwing::editor::settings::Settings::load(&fixture(""));
+    assert_eq!(serde_json::to_value(loaded).unwrap(), stored);
+}
