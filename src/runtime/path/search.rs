@@ -16,7 +16,7 @@ use crate::cells::Cell;
 
 /// How much the straight distance that is left counts for. Above 1 the search ends far sooner, and
 /// its path may be longer than the best by about as much. Pulling it taut wins back nearly all.
-const WEIGHT: f32 = 1.05;
+const WEIGHT: f32 = 1.06;
 
 /// A new way into a cell must be shorter by this, in voxels, to be worth a second look.
 const WORTHWHILE: f32 = 1e-3;

@@ -10,7 +10,7 @@ use crate::airspace::Airspace;
 use crate::svo::Grid;
 
 /// A corner is moved only to save this share of its two legs' cost.
-const WORTHWHILE: f64 = 5e-4;
+const WORTHWHILE: f64 = 1.5e-3;
 
 /// Shortens a clear polyline in place, and keeps it clear. A *loose* corner rests on no edge: it is
 /// at a join between volumes, or on the face of a cost zone.
