@@ -214,7 +214,7 @@ fn describe_model(
         position: spawn.position.into(),
     });
     let info = ModelInfo {
-        closed: !matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed()),
+        closed: collider.shape.is_closed(),
         geometry: Geometry::of(&[collider]),
         parts: parts.collect(),
         spawns: spawns.collect(),

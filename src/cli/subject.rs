@@ -10,7 +10,7 @@ use voxwing_authoring::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
 use voxwing_authoring::open::Opened;
 use voxwing_authoring::wrap::{self, Fit};
-use voxwing_runtime::geometry::{Collider, Shape};
+use voxwing_runtime::geometry::Collider;
 use voxwing_runtime::{Navigation, Progress};
 
 use super::input::{self, ImportFlags};
@@ -120,9 +120,7 @@ fn wrap_model(arguments: &Subject, mesh: &MeshSpec, assets: &Assets) -> Result<L
 }
 
 fn warn_if_open(object: &Object, collider: &Collider) {
-    if object.navigation == Role::Solid
-        && matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed())
-    {
+    if object.navigation == Role::Solid && !collider.shape.is_closed() {
         output::warning(format_args!(
             "{} is marked solid, but its mesh is not closed, so it is baked as a shell. \
              Close its holes, or mark it as a shell.",

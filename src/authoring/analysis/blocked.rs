@@ -10,7 +10,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Transform, Triangle};
 use voxwing_runtime::svo::{Grid, Octree};
 use voxwing_runtime::{Navigation, Place};
 
-use super::clearance::surface::{Surface, into_frame, out_of_frame};
+use super::clearance::surface::{Faces, Surface, into_frame, out_of_frame};
 use super::clearance::{Geometry, pairs};
 use super::wording::{self, metres};
 use crate::document::{Document, ObjectId};
@@ -206,22 +206,31 @@ impl Search<'_> {
                     self.offer(id, None, pairs::convex_convex(DVec3::ZERO, on_voxel, on_round));
                 }
             }
-            Surface::Faces(faces) => {
+            Surface::Faces(faces) => self.test_faces(id, frame, &faces),
+            Surface::Instances(all) => {
                 let region = self.region_in(frame);
-                let near = leaves(faces.mesh.tree(), |bounds| {
-                    self.work.mesh_nodes += 1;
-                    faces.scaled(&bounds).overlaps(&region)
-                });
-                self.work.triangles += near.len();
-                for index in near {
-                    let triangle = Triangle(faces.triangle(index).0.map(to_voxel));
-                    let pair = match sat::box_touches_triangle(DVec3::ZERO, space.max, &triangle) {
-                        true => [triangle.closest_point(DVec3::ZERO); 2],
-                        false => pairs::box_triangle(&space, &triangle),
-                    };
-                    self.offer(id, Some((index, triangle)), pair);
+                for index in leaves(all.compound.tree(), |it| all.scaled(&it).overlaps(&region)) {
+                    self.test_faces(id, frame, &all.faces(index));
                 }
             }
+        }
+    }
+
+    fn test_faces(&mut self, id: ObjectId, frame: &Transform, faces: &Faces) {
+        let (cube, space, region) = (self.cube, self.space(), self.region_in(frame));
+        let to_voxel = |local| into_frame(&cube, out_of_frame(frame, local));
+        let near = leaves(faces.mesh.tree(), |bounds| {
+            self.work.mesh_nodes += 1;
+            faces.scaled(&bounds).overlaps(&region)
+        });
+        self.work.triangles += near.len();
+        for index in near {
+            let triangle = Triangle(faces.triangle(index).0.map(to_voxel));
+            let pair = match sat::box_touches_triangle(DVec3::ZERO, space.max, &triangle) {
+                true => [triangle.closest_point(DVec3::ZERO); 2],
+                false => pairs::box_triangle(&space, &triangle),
+            };
+            self.offer(id, Some((index, triangle)), pair);
         }
     }
 

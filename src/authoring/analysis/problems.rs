@@ -104,10 +104,9 @@ impl Problems {
 
 fn check_object(document: &Document, id: ObjectId, volumes: &[OrientedBox]) -> Option<Problem> {
     let (object, collider) = (document.get(id)?, document.collider(id)?);
-    let is_open = || matches!(&collider.shape, Shape::Mesh(mesh) if !mesh.is_closed());
     let (kind, message) = if let Some(reason) = document.missing(id) {
         (Kind::MissingMesh, reason.to_owned())
-    } else if object.navigation == Role::Solid && is_open() {
+    } else if object.navigation == Role::Solid && !collider.shape.is_closed() {
         let message = "Marked solid, but the mesh has holes, so it is baked as a shell.";
         (Kind::OpenMeshMarkedSolid, message.to_owned())
     } else if object.navigation != Role::Ignore
@@ -191,13 +190,10 @@ fn wall_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
         let (Some(object), Some(collider)) = (document.get(id), document.collider(id)) else {
             return false;
         };
-        let solid = match &collider.shape {
-            Shape::Mesh(mesh) => object.navigation == Role::Solid && mesh.is_closed(),
-            _ => true,
-        };
+        let solid = object.navigation == Role::Solid;
         object.navigation != Role::Ignore
             && document.missing(id).is_none()
-            && (solid && collider.contains(point) || contact(collider, &ball).is_some())
+            && (collider.is_solid_at(point, solid) || contact(collider, &ball).is_some())
     };
     let near = document.objects_in(&Aabb::new(point, point).grown(radius));
     document.name_of(near.into_iter().find(blocks)?)

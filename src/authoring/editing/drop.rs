@@ -52,7 +52,7 @@ fn fall(document: &Document, id: ItemId, unit: &[ItemId]) -> Option<f64> {
 /// A mesh falls as its box: testing it triangle by triangle at every step would take seconds.
 fn falling_body(document: &Document, id: ObjectId) -> Option<Collider> {
     let collider = document.collider(id)?;
-    if !matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_)) {
+    if collider.shape.is_convex() {
         return Some(collider.clone());
     }
     let own = OrientedBox::of(document, id)?;

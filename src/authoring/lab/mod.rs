@@ -10,7 +10,7 @@ pub use contacts::Contacts;
 pub use push::{Plan, Push, Pushed};
 pub use simulation::Simulation;
 
-use voxwing_runtime::geometry::{Collider, Shape};
+use voxwing_runtime::geometry::Collider;
 
 use crate::document::ObjectId;
 
@@ -19,7 +19,7 @@ pub type Pair = [ObjectId; 2];
 
 /// Whether it is tested triangle by triangle, which may take longer than a frame.
 fn is_mesh(collider: &Collider) -> bool {
-    matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_))
+    !collider.shape.is_convex()
 }
 
 #[cfg(test)]

@@ -60,7 +60,7 @@ pub fn of_finding(
 fn outline(drawing: &mut Drawing, document: &Document, id: ItemId) {
     let cube = match id {
         ItemId::Object(id) => (document.collider(id))
-            .filter(|collider| !matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_)))
+            .filter(|collider| collider.shape.is_convex())
             .map(|it| it.transform.affine() * unit_cube_onto(&it.shape.local_bounds())),
         ItemId::Zone(id) => document.get(id).map(|zone| zone.transform().affine()),
         ItemId::Volume(id) => document.get(id).map(|volume| volume.transform().affine()),

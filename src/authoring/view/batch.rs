@@ -85,7 +85,7 @@ impl Models {
     pub fn member(&mut self, document: &Document, id: ObjectId) -> Option<(Key, Member)> {
         let object = document.get(id).filter(|object| !object.hidden)?;
         let collider = document.collider(id)?;
-        let is_mesh = matches!(collider.shape, Shape::Mesh(_) | Shape::Voxels(_));
+        let is_mesh = !collider.shape.is_convex();
         let color = match object.color {
             _ if document.missing(id).is_some() => MISSING,
             Some([red, green, blue]) => Color::rgb(red, green, blue),
@@ -143,6 +143,7 @@ fn model_of(shape: &Shape) -> (Model, Shape, DVec3) {
         Shape::Hull(hull) => shared(Arc::as_ptr(hull).addr()),
         Shape::Mesh(mesh) => shared(Arc::as_ptr(mesh).addr()),
         Shape::Voxels(map) => shared(Arc::as_ptr(map).addr()),
+        Shape::Compound(compound) => shared(Arc::as_ptr(compound).addr()),
         // A box, or a kind of shape with no model of its own.
         _ => (Model::Cube, Shape::Box { size: DVec3::ONE }, shape.local_bounds().size()),
     }

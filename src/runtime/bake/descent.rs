@@ -90,9 +90,9 @@ impl<'a> Nearby<'a> {
 
     fn is_in_solid(&self, grid: &Grid, voxel: UVec3) -> bool {
         let centre = grid.to_world(voxel.as_dvec3() + 0.5);
-        self.solids
-            .iter()
-            .any(|solid| solid.bounds.contains(voxel) && solid.collider.contains(centre))
+        self.solids.iter().any(|Solid { obstacle, bounds }| {
+            bounds.contains(voxel) && obstacle.collider.is_solid_at(centre, obstacle.solid)
+        })
     }
 }
 

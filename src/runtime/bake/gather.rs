@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec3, UVec3};
 
 use super::Obstacle;
 use super::round::{Round, SAG, is_out_of_reach};
-use crate::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh, VoxelMap};
+use crate::geometry::{Aabb, Shape, Triangle, TriangleMesh, VoxelMap};
 use crate::limits::MOST_FACES;
 use crate::svo::{Grid, VoxelBox};
 use crate::tolerances::ROUNDING;
@@ -45,7 +45,7 @@ impl Face {
 
 /// An obstacle whose inside is blocked.
 pub(super) struct Solid<'a> {
-    pub collider: &'a Collider,
+    pub obstacle: &'a Obstacle,
     pub bounds: VoxelBox,
 }
 
@@ -109,12 +109,23 @@ impl<'a> Gathered<'a> {
                 return self.add_voxels(map, to_voxels.translation.round());
             }
             Shape::Voxels(map) => self.add_mesh(map.surface(), &to_voxels),
+            Shape::Compound(compound) => {
+                let from_world = collider.transform.inverse_affine();
+                let near = self.grid.world_bounds(&self.surroundings()).transformed(&from_world);
+                solid = false;
+                compound.for_each_in(&near, |instance| {
+                    solid |= (instance.solid || obstacle.solid) && instance.mesh.is_closed();
+                    if !self.is_overfull {
+                        self.add_mesh(&instance.mesh, &(to_voxels * instance.place));
+                    }
+                });
+            }
         }
         let bounds = collider.shape.local_bounds().transformed(&to_voxels);
         if let Some(bounds) =
             VoxelBox::touched_by(&bounds, self.grid.dimensions()).filter(|_| solid)
         {
-            self.solids.push(Solid { collider, bounds });
+            self.solids.push(Solid { obstacle, bounds });
         }
     }
 

@@ -7,7 +7,9 @@ use glam::{DAffine3, DVec3};
 use super::convex::Convex;
 use super::sat::box_touches_triangle;
 use super::{Contact, TOUCH};
-use crate::geometry::{Aabb, Collider, ConvexHull, Shape, Transform, Triangle, TriangleMesh};
+use crate::geometry::{
+    Aabb, Collider, Compound, ConvexHull, Shape, Transform, Triangle, TriangleMesh,
+};
 
 /// The most points that one contact with a mesh lists.
 const MAX_POINTS: usize = 32;
@@ -21,6 +23,7 @@ static UNIT_CUBE: LazyLock<ConvexHull> = LazyLock::new(|| {
 pub(super) enum Part<'a> {
     Convex(Convex),
     Mesh { mesh: &'a TriangleMesh, affine: DAffine3, inverse: DAffine3 },
+    Compound { compound: &'a Compound, affine: DAffine3, inverse: DAffine3 },
 }
 
 /// The contact of the deepest pair of pieces, with the points of all pairs.
@@ -49,13 +52,18 @@ impl<'a> Part<'a> {
             Shape::Hull(hull) => Self::Convex(Convex::hull(hull, &transform)),
             Shape::Mesh(mesh) => placed(mesh),
             Shape::Voxels(map) => placed(map.surface()),
+            Shape::Compound(compound) => Self::Compound {
+                compound,
+                affine: transform.affine(),
+                inverse: transform.inverse_affine(),
+            },
         }
     }
 
     pub fn convex(&self) -> Option<&Convex> {
         match self {
             Self::Convex(convex) => Some(convex),
-            Self::Mesh { .. } => None,
+            Self::Mesh { .. } | Self::Compound { .. } => None,
         }
     }
 
@@ -63,23 +71,30 @@ impl<'a> Part<'a> {
         match self {
             Self::Convex(convex) => convex.bounds(),
             Self::Mesh { mesh, affine, .. } => mesh.bounds().transformed(affine),
+            Self::Compound { compound, affine, .. } => compound.bounds().transformed(affine),
         }
     }
 
     /// Visits the convex pieces that may reach into a region: the whole shape, or its triangles there.
     fn for_each_piece(&self, region: &Aabb, mut visit: impl FnMut(&Convex, Option<Triangle>)) {
         let region = region.grown(TOUCH);
+        let mut visit_mesh = |mesh: &TriangleMesh, affine: &DAffine3, inverse: &DAffine3| {
+            mesh.for_each_in(&region.transformed(inverse), |index| {
+                let triangle = mesh.triangle(index).transformed(affine);
+                // A triangle with no area has no side to be pushed out of.
+                if triangle.scaled_normal() != DVec3::ZERO
+                    && box_touches_triangle(region.center(), region.size() * 0.5, &triangle)
+                {
+                    visit(&Convex::triangle(triangle), Some(triangle));
+                }
+            });
+        };
         match self {
             Self::Convex(convex) => visit(convex, None),
-            Self::Mesh { mesh, affine, inverse } => {
-                mesh.for_each_in(&region.transformed(inverse), |index| {
-                    let triangle = mesh.triangle(index).transformed(affine);
-                    // A triangle with no area has no side to be pushed out of.
-                    if triangle.scaled_normal() != DVec3::ZERO
-                        && box_touches_triangle(region.center(), region.size() * 0.5, &triangle)
-                    {
-                        visit(&Convex::triangle(triangle), Some(triangle));
-                    }
+            Self::Mesh { mesh, affine, inverse } => visit_mesh(mesh, affine, inverse),
+            Self::Compound { compound, affine, inverse } => {
+                compound.for_each_in(&region.transformed(inverse), |it| {
+                    visit_mesh(&it.mesh, &(*affine * it.place), &(it.place.inverse() * *inverse));
                 });
             }
         }

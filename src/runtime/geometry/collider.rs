@@ -43,6 +43,17 @@ impl Collider {
         self.shape.contains(self.transform.inverse_affine().transform_point3(point))
     }
 
+    /// Whether a world point is in solid matter. A closed mesh is hollow unless `marked_solid`, or
+    /// it is a [solid instance](super::Instance::solid).
+    pub fn is_solid_at(&self, point: DVec3, marked_solid: bool) -> bool {
+        let point = self.transform.inverse_affine().transform_point3(point);
+        match &self.shape {
+            Shape::Mesh(_) if !marked_solid => false,
+            Shape::Compound(compound) => compound.contains(point, marked_solid),
+            shape => shape.contains(point),
+        }
+    }
+
     /// The nearest hit within `max_distance` that `accept` takes. It is offered back faces too.
     /// Mirroring does not turn fronts into backs.
     pub fn raycast(

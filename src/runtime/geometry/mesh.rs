@@ -1,16 +1,16 @@
 //! A triangle mesh, with its own tree for finding triangles.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
 use glam::DVec3;
 
+use super::closure::Closure;
 use super::{Aabb, GeometryError, Ray, RayHit, Triangle, require_finite};
 use crate::collision::AabbTree;
 
 /// A ray this near to an edge, in barycentric coordinates, may be rounded to either side of it.
-const EDGE_WIDTH: f64 = 1e-9;
+pub(super) const EDGE_WIDTH: f64 = 1e-9;
 
 /// Triangles that share a list of vertices. They need not be connected or enclose anything.
 #[derive(Clone)]
@@ -19,17 +19,7 @@ pub struct TriangleMesh {
     indices: Vec<[u32; 3]>,
     bounds: Aabb,
     tree: OnceLock<AabbTree>,
-    closure: OnceLock<Closure>,
-}
-
-/// How a mesh's triangles meet along their edges.
-#[derive(Clone, Copy, PartialEq)]
-enum Closure {
-    Open,
-    /// An even number at every edge, facing any way.
-    Closed,
-    /// As many run along each edge one way as the other, so they agree on which side is out.
-    Oriented,
+    closure: OnceLock<Option<Closure>>,
 }
 
 impl TriangleMesh {
@@ -96,39 +86,11 @@ impl TriangleMesh {
     /// Whether the mesh has an inside: every edge borders an even number of triangles. Vertices at
     /// the same position count as one, as exporters split them along seams.
     pub fn is_closed(&self) -> bool {
-        self.closure() != Closure::Open
+        self.closure().is_some()
     }
 
-    fn closure(&self) -> Closure {
-        *self.closure.get_or_init(|| {
-            let mut edges = self.welded_edges();
-            edges.sort_unstable();
-            let runs = || edges.chunk_by(|a, b| a.0 == b.0);
-            if edges.is_empty() || runs().any(|run| run.len() % 2 == 1) {
-                Closure::Open
-            } else if runs().all(|run| 2 * run.iter().filter(|edge| edge.1).count() == run.len()) {
-                Closure::Oriented
-            } else {
-                Closure::Closed
-            }
-        })
-    }
-
-    /// Each triangle's edges: the ends in order, and whether it runs from the first to the second.
-    fn welded_edges(&self) -> Vec<([usize; 2], bool)> {
-        let mut first_at = HashMap::with_capacity(self.vertices.len());
-        let welded: Vec<usize> = (self.vertices.iter().enumerate())
-            // Adding zero gives -0 the bits of 0.
-            .map(|(index, vertex)| {
-                *first_at.entry((*vertex + 0.0).to_array().map(f64::to_bits)).or_insert(index)
-            })
-            .collect();
-        (self.indices.iter())
-            .flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)])
-            .map(|(from, to)| (welded[from as usize], welded[to as usize]))
-            .filter(|(from, to)| from != to)
-            .map(|(from, to)| ([from.min(to), from.max(to)], from < to))
-            .collect()
+    fn closure(&self) -> Option<&Closure> {
+        self.closure.get_or_init(|| Closure::of(self)).as_ref()
     }
 
     /// The tree of the triangles' boxes, with triangle indices as ids. The first call builds it.
@@ -167,41 +129,12 @@ impl TriangleMesh {
         nearest
     }
 
-    /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). It may face
-    /// in or out. Where its triangles agree on that, pieces may overlap, as a map's brushes do. A
-    /// point on the surface may count either way.
+    /// Whether a point is inside the mesh, if that is [closed](Self::is_closed). It may face in,
+    /// out or both ways. Where its triangles agree on that, pieces may overlap, as a map's brushes
+    /// do. A point on the surface may count either way.
     #[doc(hidden)]
     pub fn contains(&self, point: DVec3) -> bool {
-        // A ray from inside leaves more often than it enters; where that cannot be told, it
-        // crosses the surface an odd number of times. One that grazes an edge could count it twice
-        // or not at all, so it is dropped for another direction.
-        let is_inside =
-            |exits: i32| exits % 2 != 0 || (exits != 0 && self.closure() == Closure::Oriented);
-        let directions = (1..=16).map(|attempt| {
-            let steps = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
-            (steps * f64::from(attempt)).fract() - 0.5
-        });
-        self.bounds.contains_point(point)
-            && directions
-                .filter_map(|direction| self.clean_crossings(&Ray::new(point, direction)))
-                .next()
-                .is_none_or(is_inside)
-    }
-
-    /// The triangles that the ray leaves by, less those that it enters by; none if it grazes an edge.
-    fn clean_crossings(&self, ray: &Ray) -> Option<i32> {
-        let (mut count, mut grazed) = (0, false);
-        self.tree().query_ray(ray, f64::INFINITY, |index| {
-            let triangle = self.triangle(index);
-            let crossing = triangle.crossing(ray)?;
-            if crossing.distance >= 0.0 {
-                grazed |= crossing.inset.abs() <= EDGE_WIDTH;
-                let sign = if triangle.scaled_normal().dot(ray.direction) > 0.0 { 1 } else { -1 };
-                count += sign * i32::from(crossing.inset > 0.0);
-            }
-            None
-        });
-        (!grazed).then_some(count)
+        self.closure().is_some_and(|closure| closure.contains(self, point))
     }
 }
 

@@ -4,7 +4,9 @@
 //! touching as overlapping.
 
 mod aabb;
+mod closure;
 mod collider;
+mod compound;
 mod frustum;
 mod hull;
 mod mesh;
@@ -18,6 +20,7 @@ mod voxel_map;
 
 pub use aabb::Aabb;
 pub use collider::Collider;
+pub use compound::{Compound, Instance};
 pub use frustum::Frustum;
 pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
-use super::{Aabb, ConvexHull, Ray, RayHit, TriangleMesh, VoxelMap, tessellate};
+use super::{Aabb, Compound, ConvexHull, Ray, RayHit, TriangleMesh, VoxelMap, tessellate};
 
 /// What an object is made of. Primitives are centred on the origin. Cloning is cheap, and shapes
 /// with shared data are equal only if they share the same data.
@@ -35,6 +35,8 @@ pub enum Shape {
     Mesh(Arc<TriangleMesh>),
     /// Solid unit cubes.
     Voxels(Arc<VoxelMap>),
+    /// Meshes placed any number of times, each stored once.
+    Compound(Arc<Compound>),
 }
 
 impl Shape {
@@ -50,7 +52,31 @@ impl Shape {
             Self::Hull(hull) => hull.surface().bounds(),
             Self::Mesh(mesh) => mesh.bounds(),
             Self::Voxels(map) => map.bounds(),
+            Self::Compound(compound) => compound.bounds(),
         }
+    }
+
+    /// Whether it is a primitive or a hull. Other shapes are tested triangle by triangle.
+    pub fn is_convex(&self) -> bool {
+        matches!(
+            self,
+            Self::Box { .. } | Self::Sphere { .. } | Self::Capsule { .. } | Self::Hull(_)
+        )
+    }
+
+    /// Whether it has an inside, as all but open meshes do. Of a compound, every instance must.
+    pub fn is_closed(&self) -> bool {
+        self.meshes().all(|(mesh, _)| mesh.is_closed())
+    }
+
+    /// A mesh, or each instance of a compound, with its place in the shape. Other shapes have none.
+    pub fn meshes(&self) -> impl Iterator<Item = (&Arc<TriangleMesh>, DAffine3)> + Clone {
+        let (alone, instances) = match self {
+            Self::Mesh(mesh) => (Some((mesh, DAffine3::IDENTITY)), &[][..]),
+            Self::Compound(compound) => (None, compound.instances()),
+            _ => (None, &[][..]),
+        };
+        alone.into_iter().chain(instances.iter().map(|instance| (&instance.mesh, instance.place)))
     }
 
     /// Whether a point is inside. A mesh has an inside only if it is closed.
@@ -61,12 +87,14 @@ impl Shape {
                 from_axis(point, self.half_length()).length_squared() <= radius * radius
             }
             Self::Hull(hull) => hull.contains(point),
-            Self::Mesh(mesh) => mesh.is_closed() && mesh.contains(point),
+            Self::Mesh(mesh) => mesh.contains(point),
             Self::Voxels(map) => map.contains(point),
+            Self::Compound(compound) => compound.contains(point, true),
         }
     }
 
-    /// Triangles to draw the shape with. They only approximate a sphere or a capsule.
+    /// Triangles to draw the shape with. They only approximate a sphere or a capsule. Those of a
+    /// compound are copied for each instance, so prefer [`Self::meshes`] there.
     #[doc(hidden)]
     pub fn surface(&self) -> Cow<'_, TriangleMesh> {
         match self {
@@ -77,6 +105,10 @@ impl Shape {
             Self::Hull(hull) => Cow::Borrowed(hull.surface()),
             Self::Mesh(mesh) => Cow::Borrowed(mesh),
             Self::Voxels(map) => Cow::Borrowed(map.surface()),
+            Self::Compound(compound) => Cow::Owned(
+                TriangleMesh::joined(compound.instances())
+                    .unwrap_or_else(|_| tessellate::cuboid(&compound.bounds())),
+            ),
         }
     }
 
@@ -105,6 +137,7 @@ impl Shape {
             Self::Hull(hull) => cross_planes(ray, hull.planes()),
             Self::Mesh(mesh) => return mesh.raycast(ray, max_distance, accept),
             Self::Voxels(map) => return map.surface().raycast(ray, max_distance, accept),
+            Self::Compound(compound) => return compound.raycast(ray, max_distance, accept),
         };
         (crossings?.into_iter())
             .filter(|(distance, _)| distance.is_finite() && (0.0..=max_distance).contains(distance))
@@ -124,6 +157,7 @@ impl PartialEq for Shape {
             (Self::Hull(a), Self::Hull(b)) => Arc::ptr_eq(a, b),
             (Self::Mesh(a), Self::Mesh(b)) => Arc::ptr_eq(a, b),
             (Self::Voxels(a), Self::Voxels(b)) => Arc::ptr_eq(a, b),
+            (Self::Compound(a), Self::Compound(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }

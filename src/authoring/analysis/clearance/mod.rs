@@ -13,7 +13,7 @@ use voxwing_runtime::{Effect, Zone};
 use crate::document::{Document, ItemId, ObjectId};
 use crate::level::Role;
 use pairs::{Pair, Segment};
-use surface::{Surface, into_frame, out_of_frame};
+use surface::{Faces, Surface, into_frame, out_of_frame};
 
 /// Where a point or a segment comes nearest to one face, or to one round shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,9 +100,9 @@ impl<'a> Geometry<'a> {
     pub fn solid_at(&self, point: DVec3) -> Option<ObjectId> {
         let near = self.document.objects_in(&Aabb::new(point, point));
         near.into_iter().filter_map(|id| self.object(id.index())).find_map(|(id, collider)| {
-            let is_shell = matches!(collider.shape, Shape::Mesh(_))
-                && self.document.get(id)?.navigation == Role::Shell;
-            (!is_shell && collider.contains(point)).then_some(id)
+            collider
+                .is_solid_at(point, self.document.get(id)?.navigation == Role::Solid)
+                .then_some(id)
         })
     }
 
@@ -162,12 +162,19 @@ fn search_collider(
             *reach = found(Touch { item, distance, from, point });
         }
     };
+    let mut search_faces = |faces: Faces, reach: &mut f64| {
+        let Some(root) = faces.mesh.tree().root() else { return };
+        descend(root, segment, &|bounds| faces.scaled(bounds), reach, &mut |index, reach| {
+            offer(pairs::segment_triangle(segment, &faces.triangle(index)), reach);
+        });
+    };
     match Surface::of(collider) {
         Surface::Round(round) => offer(round.with_segment(segment), reach),
-        Surface::Faces(faces) => {
-            let Some(root) = faces.mesh.tree().root() else { return };
-            descend(root, segment, &|bounds| faces.scaled(bounds), reach, &mut |index, reach| {
-                offer(pairs::segment_triangle(segment, &faces.triangle(index)), reach);
+        Surface::Faces(faces) => search_faces(faces, reach),
+        Surface::Instances(all) => {
+            let Some(root) = all.compound.tree().root() else { return };
+            descend(root, segment, &|bounds| all.scaled(bounds), reach, &mut |index, reach| {
+                search_faces(all.faces(index), reach);
             });
         }
     }

@@ -4,8 +4,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use glam::DVec3;
-use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform, Triangle, TriangleMesh};
+use glam::{DAffine3, DVec3};
+use voxwing_runtime::geometry::{
+    Aabb, Collider, Compound, Instance, Shape, Transform, Triangle, TriangleMesh,
+};
 
 use super::pairs::Round;
 
@@ -16,17 +18,24 @@ static UNIT_CUBE: LazyLock<TriangleMesh> =
 pub enum Surface<'a> {
     Faces(Faces<'a>),
     Round(Round),
+    Instances(Instances<'a>),
 }
 
 pub struct Faces<'a> {
     pub mesh: Cow<'a, TriangleMesh>,
-    scale: DVec3,
+    to_frame: DAffine3,
+}
+
+pub struct Instances<'a> {
+    pub compound: &'a Compound,
+    to_frame: DAffine3,
 }
 
 impl<'a> Surface<'a> {
     pub fn of(collider: &'a Collider) -> Self {
         let scale = collider.transform.scale;
-        let faces = |mesh, scale| Self::Faces(Faces { mesh, scale });
+        let faces =
+            |mesh, scale| Self::Faces(Faces { mesh, to_frame: DAffine3::from_scale(scale) });
         match &collider.shape {
             Shape::Box { size } => faces(Cow::Borrowed(&*UNIT_CUBE), scale * *size),
             round @ (Shape::Sphere { .. } | Shape::Capsule { .. }) => {
@@ -36,6 +45,9 @@ impl<'a> Surface<'a> {
                     half_length: scale.y.abs() * (half.y - half.x),
                 })
             }
+            Shape::Compound(compound) => {
+                Self::Instances(Instances { compound, to_frame: DAffine3::from_scale(scale) })
+            }
             other => faces(other.surface(), scale),
         }
     }
@@ -43,13 +55,24 @@ impl<'a> Surface<'a> {
 
 impl Faces<'_> {
     pub fn triangle(&self, index: u32) -> Triangle {
-        Triangle(self.mesh.triangle(index).0.map(|corner| corner * self.scale))
+        self.mesh.triangle(index).transformed(&self.to_frame)
     }
 
     /// A box of the mesh's tree, in the frame.
     pub fn scaled(&self, bounds: &Aabb) -> Aabb {
-        let (a, b) = (bounds.min * self.scale, bounds.max * self.scale);
-        Aabb::new(a.min(b), a.max(b))
+        bounds.transformed(&self.to_frame)
+    }
+}
+
+impl<'a> Instances<'a> {
+    pub fn faces(&self, index: u32) -> Faces<'a> {
+        let Instance { mesh, place, .. } = &self.compound.instances()[index as usize];
+        Faces { mesh: Cow::Borrowed(mesh), to_frame: self.to_frame * *place }
+    }
+
+    /// A box of the compound's tree, in the frame.
+    pub fn scaled(&self, bounds: &Aabb) -> Aabb {
+        bounds.transformed(&self.to_frame)
     }
 }
 
