@@ -13,7 +13,7 @@ use voxwing_authoring::analysis::routes::{BrokenLeg, Legs, gate_in_the_way};
 use voxwing_authoring::error::{quoted, suggest};
 use voxwing_authoring::queries::{self, Ends};
 use voxwing_authoring::{FileError, limits};
-use voxwing_runtime::{Navigation, PathError, Query, Route, Searcher};
+use voxwing_runtime::{Navigation, PathError, Query, Route, Search, Searcher};
 
 use super::baked::FlightFlags;
 use super::output::{self, Output, number};
@@ -55,6 +55,12 @@ pub struct Arguments {
     /// Let a blocked end move this far to free space
     #[arg(long, value_name = "METRES", value_parser = values::length)]
     snap: Option<f64>,
+    /// For --snap: where the agent last was in free space, which tells the start's side of a wall
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true, requires = "snap", conflicts_with = "queries")]
+    hint: Option<DVec3>,
+    /// Which search finds the path
+    #[arg(long, value_enum, default_value_t = SearchName::Shortest)]
+    search: SearchName,
     /// Give up a search after this many steps
     #[arg(long, value_name = "N")]
     budget: Option<u32>,
@@ -64,6 +70,16 @@ pub struct Arguments {
     /// Print a line of JSON for each query, for scripts
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SearchName {
+    /// Within about 2% of the shortest path
+    Shortest,
+    /// Sooner, for a path that may be a few percent longer
+    Quickest,
+    /// Plain A* over the octree's neighbour links
+    Links,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
@@ -139,6 +155,12 @@ impl Finder<'_> {
         query.agent = self.agent;
         query.smooth = self.arguments.smooth;
         query.snap = self.arguments.snap.unwrap_or(0.0);
+        query.from_hint = self.arguments.hint;
+        query.search = match self.arguments.search {
+            SearchName::Shortest => Search::Shortest,
+            SearchName::Quickest => Search::Quickest,
+            SearchName::Links => Search::Links,
+        };
         query.budget = self.arguments.budget;
         let started = Instant::now();
         let outcome = Legs::find(searcher, self.navigation, query, stops);
@@ -150,6 +172,7 @@ impl Finder<'_> {
                     status: "found",
                     micros,
                     length: Some(points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()),
+                    cost: Some(legs.cost),
                     points: points.iter().map(DVec3::to_array).collect(),
                     partial: query.partial.then_some(legs.is_partial),
                     ..Flight::default()
@@ -203,6 +226,9 @@ struct Flight {
     micros: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<f64>,
+    /// The length, with each metre in a cost zone counted as that zone says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     points: Vec<[f64; 3]>,
     /// With `--partial`: whether it stops short of the goal.

@@ -37,7 +37,6 @@ struct Readme;
 
 pub mod collision;
 pub mod geometry;
-#[doc(hidden)]
 pub mod svo;
 
 mod airspace;
@@ -47,7 +46,9 @@ mod format;
 mod limits;
 mod navigation;
 mod path;
+mod primitives;
 mod tolerances;
+mod tree;
 mod zones;
 
 pub use glam;
@@ -55,7 +56,7 @@ pub use glam;
 pub use bake::{BakeError, Baker, Obstacle, Progress};
 pub use format::FormatError;
 pub use navigation::{Agent, Manifest, Navigation, Place, Route};
-pub use path::{Path, PathError, Query, Searcher};
+pub use path::{Path, PathError, Query, Search, Searcher};
 pub use svo::{GridError, Resolution, Volume};
 pub use zones::{Effect, Zone};
 

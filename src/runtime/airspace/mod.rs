@@ -14,7 +14,7 @@ mod points;
 mod sight;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
@@ -24,7 +24,7 @@ pub(crate) use overlap::yield_to;
 use crate::cells::{Cell, Islands};
 use crate::geometry::Aabb;
 use crate::limits::{Budget, Excess};
-use crate::svo::VoxelBox;
+use crate::svo::{Cube, Layers, VoxelBox};
 use crate::tolerances::CONTACT;
 use crate::zones::ZoneBox;
 use crate::{Effect, Place, Zone};
@@ -33,7 +33,7 @@ use crate::{Effect, Place, Zone};
 #[derive(Debug)]
 pub(crate) struct Airspace {
     pub layout: Arc<Layout>,
-    radius: f64,
+    pub radius: f64,
     shut: Vec<ZoneBox>,
     costs: Vec<(ZoneBox, f64)>,
     /// For each region: whether a seed can reach it when every gate is open.
@@ -43,6 +43,7 @@ pub(crate) struct Airspace {
     island_of: Vec<u32>,
     /// The least of `factors`, and at most 1.
     pub cheapest: f32,
+    linked: OnceLock<Vec<Layers>>,
 }
 
 impl Airspace {
@@ -83,8 +84,8 @@ impl Airspace {
                 budget.work(4 * octree.graph.steps_to_search(&around))?;
             }
         }
-        let spot = self.enter(seed).ok().or_else(|| self.nearest(seed, reach, |_| true));
-        Ok(spot.and_then(|spot| self.island(spot.volume, spot.cell)))
+        let spot = self.enter(seed).ok().or_else(|| self.nearest(seed, reach, None, |_| true));
+        Ok(spot.and_then(|spot| self.island(&spot)))
     }
 
     /// The same space after gates have opened or shut.
@@ -125,6 +126,7 @@ impl Airspace {
             cheapest: factors.iter().copied().fold(1.0, f32::min),
             factors,
             island_of,
+            linked: OnceLock::new(),
         }
     }
 
@@ -144,7 +146,27 @@ impl Airspace {
     }
 
     /// A path joins two cells just when they have the same island. The largest island is the first.
-    pub fn island(&self, volume: u32, cell: Cell) -> Option<u32> {
+    pub fn island(&self, spot: &Spot) -> Option<u32> {
+        self.island_of_cell(spot.volume, spot.cell)
+    }
+
+    pub fn island_at(&self, world: DVec3) -> Option<u32> {
+        self.island(&self.enter(world).ok()?)
+    }
+
+    /// For each volume, the linked octree of the space that is open just now.
+    pub fn linked(&self) -> &[Layers] {
+        let link = |(volume, octree): (u32, &crate::svo::Octree)| {
+            let (graph, grid) = (&octree.graph, octree.grid());
+            let cells = graph.tiles.list.iter().flat_map(|tile| graph.cells_of(tile));
+            let shut = cells.filter(|&cell| self.factor(volume, cell).is_infinite());
+            let shut: Vec<_> = shut.map(|cell| graph.bounds(cell).voxels()).collect();
+            Layers::new(grid, &graph.tree.with_boxes(grid, Cube::top(grid), &shut), &grid.bounds())
+        };
+        self.linked.get_or_init(|| self.layout.octrees().map(link).collect())
+    }
+
+    pub fn island_of_cell(&self, volume: u32, cell: Cell) -> Option<u32> {
         let island = self.island_of[self.layout.region(volume, cell) as usize];
         (island != Islands::NONE).then_some(island)
     }
@@ -160,11 +182,11 @@ impl Airspace {
             Some(cell) => Some(Spot { volume, cell, point }),
             None if octree.interior.is_blocked(voxel) => None,
             // The voxel is free, but was yielded to a finer volume that it partly overlaps.
-            None => self.nearest(world, joins::JUMP * octree.grid().voxel_size(), |spot| {
+            None => self.nearest(world, joins::JUMP * octree.grid().voxel_size(), None, |spot| {
                 self.is_clear(world, self.layout.world(spot))
             }),
         };
-        spot.filter(|spot| self.island(spot.volume, spot.cell).is_some()).ok_or(Place::Forbidden)
+        spot.filter(|spot| self.island(spot).is_some()).ok_or(Place::Forbidden)
     }
 
     /// The cells of one volume that the seeds have dropped, but for those that a zone forbids anyway.

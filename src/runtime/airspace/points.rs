@@ -7,12 +7,27 @@ use crate::geometry::Aabb;
 use crate::svo::VoxelBox;
 
 impl Airspace {
+    /// The nearest free point within `max_distance` metres that is accepted, on one island or any.
+    pub fn nearest_free(
+        &self,
+        world: DVec3,
+        max_distance: f64,
+        island: Option<u32>,
+        accept: impl Fn(DVec3) -> bool,
+    ) -> Option<DVec3> {
+        let is_free = |point| self.enter(point).is_ok() && accept(point);
+        let spot =
+            self.nearest(world, max_distance, island, |it| is_free(self.layout.world(it)))?;
+        Some(self.layout.world(&spot))
+    }
+
     /// The nearest open spot within `max_distance` metres that is accepted. Each cell offers only
     /// its own nearest point.
     pub fn nearest(
         &self,
         world: DVec3,
         mut max_distance: f64,
+        island: Option<u32>,
         accept: impl Fn(&Spot) -> bool,
     ) -> Option<Spot> {
         let mut best = None;
@@ -21,14 +36,16 @@ impl Airspace {
             let (local, reach) = (grid.to_local(world), max_distance / grid.voxel_size());
             let around = Aabb::new(local - reach, local + reach);
             let Some(around) = VoxelBox::touched_by(&around, grid.dimensions()) else { continue };
-            let nearest_in = |space: Aabb| local.max(space.min).min(space.max);
+            let nearest_in = |space: Aabb| space.closest_point(local);
             let metres_to = |point: DVec3| point.distance(local) * grid.voxel_size();
             graph.tiles.for_each_in(&around, &mut |tile| {
                 if metres_to(nearest_in(tile.bounds().to_aabb())) > max_distance {
                     return;
                 }
-                for cell in graph.cells_of(tile).filter(|&cell| self.island(volume, cell).is_some())
-                {
+                for cell in graph.cells_of(tile).filter(|&cell| {
+                    self.island_of_cell(volume, cell)
+                        .is_some_and(|its| island.is_none_or(|it| it == its))
+                }) {
                     let spot = Spot {
                         volume,
                         cell,

@@ -120,8 +120,14 @@ impl<'a> Gathered<'a> {
                     }
                 });
             }
+            Shape::Heightfield(field) => {
+                let wanted = self.surroundings().transformed(&to_voxels.inverse());
+                let mut add = |it: Triangle| self.add_face(it.transformed(&to_voxels), self.reach);
+                collider.shape.for_each_triangle_in(&wanted, &mut add);
+                field.for_each_cliff_triangle(&wanted, add);
+            }
         }
-        let bounds = collider.shape.local_bounds().transformed(&to_voxels);
+        let bounds = obstacle.filled().transformed(&to_voxels);
         if let Some(bounds) =
             VoxelBox::touched_by(&bounds, self.grid.dimensions()).filter(|_| solid)
         {
@@ -141,9 +147,10 @@ impl<'a> Gathered<'a> {
             mesh.triangles()
                 .for_each(|triangle| self.add_face(triangle.transformed(to_voxels), reach));
         } else {
-            mesh.for_each_in(&in_mesh_space, |index| {
-                self.add_face(mesh.triangle(index).transformed(to_voxels), reach)
-            });
+            mesh.for_each_triangle(
+                |bounds| bounds.overlaps(&in_mesh_space),
+                |triangle| self.add_face(triangle.transformed(to_voxels), reach),
+            );
         }
     }
 

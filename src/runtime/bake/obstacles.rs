@@ -3,12 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::gather::Gathered;
-use crate::collision::{AabbTree, Proxy};
-use crate::geometry::{Aabb, Collider, Ray, RayHit};
+use crate::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 use crate::svo::{Chunk, Grid, VoxelBox};
+use crate::tree::{AabbTree, Proxy};
 
 /// Past this many changed places, they are merged into one: a bake of it all is then as quick.
 const MOST_CHANGES: usize = 1024;
+/// How far below a heightfield the ground is solid, in metres: as far as a volume can reach.
+const GROUND_DEPTH: f64 = 1e9;
 
 /// Something that agents must keep away from.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,25 @@ pub struct Obstacle {
     /// Whether a closed mesh is blocked inside too. An open mesh is always a shell, and every
     /// other shape is always solid.
     pub solid: bool,
+}
+
+impl Obstacle {
+    /// A box around all that it fills, in its own space.
+    pub(super) fn filled(&self) -> Aabb {
+        let mut bounds = self.collider.shape.local_bounds();
+        if let Shape::Heightfield(_) = self.collider.shape {
+            bounds.min.y -= GROUND_DEPTH;
+        }
+        bounds
+    }
+
+    /// The same in the world.
+    fn bounds(&self) -> Aabb {
+        match self.collider.shape {
+            Shape::Heightfield(_) => self.filled().transformed(&self.collider.transform.affine()),
+            _ => self.collider.bounds(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -36,7 +57,7 @@ impl Obstacles {
             return;
         }
         self.remove(id);
-        let bounds = obstacle.collider.bounds();
+        let bounds = obstacle.bounds();
         if !obstacle.collider.transform.affine().is_finite()
             || !(bounds.is_empty() || bounds.size().is_finite())
         {
@@ -51,7 +72,7 @@ impl Obstacles {
         self.refused.remove(&id);
         if let Some((obstacle, proxy)) = self.by_id.remove(&id) {
             self.tree.remove(proxy);
-            self.note_change(obstacle.collider.bounds());
+            self.note_change(obstacle.bounds());
         }
     }
 

@@ -7,9 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::convex::Convex;
 use super::sat::box_touches_triangle;
 use super::{Contact, TOUCH};
-use crate::geometry::{
-    Aabb, Collider, Compound, ConvexHull, Shape, Transform, Triangle, TriangleMesh,
-};
+use crate::geometry::{Aabb, Collider, ConvexHull, Shape, Transform, Triangle};
 
 /// The most points that one contact with a mesh lists.
 const MAX_POINTS: usize = 32;
@@ -22,8 +20,7 @@ static UNIT_CUBE: LazyLock<ConvexHull> = LazyLock::new(|| {
 /// One side of a pair, placed relative to the pair's origin.
 pub(super) enum Part<'a> {
     Convex(Convex),
-    Mesh { mesh: &'a TriangleMesh, affine: DAffine3, inverse: DAffine3 },
-    Compound { compound: &'a Compound, affine: DAffine3, inverse: DAffine3 },
+    Mesh { shape: &'a Shape, affine: DAffine3, inverse: DAffine3 },
 }
 
 /// The contact of the deepest pair of pieces, with the points of all pairs.
@@ -36,11 +33,6 @@ impl<'a> Part<'a> {
     pub fn new(collider: &'a Collider, origin: DVec3) -> Self {
         let position = collider.transform.position - origin;
         let transform = Transform { position, ..collider.transform };
-        let placed = |mesh| Self::Mesh {
-            mesh,
-            affine: transform.affine(),
-            inverse: transform.inverse_affine(),
-        };
         match &collider.shape {
             Shape::Box { size } => {
                 let scale = transform.scale * *size;
@@ -50,10 +42,8 @@ impl<'a> Part<'a> {
                 Self::Convex(Convex::capsule(*radius, collider.shape.half_length(), &transform))
             }
             Shape::Hull(hull) => Self::Convex(Convex::hull(hull, &transform)),
-            Shape::Mesh(mesh) => placed(mesh),
-            Shape::Voxels(map) => placed(map.surface()),
-            Shape::Compound(compound) => Self::Compound {
-                compound,
+            shape => Self::Mesh {
+                shape,
                 affine: transform.affine(),
                 inverse: transform.inverse_affine(),
             },
@@ -63,38 +53,31 @@ impl<'a> Part<'a> {
     pub fn convex(&self) -> Option<&Convex> {
         match self {
             Self::Convex(convex) => Some(convex),
-            Self::Mesh { .. } | Self::Compound { .. } => None,
+            Self::Mesh { .. } => None,
         }
     }
 
     fn bounds(&self) -> Aabb {
         match self {
             Self::Convex(convex) => convex.bounds(),
-            Self::Mesh { mesh, affine, .. } => mesh.bounds().transformed(affine),
-            Self::Compound { compound, affine, .. } => compound.bounds().transformed(affine),
+            Self::Mesh { shape, affine, .. } => shape.local_bounds().transformed(affine),
         }
     }
 
     /// Visits the convex pieces that may reach into a region: the whole shape, or its triangles there.
     fn for_each_piece(&self, region: &Aabb, mut visit: impl FnMut(&Convex, Option<Triangle>)) {
         let region = region.grown(TOUCH);
-        let mut visit_mesh = |mesh: &TriangleMesh, affine: &DAffine3, inverse: &DAffine3| {
-            mesh.for_each_in(&region.transformed(inverse), |index| {
-                let triangle = mesh.triangle(index).transformed(affine);
-                // A triangle with no area has no side to be pushed out of.
-                if triangle.scaled_normal() != DVec3::ZERO
-                    && box_touches_triangle(region.center(), region.size() * 0.5, &triangle)
-                {
-                    visit(&Convex::triangle(triangle), Some(triangle));
-                }
-            });
-        };
         match self {
             Self::Convex(convex) => visit(convex, None),
-            Self::Mesh { mesh, affine, inverse } => visit_mesh(mesh, affine, inverse),
-            Self::Compound { compound, affine, inverse } => {
-                compound.for_each_in(&region.transformed(inverse), |it| {
-                    visit_mesh(&it.mesh, &(*affine * it.place), &(it.place.inverse() * *inverse));
+            Self::Mesh { shape, affine, inverse } => {
+                shape.for_each_triangle_in(&region.transformed(inverse), |triangle| {
+                    let triangle = triangle.transformed(affine);
+                    // A triangle with no area has no side to be pushed out of.
+                    if triangle.scaled_normal() != DVec3::ZERO
+                        && box_touches_triangle(region.center(), region.size() * 0.5, &triangle)
+                    {
+                        visit(&Convex::triangle(triangle), Some(triangle));
+                    }
                 });
             }
         }

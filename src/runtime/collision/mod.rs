@@ -8,11 +8,10 @@ mod gjk;
 mod mesh;
 mod narrow;
 pub mod sat;
-mod tree;
 mod world;
 
+pub use crate::tree::{AabbTree, Proxy};
 pub use narrow::{Contact, contact};
-pub use tree::{AabbTree, Proxy};
 pub use world::World;
 
 /// The working of both phases, for the editor's inspectors. Like all that is hidden from the
@@ -22,7 +21,7 @@ pub mod inspect {
     pub use super::narrow::{Explanation, explain};
     pub use super::sat::axis::{Axis, Interval, Source};
     pub use super::sat::polygons::polygon_axes;
-    pub use super::tree::{Activity, NodeId, NodeView};
+    pub use crate::tree::{Activity, NodeId, NodeView};
 }
 
 /// Shapes this near, in metres, are touching. It is well above the rounding of a position 100 km

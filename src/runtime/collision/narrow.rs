@@ -39,7 +39,7 @@ impl Contact {
 
 /// The contact between two colliders, if they overlap or touch.
 ///
-/// A mesh or a voxel map counts as its triangles: the normal and depth are those that free `b` of
+/// A mesh, a voxel map or a heightfield counts as its triangles: the normal and depth are those that free `b` of
 /// the deepest one, and a shape wholly inside touches none.
 ///
 /// ```

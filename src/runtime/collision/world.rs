@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::tree::{NodeId, NodeView};
 use super::{AabbTree, Contact, Proxy, TOUCH, contact};
 use crate::geometry::{Aabb, Collider, Frustum, Ray, RayHit};
+use crate::tree::{NodeId, NodeView};
 
 /// Colliders under ids of the caller's choosing, with a tree of their boxes kept in step.
 #[derive(Clone, Debug, Default)]

@@ -11,8 +11,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::mesh::EDGE_WIDTH;
-use super::{Ray, TriangleMesh};
+use super::{Ray, Triangle, TriangleMesh};
 
 /// Steps of a sequence that spreads directions evenly, none along an axis or a diagonal.
 const SKEW: DVec3 = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
@@ -70,7 +69,7 @@ impl Closure {
         mesh.tree().query_ray(ray, f64::INFINITY, |index| {
             let triangle = mesh.triangle(index);
             let crossing = triangle.crossing(ray).filter(|it| it.distance >= 0.0)?;
-            grazed |= crossing.inset.abs() <= EDGE_WIDTH;
+            grazed |= crossing.inset.abs() <= Triangle::EDGE_WIDTH;
             if crossing.inset > 0.0 {
                 let leaves = triangle.scaled_normal().dot(ray.direction) > 0.0;
                 winding += if leaves { 1 } else { -1 };

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::{Aabb, GeometryError, Ray, RayHit, TriangleMesh};
-use crate::collision::AabbTree;
+use crate::tree::AabbTree;
 
 /// One placing of a mesh.
 #[derive(Clone, Debug)]

@@ -7,10 +7,7 @@ use glam::DVec3;
 
 use super::closure::Closure;
 use super::{Aabb, GeometryError, Ray, RayHit, Triangle, require_finite};
-use crate::collision::AabbTree;
-
-/// A ray this near to an edge, in barycentric coordinates, may be rounded to either side of it.
-pub(super) const EDGE_WIDTH: f64 = 1e-9;
+use crate::tree::AabbTree;
 
 /// Triangles that share a list of vertices. They need not be connected or enclose anything.
 #[derive(Clone)]
@@ -103,9 +100,23 @@ impl TriangleMesh {
         })
     }
 
-    /// Visits the index of every triangle whose box overlaps `region`.
-    pub(crate) fn for_each_in(&self, region: &Aabb, visit: impl FnMut(u32)) {
-        self.tree().query_box(region, visit);
+    /// Visits triangles. `enter` is shown a box around each group of them, large groups first, and
+    /// those that it turns down are skipped.
+    pub(crate) fn for_each_triangle(
+        &self,
+        mut enter: impl FnMut(&Aabb) -> bool,
+        mut visit: impl FnMut(Triangle),
+    ) {
+        /// A mesh with no more triangles is not worth a tree.
+        const FEW: usize = 32;
+        if self.indices.len() <= FEW {
+            return self.triangles().for_each(visit);
+        }
+        self.tree().traverse(|node| {
+            let Some((index, _)) = node.leaf() else { return enter(&node.bounds()) };
+            visit(self.triangle(index));
+            false
+        });
     }
 
     /// The nearest hit within `max_distance` that `accept` takes, on either side of a triangle.
@@ -117,13 +128,8 @@ impl TriangleMesh {
     ) -> Option<RayHit> {
         let mut nearest: Option<RayHit> = None;
         self.tree().query_ray(ray, max_distance, |index| {
-            let triangle = self.triangle(index);
-            let crossing = triangle.crossing(ray)?;
             let reach = nearest.map_or(max_distance, |hit| hit.distance);
-            if !(crossing.inset >= -EDGE_WIDTH && (0.0..=reach).contains(&crossing.distance)) {
-                return None;
-            }
-            let hit = ray.hit(crossing.distance, triangle.scaled_normal(), Some(index));
+            let hit = self.triangle(index).raycast(ray, reach, index)?;
             accept(&hit).then(|| nearest.insert(hit).distance)
         });
         nearest

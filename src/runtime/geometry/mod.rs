@@ -3,33 +3,26 @@
 //! Lengths are metres in `f64`. Space is right-handed with Y up. Every overlap test counts
 //! touching as overlapping.
 
-mod aabb;
 mod closure;
 mod collider;
 mod compound;
-mod frustum;
+mod heightfield;
 mod hull;
 mod mesh;
 mod quickhull;
-mod ray;
 mod shape;
 mod tessellate;
-mod transform;
-mod triangle;
 mod voxel_map;
 
-pub use aabb::Aabb;
+pub use crate::primitives::{
+    Aabb, Frustum, Ray, RayHit, Transform, Triangle, degrees_from_rotation, rotation_from_degrees,
+};
 pub use collider::Collider;
 pub use compound::{Compound, Instance};
-pub use frustum::Frustum;
+pub use heightfield::Heightfield;
 pub use hull::ConvexHull;
 pub use mesh::TriangleMesh;
-pub use ray::{Ray, RayHit};
 pub use shape::Shape;
-pub use transform::Transform;
-#[doc(hidden)]
-pub use transform::{degrees_from_rotation, rotation_from_degrees};
-pub use triangle::Triangle;
 pub use voxel_map::VoxelMap;
 
 /// Why points do not make the shape that was asked for.
@@ -55,6 +48,11 @@ pub enum GeometryError {
         "a hull needs at least four points that do not lie in one plane; give it some thickness"
     )]
     Flat,
+    /// The heights of a heightfield are not whole rows, or it has no size.
+    #[error(
+        "a heightfield needs two or more whole rows of two or more heights, and a size above 0"
+    )]
+    NotAGrid,
 }
 
 fn require_finite(points: &[glam::DVec3]) -> Result<(), GeometryError> {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Aabb, Compound, ConvexHull, Ray, RayHit, TriangleMesh, VoxelMap, tessellate};
+use super::{
+    Aabb, Compound, ConvexHull, Heightfield, Instance, Ray, RayHit, Triangle, TriangleMesh,
+    VoxelMap, tessellate,
+};
 
 /// What an object is made of. Primitives are centred on the origin. Cloning is cheap, and shapes
 /// with shared data are equal only if they share the same data.
@@ -37,6 +40,8 @@ pub enum Shape {
     Voxels(Arc<VoxelMap>),
     /// Meshes placed any number of times, each stored once.
     Compound(Arc<Compound>),
+    /// Terrain. Its bounds, contacts and ray hits are those of its surface.
+    Heightfield(Arc<Heightfield>),
 }
 
 impl Shape {
@@ -53,6 +58,7 @@ impl Shape {
             Self::Mesh(mesh) => mesh.bounds(),
             Self::Voxels(map) => map.bounds(),
             Self::Compound(compound) => compound.bounds(),
+            Self::Heightfield(field) => field.bounds(),
         }
     }
 
@@ -90,11 +96,12 @@ impl Shape {
             Self::Mesh(mesh) => mesh.contains(point),
             Self::Voxels(map) => map.contains(point),
             Self::Compound(compound) => compound.contains(point, true),
+            Self::Heightfield(field) => field.contains(point),
         }
     }
 
-    /// Triangles to draw the shape with. They only approximate a sphere or a capsule. Those of a
-    /// compound are copied for each instance, so prefer [`Self::meshes`] there.
+    /// Triangles to draw the shape with. They only approximate a sphere, a capsule or a heightfield.
+    /// Those of a compound are copied for each instance, so prefer [`Self::meshes`] there.
     #[doc(hidden)]
     pub fn surface(&self) -> Cow<'_, TriangleMesh> {
         match self {
@@ -109,6 +116,42 @@ impl Shape {
                 TriangleMesh::joined(compound.instances())
                     .unwrap_or_else(|_| tessellate::cuboid(&compound.bounds())),
             ),
+            Self::Heightfield(field) => Cow::Borrowed(field.outline()),
+        }
+    }
+
+    /// Visits the triangles of [`surface`](Self::surface) whose boxes overlap `region`, and for a
+    /// heightfield its true ones.
+    pub fn for_each_triangle_in(&self, region: &Aabb, mut visit: impl FnMut(Triangle)) {
+        let visit_if_near = |triangle: Triangle| {
+            if triangle.bounds().overlaps(region) {
+                visit(triangle);
+            }
+        };
+        self.for_each_triangle(|bounds| bounds.overlaps(region), visit_if_near);
+    }
+
+    /// Visits triangles of the surface. `enter` is shown a box around each group of them, large
+    /// groups first, and those that it turns down are skipped.
+    pub(crate) fn for_each_triangle(
+        &self,
+        mut enter: impl FnMut(&Aabb) -> bool,
+        mut visit: impl FnMut(Triangle),
+    ) {
+        match self {
+            Self::Heightfield(field) => field.for_each_triangle(enter, visit),
+            Self::Compound(compound) => compound.tree().traverse(|node| {
+                let is_entered = enter(&node.bounds());
+                if let Some((index, _)) = node.leaf().filter(|_| is_entered) {
+                    let Instance { mesh, place, .. } = &compound.instances()[index as usize];
+                    mesh.for_each_triangle(
+                        |bounds| enter(&bounds.transformed(place)),
+                        |triangle| visit(triangle.transformed(place)),
+                    );
+                }
+                is_entered
+            }),
+            _ => self.surface().for_each_triangle(enter, visit),
         }
     }
 
@@ -138,6 +181,7 @@ impl Shape {
             Self::Mesh(mesh) => return mesh.raycast(ray, max_distance, accept),
             Self::Voxels(map) => return map.surface().raycast(ray, max_distance, accept),
             Self::Compound(compound) => return compound.raycast(ray, max_distance, accept),
+            Self::Heightfield(field) => return field.raycast(ray, max_distance, accept),
         };
         (crossings?.into_iter())
             .filter(|(distance, _)| distance.is_finite() && (0.0..=max_distance).contains(distance))
@@ -158,6 +202,7 @@ impl PartialEq for Shape {
             (Self::Mesh(a), Self::Mesh(b)) => Arc::ptr_eq(a, b),
             (Self::Voxels(a), Self::Voxels(b)) => Arc::ptr_eq(a, b),
             (Self::Compound(a), Self::Compound(b)) => Arc::ptr_eq(a, b),
+            (Self::Heightfield(a), Self::Heightfield(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }

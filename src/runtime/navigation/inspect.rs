@@ -1,7 +1,5 @@
 //! The insides of a bake, for Voxwing's own editor. None of this is a promise to games.
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use super::Navigation;
@@ -20,11 +18,6 @@ pub struct CellView {
 
 #[doc(hidden)]
 impl Navigation {
-    /// One octree for each volume and agent, the first volume's first.
-    pub fn octrees(&self) -> &[Arc<Octree>] {
-        &self.octrees
-    }
-
     /// The seed points that it was baked with.
     pub fn seeds(&self) -> &[DVec3] {
         &self.rules.seeds
@@ -36,7 +29,7 @@ impl Navigation {
         let Some(volume) = space.layout.index_of(octree) else { return Vec::new() };
         let view = |cell| CellView {
             voxels: octree.graph.bounds(cell).voxels().within(within),
-            island: space.island(volume, cell),
+            island: space.island_of_cell(volume, cell),
             factor: space.factor(volume, cell),
         };
         octree.graph.cells_in(within).into_iter().map(view).collect()

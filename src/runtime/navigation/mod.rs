@@ -80,6 +80,11 @@ impl Navigation {
         volumes
     }
 
+    /// One octree for each volume and agent, the first volume's first.
+    pub fn octrees(&self) -> &[Arc<Octree>] {
+        &self.octrees
+    }
+
     /// The zones, with each gate as it now stands.
     pub fn zones(&self) -> &[Zone] {
         &self.rules.zones
@@ -150,8 +155,7 @@ impl Navigation {
     /// The island of a free point. A path joins two points just when they have the same island.
     /// The largest is 0, and the numbers change when a gate does.
     pub fn island_at(&self, agent: usize, point: DVec3) -> Option<u32> {
-        let space = self.airspace(agent)?;
-        space.enter(point).ok().and_then(|spot| space.island(spot.volume, spot.cell))
+        self.airspace(agent)?.island_at(point)
     }
 
     /// Whether there is a path between two points. Nothing is searched.
@@ -162,15 +166,14 @@ impl Navigation {
 
     /// The point itself if it is free, or else the nearest that is, within `max_distance` metres.
     ///
-    /// Voxels do not tell which side of a thin wall a point was on, so keep the distance small.
+    /// Voxels do not tell which side of a thin wall a point was on, so keep the distance small,
+    /// or let [`Query::snap`](crate::Query::snap) choose.
     pub fn nearest_free(&self, agent: usize, point: DVec3, max_distance: f64) -> Option<DVec3> {
         let space = self.airspace(agent)?;
         if space.enter(point).is_ok() {
             return Some(point);
         }
-        let is_free = |spot: &_| space.enter(space.layout.world(spot)).is_ok();
-        let spot = (max_distance > 0.0).then(|| space.nearest(point, max_distance, is_free))??;
-        Some(space.layout.world(&spot))
+        (max_distance > 0.0).then(|| space.nearest_free(point, max_distance, None, |_| true))?
     }
 
     /// Where an agent that flies straight at `to` must stop: at a blocked voxel, a shut zone or the

@@ -1,8 +1,12 @@
 //! The cells of a finished search, from start to goal, cut wherever they change volume.
 
+use super::links::LinkSearch;
 use super::search::{Search, Visit};
 use crate::airspace::{Layout, Spot};
 use crate::cells::CellBox;
+
+/// A cell, and the join by which it was entered.
+type Step = (CellBox, Option<usize>);
 
 /// A stretch of the chain within one volume.
 pub(super) struct Leg<'a> {
@@ -19,21 +23,32 @@ pub(super) struct Chain {
 
 impl Chain {
     pub fn read(&mut self, search: &Search, layout: &Layout, ends: [Spot; 2]) {
+        let step = |it: &Visit| (*layout.octree(it.volume).graph.bounds(it.cell), it.join());
+        self.begin(search.trail(0).map(step), layout, ends[0]);
+        self.cells.pop();
+        self.follow(search.trail(1).map(step), layout, ends[1]);
+    }
+
+    pub fn read_links(&mut self, search: &LinkSearch, layout: &Layout, ends: [Spot; 2]) {
+        let steps = search.trail().map(|it| (CellBox::new(it.voxels.min, it.voxels.max), it.join));
+        self.begin(steps, layout, ends[0]);
+        self.spots.push((ends[1], self.cells.len()));
+    }
+
+    /// From a trail that leads back to the start.
+    fn begin(&mut self, trail: impl Iterator<Item = Step>, layout: &Layout, start: Spot) {
         self.cells.clear();
         self.spots.clear();
-        // Both trails run outward from the cell where they met, so the first is then turned round.
-        self.follow(search.trail(0), layout, ends[0]);
+        self.follow(trail, layout, start);
         self.cells.reverse();
         self.spots.reverse();
         self.spots.iter_mut().for_each(|(_, before)| *before = self.cells.len() - *before);
-        self.cells.pop();
-        self.follow(search.trail(1), layout, ends[1]);
     }
 
-    fn follow<'a>(&mut self, trail: impl Iterator<Item = &'a Visit>, layout: &Layout, end: Spot) {
-        for visit in trail {
-            self.cells.push(*layout.octree(visit.volume).graph.bounds(visit.cell));
-            if let Some(join) = visit.join().map(|index| &layout.joins[index]) {
+    fn follow(&mut self, trail: impl Iterator<Item = Step>, layout: &Layout, end: Spot) {
+        for (cell, join) in trail {
+            self.cells.push(cell);
+            if let Some(join) = join.map(|index| &layout.joins[index]) {
                 self.spots.extend([join.to, join.from].map(|spot| (spot, self.cells.len())));
             }
         }

@@ -79,7 +79,7 @@ impl Portal {
     /// divides the detour. That is iterated (Weiszfeld's method) from the line's own crossing.
     fn place(&mut self, from: DVec3, to: DVec3) -> f64 {
         let divide = |before: f64, after: f64| from.lerp(to, before / (before + after + 1e-12));
-        let onto = |point: DVec3| point.max(self.opening.min).min(self.opening.max);
+        let onto = |point: DVec3| self.opening.closest_point(point);
         let plane = self.planes[0].midpoint(self.planes[1]);
         let on_line = divide((from[self.axis] - plane).abs(), (to[self.axis] - plane).abs());
         self.point = onto(on_line);

@@ -16,12 +16,14 @@
 mod chain;
 mod corridor;
 mod curve;
+mod ends;
+mod links;
 mod query;
 mod search;
 mod searcher;
 mod taut;
 mod trace;
 
-pub use query::{Path, PathError, Query};
+pub use query::{Path, PathError, Query, Search};
 pub use searcher::Searcher;
 pub use trace::{Expansion, Trace};

@@ -2,6 +2,20 @@
 
 use glam::DVec3;
 
+/// How a path is searched for. Each way keeps the same promise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Search {
+    /// Within about 2% of the shortest path.
+    #[default]
+    Shortest,
+    /// Sooner, for a path that may be a few percent longer.
+    Quickest,
+    /// Plain A* over the octree's [neighbour links](crate::svo), to learn from and to test against.
+    /// It is far slower, it allocates, and its first query derives the links.
+    Links,
+}
+
 /// A request for a path. Make one with [`Query::new`], then set what differs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -14,20 +28,39 @@ pub struct Query {
     pub agent: usize,
     /// Whether to return the flight curve, sampled as a polyline, in place of the taut path.
     pub smooth: bool,
-    /// How far, in metres, an end that is not free may move to free space.
+    /// How far, in metres, an end that is not free may move to free space. It stays on its own side
+    /// of a wall. Where the voxels are too coarse to tell which that is, it takes the side of its
+    /// hint, or else one that the other end can reach.
     pub snap: f64,
+    /// For snapping: where the agent last was in free space.
+    pub from_hint: Option<DVec3>,
+    /// For snapping: where the goal last was in free space.
+    pub to_hint: Option<DVec3>,
     /// Whether a goal that cannot be reached, for any reason, gives the path to the nearest point
     /// that can. See [`Path::is_partial`].
     pub partial: bool,
     /// The most cells that the search may expand before it pauses. See
     /// [`Searcher::resume`](super::Searcher::resume).
     pub budget: Option<u32>,
+    /// Which search finds it.
+    pub search: Search,
 }
 
 impl Query {
     /// The taut path between two points for the first agent, with no snapping and no budget.
     pub fn new(from: DVec3, to: DVec3) -> Self {
-        Self { from, to, agent: 0, smooth: false, snap: 0.0, partial: false, budget: None }
+        Self {
+            from,
+            to,
+            agent: 0,
+            smooth: false,
+            snap: 0.0,
+            from_hint: None,
+            to_hint: None,
+            partial: false,
+            budget: None,
+            search: Search::Shortest,
+        }
     }
 }
 
@@ -36,6 +69,7 @@ impl Query {
 pub struct Path<'a> {
     pub(super) points: &'a [DVec3],
     pub(super) is_partial: bool,
+    pub(super) cost: f64,
 }
 
 impl<'a> Path<'a> {
@@ -47,6 +81,11 @@ impl<'a> Path<'a> {
     /// Whether it stops short of the goal, as [`Query::partial`] allows.
     pub fn is_partial(&self) -> bool {
         self.is_partial
+    }
+
+    /// Its length, with each metre in a cost zone counted as that zone says.
+    pub fn cost(&self) -> f64 {
+        self.cost
     }
 
     /// In metres.
@@ -83,6 +122,9 @@ pub enum PathError {
     /// [`Searcher::resume`](super::Searcher::resume) was called with no search paused.
     #[error("no search is paused")]
     NothingToResume,
+    /// [`Search::Links`] was asked of a volume with more nodes than links can index.
+    #[error("the volume has too many nodes to search by links; use another search or fewer layers")]
+    TooManyNodes,
 }
 
 impl PathError {
@@ -97,6 +139,7 @@ impl PathError {
             Self::Unreachable => "unreachable",
             Self::BudgetSpent => "budget_spent",
             Self::NothingToResume => "nothing_to_resume",
+            Self::TooManyNodes => "too_many_nodes",
         }
     }
 }

@@ -4,19 +4,18 @@ use glam::DVec3;
 
 use super::chain::Chain;
 use super::corridor::Corridor;
+use super::ends::Ends;
+use super::links::LinkSearch;
 use super::search::Search;
 use super::{Path, PathError, Query, curve, taut};
-use crate::airspace::{Airspace, Spot};
-use crate::{Navigation, Place};
+use crate::Navigation;
+use crate::airspace::Airspace;
 
 /// A query whose ends have been found to be on one island.
 #[derive(Clone, Copy)]
 struct Task {
-    agent: usize,
-    points: [DVec3; 2],
-    ends: [Spot; 2],
-    smooth: bool,
-    is_partial: bool,
+    query: Query,
+    ends: Ends,
 }
 
 /// The scratch memory of path queries. Keep one for each thread: once it has grown to fit, a query
@@ -24,6 +23,7 @@ struct Task {
 #[derive(Default)]
 pub struct Searcher {
     pub(super) search: Search,
+    pub(super) links: LinkSearch,
     chain: Chain,
     corridor: Corridor,
     points: Vec<DVec3>,
@@ -56,14 +56,17 @@ impl Searcher {
     ) -> Result<Path<'_>, PathError> {
         self.paused = None;
         let space = navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?;
-        let task = Task::new(navigation, space, query)?;
-        self.search.begin(space, task.ends);
-        let [from, to] = task.points;
+        let task = Task { query: *query, ends: Ends::of(space, query)? };
+        self.search.begin(space, task.ends.spots);
+        if query.search == crate::Search::Links {
+            self.links = LinkSearch::new(space, task.ends.spots)?;
+        }
+        let [from, to] = task.ends.points;
         let is_cheapest = || space.cheapest == 1.0 && space.cost(from, to) <= from.distance(to);
         if is_cheapest() && space.is_clear(from, to) {
             self.points.clear();
-            self.points.extend(task.points);
-            return Ok(Path { points: &self.points, is_partial: task.is_partial });
+            self.points.extend(task.ends.points);
+            return Ok(self.path(space, &task));
         }
         self.advance(navigation, task, query.budget.unwrap_or(u32::MAX))
     }
@@ -100,8 +103,11 @@ impl Searcher {
         task: Task,
         budget: u32,
     ) -> Result<Path<'_>, PathError> {
-        let space = navigation.airspace(task.agent).ok_or(PathError::UnknownAgent)?;
-        let outcome = self.search.advance(space, budget);
+        let space = navigation.airspace(task.query.agent).ok_or(PathError::UnknownAgent)?;
+        let outcome = match task.query.search {
+            crate::Search::Links => self.links.advance(space, budget),
+            _ => self.search.advance(space, budget),
+        };
         if outcome == Err(PathError::BudgetSpent) {
             self.paused = Some((navigation.clone(), task));
         }
@@ -109,63 +115,38 @@ impl Searcher {
         self.thread(space, &task);
         let has_loose_corners = self.chain.legs().len() > 1 || space.has_costs();
         taut::pull(space, &mut self.points, has_loose_corners);
-        if task.smooth {
+        if task.query.smooth {
             curve::sample(space, &self.points, &mut self.spare);
             std::mem::swap(&mut self.points, &mut self.spare);
         }
-        Ok(Path { points: &self.points, is_partial: task.is_partial })
+        Ok(self.path(space, &task))
+    }
+
+    fn path(&self, space: &Airspace, task: &Task) -> Path<'_> {
+        let cost = self.points.windows(2).map(|leg| space.cost(leg[0], leg[1])).sum();
+        Path { points: &self.points, is_partial: task.ends.is_partial, cost }
     }
 
     /// Fills `points` with a clear polyline through the cells that the search has found.
     fn thread(&mut self, space: &Airspace, task: &Task) {
-        self.chain.read(&self.search, &space.layout, task.ends);
+        match task.query.search {
+            crate::Search::Links => {
+                self.chain.read_links(&self.links, &space.layout, task.ends.spots)
+            }
+            _ => self.chain.read(&self.search, &space.layout, task.ends.spots),
+        }
         self.points.clear();
-        self.points.push(task.points[0]);
+        self.points.push(task.ends.points[0]);
         for leg in self.chain.legs() {
             self.corridor.thread(space, &leg, &mut self.points);
         }
         // An end has been to voxel space and back, or has a spot of its own a little way off.
         let rounding = 1e-4 * space.layout.octree(0).grid().voxel_size();
         self.points.dedup_by(|a, b| a.distance(*b) < rounding);
-        let is_goal = |point: &mut DVec3| point.distance(task.points[1]) < rounding;
+        let is_goal = |point: &mut DVec3| point.distance(task.ends.points[1]) < rounding;
         if self.points.len() > 1 {
             self.points.pop_if(is_goal);
         }
-        self.points.push(task.points[1]);
-    }
-}
-
-impl Task {
-    fn new(navigation: &Navigation, space: &Airspace, query: &Query) -> Result<Self, PathError> {
-        let snapped = |point| {
-            let moved =
-                (query.snap > 0.0).then(|| navigation.nearest_free(query.agent, point, query.snap));
-            moved.flatten().unwrap_or(point)
-        };
-        let (from, to) = (snapped(query.from), snapped(query.to));
-        let island = |spot: &Spot| space.island(spot.volume, spot.cell);
-        let task = |to, ends, is_partial| Self {
-            agent: query.agent,
-            points: [from, to],
-            ends,
-            smooth: query.smooth,
-            is_partial,
-        };
-        match (space.enter(from), space.enter(to)) {
-            (Ok(start), Ok(goal)) if island(&start) == island(&goal) => {
-                Ok(task(to, [start, goal], false))
-            }
-            (Ok(start), _) if query.partial => {
-                let nearest =
-                    space.nearest(to, f64::INFINITY, |spot| island(spot) == island(&start));
-                let goal = nearest.ok_or(PathError::GoalOutside)?;
-                Ok(task(space.layout.world(&goal), [start, goal], true))
-            }
-            (Err(Place::Outside), _) => Err(PathError::StartOutside),
-            (_, Err(Place::Outside)) => Err(PathError::GoalOutside),
-            (Err(Place::Blocked), _) => Err(PathError::StartBlocked),
-            (_, Err(Place::Blocked)) => Err(PathError::GoalBlocked),
-            _ => Err(PathError::Unreachable),
-        }
+        self.points.push(task.ends.points[1]);
     }
 }

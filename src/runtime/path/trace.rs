@@ -3,10 +3,11 @@
 use glam::DVec3;
 
 use super::search::Visit;
-use super::{PathError, Query, Searcher};
+use super::{PathError, Query, Search, Searcher};
 use crate::Navigation;
+use crate::svo::VoxelBox;
 
-/// One cell that the search took up.
+/// One cell, or for [`Search::Links`] one node or voxel, that the search took up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expansion {
     /// Whether it belongs to the front that grew from the goal.
@@ -22,6 +23,8 @@ pub struct Expansion {
 pub struct Trace {
     /// In the order of the search. Empty if the straight line was clear.
     pub expansions: Vec<Expansion>,
+    /// The corners of each tile that the search had to read.
+    pub tiles: Vec<[DVec3; 8]>,
     /// From face to face of the cells, as the search measured it.
     pub raw: Vec<DVec3>,
     /// The path.
@@ -40,23 +43,56 @@ impl Searcher {
         };
         let (curve, taut) = (points(true)?, points(false)?);
         let layout = &navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?.layout;
+        let corners = |volume: u32, voxels: &VoxelBox| {
+            let grid = layout.octree(volume).grid();
+            grid.clip(voxels).corners().map(|corner| grid.to_world(corner))
+        };
+        if query.search == Search::Links {
+            let visits = &self.links.visits;
+            let expansions = self.links.closed.iter().map(|&index| {
+                let visit = &visits[index];
+                let step = [visits[visit.parent.unwrap_or(index)].point, visit.point];
+                Expansion {
+                    from_goal: false,
+                    corners: corners(visit.cube.volume, &visit.voxels),
+                    step,
+                }
+            });
+            let mut raw: Vec<_> = self.links.trail().map(|visit| visit.point).collect();
+            raw.reverse();
+            raw.extend(taut.last());
+            return Ok(Trace::new(expansions.collect(), Vec::new(), raw, taut, curve));
+        }
         let entry =
             |visit: &Visit| layout.octree(visit.volume).grid().to_world(visit.point.as_dvec3());
+        let mut tiles = Vec::new();
         let expansions = self.search.expansions().map(|(side, visit, before)| {
-            let octree = layout.octree(visit.volume);
-            let space = octree.grid().clip(&octree.graph.bounds(visit.cell).voxels());
-            let corners = space.corners().map(|corner| octree.grid().to_world(corner));
+            let graph = &layout.octree(visit.volume).graph;
+            let voxels = graph.bounds(visit.cell).voxels();
+            let tile = corners(visit.volume, &graph.tiles.at(voxels.min).bounds());
+            if !tiles.contains(&tile) {
+                tiles.push(tile);
+            }
+            let corners = corners(visit.volume, &voxels);
             Expansion { from_goal: side == 1, corners, step: [entry(before), entry(visit)] }
         });
         let expansions: Vec<_> = expansions.collect();
         let mut raw: Vec<_> = self.search.trail(0).map(entry).collect();
         raw.reverse();
         raw.extend(self.search.trail(1).map(entry));
-        Ok(Trace {
-            raw: if expansions.is_empty() { taut.clone() } else { raw },
-            expansions,
-            taut,
-            curve,
-        })
+        Ok(Trace::new(expansions, tiles, raw, taut, curve))
+    }
+}
+
+impl Trace {
+    fn new(
+        expansions: Vec<Expansion>,
+        tiles: Vec<[DVec3; 8]>,
+        raw: Vec<DVec3>,
+        taut: Vec<DVec3>,
+        curve: Vec<DVec3>,
+    ) -> Self {
+        let raw = if expansions.is_empty() { taut.clone() } else { raw };
+        Self { expansions, tiles, raw, taut, curve }
     }
 }

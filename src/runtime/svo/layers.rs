@@ -1,7 +1,6 @@
 //! The octree as flat, Morton-ordered arrays of linked nodes.
 
 use glam::UVec3;
-use rayon::prelude::*;
 
 use super::{Cube, Grid, Link, Node, NodeState, Subtree, VoxelBox, morton};
 
@@ -10,32 +9,18 @@ use super::{Cube, Grid, Link, Node, NodeState, Subtree, VoxelBox, morton};
 pub struct Layers {
     grid: Grid,
     layers: Vec<Vec<Node>>,
-    leaves: Vec<u64>,
+    is_whole: bool,
 }
 
-/// A mixed node, and what is known of its eight children before they are made.
-struct Family<'a> {
-    /// The parent's index in its layer.
-    parent: u32,
-    tree: &'a Subtree,
+/// A mixed node that is yet to be given its children.
+struct Parent<'a> {
+    link: Link,
     cube: Cube,
-    states: [NodeState; 8],
-}
-
-impl<'a> Family<'a> {
-    fn new(grid: &Grid, parent: u32, tree: &'a Subtree, cube: Cube) -> Self {
-        let states =
-            std::array::from_fn(|octant| content(grid, tree.child(octant), cube.child(octant)).0);
-        Self { parent, tree, cube, states }
-    }
-
-    fn mixed_octants(&self) -> impl Iterator<Item = usize> {
-        (0..8).filter(|&octant| self.states[octant] == NodeState::Mixed)
-    }
+    /// The smallest subtree that holds it.
+    tree: &'a Subtree,
 }
 
 /// The state of the node at `cube`, which lies in `tree`, and its leaf if it has one.
-#[inline]
 fn content(grid: &Grid, tree: &Subtree, cube: Cube) -> (NodeState, u64) {
     match tree {
         _ if cube.corner.cmpge(grid.dimensions()).any() => (NodeState::Outside, 0),
@@ -47,72 +32,99 @@ fn content(grid: &Grid, tree: &Subtree, cube: Cube) -> (NodeState, u64) {
     }
 }
 
-/// The nodes of one layer, linked, from the families of the layer above.
-///
-/// No search is needed: a node's neighbour is its mirror image on that axis, either among its own
-/// siblings or among the children of its parent's neighbour. Where that has no children, it is
-/// itself the coarser neighbour.
-fn children(layer: u8, parents: &[Node], families: &[Family]) -> Vec<Node> {
-    let enterable = |family: usize, octant: usize| match families[family].states[octant] {
-        NodeState::Free | NodeState::Mixed => Link::new(layer, (8 * family + octant) as u32, 0),
-        _ => Link::NONE,
-    };
-    // The children of the layer's mixed nodes, or their leaves, come in the order of those nodes.
-    let mixed_before: Vec<u32> = (families.iter())
-        .scan(0, |sum, family| {
-            Some(std::mem::replace(sum, *sum + family.mixed_octants().count() as u32))
-        })
-        .collect();
-    let eights =
-        families.par_iter().zip(mixed_before).enumerate().map(|(index, (family, mut rank))| {
-            let parent = &parents[family.parent as usize];
-            let cousins = parent.neighbours.map(|beside| {
-                let uncle =
-                    (beside.layer() == layer + 1).then(|| &parents[beside.index() as usize])?;
-                Some(uncle.first_child()?.index() as usize / 8)
-            });
-            std::array::from_fn(|octant| {
-                let state = family.states[octant];
-                let mut node = Node::new(morton::child(parent.morton, octant), state, layer, rank);
-                rank += u32::from(state == NodeState::Mixed);
-                node.parent = Link::new(layer + 1, family.parent, 0);
-                for side in (0..6).filter(|_| state != NodeState::Outside) {
-                    let (axis_bit, toward_plus) = (1 << (side / 2), side % 2 == 0);
-                    let is_sibling = (octant & axis_bit == 0) == toward_plus;
-                    node.neighbours[side] =
-                        match if is_sibling { Some(index) } else { cousins[side] } {
-                            Some(family) => enterable(family, octant ^ axis_bit),
-                            None => parent.neighbours[side],
-                        };
-                }
-                node
-            })
-        });
-    eights.collect::<Vec<[Node; 8]>>().into_flattened()
-}
-
 impl Layers {
-    /// Builds from the root down. Children come in their parents' order, eight at a time, and that
-    /// is Morton order.
-    pub(super) fn new(grid: &Grid, tree: &Subtree) -> Self {
+    /// Builds from the root down, opening the mixed nodes that overlap `region`.
+    pub(crate) fn new(grid: &Grid, tree: &Subtree, region: &VoxelBox) -> Self {
+        let layers = vec![Vec::new(); usize::from(grid.layers()) + 1];
+        let mut built = Self { grid: *grid, layers, is_whole: true };
         let root = Cube { corner: UVec3::ZERO, layer: grid.layers() };
-        let state = content(grid, tree, root).0;
-        let mut layers = vec![vec![Node::new(0, state, root.layer, 0)]];
-        let mut mixed = if state == NodeState::Mixed { vec![(0, tree, root)] } else { Vec::new() };
+        let mut parents = Vec::from_iter(built.add(root, tree, 0, Link::NONE));
         for layer in (0..root.layer).rev() {
-            let family = |&(parent, tree, cube)| Family::new(grid, parent, tree, cube);
-            let families: Vec<Family> = mixed.par_iter().map(family).collect();
-            layers.push(children(layer, &layers[layers.len() - 1], &families));
-            mixed.clear();
-            for (first, family) in (0..).step_by(8).zip(&families) {
-                mixed.extend(family.mixed_octants().map(|octant| {
-                    (first + octant as u32, family.tree.child(octant), family.cube.child(octant))
-                }));
+            let mixed = parents.len();
+            parents.retain(|it| it.cube.clipped(grid).is_some_and(|it| it.overlaps(region)));
+            parents.truncate(Link::MAX_NODES as usize / 8);
+            built.is_whole &= parents.len() == mixed;
+            parents = built.add_children(&parents);
+            built.link(layer);
+        }
+        built
+    }
+
+    /// Appends a node to its layer, and returns it if it is mixed.
+    fn add<'a>(
+        &mut self,
+        cube: Cube,
+        tree: &'a Subtree,
+        morton: u64,
+        parent: Link,
+    ) -> Option<Parent<'a>> {
+        let (state, leaf) = content(&self.grid, tree, cube);
+        let nodes = &mut self.layers[usize::from(cube.layer)];
+        let link = Link::new(cube.layer, nodes.len() as u32, 0);
+        nodes.push(Node::new(morton, state, parent, leaf));
+        (state == NodeState::Mixed).then_some(Parent { link, cube, tree })
+    }
+
+    /// Gives each parent its children, and returns those that are mixed. Children come in their
+    /// parents' order, eight at a time, and that is Morton order.
+    fn add_children<'a>(&mut self, parents: &[Parent<'a>]) -> Vec<Parent<'a>> {
+        let mut mixed = Vec::new();
+        for (first, &Parent { link, cube, tree }) in (0..).step_by(8).zip(parents) {
+            let parent = &mut self.layers[usize::from(link.layer())][link.index() as usize];
+            parent.first_child = Link::new(cube.layer - 1, first, 0);
+            let code = parent.morton;
+            for octant in 0..8 {
+                let code = morton::child(code, octant);
+                mixed.extend(self.add(cube.child(octant), tree.child(octant), code, link));
             }
         }
-        layers.reverse();
-        let leaves = mixed.par_iter().map(|&(_, tree, cube)| content(grid, tree, cube).1).collect();
-        Self { grid: *grid, layers, leaves }
+        mixed
+    }
+
+    /// Links the nodes of a layer, once the layer above is linked.
+    fn link(&mut self, layer: u8) {
+        for index in 0..self.nodes(layer).len() {
+            let node = self.nodes(layer)[index];
+            if node.state != NodeState::Outside {
+                let neighbours = std::array::from_fn(|side| self.neighbour(&node, side));
+                self.layers[usize::from(layer)][index].neighbours =
+                    neighbours.map(|link| link.unwrap_or(Link::NONE));
+            }
+        }
+    }
+
+    /// The node beside one, toward +X, −X, +Y, −Y, +Z or −Z.
+    ///
+    /// No search is needed. The neighbour is the node's mirror image on that axis, and only its
+    /// parent is in question:
+    ///
+    /// ```text
+    ///     parent     parent's neighbour
+    ///   +---+---+    +---+---+
+    ///   | 0 > 1 >    > 0 | 1 |      Toward +X, octant 0 finds octant 1 of its own parent,
+    ///   +---+---+    +---+---+      and octant 1 finds octant 0 of its parent's neighbour.
+    /// ```
+    fn neighbour(&self, node: &Node, side: usize) -> Option<Link> {
+        let (octant, axis_bit) = (node.morton as usize % 8, 1 << (side / 2));
+        let (is_lower_half, is_upward) = (octant & axis_bit == 0, side.is_multiple_of(2));
+        let its_parent = if is_lower_half == is_upward {
+            node.parent
+        } else {
+            self.node(node.parent).neighbours()[side]?
+        };
+        let Some(first_child) = self.node(its_parent).first_child() else {
+            // Nothing there is as fine as this node, so the link is to the coarser one.
+            return Some(its_parent);
+        };
+        debug_assert_eq!(its_parent.layer(), node.parent.layer(), "a coarser link ends the tree");
+        let mirrored = first_child.sibling(octant ^ axis_bit);
+        matches!(self.node(mirrored).state, NodeState::Free | NodeState::Mixed).then_some(mirrored)
+    }
+
+    /// Whether every mixed node above layer 0 has its children. One is left closed if it is outside
+    /// the region that was asked for, or if a layer would have more nodes than a link can index.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
     }
 
     /// The nodes of a layer, in Morton order; none for a layer above the root's.
@@ -136,8 +148,7 @@ impl Layers {
     /// The 4 × 4 × 4 voxels of a mixed node of layer 0, with bit `x + 4y + 16z` set where blocked.
     pub fn leaf(&self, link: Link) -> Option<u64> {
         let node = self.node(link);
-        (link.layer() == 0 && node.state == NodeState::Mixed)
-            .then(|| self.leaves[node.leaf as usize])
+        (link.layer() == 0 && node.state == NodeState::Mixed).then_some(node.leaf)
     }
 
     /// A node's voxels, clipped to the volume: none for a node that is outside.
@@ -156,8 +167,7 @@ impl Layers {
         Some(link)
     }
 
-    pub(super) fn memory_bytes(&self) -> usize {
-        self.layers.iter().map(|nodes| size_of_val(&**nodes)).sum::<usize>()
-            + size_of_val(&*self.leaves)
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.layers.iter().map(|nodes| size_of_val(&**nodes)).sum()
     }
 }

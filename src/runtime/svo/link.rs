@@ -10,7 +10,7 @@ pub struct Link(u32);
 impl Link {
     /// The most nodes that a layer can have.
     pub const MAX_NODES: u32 = 1 << 22;
-    /// Stored where there is no link. No octree has a layer 15.
+    /// Stored where there is no link. A layer 15 can hold only the root, whose index is 0.
     pub(super) const NONE: Self = Self(u32::MAX);
 
     /// Packs the three fields.
@@ -19,7 +19,7 @@ impl Link {
     /// If one does not fit its bits: an index is never wrapped.
     #[inline]
     pub fn new(layer: u8, index: u32, voxel: u8) -> Self {
-        assert!(layer < 15 && index < Self::MAX_NODES && voxel < 64, "a link's field is too large");
+        assert!(layer < 16 && index < Self::MAX_NODES && voxel < 64, "a link's field is too large");
         Self(u32::from(layer) << 28 | index << 6 | u32::from(voxel))
     }
 
@@ -41,6 +41,11 @@ impl Link {
     /// The packed value.
     pub fn bits(self) -> u32 {
         self.0
+    }
+
+    /// The link to a voxel in this node's leaf.
+    pub(crate) fn with_voxel(self, voxel: u8) -> Self {
+        Self::new(self.layer(), self.index(), voxel)
     }
 
     /// From a first child to the sibling in `octant`.

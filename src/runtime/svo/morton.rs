@@ -10,8 +10,14 @@ pub(super) fn child(parent: u64, octant: usize) -> u64 {
     parent << 3 | octant as u64
 }
 
+/// The code of a position, counted in nodes. Only the low 16 bits of each coordinate count.
+pub fn encode(position: UVec3) -> u64 {
+    let octant = |bit: u32| (position >> bit & 1).dot(UVec3::new(1, 2, 4)) as usize;
+    (0..16).rev().map(octant).fold(0, child)
+}
+
 /// The position, counted in nodes, that a code stands for.
-pub(super) fn decode(code: u64) -> UVec3 {
+pub fn decode(code: u64) -> UVec3 {
     UVec3::new(every_third_bit(code), every_third_bit(code >> 1), every_third_bit(code >> 2))
 }
 
@@ -37,7 +43,7 @@ mod tests {
                 let octant = random.u32(..8);
                 code = child(code, octant as usize);
                 position = position * 2 + UVec3::new(octant & 1, octant >> 1 & 1, octant >> 2);
-                assert_eq!(decode(code), position);
+                assert_eq!((decode(code), encode(position)), (position, code));
             }
         }
     }

@@ -15,32 +15,22 @@ pub enum NodeState {
     Outside,
 }
 
-/// A cube of the octree, with its links.
+/// A cube of the octree, with its links. One of layer `n` is `4 << n` voxels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {
     pub(super) morton: u64,
     pub(super) parent: Link,
     pub(super) first_child: Link,
     pub(super) neighbours: [Link; 6],
-    /// Index of the node's leaf, for a mixed node of layer 0.
-    pub(super) leaf: u32,
+    /// The voxels of a mixed node of layer 0.
+    pub(super) leaf: u64,
     pub(super) state: NodeState,
 }
 
 impl Node {
-    /// With no parent and no neighbours yet. `rank` counts the mixed nodes before it in its layer.
-    #[inline]
-    pub(super) fn new(morton: u64, state: NodeState, layer: u8, rank: u32) -> Self {
-        let has_children = state == NodeState::Mixed && layer > 0;
-        let first_child = if has_children { Link::new(layer - 1, 8 * rank, 0) } else { Link::NONE };
-        Self {
-            morton,
-            parent: Link::NONE,
-            first_child,
-            neighbours: [Link::NONE; 6],
-            leaf: rank,
-            state,
-        }
+    /// With no children and no neighbours yet.
+    pub(super) fn new(morton: u64, state: NodeState, parent: Link, leaf: u64) -> Self {
+        Self { morton, parent, first_child: Link::NONE, neighbours: [Link::NONE; 6], leaf, state }
     }
 
     /// The node's position in its layer, with the bits of X, Y and Z interleaved, X lowest.
@@ -58,9 +48,16 @@ impl Node {
         self.parent.existing()
     }
 
-    /// The first of eight adjacent children. `None` for a uniform node, and in layer 0.
+    /// The first of eight adjacent children. `None` for a uniform node, in layer 0, and for a mixed
+    /// node that its [`Layers`](super::Layers) leave closed.
     pub fn first_child(&self) -> Option<Link> {
         self.first_child.existing()
+    }
+
+    /// The eight children or none, in Morton order: bits 0, 1 and 2 of a child's place choose the
+    /// upper half in X, Y and Z.
+    pub fn children(&self) -> impl Iterator<Item = Link> + use<> {
+        self.first_child().into_iter().flat_map(|first| (0..8).map(move |at| first.sibling(at)))
     }
 
     /// Toward +X, −X, +Y, −Y, +Z and −Z: the node of the same layer, or else the coarser one that

@@ -77,6 +77,7 @@ impl Octree {
     }
 
     /// The chunks and large uniform nodes that fill the volume, in Morton order.
+    #[doc(hidden)]
     pub fn tiles(&self) -> &[Tile] {
         &self.geometry.tiles.list
     }
@@ -90,9 +91,16 @@ impl Octree {
         })
     }
 
-    /// The linked nodes. The first call derives them, in time that grows with their number.
+    /// The linked nodes of the whole volume. The first call derives them, in time and memory that
+    /// grow with their number; in a large world, ask for [a region](Self::layers_in).
     pub fn layers(&self) -> &Layers {
-        self.layers.get_or_init(|| Layers::new(self.grid(), &self.geometry.tree))
+        self.layers.get_or_init(|| self.layers_in(&self.grid().bounds()))
+    }
+
+    /// The linked nodes from the root down to the voxels of a region. A mixed node that lies wholly
+    /// outside the region is left closed, with no children.
+    pub fn layers_in(&self, region: &VoxelBox) -> Layers {
+        Layers::new(self.grid(), &self.geometry.tree, region)
     }
 
     /// Whether geometry blocks a voxel. One outside the volume counts as blocked.

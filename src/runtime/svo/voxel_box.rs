@@ -1,6 +1,6 @@
 //! Boxes of whole voxels.
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
 
 use crate::geometry::Aabb;
 
@@ -39,7 +39,7 @@ impl VoxelBox {
         Aabb::new(self.min.as_dvec3(), self.max.as_dvec3())
     }
 
-    /// The voxels that are also in `other`, which it must overlap.
+    /// The voxels that are also in `other`. Of two boxes that only touch, this is their shared face.
     pub fn within(&self, other: &Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
@@ -50,6 +50,15 @@ impl VoxelBox {
         low.max[axis] = self.min[axis].midpoint(self.max[axis]);
         high.min[axis] = low.max[axis];
         [low, high]
+    }
+
+    /// The sheet of voxels just beyond the face that looks along `side`, a unit vector on an axis.
+    pub(crate) fn beyond(&self, side: IVec3) -> Self {
+        let min =
+            UVec3::select(side.cmpgt(IVec3::ZERO), self.max, self.min.saturating_add_signed(side));
+        let max =
+            UVec3::select(side.cmplt(IVec3::ZERO), self.min, self.max.saturating_add_signed(side));
+        Self { min, max }
     }
 
     pub(crate) fn encloses(&self, other: &Self) -> bool {

@@ -7,6 +7,8 @@ use voxwing_runtime::{Navigation, PathError, Query, Searcher};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Legs {
     pub paths: Vec<Vec<DVec3>>,
+    /// Of all the legs together. See [`Path::cost`](voxwing_runtime::Path::cost).
+    pub cost: f64,
     /// Whether the last stops short of its goal, as [`Query::partial`] allows. No leg follows it.
     pub is_partial: bool,
 }
@@ -36,6 +38,7 @@ impl Legs {
             match searcher.find_path(navigation, &query) {
                 Ok(path) => {
                     legs.paths.push(path.points().to_vec());
+                    legs.cost += path.cost();
                     legs.is_partial = path.is_partial();
                 }
                 Err(error @ PathError::Unreachable) => {
@@ -43,6 +46,8 @@ impl Legs {
                 }
                 Err(error) => return Err(BrokenLeg { leg, error }),
             }
+            // The hint was for the start.
+            query.from_hint = None;
             if legs.is_partial {
                 break;
             }

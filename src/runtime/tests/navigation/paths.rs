@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
-use voxwing_runtime::{PathError, Place, Progress, Query, Searcher, Volume};
+use voxwing_runtime::{PathError, Place, Progress, Query, Search, Searcher, Volume};
 
 use crate::reference::{assert_keeps_promise, flood, voxels};
 use crate::scene::{Scene, length, path, vector};
@@ -16,7 +16,7 @@ fn corner(radius: f64) -> Scene {
 #[test]
 fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
     let mut random = Rng::with_seed(1);
-    let (mut bent, mut unreachable) = (0, 0);
+    let (mut searcher, mut bent, mut unreachable) = (Searcher::default(), 0, 0);
     for round in 0..40 {
         let scene = if round % 2 == 0 {
             Scene::random(&mut random, 3)
@@ -42,8 +42,11 @@ fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
                 [start, goal] => (start != goal).then_some(PathError::Unreachable),
             };
             unreachable += usize::from(expected == Some(PathError::Unreachable));
-            for smooth in [false, true] {
-                let found = path(&navigation, from, to, smooth);
+            let searches = [Search::Shortest, Search::Quickest, Search::Links];
+            for (smooth, search) in searches.into_iter().flat_map(|it| [(false, it), (true, it)]) {
+                let mut query = Query::new(from, to);
+                (query.smooth, query.search) = (smooth, search);
+                let found = searcher.find_path(&navigation, &query).map(|it| it.points().to_vec());
                 assert_eq!(found.as_ref().err(), expected.as_ref(), "round {round}");
                 if let Ok(points) = found {
                     assert_keeps_promise(octree, &points, from, to);
@@ -52,7 +55,7 @@ fn a_path_is_found_just_when_a_flood_joins_its_ends_and_it_is_clear() {
             }
         }
     }
-    assert!(bent > 300 && unreachable > 10, "{bent} bent, {unreachable} unreachable");
+    assert!(bent > 900 && unreachable > 10, "{bent} bent, {unreachable} unreachable");
 }
 
 #[test]
@@ -249,4 +252,26 @@ fn snapping_finds_the_nearest_free_point_within_its_distance() {
         points[0].distance(low.with_y(1.0)) < 0.02 && points[1].distance(DVec3::Y * 16.0) < 0.03,
         "{points:?}"
     );
+}
+
+#[test]
+fn snapping_keeps_to_the_side_of_a_thin_wall_that_the_point_is_on() {
+    // Voxels of 0.5 m are blocked from x = 0 to 1.5, and cannot tell where the wall is.
+    let walled = |height| {
+        let scene = Scene::new([32.0; 3], 4).with_box([0.1, height, 40.0], [0.94, 0.0, 0.0]);
+        Scene { radius: 0.5, ..scene }.bake()
+    };
+    let ends = |navigation, from: f64, to: f64, hint: Option<f64>| {
+        let mut query = Query::new(DVec3::X * from, DVec3::X * to);
+        (query.snap, query.from_hint) = (1.5, hint.map(|x| DVec3::X * x));
+        let mut searcher = Searcher::default();
+        let points = searcher.find_path(navigation, &query)?.points();
+        Ok([points[0], points[points.len() - 1]].map(|end| (end.x * 2.0).round() / 2.0))
+    };
+    let (sealed, low) = (walled(40.0), walled(20.0));
+    assert_eq!(ends(&sealed, -8.0, 0.85, None), Ok([-8.0, 0.0]), "in doubt, the start's side");
+    assert_eq!(ends(&sealed, 0.85, -8.0, None), Ok([0.0, -8.0]), "in doubt, the goal's side");
+    assert_eq!(ends(&sealed, -8.0, 1.2, None), Err(PathError::Unreachable), "plainly beyond it");
+    assert_eq!(ends(&sealed, 0.85, 8.0, Some(-0.4)), Err(PathError::Unreachable), "hinted");
+    assert_eq!(ends(&low, 0.85, 8.0, Some(-0.4)), Ok([0.0, 8.0]), "hinted, with a way round");
 }

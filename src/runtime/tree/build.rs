@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::node::{Bounds, Node, Slot};
 use super::{AabbTree, Proxy};
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 
 /// How many slices of a range are tried as its cut.
 const BINS: usize = 16;

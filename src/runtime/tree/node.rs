@@ -9,7 +9,7 @@ use std::ops::{Index, IndexMut};
 use glam::{DVec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::{AabbTree, Proxy};
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 
 /// Coordinates are held within this, so that areas stay finite.
 const FARTHEST: f32 = 1e17;

@@ -77,6 +77,19 @@ impl Aabb {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
+    /// The point of the box that is nearest to `point`.
+    #[inline]
+    pub fn closest_point(&self, point: DVec3) -> DVec3 {
+        point.max(self.min).min(self.max)
+    }
+
+    /// About the best point at which to pass through the box on the way from `from` to `to`: the
+    /// one nearest to where the straight line is as far from each end, in proportion, as the box.
+    pub(crate) fn crossing(&self, from: DVec3, to: DVec3) -> DVec3 {
+        let [before, after] = [from, to].map(|end| end.distance(self.closest_point(end)));
+        self.closest_point(from.lerp(to, before / (before + after + 1e-12)))
+    }
+
     /// The eight corners. Bits 0, 1 and 2 of the index choose `max` for x, y and z.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|index| {

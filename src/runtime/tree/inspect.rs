@@ -2,7 +2,7 @@
 
 use super::node::Slot;
 use super::{AabbTree, Proxy};
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 
 /// Running totals of the work that the tree has done to stay in shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 
 use super::node::{Bounds, Node, Slot};
 use super::{AabbTree, Entry, NodeView};
-use crate::geometry::{Aabb, Frustum, Ray};
+use crate::primitives::{Aabb, Frustum, Ray};
 
 /// Deeper than any tree that the balance rule allows, so queries never allocate.
 const STACK_SIZE: usize = 128;

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::node::{Bounds, Node, Slot};
 use super::{AabbTree, Proxy};
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 
 /// How many steps of its present motion a fattened box has room for.
 const STEPS_AHEAD: f64 = 4.0;

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::node::{Bounds, Node, Slot};
 use super::{AabbTree, Proxy};
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 
 impl AabbTree {
     /// Adds a box, which queries will report as `id`.

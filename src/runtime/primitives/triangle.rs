@@ -2,20 +2,23 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{Aabb, Ray};
+use super::{Aabb, Ray, RayHit};
 
 /// Three corners, anticlockwise when seen from the front. They may be in one line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle(pub [DVec3; 3]);
 
 /// Where a ray crosses the plane of a triangle.
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     pub distance: f64,
     /// The least barycentric coordinate: positive inside, 0 on an edge, negative outside.
     pub inset: f64,
 }
 
 impl Triangle {
+    /// A ray this near to an edge, in barycentric coordinates, may be rounded to either side of it.
+    pub(crate) const EDGE_WIDTH: f64 = 1e-9;
+
     /// The least box around the triangle.
     #[inline]
     pub fn bounds(&self) -> Aabb {
@@ -67,8 +70,15 @@ impl Triangle {
         (b - a).cross(c - a)
     }
 
+    /// The hit within `max_distance`, on either side. `index` is the triangle's number in its shape.
+    pub(crate) fn raycast(&self, ray: &Ray, max_distance: f64, index: u32) -> Option<RayHit> {
+        let Crossing { distance, inset } = self.crossing(ray)?;
+        (inset >= -Self::EDGE_WIDTH && (0.0..=max_distance).contains(&distance))
+            .then(|| ray.hit(distance, self.scaled_normal(), Some(index)))
+    }
+
     /// Solves `origin + distance * direction = a + u * (b - a) + v * (c - a)` by Cramer's rule.
-    pub(super) fn crossing(&self, ray: &Ray) -> Option<Crossing> {
+    pub(crate) fn crossing(&self, ray: &Ray) -> Option<Crossing> {
         let [a, b, c] = self.0;
         let normal = self.scaled_normal();
         let determinant = -normal.dot(ray.direction);

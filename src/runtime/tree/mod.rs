@@ -30,7 +30,7 @@ mod validate;
 
 pub use inspect::{Activity, NodeId, NodeView};
 
-use crate::geometry::Aabb;
+use crate::primitives::Aabb;
 use node::{Siblings, Slot};
 
 /// Boxes with ids, arranged so that those in a region are found quickly, while they move.
