@@ -10,7 +10,6 @@ use crate::level::{Level, MeshSpec};
 use crate::{FileError, paths, text};
 
 /// What a file turned out to hold.
-#[expect(clippy::large_enum_variant, reason = "one is made for each file opened")]
 pub enum Opened {
     /// Its meshes are loaded, or have failed; [`Assets::collider`] tells which.
     Level(Level),

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use crate::{FileError, limits};
 
@@ -22,40 +22,23 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
-/// UTF-8 or UTF-16 as text whose lines end in `\n`. Other encodings are refused, because a wrong
-/// guess at one would be saved back and spoil the user's names for good.
+/// Text whose lines end in `\n`, from UTF-8, or from UTF-16 with its byte-order mark. All else is
+/// refused, because a wrong guess would be saved back and spoil the user's names for good.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
-    let (encoding, body) = encoding_of(bytes);
-    let (text, damaged) = encoding.decode_without_bom_handling(body);
+    let (text, _, damaged) = UTF_8.decode(bytes);
     let text = with_plain_line_ends(text);
     if !damaged {
         return Ok(text);
     }
     let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
-    Err(FileError::new("this is not UTF-8 or UTF-16 text", "Save the file as UTF-8").at_line(line))
+    let cause = "this is neither UTF-8, nor UTF-16 with a byte-order mark";
+    Err(FileError::new(cause, "Save the file as UTF-8").at_line(line))
 }
 
-/// As [`decode`], for files that we never write: what is not Unicode is taken as Windows-1252. At
+/// As [`decode`], for files that we never write: a byte that is not Unicode becomes U+FFFD. At
 /// worst that garbles a part's name, which must not keep its geometry out.
 pub fn decode_leniently(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, body) = encoding_of(bytes);
-    let (text, damaged) = encoding.decode_without_bom_handling(body);
-    with_plain_line_ends(if damaged && encoding == UTF_8 {
-        WINDOWS_1252.decode_without_bom_handling(body).0
-    } else {
-        text
-    })
-}
-
-/// The encoding, and the bytes after any byte-order mark. With no mark, UTF-16 shows by the zero
-/// half of its first character, which is ASCII in all our formats.
-fn encoding_of(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => (encoding, &bytes[mark..]),
-        (None, [1..=255, 0, ..]) => (UTF_16LE, bytes),
-        (None, [0, 1..=255, ..]) => (UTF_16BE, bytes),
-        (None, _) => (UTF_8, bytes),
-    }
+    with_plain_line_ends(UTF_8.decode(bytes).0)
 }
 
 fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
@@ -91,7 +74,6 @@ pub(crate) mod tests {
             marked.clone().into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             windows.into(),
         ]
     }
@@ -108,6 +90,6 @@ pub(crate) mod tests {
     #[test]
     fn a_legacy_encoding_is_refused_at_its_line_or_read_leniently() {
         assert_eq!(decode(b"one\ncaf\xe9").unwrap_err().line, Some(2));
-        assert_eq!(decode_leniently(b"caf\xe9"), "café");
+        assert_eq!(decode_leniently(b"caf\xe9"), "caf\u{fffd}");
     }
 }

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use voxwing_authoring::level::Level;
+use voxwing_authoring::level::{ENABLE_LINE, Level};
 use voxwing_runtime::{Effect, Navigation, Place};
 
 use crate::program::Folder;
@@ -17,7 +17,8 @@ fn fixture(name: &str) -> PathBuf {
 fn a_level_of_version_1_opens_whole_and_passes_its_routes() {
     let file = fixture("level.ron");
     let level = Level::load(&file).unwrap();
-    assert_eq!(level.to_text(&fixture("")), std::fs::read_to_string(&file).unwrap());
+    let stored = std::fs::read_to_string(&file).unwrap();
+    assert_eq!(level.to_text(&fixture("")), format!("{ENABLE_LINE}{stored}"));
     let checked = Folder::new().json_on("check", &file, "--min-routes 2");
     assert_eq!(checked["ok"], true);
 }

@@ -252,6 +252,7 @@ impl Snapshot {
             items.into_iter().map(Arc::unwrap_or_clone).collect()
         }
         Level {
+            version: crate::level::Version,
             agents: owned(self.agents),
             volumes: owned(self.volumes),
             objects: owned(self.objects),

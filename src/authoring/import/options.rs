@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Format, Model, Part, PartKind};
 
@@ -118,7 +119,7 @@ impl Hash for ImportOptions {
 }
 
 /// The axes and units of the program that a file came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Preset {
     Gltf,
     Blender,
@@ -168,7 +169,7 @@ impl Preset {
 }
 
 /// The axis of a file that points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UpAxis {
     Y,
     Z,

@@ -1,5 +1,7 @@
 //! Comments from a level file, carried along so that saving writes them back.
 
+use std::collections::BTreeMap;
+
 /// The comments around one item. Each is whole, with its `//` or `/* */`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Comments {
@@ -27,25 +29,18 @@ impl Comments {
 pub struct LevelComments {
     /// Before `Level(`.
     pub(super) header: Vec<String>,
-    pub(super) version: Comments,
-    pub(super) inside_only: Comments,
-    pub(super) agents: ListComments,
-    pub(super) volumes: ListComments,
-    pub(super) objects: ListComments,
-    pub(super) zones: ListComments,
-    pub(super) seeds: ListComments,
-    pub(super) routes: ListComments,
-    pub(super) bookmarks: ListComments,
+    /// By name, for the level's fields that have any.
+    pub(super) fields: BTreeMap<String, FieldComments>,
     /// Before the last bracket.
     pub(super) closing: Vec<String>,
     /// After it.
     pub(super) footer: Vec<String>,
 }
 
-/// The comments of one of the level's lists.
+/// The comments of one of the level's own fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct ListComments {
+pub(super) struct FieldComments {
     pub(super) around: Comments,
-    /// After the last item, which is where one that was commented out often sits.
+    /// After the last item of a list, which is where one that was commented out often sits.
     pub(super) closing: Vec<String>,
 }

@@ -1,10 +1,12 @@
 //! Agents, volumes, routes and camera bookmarks.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use voxwing_runtime::Resolution;
 use voxwing_runtime::geometry::{Aabb, Transform, rotation_from_degrees};
 
 use super::Comments;
+use super::numbers::{any, is, is_default, not_negative, positive, usually};
 
 /// The layer count of a volume that states none.
 pub const DEFAULT_LAYERS: u8 = 6;
@@ -12,16 +14,22 @@ pub const DEFAULT_LAYERS: u8 = 6;
 pub const MAX_LAYERS: u8 = 12;
 
 /// Something that flies: a ball that paths keep clear of all geometry.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Agent {
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
     pub radius: f64,
     /// The most, in metres a second. This and the next two shape the preview, never the bake.
+    #[serde(default = "usually::<8>", skip_serializing_if = "is::<8>", with = "positive")]
     pub speed: f64,
     /// The most, in metres a second squared.
+    #[serde(default = "usually::<10>", skip_serializing_if = "is::<10>", with = "positive")]
     pub acceleration: f64,
     /// The most, in degrees a second.
+    #[serde(default = "usually::<180>", skip_serializing_if = "is::<180>", with = "positive")]
     pub turn_rate: f64,
+    #[serde(skip)]
     pub comments: Comments,
 }
 
@@ -98,19 +106,28 @@ impl Volume {
 }
 
 /// A flight that the designer cares about, with the outcome that it should have.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Route {
     pub name: String,
     /// `None` means the first agent.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub agent: Option<String>,
+    #[serde(with = "any")]
     pub from: DVec3,
     /// Waypoints between the two ends, in order.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub via: Vec<DVec3>,
+    #[serde(with = "any")]
     pub to: DVec3,
     /// Whether it flies on from `to` back to `from`; `loop` in the file.
+    #[serde(default, skip_serializing_if = "is_default", rename = "loop")]
     pub looped: bool,
+    #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
     pub max_length: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Expect,
+    #[serde(skip)]
     pub comments: Comments,
 }
 
@@ -143,7 +160,7 @@ impl Route {
 }
 
 /// The outcome that a route should have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Expect {
     #[default]
     Reachable,
@@ -152,13 +169,17 @@ pub enum Expect {
 }
 
 /// A saved place for the camera.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Bookmark {
     pub name: String,
     /// Where the camera is.
+    #[serde(with = "any")]
     pub eye: DVec3,
     /// The point that it looks at and orbits.
+    #[serde(with = "any")]
     pub target: DVec3,
+    #[serde(skip)]
     pub comments: Comments,
 }
 

@@ -3,27 +3,42 @@
 //! Lengths are metres, Y is up, and rotations are `(x, y, z)` in degrees, meaning `Ry * Rx * Rz`.
 //! Mesh paths are absolute in memory and relative in the file, so a level can be saved into any
 //! folder, and an object pasted into any level, without losing its mesh.
+//!
+//! The types derive serde's traits, and `ron` reads and writes them. A new field is one line with
+//! its `#[serde]` attributes, optional so that earlier files still open.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `items`, `object`, `zones` | The types |
+//! | `numbers`, `written` | How their values are spelt, and which are refused |
+//! | `read`, `write`, `file` | The way in and the way out |
+//! | `tokens`, `outline`, `comments`, `lenient`, `mistakes` | What `ron` does not do: keep comments, forgive a pasted path, advise |
 
 mod comments;
 mod file;
 mod in_range;
 mod items;
+mod lenient;
+mod mistakes;
+mod numbers;
 mod object;
+mod outline;
 mod read;
-mod read_object;
-mod read_zones;
-mod spelling;
-mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod write;
+mod written;
 mod zones;
+
+use serde::{Deserialize, Serialize};
 
 pub use comments::{Comments, LevelComments};
 pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Volume};
 pub use object::{MeshSpec, Object, Role, ShapeSpec};
 pub use voxwing_runtime::{Effect, Resolution};
+pub use write::ENABLE_LINE;
 pub use zones::{COSTS, Seed, Zone};
 
 /// The newest version of the level format that this build reads, and the one that it writes.
@@ -33,21 +48,36 @@ pub const VERSION: u32 = 1;
 pub const MAX_MAGNITUDE: f64 = 1e12;
 
 /// Everything in a level file. Names are unique within each list.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Level {
+    pub version: Version,
     /// Empty means one agent, "default", of radius 0; see [`Level::runtime_agents`].
+    #[serde(default)]
     pub agents: Vec<Agent>,
+    #[serde(default)]
     pub volumes: Vec<Volume>,
+    #[serde(default)]
     pub objects: Vec<Object>,
+    #[serde(default)]
     pub zones: Vec<Zone>,
+    #[serde(default)]
     pub seeds: Vec<Seed>,
     /// Whether the bake drops the void round an interior: the space that sees mostly back faces.
+    #[serde(default)]
     pub inside_only: bool,
+    #[serde(default)]
     pub routes: Vec<Route>,
+    #[serde(default)]
     pub bookmarks: Vec<Bookmark>,
     /// The comments that belong to no item.
+    #[serde(skip)]
     pub comments: LevelComments,
 }
+
+/// The `version` of a level file, which once read is always [`VERSION`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Version;
 
 impl Level {
     /// The agents to bake for: the level's own, or the default one if it names none.
@@ -57,6 +87,39 @@ impl Level {
         }
         self.agents.iter().map(Agent::to_runtime).collect()
     }
+}
+
+/// What the elements of a level's lists have in common.
+trait Item: Clone + Serialize {
+    /// The list's name in the file.
+    const LIST: &str;
+    fn name(&self) -> &str;
+    fn comments(&self) -> &Comments;
+    fn comments_mut(&mut self) -> &mut Comments;
+}
+
+macro_rules! items {
+    ($($list:ident: $item:ty),*) => {$(
+        impl Item for $item {
+            const LIST: &str = stringify!($list);
+            fn name(&self) -> &str {
+                &self.name
+            }
+            fn comments(&self) -> &Comments {
+                &self.comments
+            }
+            fn comments_mut(&mut self) -> &mut Comments {
+                &mut self.comments
+            }
+        }
+    )*};
+}
+items!(agents: Agent, volumes: Volume, objects: Object, zones: Zone, seeds: Seed);
+items!(routes: Route, bookmarks: Bookmark);
+
+/// Optional values are bare, whether or not a file has the [`ENABLE_LINE`].
+fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
 }
 
 /// Real levels for tests. The program embeds them itself, since a packaged crate cannot reach

@@ -1,38 +1,61 @@
 //! Objects: the obstacles and scenery of a level.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use voxwing_runtime::Obstacle;
 use voxwing_runtime::geometry::{Collider, Transform, rotation_from_degrees};
 
 use super::Comments;
+use super::numbers::{any, is_default, not_zero};
+use super::written::{Shape, color, text_or_none};
 use crate::import::ImportOptions;
 
 /// A shape placed in the level: scaled, then rotated, then moved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Object {
     pub name: String,
     pub shape: ShapeSpec,
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub position: DVec3,
     /// Degrees.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub rotation: DVec3,
     /// Never zero on any axis; a negative factor mirrors.
+    #[serde(default = "unscaled", skip_serializing_if = "is_unscaled", with = "not_zero")]
     pub scale: DVec3,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub navigation: Role,
     /// The outliner's folder for this object; empty for none.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "text_or_none")]
     pub group: String,
+    /// sRGB; `None` leaves the choice to the theme.
+    #[serde(default, skip_serializing_if = "is_default", with = "color")]
+    pub color: Option<[u8; 3]>,
     /// Not drawn and not picked, but baked as ever.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     /// Safe from being picked or moved in the viewport.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
     /// Metres a second, while simulating.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub velocity: DVec3,
     /// Degrees a second about each world axis, while simulating.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub spin: DVec3,
-    /// sRGB; `None` leaves the choice to the theme.
-    pub color: Option<[u8; 3]>,
+    #[serde(skip)]
     pub comments: Comments,
+}
+
+fn unscaled() -> DVec3 {
+    DVec3::ONE
+}
+
+fn is_unscaled(scale: &DVec3) -> bool {
+    *scale == unscaled()
 }
 
 impl Object {
@@ -76,7 +99,8 @@ impl Object {
 }
 
 /// A shape as the file describes it. [`crate::assets::Assets`] turns it into geometry.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Shape", into = "Shape")]
 pub enum ShapeSpec {
     Box {
         size: DVec3,
@@ -107,6 +131,21 @@ impl ShapeSpec {
             Self::Mesh(_) => "Mesh",
         }
     }
+
+    /// The file that the shape comes from, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Mesh(mesh) => Some(&mesh.path),
+            _ => None,
+        }
+    }
+
+    pub fn path_mut(&mut self) -> Option<&mut PathBuf> {
+        match self {
+            Self::Mesh(mesh) => Some(&mut mesh.path),
+            _ => None,
+        }
+    }
 }
 
 /// Any importable file, and how to read it.
@@ -125,7 +164,7 @@ impl MeshSpec {
 }
 
 /// What an object is to the bake. Primitives and hulls are solid unless ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// Only a mesh's triangles block.
     #[default]

@@ -15,7 +15,8 @@ fn text_of(level: &Level) -> String {
     level.to_text(Path::new("/game/levels"))
 }
 
-const COMMENTED: &str = r##"// The keep.
+const COMMENTED: &str = r##"#![enable(implicit_some)]
+// The keep.
 
 Level(
     version: 1, // do not touch
@@ -187,26 +188,51 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
 }
 
 #[test]
-fn any_level_comes_back_exactly_and_the_ron_crate_reads_it_alike() {
-    #[derive(serde::Deserialize)]
-    #[serde(rename = "Level")]
-    struct Plain {
-        objects: Vec<PlainObject>,
-    }
-    #[derive(serde::Deserialize)]
-    struct PlainObject {
-        name: String,
-        position: (f64, f64, f64),
-    }
+fn any_level_comes_back_exactly_and_a_plain_ron_reader_reads_it_alike() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..50 {
         let level = random_level(&mut random);
         assert_eq!(parse(&text_of(&level)), level);
-        assert_eq!(parse(&level.to_text(Path::new(""))), level, "with absolute paths");
-        let plain: Plain = ron::from_str(&text_of(&level)).unwrap();
-        let theirs =
-            plain.objects.iter().map(|object| (&object.name, DVec3::from(object.position)));
-        assert!(theirs.eq(level.objects.iter().map(|object| (&object.name, object.position))));
+        assert_eq!(text_of(&level).lines().count(), 4 + 7 * 7 + usize::from(level.inside_only));
+        let absolute = level.to_text(Path::new(""));
+        assert_eq!(parse(&absolute), level);
+        assert_eq!(ron::from_str::<Level>(&absolute).unwrap(), level);
+        assert!(ron::from_str::<ron::Value>(&absolute).is_ok());
+    }
+}
+
+#[test]
+fn all_of_ron_is_read_and_so_is_what_version_1_allows_beyond_it() {
+    let level = |preamble: &str, name: &str, x: &str| {
+        parse(&format!(
+            "{preamble} Level(version: 1, r#routes: [ // all\n
+            (name: {name}, from: ({x}, 0, 0), to: (0, 0, 0), r#loop: true)],
+            objects: [Object (name: \"a\", shape: Sphere (radius: 1), group: None, color: None)],
+            zones: [(name: \"a\", size: (1, 1, 1), effect: Gate())])"
+        ))
+    };
+    let numbers = [("0b11", 3.0), ("-0o17", -15.0), ("0xf_f", 255.0), ("7u8", 7.0), ("1e3", 1e3)];
+    for (written, x) in numbers.into_iter().chain([("0.1f32", 0.1), ("1._5", 1.5), ("_2", 2.0)]) {
+        assert_eq!(level("", "\"a\"", written).routes[0].from.x, x, "{written}");
+    }
+    for written in [r#""caf\xc3\xa9""#, r#""caf\xe9""#, "\"ca\\\n  fé\"", "\u{3000}r\"café\"\u{a0}"]
+    {
+        assert_eq!(level("", written, "0").routes[0].name, "café", "{written}");
+    }
+    let plain = level("", "\"a\"", "0");
+    assert!(plain.routes[0].looped && plain.zones[0].gate() == Some(true));
+    assert!(plain.routes[0].comments.lines().eq(["// all"]));
+    for preamble in [ENABLE_LINE, "#![enable(explicit_struct_names)] #![made_by(a_script)]"] {
+        assert_eq!(level(preamble, "\"a\"", "0"), plain);
+    }
+}
+
+#[test]
+fn names_are_saved_as_they_were_typed() {
+    for name in ["Ann's tower", "ที่นี่", "किला", "塔\u{3000}2", "か\u{3099}"]
+    {
+        let level = Level { seeds: vec![Seed::new(name, DVec3::ZERO)], ..Level::default() };
+        assert!(text_of(&level).contains(&format!("(name: \"{name}\")")), "{name}");
     }
 }
 
@@ -231,6 +257,15 @@ fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
         (object("name: \"b\""), "`name` is given twice"),
         (object("hidden: true locked: true"), "missing comma"),
         (object("group: \"open"), "a quote is never closed"),
+        (object("group: \"open,\ncolor: \"#ffffff\""), "a quote is never closed"),
+        (object("group: \"a\\qb\""), "has an unknown escape"),
+        (object("position: (1, 2)"), "Write it as `(x, y, z)`"),
+        (object("position: [1, 2, 3]"), "expected `(`, found `[`"),
+        (object("position: (\"1\", 2, 3)"), "expected a number, found `\"1\"`"),
+        (object("position: (one, 2, 3)"), "expected a number, found `one`"),
+        (object("hidden: yes"), "expected `true` or `false`, found `yes`"),
+        (object("navigation: \"Solid\""), "without quotes"),
+        (object("hidden = true"), "expected `:`, found `=`"),
         (object("group: “walls”"), "straight double quotes"),
         (object("/* never closed"), "a comment that is never closed"),
         (shape("Box(size: (1, -2, 3))"), "`size` cannot be negative"),
@@ -254,6 +289,9 @@ fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
     for (text, expected) in [
         ("Level(version: 2, zones: [])", "Update Voxwing"),
         ("", "A level file looks like"),
+        ("L\0e\0v\0e\0l\0", "Save the file as UTF-8"),
+        ("Level(version: 1, objects: [", "cut short"),
+        ("Level(version: 1))", "one closing bracket too many"),
         ("Level()", "`version` is missing"),
     ] {
         assert!(
@@ -356,7 +394,7 @@ fn zones_seeds_and_waypoints_are_saved_as_written_with_their_comments() {
 )
 "#;
     let level = parse(text);
-    assert_eq!(text_of(&level), text);
+    assert_eq!(text_of(&level), format!("{ENABLE_LINE}{text}"));
     assert_eq!(level.routes[0].points(), [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::ZERO]);
     for (right, wrong, line, words) in [
         ("Cost(2.5)", "Cost(0)", 10, "cannot cost 0"),

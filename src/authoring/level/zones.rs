@@ -3,23 +3,33 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 use voxwing_runtime::Effect;
 use voxwing_runtime::geometry::{Aabb, Transform, rotation_from_degrees};
 
 use super::Comments;
+use super::numbers::{any, is_default, positive};
+use super::written::effect;
 
 /// What a metre in a zone may count as.
 pub const COSTS: RangeInclusive<f64> = 0.01..=1000.0;
 
 /// A box in which flight is forbidden, costs more, or can be shut off by the game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Zone {
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub center: DVec3,
+    #[serde(with = "positive")]
     pub size: DVec3,
     /// Degrees.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub rotation: DVec3,
+    /// Written even at its default: it is what the zone is for.
+    #[serde(default = "effect::no_fly", with = "effect")]
     pub effect: Effect,
+    #[serde(skip)]
     pub comments: Comments,
 }
 
@@ -61,10 +71,13 @@ impl Zone {
 }
 
 /// A point in the space that matters. A level with seeds keeps only what can be reached from one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Seed {
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub position: DVec3,
+    #[serde(skip)]
     pub comments: Comments,
 }
 
