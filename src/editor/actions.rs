@@ -1,5 +1,5 @@
 //! Everything that the editor can be told to do. Menus, the toolbar, shortcuts, the command
-//! palette and the shortcut sheet are all made from this one table; `commands` carries it out.
+//! palette and the shortcut sheet are all made from this one table; `app::commands` does it.
 
 use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
@@ -51,6 +51,13 @@ const ALT: Modifiers = Modifiers::ALT;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
+/// Actions that belong together. In a menu they stand between separators, or in a submenu.
+pub struct Run {
+    pub category: Category,
+    pub submenu: Option<&'static str>,
+    pub actions: &'static [Action],
+}
+
 struct Description {
     category: Category,
     label: &'static str,
@@ -58,17 +65,21 @@ struct Description {
     help: &'static str,
 }
 
-/// Each row is `Variant "Label" [shortcuts] "help";`. Each block of rows becomes one run of a
-/// menu, between separators.
+/// Each row is `Variant "Label" [shortcuts] "help";`. Each block of rows is a [`Run`], and one with
+/// a name after its category is a submenu.
 macro_rules! actions {
-    ($($category:ident { $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $help:expr;)* })*) => {
+    ($($category:ident $($submenu:literal)? { $($name:ident $label:literal [$($modifiers:ident $key:ident),*] $help:expr;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Action { $($($name,)*)* }
 
         impl Action {
             pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
-            /// Actions that belong together, in the order of the menus.
-            pub const RUNS: &[(Category, &[Self])] = &[$((Category::$category, &[$(Self::$name),*]),)*];
+            /// In the order of the menus.
+            pub const RUNS: &[Run] = &[$(Run {
+                category: Category::$category,
+                submenu: [$($submenu)?].first().copied(),
+                actions: &[$(Self::$name),*],
+            },)*];
 
             fn description(self) -> Description {
                 match self {
@@ -161,7 +172,7 @@ actions! {
         Carve "Carve" [COMMAND K] "Cut the selected box out of the boxes that it overlaps";
         FitVolume "Fit volume to selection" [SHIFT F] "Fit the volume round the selected objects, or round them all";
     }
-    Arrange {
+    Arrange "Nudge" {
         NudgeLeft "Nudge left" [PLAIN ArrowLeft] "Move the selection one grid step left";
         NudgeRight "Nudge right" [PLAIN ArrowRight] "Move the selection one grid step right";
         NudgeAway "Nudge away" [PLAIN ArrowUp] "Move the selection one grid step from the camera";
@@ -194,7 +205,7 @@ actions! {
         ViewFront "Front view" [ALT Num1] "Look along Z, without perspective";
         ViewSide "Side view" [ALT Num3] "Look along X, without perspective";
     }
-    View {
+    View "Bookmarks" {
         GoToBookmark1 "Go to bookmark 1" [PLAIN Num1] "Return the camera to bookmark 1";
         GoToBookmark2 "Go to bookmark 2" [PLAIN Num2] "Return the camera to bookmark 2";
         GoToBookmark3 "Go to bookmark 3" [PLAIN Num3] "Return the camera to bookmark 3";
@@ -208,10 +219,35 @@ actions! {
         ToggleSection "Section plane" [PLAIN C] "Cut the level open to see inside";
         ToggleBackFaces "Back faces" [] "Draw the far side of one-sided walls";
         ToggleGrid "Ground grid" [PLAIN G] "Draw the grid at height 0";
+        ToggleEdges "Edges" [] "Outline the creases of objects";
+        ToggleShadows "Shadows" [] "Let objects cast shadows";
+    }
+    View "Overlays" {
+        ToggleSlice "Slice" [] "A movable plane through the flyable space";
+        ToggleVoxels "Voxels" [] "The voxels that the agent may not touch";
+        ToggleLeaves "Leaves" [] "The nodes that hold 4 × 4 × 4 voxels in 64 bits";
+        ToggleNodes "Nodes" [] "The octree's nodes, coloured by layer";
+        ToggleLinks "Links" [] "Each node's links to its six neighbours";
+        ToggleJoins "Joins between volumes" [] "The links by which paths cross from one volume into another";
+        ToggleZones "Zones and seeds" [] "The zones' boxes, and the badges by which they are clicked";
+        ToggleTree "Tree" [] "The boxes of the AABB tree, whichever tab is in front";
+        ToggleOverlaps "Overlaps" [] "Where objects are in contact, whichever tab is in front";
+    }
+    View "Tabs" {
+        ShowRoutes "Show routes" [] "Each route's seconds of flight, or why it has no path";
+        ShowFlight "Show flight" [] "Fly the routes, with their speed and clearance";
+        ShowProblems "Show problems" [] "What is wrong with the level, and its leaks";
+        ShowLayers "Show layers" [] "What each layer count of the bake costs, and which is enough";
+        ShowChanges "Show changes" [] "How the bake differs from the last export";
+        ShowOctree "Show octree" [] "The bake's layers, and one node with its links";
+        ShowVoxel "Show voxel" [] "Why the bake made one voxel blocked or free";
+        ShowProbe "Show probe" [] "The queries that a game can make of the bake";
+        ShowContacts "Show contacts" [] "Objects in collision, and the axes that SAT tries";
+        ShowTree "Show AABB tree" [] "The tree of boxes in which collision finds what is near";
     }
     View {
-        ToggleOutliner "Outliner" [] "Show the list at the left";
-        ToggleInspector "Inspector" [] "Show the panel at the right";
+        ToggleOutliner "Outliner" [] "Show the list of all that is in the level";
+        ToggleInspector "Inspector" [] "Show the numbers of the selection";
         ToggleDock "Bottom panel" [COMMAND J] "Show routes, problems and the other tabs";
         ToggleTheme "Light theme" [] "Switch between the dark and the light theme";
     }
@@ -235,7 +271,6 @@ actions! {
         ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
     }
     Help {
-        ShowProblems "Show problems" [] "List what is wrong with the level";
         Palette "Command palette" [COMMAND P, COMMAND_SHIFT P] "Find any command by name";
         Shortcuts "Keyboard and mouse" [PLAIN F1] "List every shortcut";
     }
@@ -252,6 +287,15 @@ impl Action {
 
     pub fn category(self) -> Category {
         self.description().category
+    }
+
+    /// The menu that lists it: "View › Overlays".
+    pub fn place(self) -> String {
+        let run = Self::RUNS.iter().find(|run| run.actions.contains(&self));
+        match run.and_then(|run| run.submenu) {
+            Some(submenu) => format!("{} › {submenu}", self.category().label()),
+            None => self.category().label().to_owned(),
+        }
     }
 
     /// The first shortcut as this system writes it, or nothing.
@@ -304,7 +348,12 @@ impl Action {
 
     /// Whether holding the key down does it again and again.
     fn repeats(self) -> bool {
-        matches!(self, Self::Undo | Self::Redo) || self.label().starts_with("Nudge")
+        use Action::*;
+        matches!(self, Undo | Redo)
+            || matches!(
+                self,
+                NudgeLeft | NudgeRight | NudgeAway | NudgeNearer | NudgeUp | NudgeDown
+            )
     }
 
     /// Whether the shortcut also works while a text field has the keyboard.

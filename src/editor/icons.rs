@@ -1,6 +1,8 @@
 //! Icons, drawn as strokes on a 16 by 16 grid, so that they are sharp at any scale.
 
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use voxwing_authoring::document::{Document, ItemId};
+use voxwing_authoring::level::{Effect, ShapeSpec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Icon {
@@ -156,4 +158,25 @@ pub fn application_icon() -> eframe::egui::IconData {
         if lit { palette.accent } else { palette.chrome }.to_array()
     });
     eframe::egui::IconData { rgba: pixels.collect(), width: SIDE, height: SIDE }
+}
+
+pub fn icon_of(document: &Document, id: ItemId) -> Icon {
+    match id {
+        ItemId::Agent(_) => Icon::Agent,
+        ItemId::Volume(_) => Icon::Volume,
+        ItemId::Zone(id) => match document.get(id).map(|zone| zone.effect) {
+            Some(Effect::Cost(_)) => Icon::Cost,
+            Some(Effect::Gate { .. }) => Icon::Gate,
+            _ => Icon::NoFly,
+        },
+        ItemId::Seed(_) => Icon::Seed,
+        ItemId::Route(_) => Icon::Route,
+        ItemId::Object(id) => match document.get(id).map(|object| &object.shape) {
+            Some(ShapeSpec::Sphere { .. }) => Icon::Sphere,
+            Some(ShapeSpec::Capsule { .. }) => Icon::Capsule,
+            Some(ShapeSpec::Hull { .. }) => Icon::Hull,
+            Some(ShapeSpec::Mesh(_)) => Icon::Mesh,
+            Some(ShapeSpec::Box { .. }) | None => Icon::Box,
+        },
+    }
 }

@@ -10,7 +10,7 @@ use eframe::egui::ViewportBuilder;
 use voxwing_authoring::folders::Folders;
 use voxwing_authoring::jobs::panic_text;
 
-use super::App;
+use super::app::App;
 
 const WITHOUT_A_WINDOW: &str = "These commands need no window:
   voxwing info FILE

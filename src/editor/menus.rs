@@ -67,22 +67,38 @@ impl Menus {
 
     /// Every action of a category, with separators between the runs.
     pub fn category(&mut self, ui: &mut Ui, category: Category) {
-        if let Some((_, first)) = Action::RUNS.iter().find(|(of, _)| *of == category) {
-            self.items(ui, first);
-        }
-        self.later_runs(ui, category);
+        self.runs(ui, category, 0);
     }
 
     /// The rest of a menu whose first run has been laid out by hand.
     pub fn later_runs(&mut self, ui: &mut Ui, category: Category) {
-        for (_, run) in Action::RUNS.iter().filter(|(of, _)| *of == category).skip(1) {
-            ui.separator();
-            match run[0] {
-                Action::NudgeLeft => submenu(ui, "Nudge", |ui| self.items(ui, run)),
-                Action::GoToBookmark1 => submenu(ui, "Bookmarks", |ui| self.items(ui, run)),
-                _ => self.items(ui, run),
+        self.runs(ui, category, 1);
+    }
+
+    fn runs(&mut self, ui: &mut Ui, category: Category, first: usize) {
+        let runs = Action::RUNS.iter().filter(|run| run.category == category);
+        let mut follows_submenu = false;
+        for (index, run) in runs.enumerate().skip(first) {
+            if index > 0 && !(follows_submenu && run.submenu.is_some()) {
+                ui.separator();
             }
+            match run.submenu {
+                Some(name) => submenu(ui, name, |ui| self.items(ui, run.actions)),
+                None => self.items(ui, run.actions),
+            }
+            follows_submenu = run.submenu.is_some();
         }
+    }
+
+    /// A word in a bar, lit while its action is on.
+    pub fn switch(&mut self, ui: &mut Ui, action: Action) {
+        self.switch_labelled(ui, action, action.label());
+    }
+
+    pub fn switch_labelled(&mut self, ui: &mut Ui, action: Action, label: &str) {
+        let state = self.state(action);
+        let response = ui.add_enabled(state.enabled, Button::selectable(state.on, label));
+        self.offer(with_tooltip(response, action), action);
     }
 
     /// A toolbar button.

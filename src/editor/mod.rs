@@ -1,4 +1,6 @@
 //! The editor's window. [`App`] runs a frame; `actions` lists all that it can be told to do.
+//!
+//! The modules depend one way, in the order that `tests/layers.rs` gives.
 
 /// The name of the key that egui calls `command`, for `concat!`.
 #[cfg(target_os = "macos")]
@@ -17,12 +19,11 @@ macro_rules! command_key {
 pub mod actions;
 mod app;
 pub mod collision;
-mod commands;
 #[cfg(windows)]
 mod console;
 mod dialogs;
 mod explain;
-pub mod files;
+mod fields;
 pub mod flight;
 pub mod icons;
 mod import;
@@ -32,6 +33,7 @@ pub mod navigation;
 pub mod notices;
 pub mod panels;
 pub mod settings;
+pub mod tabs;
 mod task;
 pub mod theme;
 pub mod tools;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use voxwing_authoring::{FileError, atomic};
 
-use super::panels::Tab;
+use super::tabs::Page;
 use super::viewport;
 
 /// Raise this when a field changes its meaning. Adding or dropping one needs no new version.
@@ -37,7 +37,9 @@ pub struct Settings {
     pub show_dock: bool,
     /// Whether to choose files in the editor's own dialog even where the system has one.
     pub own_file_dialog: bool,
-    pub tab: Tab,
+    /// What the bottom panel shows.
+    #[serde(rename = "tab")]
+    pub page: Page,
     pub display: viewport::Options,
 }
 
@@ -56,7 +58,7 @@ impl Default for Settings {
             show_inspector: true,
             show_dock: true,
             own_file_dialog: false,
-            tab: Tab::Routes,
+            page: Page::Routes,
             display: viewport::Options::default(),
         }
     }
@@ -124,12 +126,32 @@ mod tests {
     }
 
     #[test]
+    fn every_tab_that_was_once_stored_opens_the_page_that_has_its_work() {
+        use Page::*;
+        let folder = tempfile::tempdir().unwrap();
+        let stored =
+            "Routes Flight NoPath Problems Layers Changes Voxel Probe Leaks Octree Contacts Tree";
+        let pages = stored.split(' ').map(|name| {
+            std::fs::write(folder.path().join(FILE_NAME), format!(r#"{{"tab": "{name}"}}"#))
+                .unwrap();
+            Settings::load(folder.path()).page
+        });
+        let expected = [
+            Routes, Flight, Routes, Problems, Layers, Changes, Voxel, Probe, Problems, Octree,
+            Contacts, Tree,
+        ];
+        assert_eq!(pages.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
     fn a_newer_file_is_read_as_far_as_possible_and_never_overwritten() {
         let folder = tempfile::tempdir().unwrap();
         let newer = r#"{"version": 9, "light_theme": true, "tab": "Weather", "grid_metres": 0}"#;
         std::fs::write(folder.path().join(FILE_NAME), newer).unwrap();
         let settings = Settings::load(folder.path());
-        assert!(settings.light_theme && settings.tab == Tab::Routes && settings.grid_metres > 0.0);
+        assert!(
+            settings.light_theme && settings.page == Page::Routes && settings.grid_metres > 0.0
+        );
         settings.save(folder.path()).unwrap();
         assert_eq!(std::fs::read_to_string(folder.path().join(FILE_NAME)).unwrap(), newer);
     }

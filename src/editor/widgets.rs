@@ -3,7 +3,7 @@
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
     self, Align, Align2, AtomExt, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense,
-    TextStyle, Ui, Vec2, WidgetInfo, pos2, text::LayoutJob, text::TextWrapping, vec2,
+    TextStyle, Ui, UiBuilder, Vec2, WidgetInfo, pos2, text::LayoutJob, text::TextWrapping, vec2,
 };
 pub use voxwing_authoring::analysis::wording::short_number;
 
@@ -103,6 +103,13 @@ pub fn button_row<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
 pub fn empty_state(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 20.0).clamp(4.0, 48.0));
     ui.vertical_centered(|ui| ui.weak(text));
+}
+
+/// A part of a panel whose contents cannot push the panel's edges.
+pub fn pane(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let mut pane = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
+    pane.shrink_clip_rect(rect.expand(1.0));
+    pane
 }
 
 /// A row of a list that fills the width. The caller paints on it.

@@ -9,11 +9,11 @@ use voxwing::editor::actions::Action;
 
 use crate::driver::Editor;
 
-fn open_at(home: &Path, tab: &str) -> Editor {
+fn open_at(home: &Path, page: Action) -> Editor {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("levels/collision.ron");
     let mut editor = Editor::start(home, Some(&sample));
     editor.window.run_steps(12);
-    editor.window.get_by_label(tab).click();
+    editor.act(page);
     editor.window.run_steps(4);
     editor
 }
@@ -21,7 +21,7 @@ fn open_at(home: &Path, tab: &str) -> Editor {
 #[test]
 fn a_contact_is_chosen_from_the_list_and_pushed_apart() {
     let home = tempfile::tempdir().unwrap();
-    let mut editor = open_at(home.path(), "Contacts");
+    let mut editor = open_at(home.path(), Action::ShowContacts);
     let before = editor.text();
     editor.click("lower beam · upper beam");
     assert_eq!(editor.selected(), ["upper beam"]);
@@ -39,7 +39,7 @@ fn a_contact_is_chosen_from_the_list_and_pushed_apart() {
 #[test]
 fn two_objects_that_are_apart_show_the_axis_between_them_as_one_moves() {
     let home = tempfile::tempdir().unwrap();
-    let mut editor = open_at(home.path(), "Contacts");
+    let mut editor = open_at(home.path(), Action::ShowContacts);
     let pair = ["lower bar", "upper bar"].map(|name| editor.document.objects().find(name).unwrap());
     editor.document.select_many(pair);
     editor.window.run_steps(2);
@@ -54,7 +54,7 @@ fn two_objects_that_are_apart_show_the_axis_between_them_as_one_moves() {
 #[test]
 fn simulating_and_dragging_a_probe_leave_the_level_alone() {
     let home = tempfile::tempdir().unwrap();
-    let mut editor = open_at(home.path(), "AABB tree");
+    let mut editor = open_at(home.path(), Action::ShowTree);
     let (before, id) = (editor.text(), editor.document.objects().find("drifter 1").unwrap());
     let seen = |editor: &Editor| editor.collision.stage(&editor.document).bounds_of(id);
 

@@ -1,10 +1,11 @@
-//! The No path, Voxel, Layers and Changes tabs.
+//! Why a route has no path, and the Voxel, Layers and Changes pages.
 
 use std::path::Path;
 
+use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
-use voxwing::editor::panels::Tab;
+use voxwing::editor::tabs::Page;
 use voxwing_authoring::jobs::BakeState;
 
 use crate::driver::Editor;
@@ -53,7 +54,7 @@ fn why_flies_to_the_door_and_offers_the_layers_that_open_it() {
 fn a_click_on_a_wall_says_why_its_voxel_is_blocked() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = baked(home.path());
-    editor.show_tab(Tab::Voxel);
+    editor.show_page(Page::Voxel);
     editor.window.run_steps(4);
     let top = editor.at(dvec3(0.1, 4.0, 4.2));
     editor.click_at(top);
@@ -67,12 +68,12 @@ fn the_recommended_count_is_chosen_and_shows_as_a_change_since_the_export() {
     let mut editor = baked(home.path());
     editor.export_to(home.path().join("game.svo"));
     editor.finish_work();
-    editor.show_tab(Tab::Changes);
+    editor.show_page(Page::Changes);
     editor.wait_for_text("Nothing has changed");
-    editor.show_tab(Tab::Layers);
+    editor.show_page(Page::Layers);
     editor.wait_for_text("4 layers is the lowest");
     editor.click("4 layers");
-    editor.show_tab(Tab::Changes);
+    editor.show_page(Page::Changes);
     editor.wait_for_text("\"across\" is mended");
     assert!(editor.shows("2 islands join") && editor.shows("Since game.svo"));
 }
@@ -99,9 +100,10 @@ fn findings_are_counted_and_blocked_ends_are_freed_from_the_card() {
     editor.document.edit("Move", |document| {
         document.update(route, |it| (it.from.x, it.to.x) = (-0.7, 0.7));
     });
-    editor.show_tab(Tab::NoPath);
+    editor.act(Action::ExplainRoute);
     editor.wait_for_text("1 of ");
-    editor.click("Free ends");
+    editor.window.get_all_by_label("Free ends").next().unwrap().click();
+    editor.window.run_steps(3);
     let (route, bake) = (editor.document.get(route).unwrap(), editor.navigation.current().unwrap());
     let is_free = |end| bake.navigation.locate(0, end) == voxwing_runtime::Place::Free;
     assert!(is_free(route.from) && is_free(route.to) && route.from.x < 0.0 && route.to.x > 0.0);

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use eframe::egui::{Key, Modifiers, Role};
-use egui_kittest::kittest::Queryable;
+use eframe::egui::{Key, Modifiers};
 use glam::{DVec3, dvec3};
 use tempfile::TempDir;
 use voxwing::editor::actions::Action;
@@ -79,7 +78,7 @@ fn zones_and_seeds_are_added_edited_copied_and_undone_like_anything_else() {
 #[test]
 fn the_probe_follows_clicks_and_gates() {
     let (_home, mut editor) = corridor();
-    editor.window.get_by_role_and_label(Role::Tab, "Probe").click();
+    editor.act(Action::ShowProbe);
     editor.wait_for_text("A is free already");
     editor.click_at(editor.at(DVec3::X * -4.0 + DVec3::NEG_Z));
     editor.wait_for_text("A is blocked. The nearest free point");

@@ -10,6 +10,7 @@ mod flight;
 mod full_disk;
 mod game;
 mod import;
+mod layout;
 mod monkey;
 mod navigation;
 mod panels;

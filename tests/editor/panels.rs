@@ -146,18 +146,3 @@ fn the_first_volume_takes_the_whole_level_and_a_problem_fits_it_again() {
     editor.act(Action::AddVolume);
     assert!(width(&editor) < 4.0, "a further volume goes round the selection");
 }
-
-#[test]
-fn tabs_that_do_not_fit_a_narrow_window_are_in_a_menu() {
-    let home = tempfile::tempdir().unwrap();
-    let mut editor = Editor::empty(home.path());
-    editor.window.set_size(vec2(1024.0, 720.0));
-    editor.window.run_steps(4);
-    let last = editor.window.get_by_role_and_label(Role::Tab, "Changes").rect();
-    let menu = editor.window.get_by_role_and_label(Role::Button, "Internals").rect();
-    assert!(last.right() <= menu.left() && menu.right() <= editor.viewport_rect().right());
-    editor.click("Internals");
-    editor.window.get_by_label("AABB tree").click();
-    editor.window.run_steps(3);
-    assert_eq!(editor.settings.tab, voxwing::editor::panels::Tab::Tree);
-}

@@ -11,6 +11,7 @@ use eframe::egui::{Button, Context, Ui};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::lab::{Pair, Plan, Push, Pushed, Simulation};
 
+use super::actions::Action;
 use super::icons::Icon;
 use super::task::Task;
 use super::viewport::{View, Viewport};
@@ -155,11 +156,12 @@ impl CollisionUi {
     }
 
     /// The switches that keep an overlay on when its tab is not in front.
-    pub fn overlays_ui(&mut self, ui: &mut Ui) {
-        ui.toggle_value(&mut self.tree.is_pinned, "Tree")
-            .on_hover_text("Show the boxes of the AABB tree, whichever tab is in front");
-        ui.toggle_value(&mut self.contacts.is_pinned, "Overlaps")
-            .on_hover_text("Show where objects are in contact, whichever tab is in front");
+    pub fn switch(&mut self, action: Action) -> Option<&mut bool> {
+        Some(match action {
+            Action::ToggleTree => &mut self.tree.is_pinned,
+            Action::ToggleOverlaps => &mut self.contacts.is_pinned,
+            _ => return None,
+        })
     }
 
     pub fn contacts_tab(&mut self, ui: &mut Ui, document: &mut Document, viewport: &mut Viewport) {

@@ -1,12 +1,11 @@
 //! Small marks that the collision panels and overlays share.
 
-use eframe::egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, UiBuilder, vec2,
-};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use voxwing_authoring::overlay::Color;
 
 use crate::editor::theme::{DARK, Palette, RADIUS};
 use crate::editor::viewport::to_color32;
+pub use crate::editor::widgets::pane;
 use crate::editor::widgets::short_number;
 
 pub const SMALL: FontId = FontId::proportional(11.5);
@@ -37,13 +36,6 @@ pub fn well(ui: &Ui, rect: Rect) -> Painter {
 pub fn take_rest(ui: &mut Ui) -> Rect {
     let (_, rect) = ui.allocate_space(ui.available_size());
     rect.with_max_y(rect.bottom() - 5.0)
-}
-
-/// A part of a panel whose contents cannot push the panel's edges.
-pub fn pane(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
-    let mut pane = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-    pane.shrink_clip_rect(rect.expand(1.0));
-    pane
 }
 
 pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, width: f32, color: Color32) {

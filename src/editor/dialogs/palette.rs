@@ -73,7 +73,9 @@ fn row(ui: &mut Ui, action: Action, highlighted: bool, enabled: bool) -> bool {
     if let Some(icon) = action.icon() {
         widgets::paint_icon(ui, row.rect.left_center() + vec2(14.0, 0.0), icon, palette.text_weak);
     }
-    let end = widgets::paint_note(ui, row.rect, &action.shortcut_text(ui.ctx()));
+    let keys = action.shortcut_text(ui.ctx());
+    let end =
+        widgets::paint_note(ui, row.rect, &if keys.is_empty() { action.place() } else { keys });
     let text = Rect::from_x_y_ranges(row.rect.left() + 30.0..=end, row.rect.y_range());
     let colour = if enabled { palette.text } else { palette.text_weak.gamma_multiply(0.7) };
     widgets::paint_text(ui, text, action.label(), colour);
@@ -86,8 +88,7 @@ fn matching(typed: &str, is_enabled: impl Fn(Action) -> bool) -> Vec<Action> {
     let typed = typed.trim().to_lowercase();
     let rank = |action: Action| {
         let label = action.label().to_lowercase();
-        let about =
-            format!("{label} {} {}", action.category().label(), action.help()).to_lowercase();
+        let about = format!("{label} {} {}", action.place(), action.help()).to_lowercase();
         let words = || typed.split_whitespace();
         let tests = [
             label.starts_with(&typed),
@@ -114,5 +115,18 @@ mod tests {
         assert_eq!(best("sph add"), Some(Action::AddSphere));
         assert_eq!(best("wedge"), Some(Action::AddRamp));
         assert_eq!(best("zzz"), None);
+    }
+
+    #[test]
+    fn every_tab_page_and_overlay_is_found_by_the_name_that_it_has_on_the_screen() {
+        use crate::editor::tabs::Page;
+        let finds = |typed: &str, action| {
+            matching(typed, |_| true).into_iter().take(MOST_ROWS).any(|it| it == action)
+        };
+        for page in Page::all() {
+            assert!(finds(page.label(), page.action()), "{page:?}");
+            assert!(finds(&format!("{} tab", page.tab().label()), page.action()), "{page:?}");
+        }
+        assert!(finds("overlay", Action::ToggleSlice) && finds("links", Action::ToggleLinks));
     }
 }

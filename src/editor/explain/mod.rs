@@ -1,7 +1,7 @@
-//! The tabs that answer questions: No path, Voxel, Layers and Changes.
+//! The pages that explain a bake: why a route has no path, Voxel, Layers and Changes.
 //!
-//! Each works, on a thread of its own, only while its tab is in front, and draws its overlay only
-//! then. The answers come from `voxwing_authoring::analysis`.
+//! Each works, on a thread of its own, only while it is in front, and draws its overlay only then.
+//! The answers come from `voxwing_authoring::analysis`.
 
 mod changes;
 mod estimate;
@@ -17,9 +17,9 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
 use voxwing_authoring::overlay::reasons::Picture;
 
-use super::App;
+use super::menus::Menus;
 use super::navigation::NavigationUi;
-use super::panels::Tab;
+use super::tabs::Page;
 use super::theme::Palette;
 use super::viewport::{View, Viewport};
 use super::widgets::{empty_state, secondary_button};
@@ -27,34 +27,62 @@ pub use estimate::Estimate;
 
 #[derive(Default)]
 pub struct ExplainUi {
-    pub(super) no_path: no_path::NoPathTab,
-    pub(super) voxel: voxel::VoxelTab,
-    pub(super) layers: layers::LayersTab,
+    pub(super) no_path: no_path::NoPathCard,
+    voxel: voxel::VoxelTab,
+    layers: layers::LayersTab,
     pub(super) changes: changes::ChangesTab,
-    /// The tab that has been shown in this frame.
-    front: Option<Tab>,
-}
-
-impl App {
-    pub(super) fn explain_tab(&mut self, ui: &mut Ui, tab: Tab) {
-        let Self { explain, document, navigation, viewport, menus, .. } = self;
-        explain.front = Some(tab);
-        if navigation.state() == BakeState::FromFile && tab != Tab::Changes {
-            return empty_state(
-                ui,
-                "A .svo file does not hold the objects that it came from. Open its level.",
-            );
-        }
-        match tab {
-            Tab::NoPath => explain.no_path.show(ui, document, navigation, viewport),
-            Tab::Voxel => explain.voxel.show(ui, document, navigation, viewport),
-            Tab::Layers => explain.layers.show(ui, document, navigation),
-            _ => explain.changes.show(ui, document, navigation, viewport, menus),
-        }
-    }
+    /// The page that has been shown in this frame.
+    front: Option<Page>,
 }
 
 impl ExplainUi {
+    pub fn why_no_path(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        navigation: &mut NavigationUi,
+        viewport: &mut Viewport,
+    ) {
+        self.front = Some(Page::Routes);
+        self.no_path.show(ui, document, navigation, viewport);
+    }
+
+    pub fn voxel_page(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        navigation: &mut NavigationUi,
+        viewport: &mut Viewport,
+    ) {
+        if require_objects(ui, navigation) {
+            self.front = Some(Page::Voxel);
+            self.voxel.show(ui, document, navigation, viewport);
+        }
+    }
+
+    pub fn layers_page(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        navigation: &mut NavigationUi,
+    ) {
+        if require_objects(ui, navigation) {
+            self.layers.show(ui, document, navigation);
+        }
+    }
+
+    pub fn changes_page(
+        &mut self,
+        ui: &mut Ui,
+        document: &Document,
+        navigation: &mut NavigationUi,
+        viewport: &mut Viewport,
+        menus: &mut Menus,
+    ) {
+        self.front = Some(Page::Changes);
+        self.changes.show(ui, document, navigation, viewport, menus);
+    }
+
     /// Returns whether a click chose a voxel.
     pub fn interact(
         &mut self,
@@ -62,17 +90,26 @@ impl ExplainUi {
         document: &Document,
         navigation: &NavigationUi,
     ) -> bool {
-        self.front == Some(Tab::Voxel) && self.voxel.pick(view, document, navigation)
+        self.front == Some(Page::Voxel) && self.voxel.pick(view, document, navigation)
     }
 
     pub fn draw(&mut self, viewport: &mut Viewport) {
         match self.front.take() {
-            Some(Tab::NoPath) => self.no_path.draw(viewport),
-            Some(Tab::Voxel) => self.voxel.draw(viewport),
-            Some(Tab::Changes) => self.changes.draw(viewport),
+            Some(Page::Routes) => self.no_path.draw(viewport),
+            Some(Page::Voxel) => self.voxel.draw(viewport),
+            Some(Page::Changes) => self.changes.draw(viewport),
             _ => {}
         }
     }
+}
+
+/// Whether a level is open, and not just its `.svo` file. Otherwise the panel says so.
+fn require_objects(ui: &mut Ui, navigation: &NavigationUi) -> bool {
+    let is_from_file = navigation.state() == BakeState::FromFile;
+    if is_from_file {
+        empty_state(ui, "A .svo file does not hold the objects that it came from. Open its level.");
+    }
+    !is_from_file
 }
 
 /// The bake, if it is up to date. Otherwise the panel says what is missing.

@@ -1,9 +1,6 @@
-//! The No path tab: a card for each thing that stops a route, and the place in the viewport.
+//! Beside the list of routes: a card for each thing that stops one, and the place in the viewport.
 
-use eframe::egui::{
-    Align, Button, ComboBox, Frame, Label, Layout, RichText, ScrollArea, Stroke, TextWrapMode, Ui,
-    vec2,
-};
+use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
@@ -12,19 +9,21 @@ use voxwing_authoring::overlay::reasons::{self, AGENT, CULPRIT, FITS, ISLANDS, P
 use voxwing_runtime::Searcher;
 
 use super::inquiry::{Inquiry, TheBake};
-use super::{draw_picture, failure, headline, require_bake};
+use super::{draw_picture, failure, headline, require_bake, require_objects};
+use crate::editor::icons::Icon;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, RADIUS};
 use crate::editor::viewport::{Pose, Viewport};
-use crate::editor::widgets::empty_state;
+use crate::editor::widgets::{empty_state, icon_button, pane};
 
 #[derive(Default)]
-pub struct NoPathTab {
+pub struct NoPathCard {
+    is_open: bool,
     /// Stays chosen while the designer selects the walls at fault.
     route: Option<RouteId>,
     finding: usize,
     /// Whether the camera goes to the finding as soon as there is one.
-    pub will_fly: bool,
+    will_fly: bool,
     is_shown: bool,
     inquiry: Inquiry<(TheBake, Revision, RouteId), Option<Explained>>,
 }
@@ -35,7 +34,16 @@ struct Explained {
     pictures: Vec<Picture>,
 }
 
-impl NoPathTab {
+impl NoPathCard {
+    /// Opens it, and has the camera fly to what it finds.
+    pub fn open(&mut self) {
+        (self.is_open, self.will_fly) = (true, true);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -43,15 +51,35 @@ impl NoPathTab {
         navigation: &mut NavigationUi,
         viewport: &mut Viewport,
     ) {
+        let (palette, rect) = (Palette::of(ui.ctx()), ui.max_rect());
+        let rect = rect.with_max_y(rect.bottom() - 4.0);
+        ui.painter().rect_filled(rect, RADIUS, palette.sunken);
+        let (inside, edge) = rect.shrink(5.0).split_left_right_at_x(rect.right() - 34.0);
+        let mut edge = ui.new_child(UiBuilder::new().max_rect(edge));
+        if icon_button(&mut edge, Icon::Close, "Close the explanation", false).clicked() {
+            self.is_open = false;
+            ui.ctx().request_repaint();
+        }
+        let mut inside = pane(ui, "finding", inside.shrink2(vec2(5.0, 1.0)));
+        self.contents(&mut inside, document, navigation, viewport);
+    }
+
+    fn contents(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        navigation: &mut NavigationUi,
+        viewport: &mut Viewport,
+    ) {
         self.is_shown = false;
+        if !require_objects(ui, navigation) {
+            return;
+        }
         let Some(bake) = require_bake(ui, document, navigation) else { return };
         let Some((id, question)) =
-            self.choose_route(ui, document, &navigation.pathless_routes(document))
+            self.choose_route(document, &navigation.pathless_routes(document))
         else {
-            return empty_state(
-                ui,
-                "Every route has a path. When one has none, this tab says why.",
-            );
+            return empty_state(ui, "Every route has a path.");
         };
         if document.in_transaction() {
             return empty_state(ui, "Let go to see why there is no path.");
@@ -79,28 +107,24 @@ impl NoPathTab {
             _ => return empty_state(ui, "Looking for the widest way…"),
         };
         self.finding = self.finding.min(no_path.findings.len().saturating_sub(1));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if let Some(index) = choose_finding(ui, no_path, self.finding) {
-                (self.finding, self.will_fly) = (index, true);
+        let Some(finding) = no_path.findings.get(self.finding) else { return };
+        let remedies = |ui: &mut Ui| {
+            if matches!(finding.cause, Cause::Blocked { .. }) {
+                navigation.free_ends_button(ui, document, id);
             }
-            let Some(finding) = no_path.findings.get(self.finding) else { return };
-            let remedies = |ui: &mut Ui| {
-                if matches!(finding.cause, Cause::Blocked { .. }) {
-                    navigation.free_ends_button(ui, document, id);
-                }
-            };
-            match card(ui, finding, no_path.radius, remedies) {
-                Some(Choice::Show) => self.will_fly = true,
-                Some(Choice::Select) => {
-                    document.select_many(finding.culprits.iter().map(|it| it.id))
-                }
-                Some(Choice::UseLayers(layers)) => {
-                    use_layers(document, finding, layers);
-                    navigation.generate(document);
-                }
-                None => {}
+        };
+        match card(ui, no_path, self.finding, remedies) {
+            Some(Choice::Show) => self.will_fly = true,
+            Some(Choice::Next) => {
+                (self.finding, self.will_fly) = ((self.finding + 1) % no_path.findings.len(), true);
             }
-        });
+            Some(Choice::Select) => document.select_many(finding.culprits.iter().map(|it| it.id)),
+            Some(Choice::UseLayers(layers)) => {
+                use_layers(document, finding, layers);
+                navigation.generate(document);
+            }
+            None => {}
+        }
         if let Some(finding) =
             no_path.findings.get(self.finding).filter(|_| std::mem::take(&mut self.will_fly))
         {
@@ -111,32 +135,13 @@ impl NoPathTab {
     /// The selected route if it has no path, or else the last one asked about, or the first.
     fn choose_route(
         &mut self,
-        ui: &mut Ui,
-        document: &mut Document,
+        document: &Document,
         pathless: &[RouteId],
     ) -> Option<(RouteId, Question)> {
         let wishes = document.selection().routes().chain(self.route);
         let chosen = wishes.chain(pathless.iter().copied()).find(|id| pathless.contains(id))?;
         if self.route.replace(chosen) != Some(chosen) {
             self.finding = 0;
-        }
-        let name = |id| document.name_of(id).unwrap_or_default();
-        let mut wanted = chosen;
-        ui.horizontal(|ui| {
-            ui.weak("Why has");
-            let list =
-                ComboBox::from_id_salt("route").width(240.0).truncate().selected_text(name(chosen));
-            ui.name_inputs("Route", |ui| {
-                list.show_ui(ui, |ui| {
-                    pathless
-                        .iter()
-                        .for_each(|&id| _ = ui.selectable_value(&mut wanted, id, name(id)))
-                })
-            });
-            ui.weak("no path?");
-        });
-        if wanted != chosen {
-            document.select(wanted);
         }
         Some((chosen, Question::of(document.get(chosen)?)))
     }
@@ -159,65 +164,46 @@ impl NoPathTab {
 
 enum Choice {
     Show,
+    Next,
     Select,
     UseLayers(u8),
 }
 
-/// Names all the findings, where there are several. Returns the one that was clicked.
-fn choose_finding(ui: &mut Ui, no_path: &NoPath, shown: usize) -> Option<usize> {
-    let count = no_path.findings.len();
-    if count < 2 {
-        return None;
-    }
-    let mut clicked = None;
-    ui.horizontal_wrapped(|ui| {
-        ui.weak(format!("{} of {count}", shown + 1));
-        for (index, finding) in no_path.findings.iter().enumerate() {
-            let name = format!("{}. {}", index + 1, finding.headline(no_path.radius));
-            if ui
-                .add(Button::new(name).selected(index == shown).wrap_mode(TextWrapMode::Extend))
-                .clicked()
-            {
-                clicked = Some(index);
-            }
-        }
-    });
-    clicked
-}
-
-/// `remedies` adds its buttons to the card's own.
+/// The finding at `index`. `remedies` adds its buttons to the card's own.
 fn card(
     ui: &mut Ui,
-    finding: &Finding,
-    radius: f64,
+    no_path: &NoPath,
+    index: usize,
     remedies: impl FnOnce(&mut Ui),
 ) -> Option<Choice> {
-    let palette = Palette::of(ui.ctx());
-    let border = Stroke::new(1.0, palette.border);
-    let frame =
-        Frame::new().fill(palette.sunken).stroke(border).corner_radius(RADIUS).inner_margin(8);
+    let (palette, radius) = (Palette::of(ui.ctx()), no_path.radius);
+    let (finding, count) = (&no_path.findings[index], no_path.findings.len());
     let mut choice = None;
-    frame.show(ui, |ui| {
-        let row = vec2(ui.available_width(), 22.0);
-        ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Show me").on_hover_text("Fly the camera there").clicked() {
-                choice = Some(Choice::Show);
-            }
-            if !finding.culprits.is_empty()
-                && ui.button("Select").on_hover_text("Select what is in the way").clicked()
-            {
-                choice = Some(Choice::Select);
-            }
-            if let Cause::Gap(no_path::Gap { opens_at: Some(layers), .. }) = finding.cause
-                && ui.button(format!("Use {layers} layers")).clicked()
-            {
-                choice = Some(Choice::UseLayers(layers));
-            }
-            remedies(ui);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                headline(ui, finding.headline(radius), palette.text_strong);
-            });
+    let mut offer = |ui: &mut Ui, name: &str, help: &str, it| {
+        if ui.button(name).on_hover_text(help).clicked() {
+            choice = Some(it);
+        }
+    };
+    let row = vec2(ui.available_width(), 22.0);
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        if count > 1 {
+            let name = format!("{} of {count} ›", index + 1);
+            offer(ui, &name, "Go on to the next thing in the way", Choice::Next);
+        }
+        offer(ui, "Show me", "Fly the camera there", Choice::Show);
+        if !finding.culprits.is_empty() {
+            offer(ui, "Select", "Select what is in the way", Choice::Select);
+        }
+        if let Cause::Gap(no_path::Gap { opens_at: Some(layers), .. }) = finding.cause {
+            let name = format!("Use {layers} layers");
+            offer(ui, &name, "Change the volume and generate", Choice::UseLayers(layers));
+        }
+        remedies(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            headline(ui, finding.headline(radius), palette.text_strong);
         });
+    });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.add(Label::new(finding.statement(radius)).wrap());
         ui.add(Label::new(RichText::new(finding.remedy(radius)).color(palette.accent)).wrap());
     });

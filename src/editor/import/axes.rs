@@ -3,7 +3,7 @@
 use eframe::egui::{Checkbox, ComboBox, Ui};
 use voxwing_authoring::import::{Format, ImportOptions, Model, Preset, UpAxis};
 
-use crate::editor::panels::inspector::fields::{self, TYPED_LENGTH};
+use crate::editor::fields::{self, TYPED_LENGTH};
 use crate::editor::widgets::row;
 
 const AXES: [(UpAxis, &str, &str); 2] = [

@@ -15,7 +15,7 @@ use voxwing_authoring::wrap::Fit;
 
 use super::axes::{axes_rows, collision_row};
 use crate::editor::dialogs::{is_under_a_dialog, take_key};
-use crate::editor::panels::inspector::fields::{self, DISTANCE, TYPED_LENGTH};
+use crate::editor::fields::{self, DISTANCE, TYPED_LENGTH};
 use crate::editor::task::Task;
 use crate::editor::theme::{PADDING, Palette};
 use crate::editor::viewport::{Pose, View, Viewport};
@@ -91,7 +91,10 @@ impl ImportPage {
         let bar = Panel::top("import view bar").frame(panel.inner_margin(Margin::symmetric(8, 4)));
         bar.show(ui, |ui| {
             ui.horizontal(|ui| {
-                viewport.options_ui(ui, &self.draft.document);
+                ui.toggle_value(&mut viewport.options.back_faces, "Back faces");
+                if ui.selectable_label(viewport.section.enabled, "Section").clicked() {
+                    viewport.toggle_section(&self.draft.document);
+                }
                 if ui.button("Go to the figure").clicked() {
                     let pose = viewport.pose();
                     let pivot = (self.feet + DVec3::Y).to_array();

@@ -6,7 +6,7 @@ use voxwing_authoring::meshes;
 
 use super::MeshesUi;
 use super::axes::{axes_rows, collision_row};
-use crate::editor::panels::inspector::fields;
+use crate::editor::fields;
 use crate::editor::widgets::{self, counted, grouped};
 
 impl MeshesUi {

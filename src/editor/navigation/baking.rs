@@ -81,9 +81,9 @@ impl NavigationUi {
             _ => (palette.warning, "Out of date".to_owned()),
         };
         light(ui, color);
-        ui.label(RichText::new(text).size(12.5));
+        let label = ui.label(RichText::new(text).size(12.5));
         if let Some(bake) = bake {
-            ui.label(RichText::new(node_count(bake)).size(12.5).weak());
+            label.on_hover_ui(|ui| _ = ui.label(node_count(bake)));
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The Leaks tab: the ways out of an interior, drawn in the viewport, each a click from the camera.
+//! The ways out of an interior: drawn in the viewport, and listed with the problems.
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, FontId, Label, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Align2, FontId, Label, RichText, Ui, vec2};
 use glam::DVec3;
 use voxwing_authoring::analysis::leaks::{Leak, Search, Trace};
 use voxwing_authoring::document::{Document, State};
@@ -14,11 +14,11 @@ use super::labels::length_text;
 use crate::editor::icons::Icon;
 use crate::editor::theme::{DARK, Palette};
 use crate::editor::viewport::{Pose, View, Viewport, to_color32};
-use crate::editor::widgets::{
-    counted, empty_state, list_row, paint_icon, paint_text, short_number,
-};
+use crate::editor::widgets::{counted, list_row, paint_icon, paint_text, short_number};
 
 const COLOR: Color = Color::rgb(255, 96, 200);
+const WHAT_A_LEAK_IS: &str =
+    "A leak is a gap through which an agent can fly out behind the scenes.";
 
 #[derive(Default)]
 pub(super) struct Leaks {
@@ -41,43 +41,43 @@ impl NavigationUi {
         }
     }
 
-    /// How many routes leave the interior.
-    pub fn leaving_routes(&self, document: &Document) -> usize {
-        self.routes.of(document).filter(|route| route.exit.is_some()).count()
-    }
-
-    pub fn leaks_tab(&mut self, ui: &mut Ui, document: &Document, viewport: &mut Viewport) {
-        if self.state() == BakeState::FromFile {
-            return empty_state(
-                ui,
-                "A .svo file has no walls to see. Open its level to trace leaks.",
-            );
-        }
-        ui.horizontal(|ui| {
-            ui.set_min_height(26.0);
-            self.leak_buttons(ui, document, viewport);
-        });
-        let trace = self.routes.leaks.trace().cloned();
-        let leaks = trace.iter().flat_map(|it| it.iter()).flat_map(|it| &it.leaks);
-        let mut rows: Vec<_> = (1..).zip(leaks).map(|(n, it)| (format!("Leak {n}"), it)).collect();
+    /// The leaks that were traced, then the routes that leave the interior, each with its name.
+    fn named_leaks<'a>(
+        &'a self,
+        document: &'a Document,
+    ) -> impl Iterator<Item = (String, &'a Leak)> {
+        let trace = self.routes.leaks.trace().and_then(|trace| trace.as_ref().as_ref().ok());
+        let traced = (1..).zip(trace.into_iter().flat_map(|it| &it.leaks));
         let leaving = self.routes.of(document).filter_map(|it| Some((&it.route.name, it.exit?)));
-        rows.extend(leaving.map(|(name, exit)| (format!("Route \"{name}\" leaves"), exit)));
-        if rows.is_empty() && trace.is_none() {
-            let text = "A leak is a gap through which an agent can fly out behind the scenes.";
-            return empty_state(ui, text);
-        }
-        ui.spacing_mut().item_spacing.y = 1.0;
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (index, (name, leak)) in rows.into_iter().enumerate() {
-                if row(ui, &name, leak, self.leaks.chosen == Some(index)) {
-                    self.leaks.chosen = Some(index);
-                    viewport.set_pose(Pose::looking(leak.eye, leak.at));
-                }
-            }
-        });
+        (traced.map(|(number, leak)| (format!("Leak {number}"), leak)))
+            .chain(leaving.map(|(name, exit)| (format!("Route \"{name}\" leaves"), exit)))
     }
 
-    fn leak_buttons(&mut self, ui: &mut Ui, document: &Document, viewport: &Viewport) {
+    pub fn leak_count(&self, document: &Document) -> usize {
+        self.named_leaks(document).count()
+    }
+
+    /// One of [`Self::leak_count`] rows. A click on it flies there.
+    pub fn leak_row(
+        &mut self,
+        ui: &mut Ui,
+        index: usize,
+        document: &Document,
+        viewport: &mut Viewport,
+    ) {
+        let Some((name, leak)) = self.named_leaks(document).nth(index) else { return };
+        if row(ui, &name, leak, self.leaks.chosen == Some(index)) {
+            viewport.set_pose(Pose::looking(leak.eye, leak.at));
+            self.leaks.chosen = Some(index);
+        }
+    }
+
+    /// The buttons that start a trace, and how the last one went.
+    pub fn leak_buttons(&mut self, ui: &mut Ui, document: &Document, viewport: &Viewport) {
+        if self.state() == BakeState::FromFile {
+            ui.weak("A .svo file has no walls to see. Open its level to trace leaks.");
+            return;
+        }
         let help = "Fly from a seed, a route's start or the roomiest place inside, out to the void";
         if ui.button("Trace leaks").on_hover_text(help).clicked() {
             self.trace_leaks(document, None);
@@ -88,13 +88,12 @@ impl NavigationUi {
         if self.routes.leaks.trace().is_some() && ui.button("Clear").clicked() {
             self.routes.leaks.clear_trace();
         }
-        ui.separator();
         let palette = Palette::of(ui.ctx());
         let is_stale = self.leaks.traced_at != Some(document.state());
         let age = if is_stale { ", before the last edit" } else { "" };
         let (color, text) = match self.routes.leaks.trace().map(Arc::as_ref) {
             _ if self.routes.leaks.is_tracing() => (palette.accent, "Tracing…".to_owned()),
-            None => return,
+            None => (palette.text_weak, WHAT_A_LEAK_IS.to_owned()),
             Some(Err(cause)) => (palette.error, format!("No trace: {cause}")),
             Some(Ok(Trace { start, leaks })) if leaks.is_empty() => {
                 (palette.good, format!("No void can be reached from {}{age}", point_text(*start)))
@@ -135,8 +134,8 @@ fn point_text(point: DVec3) -> String {
 fn row(ui: &mut Ui, name: &str, leak: &Leak, is_chosen: bool) -> bool {
     let palette = Palette::of(ui.ctx());
     let row = list_row(ui, name, is_chosen);
-    paint_icon(ui, row.rect.left_center() + vec2(14.0, 0.0), Icon::Warning, palette.warning);
-    let (left, middle) = (row.rect.left() + 30.0, row.rect.left() + 240.0);
+    paint_icon(ui, row.rect.left_center() + vec2(13.0, 0.0), Icon::Warning, palette.warning);
+    let (left, middle) = (row.rect.left() + 28.0, row.rect.left() + 240.0);
     paint_text(ui, row.rect.with_min_x(left).with_max_x(middle - 8.0), name, palette.text);
     let place = format!("at {}, after {}", point_text(leak.at), length_text(leak.distance));
     paint_text(ui, row.rect.with_min_x(middle), &place, palette.text_weak);

@@ -12,6 +12,7 @@ use voxwing_authoring::overlay::{
 use voxwing_runtime::{Agent, Navigation};
 
 use super::NavigationUi;
+use crate::editor::actions::Action;
 use crate::editor::viewport::{PlaneCard, View, Viewport};
 use crate::editor::widgets::{bar_menu, grouped, row, section};
 
@@ -105,36 +106,39 @@ impl OctreeOverlays {
 }
 
 impl NavigationUi {
-    /// The overlays' switches and their menu of filters, for a horizontal bar.
-    pub fn overlays_ui(&mut self, ui: &mut Ui, document: &Document) {
+    /// The switch of the overlay that `action` turns on and off.
+    pub fn switch(&mut self, action: Action) -> Option<&mut bool> {
         let switches = &mut self.overlays.switches;
-        let mut was_switched_on = false;
-        for (is_on, name, help) in [
-            (&mut switches.slice.enabled, "Slice", "A movable plane through the flyable space"),
-            (&mut switches.blocked, "Voxels", "The voxels that the agent may not touch"),
-            (&mut switches.leaves, "Leaves", "The nodes that hold 4 × 4 × 4 voxels in 64 bits"),
-            (&mut switches.nodes, "Nodes", "The octree's nodes, coloured by layer"),
-            (&mut switches.links, "Links", "Each node's links to its six neighbours"),
-        ] {
-            was_switched_on |= ui.toggle_value(is_on, name).on_hover_text(help).changed() && *is_on;
+        Some(match action {
+            Action::ToggleSlice => &mut switches.slice.enabled,
+            Action::ToggleVoxels => &mut switches.blocked,
+            Action::ToggleLeaves => &mut switches.leaves,
+            Action::ToggleNodes => &mut switches.nodes,
+            Action::ToggleLinks => &mut switches.links,
+            Action::ToggleJoins => &mut switches.joins,
+            Action::ToggleZones => &mut self.zones.are_shown,
+            _ => return None,
+        })
+    }
+
+    /// An overlay of the octree is there to be seen, so the first one starts a bake.
+    pub fn generate_for_overlays(&mut self, document: &Document) {
+        if !self.overlays.switches.show_nothing() && self.state() == BakeState::NeverBaked {
+            self.generate(document);
         }
+    }
+
+    /// The overlays' menu of filters and their agent, for a horizontal bar.
+    pub fn filters_ui(&mut self, ui: &mut Ui) {
+        let switches = &mut self.overlays.switches;
         let navigation = self.job.bake().map(|bake| &bake.navigation);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         bar_menu(ui, "Filters", config, |ui| {
             ui.set_width(300.0);
-            section(ui, "Also show");
-            let mut shows_zones = !self.zones.are_hidden;
-            ui.checkbox(&mut shows_zones, "Zones and seeds");
-            self.zones.are_hidden = !shows_zones;
-            let had_joins = switches.joins;
             filters(ui, switches, navigation);
-            was_switched_on |= switches.joins && !had_joins;
         });
         if let Some(agents) = navigation.map(Navigation::agents).filter(|agents| agents.len() > 1) {
             agent_list(ui, switches, agents);
-        }
-        if was_switched_on && self.state() == BakeState::NeverBaked {
-            self.generate(document);
         }
     }
 }
@@ -157,8 +161,6 @@ fn agent_list(ui: &mut Ui, switches: &mut Switches, agents: &[Agent]) {
 
 fn filters(ui: &mut Ui, switches: &mut Switches, navigation: Option<&Navigation>) {
     ui.spacing_mut().button_padding.x = 7.0;
-    ui.checkbox(&mut switches.joins, "Joins between volumes")
-        .on_hover_text("The links by which paths cross from one volume into another");
     section(ui, "Layers of nodes and links");
     let octrees = navigation.iter().flat_map(|navigation| navigation.octrees());
     match octrees.map(|octree| octree.grid().layers()).max() {

@@ -11,29 +11,31 @@ use super::labels::{duration_text, length_text};
 use super::routes::Status;
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
+use crate::editor::menus::Menus;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::viewport::Viewport;
 use crate::editor::widgets::{empty_state, list_row, paint_icon, paint_text};
 
+/// In points.
 const WHY_WIDTH: f32 = 56.0;
+const NAME_ONLY_BELOW: f32 = 520.0;
 
 impl NavigationUi {
-    /// Returns whether the designer asks why the route that is now selected has no path.
     pub fn routes_tab(
         &mut self,
         ui: &mut Ui,
         document: &mut Document,
         viewport: &mut Viewport,
-    ) -> bool {
-        ui.horizontal(|ui| {
-            ui.set_min_height(26.0);
-            self.route_buttons(ui, document, viewport);
-        });
+        menus: &mut Menus,
+    ) {
+        ui.horizontal(|ui| self.route_buttons(ui, document, viewport));
         if document.routes().is_empty() {
-            empty_state(ui, "No routes yet. Press Add route, then click a start and a goal.");
-            return false;
+            return empty_state(
+                ui,
+                "No routes yet. Press Add route, then click a start and a goal.",
+            );
         }
-        let (mut clicked, mut asks_why) = (None, false);
+        let mut clicked = None;
         ui.spacing_mut().item_spacing.y = 1.0;
         let list = ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, ROW_HEIGHT, document.routes().len(), |ui, rows| {
@@ -45,7 +47,8 @@ impl NavigationUi {
                 if has_failed
                     && ui.place(response.rect.with_min_x(corner), Button::new("Why?")).clicked()
                 {
-                    (clicked, asks_why) = (Some(status.id), true);
+                    clicked = Some(status.id);
+                    menus.choose(Action::ExplainRoute);
                 } else if response.double_clicked() {
                     let curve = status.flight().map_or(&[][..], |flight| flight.points());
                     let ends = status.route.points();
@@ -60,12 +63,10 @@ impl NavigationUi {
             Some(id) => document.select(id),
             None => {}
         }
-        asks_why
     }
 
     fn route_buttons(&mut self, ui: &mut Ui, document: &mut Document, viewport: &Viewport) {
-        let add =
-            Button::new("Add route").selected(self.tool.is_placing()).min_size(vec2(0.0, 26.0));
+        let add = Button::new("Add route").selected(self.tool.is_placing());
         if ui.add(add).on_hover_text(tooltip(ui, Action::AddRoute)).clicked()
             && !self.tool.cancel(document)
         {
@@ -113,6 +114,10 @@ fn paint_row(ui: &Ui, row: Rect, right: f32, status: &Status, document: &Documen
         (Some(outcome), f32::INFINITY, color),
     ];
     let mut left = row.left() + 30.0;
+    if row.width() < NAME_ONLY_BELOW {
+        paint_text(ui, row.with_min_x(left).with_max_x(right), &status.route.name, palette.text);
+        return;
+    }
     for (text, width, color) in columns {
         let cell = Rect::from_x_y_ranges(left..=(left + width).min(right) - 8.0, row.y_range());
         paint_text(ui, cell, &text.unwrap_or_default(), color);
@@ -136,9 +141,11 @@ fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
             let limit = length_text(status.route.max_length.unwrap_or_default());
             (Icon::Warning, palette.warning, format!("Longer than its limit of {limit}"))
         }
-        (_, Ok(_)) if status.exit.is_some() => {
-            (Icon::Warning, palette.warning, "Found, but it leaves the interior: see Leaks".into())
-        }
+        (_, Ok(_)) if status.exit.is_some() => (
+            Icon::Warning,
+            palette.warning,
+            "Found, but it leaves the interior: see Problems".into(),
+        ),
         (_, Err(failure)) if answer.question.points.len() > 2 => {
             let leg = answer.failed_leg + 1;
             (Icon::Error, palette.error, format!("No path on leg {leg}: {failure}"))

@@ -9,7 +9,7 @@ use voxwing_authoring::editing::{self, OrientedBox};
 use voxwing_authoring::overlay::zones::{self, SEED_COLOR, zone_color};
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
-use crate::editor::panels::icon_of;
+use crate::editor::icons::icon_of;
 use crate::editor::theme::DARK;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
@@ -18,14 +18,20 @@ const RADIUS: f32 = 10.0;
 /// Each badge costs a ray, so only so many of those in the picture are shown.
 const MOST_BADGES: usize = 128;
 
-#[derive(Default)]
 pub(super) struct Zones {
-    pub are_hidden: bool,
+    pub are_shown: bool,
     badges: Vec<Badge>,
     hovered: Option<Badge>,
     /// The revisions of the document and the selection that `drawings` show.
     drawn_from: (Revision, u64),
     drawings: Vec<(Arc<Drawing>, Style)>,
+}
+
+impl Default for Zones {
+    fn default() -> Self {
+        let (badges, hovered, drawn_from, drawings) = Default::default();
+        Self { are_shown: true, badges, hovered, drawn_from, drawings }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +71,7 @@ impl Zones {
 
     pub fn draw(&mut self, viewport: &mut Viewport, view: &View, document: &Document) {
         self.badges.clear();
-        if self.are_hidden || (document.zones().is_empty() && document.seeds().is_empty()) {
+        if !self.are_shown || (document.zones().is_empty() && document.seeds().is_empty()) {
             return;
         }
         let source = (document.revision(), document.selection().revision());

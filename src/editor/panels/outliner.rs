@@ -8,9 +8,8 @@ use voxwing_authoring::document::outline::{Outline, Row, Section};
 use voxwing_authoring::document::{Document, ItemId, ObjectId};
 use voxwing_authoring::editing;
 
-use super::icon_of;
 use crate::editor::actions::Action;
-use crate::editor::icons::Icon;
+use crate::editor::icons::{Icon, icon_of};
 use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};

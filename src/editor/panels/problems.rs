@@ -1,26 +1,39 @@
-//! The Problems tab. A click on a row selects the culprit, and a double click frames it.
+//! The Problems tab: what is wrong with the level, then its leaks. A click on a problem selects the
+//! culprit, and a double click frames it.
 
 use eframe::egui::{Align, Layout, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use voxwing_authoring::analysis::problems::{Kind, Problem};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::editing;
 
-use crate::editor::App;
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
 use crate::editor::menus::Menus;
+use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
+use crate::editor::viewport::Viewport;
 use crate::editor::widgets;
 
-pub fn show(ui: &mut Ui, app: &mut App) {
-    let list = app.problems.list();
-    if list.is_empty() {
+pub fn show(
+    ui: &mut Ui,
+    problems: &[Problem],
+    document: &mut Document,
+    navigation: &mut NavigationUi,
+    viewport: &mut Viewport,
+    menus: &mut Menus,
+) {
+    ui.horizontal(|ui| navigation.leak_buttons(ui, document, viewport));
+    let count = problems.len() + navigation.leak_count(document);
+    if count == 0 {
         return widgets::empty_state(ui, "No problems found");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, list.len(), |ui, range| {
-        for problem in &list[range] {
-            row(ui, problem, &mut app.document, &mut app.menus);
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+        for index in rows {
+            match problems.get(index) {
+                Some(problem) => row(ui, problem, document, menus),
+                None => navigation.leak_row(ui, index - problems.len(), document, viewport),
+            }
         }
     });
 }
@@ -56,7 +69,7 @@ fn row(ui: &mut Ui, problem: &Problem, document: &mut Document, menus: &mut Menu
         editing::fit_volume_to_level(document, volume);
     }
     let column = |left: f32, right: f32| Rect::from_x_y_ranges(left..=right, row.rect.y_range());
-    let (left, middle) = (row.rect.left() + 28.0, row.rect.left() + 170.0);
+    let (left, middle) = (row.rect.left() + 28.0, row.rect.left() + 240.0);
     widgets::paint_text(ui, column(left, middle - 8.0), &name, palette.text_strong);
     widgets::paint_text(
         ui,

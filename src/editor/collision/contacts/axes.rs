@@ -15,7 +15,7 @@ use crate::editor::widgets::{counted, short_number};
 
 /// In points.
 const SPACING: f32 = 3.0;
-const NARROWEST_CELL: f32 = 170.0;
+const NARROWEST_CELL: f32 = 150.0;
 const LABEL_WIDTH: f32 = 56.0;
 const FIGURE_WIDTH: f32 = 50.0;
 

@@ -1,7 +1,6 @@
 //! The numbers and switches of the selection; with nothing selected, those of the level.
 
 mod baked;
-pub mod fields;
 mod form;
 mod level;
 mod object;
@@ -14,14 +13,14 @@ use eframe::egui::{ScrollArea, Ui};
 use voxwing_authoring::document::{Document, ItemId};
 use voxwing_authoring::editing;
 
-use super::icon_of;
 use crate::editor::explain::Estimate;
+use crate::editor::icons::icon_of;
 use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::settings::Settings;
 use crate::editor::theme::Palette;
-use crate::editor::widgets;
-pub use form::Form;
+use crate::editor::{fields, widgets};
+use form::Form;
 use several::Summary;
 
 #[derive(Default)]

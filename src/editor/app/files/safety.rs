@@ -10,8 +10,8 @@ use voxwing_authoring::folders::Folders;
 
 use super::opening::{Loaded, Read};
 use super::{Next, Prompt};
-use crate::editor::App;
 use crate::editor::actions::Action;
+use crate::editor::app::App;
 use crate::editor::settings::Settings;
 use crate::editor::task::Task;
 
@@ -61,7 +61,7 @@ impl Safety {
 
 impl App {
     /// Runs at the end of each frame.
-    pub(in crate::editor) fn keep_work_safe(&mut self) {
+    pub(in crate::editor::app) fn keep_work_safe(&mut self) {
         self.autosave();
         self.watch_file();
         self.store_settings();
@@ -172,7 +172,7 @@ impl App {
         });
     }
 
-    pub(in crate::editor) fn quit(&mut self) {
+    pub(in crate::editor::app) fn quit(&mut self) {
         self.once_work_is_safe(Next::Quit);
     }
 
@@ -183,7 +183,7 @@ impl App {
     }
 
     /// Turns a click on the window's own close button into [`Self::quit`].
-    pub(in crate::editor) fn guard_closing(&mut self) {
+    pub(in crate::editor::app) fn guard_closing(&mut self) {
         let is_asked = self.context.input(|input| input.viewport().close_requested());
         let is_at_risk = self.document.is_modified()
             || self.files.saving.is_running()

@@ -7,7 +7,8 @@ use voxwing_authoring::import;
 
 use super::Prompt;
 use super::browser::Browser;
-use crate::editor::App;
+use crate::editor::app::App;
+use crate::editor::tabs::Page;
 use crate::editor::task::Task;
 
 /// With neither a desktop portal nor zenity, rfd answers just as if Cancel had been pressed, only
@@ -175,7 +176,7 @@ impl App {
             Purpose::Export | Purpose::ExportGltf => self.export_to(path),
             Purpose::Compare => {
                 self.explain.changes.compare_with(path);
-                self.show_tab(crate::editor::panels::Tab::Changes);
+                self.show_page(Page::Changes);
             }
             Purpose::Relink(old) => self.relink(old, path),
         }

@@ -16,9 +16,9 @@ use voxwing_authoring::document::Stamp;
 use voxwing_authoring::folders::Folders;
 
 use super::App;
-use super::import::ImportPage;
-use super::settings::Settings;
-use super::task::Task;
+use crate::editor::import::ImportPage;
+use crate::editor::settings::Settings;
+use crate::editor::task::Task;
 use exporting::Export;
 use opening::Read;
 use picker::Picker;

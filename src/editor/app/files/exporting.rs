@@ -11,7 +11,7 @@ use voxwing_authoring::level::Effect;
 use voxwing_authoring::{atomic, export};
 
 use super::{Next, Purpose, file_name};
-use crate::editor::App;
+use crate::editor::app::App;
 use crate::editor::task::Task;
 use crate::editor::widgets::{counted, grouped};
 
@@ -63,7 +63,7 @@ fn listed(names: &[String]) -> String {
 }
 
 impl App {
-    pub(in crate::editor) fn ask_to_export(&mut self, purpose: Purpose) {
+    pub(in crate::editor::app) fn ask_to_export(&mut self, purpose: Purpose) {
         if self.document.volumes().is_empty() {
             self.ask_for_a_volume("Nothing to export");
         } else {
@@ -72,7 +72,7 @@ impl App {
     }
 
     /// With no export yet, it asks where.
-    pub(in crate::editor) fn export_again(&mut self) {
+    pub(in crate::editor::app) fn export_again(&mut self) {
         match self.files.export.last_path() {
             Some(path) => self.export_to(path.to_owned()),
             None => self.ask_to_export(Purpose::Export),

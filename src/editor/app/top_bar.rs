@@ -1,9 +1,9 @@
 //! The menus, undo and redo, the level's name, Generate and Export.
 
-use eframe::egui::{Align, Button, FontId, Layout, MenuBar, Rect, Ui, vec2};
+use eframe::egui::{Align, Button, FontId, Label, Layout, MenuBar, Rect, RichText, Ui, vec2};
 
+use super::App;
 use super::view_bar;
-use crate::editor::App;
 use crate::editor::actions::{Action, Category};
 use crate::editor::icons::Icon;
 use crate::editor::menus::submenu;
@@ -11,6 +11,8 @@ use crate::editor::navigation::GENERATE_WIDTH;
 use crate::editor::theme::Palette;
 use crate::editor::widgets;
 use crate::samples::SAMPLES;
+
+const EXPORT_STATE_WIDTH: f32 = 220.0;
 
 pub fn top_bar(ui: &mut Ui, app: &mut App) {
     let size = vec2(ui.available_width(), 26.0);
@@ -25,10 +27,28 @@ pub fn top_bar(ui: &mut Ui, app: &mut App) {
             ui.set_min_width(GENERATE_WIDTH);
             app.navigation.generate_ui(ui, &app.document);
         });
+        export_state(ui, app);
         ui.with_layout(layout, |ui| {
             ui.spacing_mut().interact_size.y = size.y;
             MenuBar::new().ui(ui, |ui| menus_and_name(ui, app));
         });
+    });
+}
+
+/// Whether the last export still matches the level. If not, a click writes it again.
+fn export_state(ui: &mut Ui, app: &mut App) {
+    let Some((name, is_current)) = app.files.last_export() else { return };
+    ui.allocate_ui(vec2(EXPORT_STATE_WIDTH, 26.0), |ui| {
+        let text = |text: String| RichText::new(text).size(12.5);
+        if is_current {
+            ui.add(Label::new(text(format!("Exported to {name}")).weak()).truncate());
+            return;
+        }
+        let text = text(format!("{name} is out of date")).color(Palette::of(ui.ctx()).warning);
+        let help = format!("Export again ({})", Action::ExportAgain.shortcut_text(ui.ctx()));
+        if ui.add(Button::new(text).truncate()).on_hover_text(help).clicked() {
+            app.menus.choose(Action::ExportAgain);
+        }
     });
 }
 

@@ -5,12 +5,12 @@ use voxwing_authoring::editing;
 use voxwing_authoring::level::Level;
 
 use super::opening::Loaded;
-use crate::editor::App;
+use crate::editor::app::App;
 use crate::editor::import::{Answer, Intent};
 
 impl App {
     /// Fills the window with the page, if it is open, and returns whether it did.
-    pub(in crate::editor) fn show_import_page(&mut self, ui: &mut Ui) -> bool {
+    pub(in crate::editor::app) fn show_import_page(&mut self, ui: &mut Ui) -> bool {
         let Some(page) = &mut self.files.import_page else { return false };
         // The question before the window closes can lie over the page, and then has the keys.
         let answer = page.show(ui, &mut self.viewport).filter(|_| self.files.prompt.is_none());

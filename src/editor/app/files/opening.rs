@@ -16,7 +16,7 @@ use voxwing_runtime::Navigation;
 
 use super::exporting::EXPORTED;
 use super::{Next, file_name};
-use crate::editor::App;
+use crate::editor::app::App;
 use crate::editor::import::{ImportPage, Intent};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Pose;
@@ -96,7 +96,7 @@ impl App {
         });
     }
 
-    pub(in crate::editor) fn reload(&mut self) {
+    pub(in crate::editor::app) fn reload(&mut self) {
         if let Some(path) = self.document.path() {
             self.open(path.to_owned());
         }
@@ -130,7 +130,7 @@ impl App {
         });
     }
 
-    pub(in crate::editor) fn paste(&mut self, text: String) {
+    pub(in crate::editor::app) fn paste(&mut self, text: String) {
         if !text.contains("Level(") {
             return self.notices.info("The clipboard holds nothing from a level");
         }
@@ -177,7 +177,7 @@ impl App {
     }
 
     /// Puts `loaded` in the open level's place, asking first if that has unsaved changes.
-    pub(in crate::editor) fn replace_level(&mut self, loaded: Loaded) {
+    pub(in crate::editor::app) fn replace_level(&mut self, loaded: Loaded) {
         self.files.reading.abandon();
         self.once_work_is_safe(Next::Install(loaded.into()));
     }

@@ -6,7 +6,7 @@ use voxwing_authoring::document::{Stamp, State};
 use voxwing_authoring::paths;
 
 use super::{Next, Prompt, Purpose, file_name};
-use crate::editor::App;
+use crate::editor::app::App;
 use crate::editor::task::Task;
 
 enum Outcome {

@@ -8,7 +8,7 @@ use voxwing_authoring::document::Recovery;
 
 use super::opening::Loaded;
 use super::{Purpose, file_name};
-use crate::editor::App;
+use crate::editor::app::App;
 use crate::editor::dialogs::{Answer, Question};
 use crate::editor::widgets::counted;
 

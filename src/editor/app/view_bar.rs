@@ -1,24 +1,36 @@
 //! The bar over the viewport: snapping, axes, and what is displayed.
 
+use eframe::egui::containers::menu::MenuConfig;
 use eframe::egui::{ComboBox, Ui};
 
-use crate::editor::App;
-use crate::editor::actions::Action;
+use super::App;
+use crate::editor::actions::Action::{self, *};
 use crate::editor::icons::Icon;
 use crate::editor::settings::{ANGLE_STEPS, GRID_STEPS};
-use crate::editor::widgets::short_number;
+use crate::editor::widgets::{bar_menu, short_number};
+
+const DISPLAY: &[Action] =
+    &[ToggleGrid, ToggleEdges, ToggleShadows, ToggleBackFaces, ToggleZones, ToggleJoins];
+const OCTREE: &[Action] = &[ToggleSlice, ToggleVoxels, ToggleLeaves, ToggleNodes, ToggleLinks];
+const COLLISION: &[Action] = &[ToggleTree, ToggleOverlaps];
 
 pub fn view_bar(ui: &mut Ui, app: &mut App) {
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.horizontal_wrapped(|ui| {
-        ui.set_row_height(26.0);
+        ui.set_row_height(24.0);
         if !top_bar_has_room(ui) {
             snapping(ui, app);
             ui.separator();
         }
-        app.viewport.options_ui(ui, &app.document);
-        app.navigation.overlays_ui(ui, &app.document);
-        app.collision.overlays_ui(ui);
+        let menus = &mut app.menus;
+        bar_menu(ui, "Display", MenuConfig::new(), |ui| menus.items(ui, DISPLAY));
+        menus.switch_labelled(ui, ToggleSection, "Section");
+        for group in [OCTREE, COLLISION] {
+            ui.separator();
+            group.iter().for_each(|&action| menus.switch(ui, action));
+        }
+        ui.separator();
+        app.navigation.filters_ui(ui);
     });
 }
 
@@ -29,8 +41,8 @@ pub fn top_bar_has_room(ui: &Ui) -> bool {
 
 pub fn snapping(ui: &mut Ui, app: &mut App) {
     let axes = if app.settings.local_axes { Icon::Local } else { Icon::World };
-    app.menus.icon_button(ui, Action::ToggleLocal, axes);
-    app.menus.icon_button(ui, Action::ToggleSnap, Icon::Magnet);
+    app.menus.icon_button(ui, ToggleLocal, axes);
+    app.menus.icon_button(ui, ToggleSnap, Icon::Magnet);
     let settings = &mut app.settings;
     steps(ui, "Grid step", &mut settings.grid_metres, &GRID_STEPS, " m");
     steps(ui, "Angle step", &mut settings.angle_degrees, &ANGLE_STEPS, "°");

@@ -1,8 +1,16 @@
 //! The application: it owns one struct for each concern, and runs them in order each frame.
 
+mod commands;
+mod dock;
+mod files;
+mod layout;
+mod status_bar;
+mod top_bar;
+mod view_bar;
+
 use std::path::PathBuf;
 
-use eframe::egui::{self, CentralPanel, Event, Frame, Key, Margin, Panel, Rect, Theme, Ui};
+use eframe::egui::{self, Event, Key, Rect, Theme, Ui};
 use voxwing_authoring::analysis::problems::Problems;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::folders::Folders;
@@ -12,17 +20,18 @@ use super::actions::Action;
 use super::collision::CollisionUi;
 use super::dialogs::{CommandPalette, ignore_held_keys, shortcut_sheet};
 use super::explain::ExplainUi;
-use super::files::Files;
 use super::flight::FlightUi;
 use super::import::MeshesUi;
 use super::menus::Menus;
 use super::navigation::NavigationUi;
 use super::notices::Notices;
-use super::panels::{self, Inspector, Outliner};
+use super::panels::{Inspector, Outliner};
 use super::settings::Settings;
-use super::theme::{self, PADDING, Palette};
+use super::tabs::{Page, Tab};
+use super::theme;
 use super::tools::Tools;
 use super::viewport::Viewport;
+use files::Files;
 
 pub struct App {
     pub document: Document,
@@ -34,15 +43,17 @@ pub struct App {
     pub files: Files,
     pub settings: Settings,
     pub notices: Notices,
-    pub(super) context: egui::Context,
-    pub(super) problems: Problems,
-    pub(super) explain: ExplainUi,
-    pub(super) menus: Menus,
+    context: egui::Context,
+    problems: Problems,
+    explain: ExplainUi,
+    menus: Menus,
     meshes: MeshesUi,
-    pub(super) outliner: Outliner,
-    pub(super) inspector: Inspector,
-    pub(super) palette: Option<CommandPalette>,
-    pub(super) shows_shortcuts: bool,
+    outliner: Outliner,
+    inspector: Inspector,
+    palette: Option<CommandPalette>,
+    shows_shortcuts: bool,
+    /// The page at which each tab was left.
+    last_pages: [Option<Page>; Tab::ALL.len()],
     /// Whether a field had the keyboard, or a menu was open, when the last frame ended. By the time
     /// that a frame sees Escape, egui has already acted on it.
     keyboard_was_taken: bool,
@@ -76,6 +87,7 @@ impl App {
             inspector: Inspector::default(),
             palette: None,
             shows_shortcuts: false,
+            last_pages: Default::default(),
             keyboard_was_taken: false,
             title: String::new(),
             viewport_rect: Rect::NOTHING,
@@ -95,7 +107,7 @@ impl App {
         self.poll_files();
         self.meshes.update(&self.context, &mut self.document, &mut self.notices);
         self.report_bake();
-        let in_front = self.settings.show_dock && self.settings.tab == panels::Tab::Flight;
+        let in_front = self.is_in_front(Page::Flight);
         self.flight.update(&self.document, &mut self.navigation, in_front);
         if let Some(error) = self.flight.take_error() {
             self.notices.error("Could not fly", error);
@@ -141,7 +153,7 @@ impl App {
         }
     }
 
-    pub(super) fn ask_for_a_volume(&mut self, title: &str) {
+    fn ask_for_a_volume(&mut self, title: &str) {
         let detail = "Only the space inside a volume is baked, and this level has none.";
         self.notices.warning(title, detail, Some(Action::AddVolume));
     }
@@ -149,46 +161,6 @@ impl App {
     /// Where the level was drawn in the last frame.
     pub fn viewport_rect(&self) -> Rect {
         self.viewport_rect
-    }
-
-    fn lay_out(&mut self, ui: &mut Ui) {
-        let palette = Palette::of(ui.ctx());
-        let bar =
-            |height| Frame::new().fill(palette.chrome).inner_margin(Margin::symmetric(8, height));
-        let side = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(PADDING, 6));
-        let widest = ui.available_width() * 0.35;
-
-        Panel::top("top bar").frame(bar(5)).show(ui, |ui| panels::top_bar(ui, self));
-        Panel::bottom("status bar").frame(bar(1)).show(ui, |ui| panels::status_bar(ui, self));
-        // The inspector comes before all that can change the selection, so that a value being
-        // typed reaches the item that it was meant for.
-        if self.settings.show_inspector {
-            let panel =
-                Panel::right("inspector").default_size(296.0).size_range(280.0..=widest.max(280.0));
-            panel.frame(side).show(ui, |ui| {
-                self.inspector.show(
-                    ui,
-                    &mut self.document,
-                    &mut self.menus,
-                    &mut self.meshes,
-                    &mut self.settings,
-                )
-            });
-        }
-        panels::dock(ui, self);
-        if self.settings.show_outliner {
-            let panel =
-                Panel::left("outliner").default_size(220.0).size_range(160.0..=widest.max(160.0));
-            panel.frame(side).show(ui, |ui| {
-                self.outliner.show(ui, &mut self.document, &mut self.menus, &mut self.meshes)
-            });
-        }
-        let strip = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(8, 4));
-        Panel::top("view bar").frame(strip).show(ui, |ui| panels::view_bar(ui, self));
-        let width = panels::tool_strip_width(ui.available_height());
-        let tools = Panel::left("tools").resizable(false).exact_size(width);
-        tools.frame(strip.inner_margin(4)).show(ui, |ui| panels::tool_strip(ui, &mut self.menus));
-        CentralPanel::no_frame().show(ui, |ui| self.show_viewport(ui));
     }
 
     /// Each tool in turn may take the pointer; selection and the gizmo get what is left.
@@ -202,7 +174,7 @@ impl App {
                 || self.collision.interact(&view, &mut self.document));
         self.tools.interact(&view, &mut self.document, &self.settings, taken);
         if self.navigation.take_picked_node() {
-            self.show_tab(panels::Tab::Octree);
+            self.show_page(Page::Octree);
         }
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 

@@ -10,22 +10,41 @@ use voxwing_authoring::level::{Bookmark, Zone};
 use voxwing_runtime::geometry::Aabb;
 
 use super::App;
-use super::actions::{Action, Category};
-use super::dialogs::CommandPalette;
 use super::files::Purpose;
-use super::menus::ActionState;
-use super::panels::Tab;
-use super::tools::Tool;
-use super::viewport::{Pose, Side};
-use super::widgets::{counted, short_number};
+use crate::editor::actions::{Action, Category};
+use crate::editor::dialogs::CommandPalette;
+use crate::editor::menus::ActionState;
+use crate::editor::tabs::Page;
+use crate::editor::tools::Tool;
+use crate::editor::viewport::{Pose, Side};
+use crate::editor::widgets::{counted, short_number};
 
 /// What is framed in a level with nothing in it.
 const EMPTY_STAGE: Aabb = Aabb::new(DVec3::new(-9.0, 0.0, -9.0), DVec3::new(9.0, 4.0, 9.0));
 
 impl App {
-    pub(super) fn state_of(&self, action: Action) -> ActionState {
+    /// The flag that `action` flips, if that is all that it does.
+    fn switch(&mut self, action: Action) -> Option<&mut bool> {
         use Action::*;
-        let (document, settings) = (&self.document, &self.settings);
+        Some(match action {
+            ToggleLocal => &mut self.settings.local_axes,
+            ToggleSnap => &mut self.settings.snap,
+            ToggleOutliner => &mut self.settings.show_outliner,
+            ToggleInspector => &mut self.settings.show_inspector,
+            ToggleDock => &mut self.settings.show_dock,
+            ToggleTheme => &mut self.settings.light_theme,
+            ToggleBackFaces => &mut self.viewport.options.back_faces,
+            ToggleGrid => &mut self.viewport.options.grid,
+            ToggleEdges => &mut self.viewport.options.edges,
+            ToggleShadows => &mut self.viewport.options.shadows,
+            _ => return self.navigation.switch(action).or(self.collision.switch(action)),
+        })
+    }
+
+    pub fn state_of(&mut self, action: Action) -> ActionState {
+        use Action::*;
+        let is_switched_on = self.switch(action).is_some_and(|on| *on);
+        let document = &self.document;
         let selection = document.selection();
         let is_gate = |zone: &Zone| zone.gate().is_some();
         let enabled = match action {
@@ -49,19 +68,12 @@ impl App {
             _ => true,
         };
         let on = match action {
-            ToggleLocal => settings.local_axes,
-            ToggleSnap => settings.snap,
-            ToggleOutliner => settings.show_outliner,
-            ToggleInspector => settings.show_inspector,
-            ToggleDock => settings.show_dock,
-            ToggleTheme => settings.light_theme,
             ToggleSection => self.viewport.section.enabled,
-            ToggleBackFaces => self.viewport.options.back_faces,
-            ToggleGrid => self.viewport.options.grid,
             ToggleLive => self.navigation.is_live(),
             ToggleInsideOnly => document.inside_only(),
             ToggleSimulate => self.collision.is_simulating(),
-            _ => self.tools.tool().action() == action,
+            _ if let Some(page) = Page::shown_by(action) => self.is_in_front(page),
+            _ => is_switched_on || self.tools.tool().action() == action,
         };
         ActionState { enabled: enabled && !self.needs_the_level(action), on }
     }
@@ -86,6 +98,13 @@ impl App {
         if !self.state_of(action).enabled {
             return;
         }
+        if let Some(on) = self.switch(action) {
+            *on ^= true;
+            if self.navigation.switch(action).is_some() {
+                self.navigation.generate_for_overlays(&self.document);
+            }
+            return;
+        }
         let (document, settings, viewport) =
             (&mut self.document, &mut self.settings, &mut self.viewport);
         match action {
@@ -103,8 +122,8 @@ impl App {
             Export => self.ask_to_export(Purpose::Export),
             CompareWith => self.pick_file(Purpose::Compare),
             ExplainRoute => {
-                self.explain.no_path.will_fly = true;
-                self.show_tab(Tab::NoPath);
+                self.explain.no_path.open();
+                self.show_page(Page::Routes);
             }
             ExportGltf => self.ask_to_export(Purpose::ExportGltf),
             ExportAgain => self.export_again(),
@@ -150,7 +169,7 @@ impl App {
             AddVolume => drop(editing::add_volume(document)),
             AddRoute => {
                 self.tools.cancel();
-                self.show_tab(Tab::Routes);
+                self.show_page(Page::Routes);
                 self.navigation.start_route();
             }
             AddAgent => editing::add_agent(document),
@@ -179,8 +198,6 @@ impl App {
             ToolDraw => self.tools.set_tool(Tool::Draw),
             ToolDoor => self.tools.set_tool(Tool::Door),
             ToolRuler => self.tools.set_tool(Tool::Ruler),
-            ToggleLocal => settings.local_axes ^= true,
-            ToggleSnap => settings.snap ^= true,
             GridFiner | GridCoarser => settings.step_grid(action == GridCoarser),
 
             FrameSelection => self.frame(self.document.selection_bounds()),
@@ -196,12 +213,6 @@ impl App {
                 self.set_bookmark(action as usize - SetBookmark1 as usize);
             }
             ToggleSection => viewport.toggle_section(document),
-            ToggleBackFaces => viewport.options.back_faces ^= true,
-            ToggleGrid => viewport.options.grid ^= true,
-            ToggleOutliner => settings.show_outliner ^= true,
-            ToggleInspector => settings.show_inspector ^= true,
-            ToggleDock => settings.show_dock ^= true,
-            ToggleTheme => settings.light_theme ^= true,
 
             Generate => self.navigation.generate(document),
             CancelGenerate => self.navigation.cancel(),
@@ -214,24 +225,22 @@ impl App {
             ToggleInsideOnly => document.set_inside_only(!document.inside_only()),
             TraceLeaks => {
                 self.navigation.trace_leaks(document, None);
-                self.show_tab(Tab::Leaks);
+                self.show_page(Page::Problems);
             }
             PlayRoute => {
                 self.flight.toggle_play(document, &mut self.navigation);
                 if self.flight.is_playing() && settings.show_dock {
-                    self.show_tab(Tab::Flight);
+                    self.show_page(Page::Flight);
                 }
             }
             ToggleSimulate => self.collision.toggle_simulation(document),
 
-            ShowProblems => self.show_tab(Tab::Problems),
             Palette => self.palette = Some(CommandPalette::default()),
             Shortcuts => self.shows_shortcuts = true,
-        }
-    }
 
-    pub fn show_tab(&mut self, tab: Tab) {
-        (self.settings.tab, self.settings.show_dock) = (tab, true);
+            _ if let Some(page) = Page::shown_by(action) => self.show_page(page),
+            _ => debug_assert!(false, "{action:?} needs a line here or in `switch`"),
+        }
     }
 
     fn selected_mesh_file(&self) -> Option<&Path> {
