@@ -46,6 +46,46 @@ fn a_baked_file_of_version_1_opens_whole() {
     assert!(!baked.is_reachable(0, routes[0].points[0], routes[0].points[2]));
 }
 
+/// A C header's constants, types and functions, each on one line and without comments.
+fn declarations(header: &str) -> Vec<String> {
+    let (mut found, mut words, mut depth) = (Vec::new(), Vec::new(), 0);
+    for line in header.lines().map(|line| line.split("//").next().unwrap().trim()) {
+        let is_constant = line.starts_with("#define");
+        if line.starts_with("extern")
+            || (depth == 0 && line.starts_with(['#', '}']) && !is_constant)
+        {
+            continue;
+        }
+        words.extend(line.split_whitespace());
+        depth = depth + line.matches('{').count() - line.matches('}').count();
+        if depth == 0 && (is_constant || line.ends_with(';')) {
+            found.push(std::mem::take(&mut words).join(" "));
+        }
+    }
+    found
+}
+
+#[test]
+fn the_c_header_keeps_every_released_declaration() {
+    let released = declarations(include_str!("../fixtures/v1/voxwing.h"));
+    let today = declarations(include_str!("../../src/capi/include/voxwing.h"));
+    assert!(released.iter().filter(|it| it.ends_with(");")).count() > 30, "{released:#?}");
+    for old in &released {
+        let (start, members) = old.split_once('{').unwrap_or((old, ""));
+        let members = members.split('}').next().unwrap();
+        let is_kept =
+            |new: &String| match new.strip_prefix(start).and_then(|it| it.strip_prefix('{')) {
+                // An enum may gain values anywhere, and a struct that states its size, at its end.
+                Some(body) if start.contains("enum") => {
+                    members.trim_end().split_inclusive(',').all(|value| body.contains(value))
+                }
+                Some(body) if members.contains("struct_size") => body.starts_with(members),
+                _ => new == old,
+            };
+        assert!(today.iter().any(is_kept), "this has changed or gone: {old}");
+    }
+}
+
 #[cfg(feature = "gui")]
 #[test]
 fn settings_of_version_1_open_whole() {
