@@ -89,7 +89,8 @@ pub extern "C" fn voxwing_baker_over(
 ) -> Status {
     make(baker, "baker", || {
         let base = required(navigation, "navigation")?;
-        Ok(Baker { inner: runtime::Baker::over(&base.read()), space: base.space, setup: None })
+        let inner = threads::run_on(1, || runtime::Baker::over(&base.read()))?;
+        Ok(Baker { inner, space: base.space, setup: None })
     })
 }
 

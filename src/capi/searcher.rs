@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use voxwing_runtime::{self as runtime, PathError};
+use voxwing_runtime::{self as runtime, PathError, Search};
 
-use crate::arguments::{self, Growable, fill, known_flags, make, required};
+use crate::arguments::{self, Growable, fill, invalid, known_flags, make, required};
 use crate::navigation::Navigation;
 use crate::space::{Converter, Vec3};
 use crate::status::{Outcome, Status, guard};
@@ -16,6 +16,8 @@ pub struct Searcher {
     scratch: runtime::Searcher,
     /// The last path, in the caller's space.
     points: Vec<Vec3>,
+    /// Its cost, if the last search found one.
+    cost: Option<f64>,
     asked: Option<Asked>,
 }
 
@@ -30,6 +32,10 @@ struct Asked {
 pub const VOXWING_QUERY_SMOOTH: u32 = 1;
 /// If the goal cannot be reached, for any reason, gives the path to the nearest point that can.
 pub const VOXWING_QUERY_PARTIAL: u32 = 2;
+/// Answers sooner, with a path that may be a few percent longer.
+pub const VOXWING_QUERY_QUICKEST: u32 = 4;
+/// Plain A* over the octree's links, to learn from and to test against. It is slow, and allocates.
+pub const VOXWING_QUERY_LINKS: u32 = 8;
 
 /// A request for a path.
 #[repr(C)]
@@ -88,12 +94,30 @@ pub unsafe extern "C" fn voxwing_find_path(
     query: *const Query,
     path: *mut Path,
 ) -> Status {
+    // SAFETY: the header's rules for pointers.
+    unsafe { voxwing_find_path_hinted(searcher, navigation, query, None, None, path) }
+}
+
+/// As `voxwing_find_path`, for a query that snaps. A hint is where that end last was in free space,
+/// and tells which side of a thin wall it is on. Either may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn voxwing_find_path_hinted(
+    searcher: Option<&mut Searcher>,
+    navigation: Option<&Navigation>,
+    query: *const Query,
+    from_hint: Option<&Vec3>,
+    to_hint: Option<&Vec3>,
+    path: *mut Path,
+) -> Status {
     let answer = || {
-        let Searcher { scratch, points, asked } = required(searcher, "searcher")?;
+        let Searcher { scratch, points, cost, asked } = required(searcher, "searcher")?;
+        *cost = None;
         let navigation = required(navigation, "navigation")?;
         // SAFETY: the header's rules for pointers.
         let query = unsafe { arguments::read(query, "query") }?;
-        let flags = known_flags(query.flags, VOXWING_QUERY_SMOOTH | VOXWING_QUERY_PARTIAL)?;
+        let searches = VOXWING_QUERY_QUICKEST | VOXWING_QUERY_LINKS;
+        let flags =
+            known_flags(query.flags, VOXWING_QUERY_SMOOTH | VOXWING_QUERY_PARTIAL | searches)?;
         let (space, baked) = (navigation.space, navigation.read_for(query.agent)?);
 
         let mut request = runtime::Query::new(space.point_in(query.from), space.point_in(query.to));
@@ -101,9 +125,17 @@ pub unsafe extern "C" fn voxwing_find_path(
         request.smooth = flags & VOXWING_QUERY_SMOOTH != 0;
         request.partial = flags & VOXWING_QUERY_PARTIAL != 0;
         request.snap = space.length_in(query.snap);
+        request.search = match flags & searches {
+            0 => Search::Shortest,
+            VOXWING_QUERY_QUICKEST => Search::Quickest,
+            VOXWING_QUERY_LINKS => Search::Links,
+            _ => return Err(invalid("`query->flags` names two searches; keep one")),
+        };
+        request.from_hint = from_hint.map(|&hint| space.point_in(hint));
+        request.to_hint = to_hint.map(|&hint| space.point_in(hint));
         request.budget = (query.budget > 0).then_some(query.budget);
         let asked = asked.insert(Asked { space, ends: [query.from, query.to] });
-        asked.answer(scratch.find_path(&baked, &request), points)
+        asked.answer(scratch.find_path(&baked, &request), points, cost)
     };
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { fill(path, "path", answer) })
@@ -118,12 +150,20 @@ pub unsafe extern "C" fn voxwing_resume_path(
     path: *mut Path,
 ) -> Status {
     let answer = || {
-        let Searcher { scratch, points, asked } = required(searcher, "searcher")?;
+        let Searcher { scratch, points, cost, asked } = required(searcher, "searcher")?;
+        *cost = None;
         let asked = asked.ok_or_else(|| status_of(PathError::NothingToResume))?;
-        asked.answer(scratch.resume(if budget == 0 { u32::MAX } else { budget }), points)
+        asked.answer(scratch.resume(if budget == 0 { u32::MAX } else { budget }), points, cost)
     };
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { fill(path, "path", answer) })
+}
+
+/// The length of the path that the searcher has just found, with each stretch in a cost zone counted
+/// as that zone says. It is -1 if its last search found none, or `searcher` is null.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_path_cost(searcher: Option<&Searcher>) -> f64 {
+    searcher.and_then(|searcher| searcher.cost).unwrap_or(-1.0)
 }
 
 impl Asked {
@@ -131,8 +171,10 @@ impl Asked {
         &self,
         outcome: Result<runtime::Path, PathError>,
         points: &mut Vec<Vec3>,
+        cost: &mut Option<f64>,
     ) -> Outcome<Path> {
         let path = outcome.map_err(status_of)?;
+        *cost = Some(self.space.length_out(path.cost()));
         let found = path.points();
         points.clear();
         points.extend(found.iter().map(|&point| self.space.point_out(point)));

@@ -193,7 +193,9 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern void voxwing_searcher_free(IntPtr searcher);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status voxwing_find_path(Searcher searcher, Navigation navigation, ref Query query, ref Path path);
+        public static extern Status voxwing_find_path_hinted(Searcher searcher, Navigation navigation, ref Query query, [In] Vec3[] fromHint, [In] Vec3[] toHint, ref Path path);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double voxwing_path_cost(Searcher searcher);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_resume_path(Searcher searcher, uint budget, ref Path path);
 

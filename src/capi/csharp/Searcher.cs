@@ -13,6 +13,10 @@ namespace Voxwing
         Smooth = 1,
         /// <summary>If the goal cannot be reached, the path to the nearest point that can.</summary>
         Partial = 2,
+        /// <summary>Sooner, with a path that may be a few percent longer.</summary>
+        Quickest = 4,
+        /// <summary>Plain A* over the octree's links, to learn from and to test against. It is slow.</summary>
+        Links = 8,
     }
 
     /// <summary>A result to use again and again, as a NavMeshPath is, so that no garbage is made.</summary>
@@ -21,6 +25,8 @@ namespace Voxwing
         /// <summary>From the start to the goal; empty if there is no path.</summary>
         public List<Vector3> Points { get; } = new List<Vector3>();
         public float Length { get; internal set; }
+        /// <summary>The length, with each metre in a cost zone counted as that zone says.</summary>
+        public float Cost { get; internal set; }
         public bool IsPartial { get; internal set; }
     }
 
@@ -29,6 +35,8 @@ namespace Voxwing
     {
         static readonly uint QuerySize = Native.SizeOf<Native.Query>(), PathSize = Native.SizeOf<Native.Path>();
         double[] coordinates = new double[0];
+        // An array of one stands for a pointer that may be null.
+        readonly Native.Vec3[] startSlot = new Native.Vec3[1], goalSlot = new Native.Vec3[1];
 
         Searcher() { }
 
@@ -41,14 +49,18 @@ namespace Voxwing
 
         /// <summary>
         /// Fills path, or says why there is none. An end that is not free may move by snap. With a budget
-        /// of cells, the search may pause with Status.BudgetSpent; see Resume.
+        /// of cells, the search may pause with Status.BudgetSpent; see Resume. A hint is where that end
+        /// last was in free space, and tells snapping which side of a thin wall it is on.
         /// </summary>
         public Status FindPath(Navigation navigation, Vector3 from, Vector3 to, FlightPath path,
-            int agent = 0, PathOptions options = PathOptions.None, float snap = 0, uint budget = 0)
+            int agent = 0, PathOptions options = PathOptions.None, float snap = 0, uint budget = 0,
+            Vector3? fromHint = null, Vector3? toHint = null)
         {
             var query = new Native.Query { size = QuerySize, agent = agent, flags = options, budget = budget, from = from, to = to, snap = snap };
             var found = new Native.Path { size = PathSize };
-            return Take(Native.voxwing_find_path(this, navigation, ref query, ref found), ref found, path);
+            var status = Native.voxwing_find_path_hinted(
+                this, navigation, ref query, Put(fromHint, startSlot), Put(toHint, goalSlot), ref found);
+            return Take(status, ref found, path);
         }
 
         /// <summary>Goes on with a paused search for budget more cells, or to the end if that is 0.</summary>
@@ -64,6 +76,13 @@ namespace Voxwing
             return true;
         }
 
+        static Native.Vec3[] Put(Vector3? point, Native.Vec3[] slot)
+        {
+            if (!point.HasValue) return null;
+            slot[0] = point.Value;
+            return slot;
+        }
+
         Status Take(Status status, ref Native.Path found, FlightPath path)
         {
             if (path == null) throw new ArgumentNullException(nameof(path));
@@ -74,6 +93,7 @@ namespace Voxwing
             for (int i = 0; i < count; i += 3)
                 path.Points.Add(new Vector3((float)coordinates[i], (float)coordinates[i + 1], (float)coordinates[i + 2]));
             path.Length = (float)found.length;
+            path.Cost = count > 0 ? (float)Native.voxwing_path_cost(this) : 0;
             path.IsPartial = found.isPartial != 0;
             GC.KeepAlive(this);
             return Native.Check(status);

@@ -16,7 +16,8 @@
 // Space      Every point, size, length and rotation is in the axes and units that you gave when you
 //            loaded the file or made the baker. Messages give lengths in metres.
 // Text       UTF-8, ending in a zero. A name from a navigation lasts until that is freed.
-// Threads    Loading and baking start threads, which have ended when the call returns.
+// Threads    Loading and baking start threads, which have ended when the call returns. With
+//            threads = 1 they start none: the work is done on yours, which keeps a few kilobytes.
 
 #ifndef VOXWING_H
 #define VOXWING_H
@@ -56,6 +57,12 @@
 
 // If the goal cannot be reached, for any reason, gives the path to the nearest point that can.
 #define VOXWING_QUERY_PARTIAL 2
+
+// Answers sooner, with a path that may be a few percent longer.
+#define VOXWING_QUERY_QUICKEST 4
+
+// Plain A* over the octree's links, to learn from and to test against. It is slow, and allocates.
+#define VOXWING_QUERY_LINKS 8
 
 // A closed mesh is blocked inside too. An open mesh is always a shell, and other shapes are always
 // solid.
@@ -424,11 +431,24 @@ VoxwingStatus voxwing_find_path(struct VoxwingSearcher *searcher,
                                 const struct VoxwingQuery *query,
                                 struct VoxwingPath *path);
 
+// As `voxwing_find_path`, for a query that snaps. A hint is where that end last was in free space,
+// and tells which side of a thin wall it is on. Either may be null.
+VoxwingStatus voxwing_find_path_hinted(struct VoxwingSearcher *searcher,
+                                       const struct VoxwingNavigation *navigation,
+                                       const struct VoxwingQuery *query,
+                                       const struct VoxwingVec3 *from_hint,
+                                       const struct VoxwingVec3 *to_hint,
+                                       struct VoxwingPath *path);
+
 // Goes on after `VOXWING_BUDGET_SPENT` for `budget` more cells, or to the end if that is 0. The path
 // is the same as with no budget, in the navigation as it was when the search began.
 VoxwingStatus voxwing_resume_path(struct VoxwingSearcher *searcher,
                                   uint32_t budget,
                                   struct VoxwingPath *path);
+
+// The length of the path that the searcher has just found, with each stretch in a cost zone counted
+// as that zone says. It is -1 if its last search found none, or `searcher` is null.
+double voxwing_path_cost(const struct VoxwingSearcher *searcher);
 
 // A solid box about the origin, by the full lengths of its sides.
 VoxwingStatus voxwing_shape_box(struct VoxwingVec3 size, struct VoxwingShape **shape);

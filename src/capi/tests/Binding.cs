@@ -59,6 +59,9 @@ static class Binding
         var path = new FlightPath();
         Check(searcher.FindPath(rooms, West, East, path) == Status.Ok && path.Points.Last().Equals(East));
         Vector3[] taut = path.Points.ToArray();
+        var inWall = new Vector3(0, 4, 4.5f);
+        Check(searcher.FindPath(rooms, inWall, West, path, options: PathOptions.Quickest, snap: 2, fromHint: East) == Status.Ok);
+        Check(path.Points[0].x * East.x > 0 && path.Cost > 0.999f * path.Length);
         Check(searcher.FindPath(rooms, West, East, path, budget: 1) == Status.BudgetSpent && path.Points.Count == 0);
         Check(searcher.Resume(path) == Status.Ok && path.Points.SequenceEqual(taut) && path.Length > 15);
         Check(searcher.FindPath(rooms, West, East, path, 1, PathOptions.Partial) == Status.Ok && path.IsPartial);

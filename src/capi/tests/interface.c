@@ -2,12 +2,16 @@
 //
 //   interface ROOMS.svo        (baked from rooms.ron)
 
+#define _POSIX_C_SOURCE 200809L
+
+#include <dirent.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "voxwing.h"
 
@@ -377,6 +381,42 @@ static void null_is_refused_everywhere(VoxwingNavigation *navigation) {
     voxwing_shape_free(NULL);
 }
 
+static void searches_hints_and_costs(const VoxwingNavigation *navigation) {
+    VoxwingQuery query = between(WEST, EAST);
+    OK(fly(navigation, query));
+    double shortest = voxwing_path_cost(searcher);
+    CHECK(shortest > 0.999 * path.length);
+    for (query.flags = VOXWING_QUERY_QUICKEST; query.flags <= VOXWING_QUERY_LINKS; query.flags *= 2) {
+        OK(fly(navigation, query));
+        CHECK(fabs(voxwing_path_cost(searcher) / shortest - 1) < 0.2);
+    }
+    query.flags = VOXWING_QUERY_QUICKEST | VOXWING_QUERY_LINKS;
+    REFUSED(fly(navigation, query));
+    CHECK(voxwing_path_cost(searcher) == -1 && voxwing_path_cost(NULL) == -1);
+
+    query = between(IN_WALL, IN_WALL);
+    query.snap = 200;
+    VoxwingVec3 west = {-200, 450, 400}, east = {200, 450, 400};
+    OK(voxwing_find_path_hinted(searcher, navigation, &query, &west, &east, &path));
+    CHECK(path.points[0].x < 0 && path.points[path.point_count - 1].x > 0);
+    OK(voxwing_find_path_hinted(searcher, navigation, &query, &east, NULL, &path));
+    CHECK(path.points[0].x > 0);
+}
+
+// Linux lists a thread for a moment after it has been joined.
+static void no_thread_outlives_its_call(void) {
+    int threads = 0;
+    for (int tries = 0; tries < 500 && threads != 1; tries++) {
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        DIR *tasks = opendir("/proc/self/task");
+        CHECK(tasks);
+        threads = 0;
+        for (struct dirent *task; (task = readdir(tasks));) threads += task->d_name[0] != '.';
+        closedir(tasks);
+    }
+    CHECK(threads == 1);
+}
+
 int main(int argc, char **argv) {
     FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
     CHECK(file);
@@ -387,6 +427,7 @@ int main(int argc, char **argv) {
     VoxwingNavigation *navigation = load_rooms(NULL, NULL);
 
     paths_and_each_way_to_have_none(navigation);
+    searches_hints_and_costs(navigation);
     queries_without_a_search(navigation);
     one_volume_for_one_agent(navigation);
     obstacles_move_over_a_file_while_another_thread_queries();
@@ -394,6 +435,7 @@ int main(int argc, char **argv) {
     mistakes_are_refused(navigation);
     null_is_refused_everywhere(navigation);
     contents_come_in_the_callers_space(navigation);
+    no_thread_outlives_its_call();
 
     voxwing_navigation_free(navigation);
     voxwing_searcher_free(searcher);
