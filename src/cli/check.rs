@@ -1,7 +1,7 @@
 //! `voxwing check`: a level's routes as tests.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -36,15 +36,37 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
-    let Arguments { subject, svo, junit, min_routes, json } = arguments;
-    if let Some(junit) = junit
-        && (Kind::of(junit).is_some() || paths::same_file(junit, &subject.file))
-    {
+    let report = match &arguments.junit {
+        Some(junit) => check_into_junit(arguments, junit),
+        None => check(arguments),
+    }?;
+    if arguments.json { out.json(&ReportJson::of(&report)) } else { print(&report, out) }?;
+    Ok(if report.is_ok() { Answer::Done } else { Answer::Negative })
+}
+
+/// However this run ends, a build server must not find an earlier run's passes in `junit`.
+fn check_into_junit(arguments: &Arguments, junit: &Path) -> Result<Report> {
+    let level = &arguments.subject.file;
+    if Kind::of(junit).is_some() || paths::same_file(junit, level) {
         bail!(in_file(
             junit,
             "that is the name of a level, a model or a bake. Give --junit a name ending in .xml."
         ));
     }
+    let write = |xml: String| atomic::write(junit, xml.as_bytes());
+    if junit.is_file() {
+        write(Report::junit_for_error(level, "the check was stopped before it finished"))?;
+    }
+    let report = check(arguments);
+    write(match &report {
+        Ok(report) => report.to_junit(level),
+        Err(error) => Report::junit_for_error(level, &format!("{error:#}")),
+    })?;
+    report
+}
+
+fn check(arguments: &Arguments) -> Result<Report> {
+    let Arguments { subject, svo, min_routes, .. } = arguments;
     let document = subject.open()?;
     let navigation = subject.bake(&document)?;
     let mut report = progress::with_spinner("Checking", || {
@@ -61,11 +83,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
             "the level has no routes. Add some in the editor; `--min-routes 1` makes this a failure.",
         );
     }
-    if let Some(junit) = junit {
-        atomic::write(junit, report.to_junit(&subject.file.display().to_string()).as_bytes())?;
-    }
-    if *json { out.json(&ReportJson::of(&report)) } else { print(&report, out) }?;
-    Ok(if report.is_ok() { Answer::Done } else { Answer::Negative })
+    Ok(report)
 }
 
 fn print(report: &Report, out: &mut Output) -> io::Result<()> {

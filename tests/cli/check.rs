@@ -92,6 +92,17 @@ fn each_route_is_held_to_its_expectation_and_its_limit() {
 }
 
 #[test]
+fn a_level_that_cannot_be_checked_replaces_the_last_passing_junit_file() {
+    let folder = Folder::with("keep.v2.ron", with_routes(&format!(r#"(name: "a", {ACROSS})"#)));
+    let xml = || String::from_utf8(folder.read("out.xml")).unwrap();
+    folder.run("check ./keep.v2.ron --junit out.xml").exits(0);
+    assert!(xml().contains(r#"errors="0""#) && xml().contains(r#"classname="keep_v2""#));
+    folder.run("check gone.ron --junit out.xml").refuses(&["gone.ron"]);
+    assert!(xml().contains(r#"tests="1" failures="0" errors="1""#), "{}", xml());
+    assert!(xml().contains(r#"<error message="gone.ron: there is no such file"#), "{}", xml());
+}
+
+#[test]
 fn a_committed_bake_goes_out_of_date_and_the_diff_says_how() {
     let level = with_routes(&format!(r#"(name: "across", {ACROSS})"#));
     let folder = Folder::with("a.ron", &level);

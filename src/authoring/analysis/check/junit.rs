@@ -1,11 +1,27 @@
 //! A report as JUnit XML, which build servers show as a list of tests.
 
+use std::path::Path;
+
 use super::Report;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Passed,
+    Failed,
+    /// It could not be tested at all.
+    Error,
+}
+
+impl Outcome {
+    fn of(is_ok: bool) -> Self {
+        if is_ok { Self::Passed } else { Self::Failed }
+    }
+}
 
 struct Case {
     name: String,
     seconds: f64,
-    is_ok: bool,
+    outcome: Outcome,
     summary: String,
     details: Vec<String>,
 }
@@ -13,11 +29,11 @@ struct Case {
 impl Report {
     /// One test for each route, one for the level's problems, and one for a committed bake.
     /// Too few routes are a failed test.
-    pub fn to_junit(&self, level: &str) -> String {
+    pub fn to_junit(&self, level: &Path) -> String {
         let routes = self.routes.iter().map(|check| Case {
             name: check.route.name.clone(),
             seconds: check.duration.as_secs_f64(),
-            is_ok: check.is_ok(),
+            outcome: Outcome::of(check.is_ok()),
             summary: check.summary(),
             details: check.details(),
         });
@@ -25,49 +41,72 @@ impl Report {
         let problems = Case {
             name: "(the level has no errors)".into(),
             seconds: 0.0,
-            is_ok: error.is_none(),
+            outcome: Outcome::of(error.is_none()),
             summary: error.map_or("no errors".into(), |error| error.line()),
             details: self.problems.iter().map(|problem| problem.line()).collect(),
         };
         let committed = self.committed.iter().map(|committed| Case {
             name: format!("({} is up to date)", committed.file),
             seconds: 0.0,
-            is_ok: committed.is_current(),
+            outcome: Outcome::of(committed.is_current()),
             summary: committed.summary().into(),
             details: committed.details(),
         });
         let shortage = self.shortage().map(|summary| Case {
             name: "(the level has its routes)".into(),
             seconds: 0.0,
-            is_ok: false,
+            outcome: Outcome::Failed,
             summary,
             details: Vec::new(),
         });
         let cases: Vec<_> = routes.chain(shortage).chain([problems]).chain(committed).collect();
+        document(level, &cases)
+    }
 
-        let (suite, tests) = (escaped(level), cases.len());
-        let failures = cases.iter().filter(|case| !case.is_ok).count();
-        let seconds: f64 = cases.iter().map(|case| case.seconds).sum();
-        let totals =
-            format!(r#"tests="{tests}" failures="{failures}" errors="0" time="{seconds:.3}""#);
-        let cases: String = cases.iter().map(|case| case.to_xml(&suite)).collect();
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  \
-             <testsuite name=\"{suite}\" {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
-        )
+    /// For a level that could not be checked: one test, in error.
+    pub fn junit_for_error(level: &Path, cause: &str) -> String {
+        let case = Case {
+            name: "(the level can be checked)".into(),
+            seconds: 0.0,
+            outcome: Outcome::Error,
+            summary: cause.to_owned(),
+            details: Vec::new(),
+        };
+        document(level, &[case])
     }
 }
 
+fn document(level: &Path, cases: &[Case]) -> String {
+    let (suite, class) = (escaped(&level.to_string_lossy()), escaped(&class_name(level)));
+    let count = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
+    let (tests, failures, errors) = (cases.len(), count(Outcome::Failed), count(Outcome::Error));
+    let seconds: f64 = cases.iter().map(|case| case.seconds).sum();
+    let totals =
+        format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#);
+    let cases: String = cases.iter().map(|case| case.to_xml(&class)).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  \
+         <testsuite name=\"{suite}\" {totals}>\n{cases}  </testsuite>\n</testsuites>\n"
+    )
+}
+
+/// Build servers take what precedes a dot as a Java package, and would name every level "ron".
+fn class_name(level: &Path) -> String {
+    let path = level.strip_prefix(".").unwrap_or(level).with_extension("");
+    path.to_string_lossy().replace('.', "_")
+}
+
 impl Case {
-    fn to_xml(&self, suite: &str) -> String {
+    fn to_xml(&self, class: &str) -> String {
         let lines = [&self.summary].into_iter().chain(&self.details).map(|line| escaped(line));
         let (text, message) = (Vec::from_iter(lines).join("\n"), escaped(&self.summary));
-        let body = match self.is_ok {
-            true => format!("<system-out>{text}</system-out>"),
-            false => format!("<failure message=\"{message}\">{text}</failure>"),
+        let body = match self.outcome {
+            Outcome::Passed => format!("<system-out>{text}</system-out>"),
+            Outcome::Failed => format!("<failure message=\"{message}\">{text}</failure>"),
+            Outcome::Error => format!("<error message=\"{message}\">{text}</error>"),
         };
         format!(
-            "    <testcase name=\"{}\" classname=\"{suite}\" time=\"{:.3}\">\n      {body}\n    </testcase>\n",
+            "    <testcase name=\"{}\" classname=\"{class}\" time=\"{:.3}\">\n      {body}\n    </testcase>\n",
             escaped(&self.name),
             self.seconds
         )
