@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::FileError;
 
@@ -41,15 +42,65 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
         let _ = draft.as_file().set_permissions(earlier.permissions());
     }
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    // Closed first, since Windows renames an open file only by leave of all who have it open.
+    let mut draft = draft.into_temp_path();
+    patiently(is_held, std::thread::sleep, || fs::rename(&draft, &path))?;
+    draft.disable_cleanup(true);
     // This makes the new name durable. Windows cannot open a folder, and does not need to.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
+/// Whether another program has the file open. On Windows that stops a rename, and virus scanners,
+/// indexers and sync clients open every new file for a moment.
+fn is_held(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows)
+        && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+/// Tries `act` again while the file is held, after pauses that double and add up to four seconds.
+fn patiently(
+    is_held: impl Fn(&io::Error) -> bool,
+    mut pause: impl FnMut(Duration),
+    mut act: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    let mut pauses = (0..12).map(|doublings| Duration::from_millis(1 << doublings));
+    loop {
+        match act() {
+            Err(error) if is_held(&error) => match pauses.next() {
+                Some(duration) => pause(duration),
+                None => return Err(io::Error::new(io::ErrorKind::ResourceBusy, error)),
+            },
+            outcome => return outcome,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_is_held_for_a_moment_is_waited_for() {
+        let save = |held_for: Duration, fault: io::ErrorKind| {
+            let clock = std::cell::Cell::new(Duration::ZERO);
+            let outcome = patiently(
+                |error| error.kind() == io::ErrorKind::PermissionDenied,
+                |pause| clock.set(clock.get() + pause),
+                || if clock.get() < held_for { Err(fault.into()) } else { Ok(()) },
+            );
+            (outcome.map_err(|error| FileError::writing(Path::new("a"), &error)), clock.get())
+        };
+        let (outcome, waited) = save(Duration::from_millis(900), io::ErrorKind::PermissionDenied);
+        assert!(outcome.is_ok() && waited < Duration::from_millis(1800));
+        let (outcome, waited) = save(Duration::MAX, io::ErrorKind::PermissionDenied);
+        assert!(outcome.unwrap_err().cause.contains("another program") && waited.as_secs() == 4);
+        let (outcome, waited) = save(Duration::MAX, io::ErrorKind::StorageFull);
+        assert!(outcome.is_err() && waited.is_zero(), "other faults do not pass with time");
+    }
 
     #[test]
     fn a_write_that_fails_midway_leaves_the_earlier_file_and_no_litter() {

@@ -57,6 +57,10 @@ impl FileError {
             io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
                 ("it is larger than this disk or account allows".to_owned(), "Make room")
             }
+            io::ErrorKind::ResourceBusy => (
+                "another program holds it, or it is protected".to_owned(),
+                "Close that program or check its permissions",
+            ),
             _ => (error.to_string(), "Check its permissions"),
         };
         Self::new(
