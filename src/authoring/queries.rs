@@ -22,7 +22,7 @@ pub fn load(path: &Path) -> Result<Vec<Ends>, FileError> {
 pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
     let text = text::decode_leniently(bytes);
     limits::ROWS.check_bytes(&text, b'\n')?;
-    let mut rows = text::numbered_lines(&text).filter(|(_, row)| !is_blank(row)).peekable();
+    let mut rows = numbered_rows(&text).filter(|(_, row)| !is_blank(row)).peekable();
     let is_scenario = is_scenario || rows.peek().is_some_and(|(_, row)| is_version(row));
     let mut headings = Vec::new();
     while let Some((_, heading)) = rows.next_if(|(_, row)| is_comment(row) || !is_data(row)) {
@@ -49,7 +49,10 @@ pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
     let headings = BTreeSet::from_iter(headings);
     // In a scenario `x y z` is a voxel, and means its centre.
     let offset = if is_scenario { 0.5 } else { 0.0 };
-    rows.filter(|(_, row)| !is_comment(row) && !headings.contains(row))
+    let mut rows: Vec<_> =
+        rows.filter(|(_, row)| !is_comment(row) && !headings.contains(row)).collect();
+    while rows.pop_if(|(_, row)| is_total(row, separator)).is_some() {}
+    rows.into_iter()
         .map(|(line, row)| {
             layout.read(row).map(|ends| ends.map(|end| end + offset)).map_err(|e| e.at_line(line))
         })
@@ -57,6 +60,52 @@ pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
 }
 
 const REMEDY: &str = "Write each query as six numbers: the start's x, y and z, then the goal's";
+
+/// Each row with the line on which it starts. A line break in a quoted cell does not end a row.
+fn numbered_rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut rest, mut next_line) = (Some(text), 1);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let is_note = text.starts_with("# ") || text.starts_with("//");
+        let end = if is_note { text.find('\n') } else { find_unquoted(text, |c| c == '\n') };
+        let (line, row) = (next_line, &text[..end.unwrap_or(text.len())]);
+        rest = end.map(|end| &text[end + 1..]);
+        next_line += 1 + row.matches('\n').count();
+        Some((line, row))
+    })
+}
+
+/// The first `wanted` character that is not in a quoted cell. A quote that does not stand at both
+/// ends of a cell, as in `6" pipe`, is an ordinary character, and so never swallows a row.
+fn find_unquoted(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
+    let is_border = |c: Option<char>| c.is_none_or(|c| c.is_whitespace() || ",;|()[]".contains(c));
+    let quoted_length = |cell: &str| {
+        let mut length = 0;
+        // A quote inside the cell is doubled, which looks like two quoted cells end to end.
+        while let Some(inside) = cell[length..].strip_prefix('"') {
+            length += inside.find('"')? + 2;
+        }
+        is_border(cell[length..].chars().next()).then_some(length)
+    };
+    let mut at = 0;
+    loop {
+        at += text[at..].find(|c| c == '"' || wanted(c))?;
+        if !text[at..].starts_with('"') {
+            return Some(at);
+        }
+        let starts_cell = is_border(text[..at].chars().next_back());
+        at += starts_cell.then(|| quoted_length(&text[at..])).flatten().unwrap_or(1);
+    }
+}
+
+/// Whether a row is labelled as spreadsheets label the sums under a table.
+fn is_total(row: &str, separator: Separator) -> bool {
+    const LABELS: &str = "total,totals,grand total,subtotal,sum,average,summe,gesamt,ergebnis,\
+                          totale,totaal,suma,итог,итого,合計,合计,总计,汇总,集計,합계";
+    let label = separator.cells(row).into_iter().find(|cell| !cell.is_empty() && !is_number(cell));
+    let label = label.unwrap_or("").trim_end_matches(':').to_lowercase();
+    LABELS.split(',').any(|known| known == label)
+}
 
 fn is_blank(row: &str) -> bool {
     row.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|' | '`'))
@@ -97,16 +146,18 @@ enum Layout {
 
 impl Layout {
     fn read(&self, row: &str) -> Result<Ends, FileError> {
-        let row = row.split(" #").next().unwrap_or(row);
-        let separator =
-            if let Self::Named(separator, _) = self { *separator } else { Separator::of(row) };
-        let mut cells = separator.cells(row);
-        match self {
-            Self::Named(_, columns) => {
-                cells = columns.map(|i| cells.get(i).copied().unwrap_or("")).into()
+        let (separator, mut cells): (_, Vec<_>) = match *self {
+            // Another column may hold a name such as `room #3`.
+            Self::Named(separator, columns) => {
+                let cells = separator.cells(row);
+                (separator, columns.map(|i| without_comment(cells.get(i).unwrap_or(&""))).into())
             }
-            Self::Plain | Self::Scenario => cells.retain(|cell| !cell.is_empty()),
-        }
+            Self::Plain | Self::Scenario => {
+                let row = without_comment(row);
+                let separator = Separator::of(row);
+                (separator, separator.cells(row).into_iter().filter(|it| !it.is_empty()).collect())
+            }
+        };
         if matches!(self, Self::Scenario) {
             cells.truncate(6);
         }
@@ -124,6 +175,10 @@ impl Layout {
         let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
         Ok([DVec3::from_slice(&numbers[..3]), DVec3::from_slice(&numbers[3..])])
     }
+}
+
+fn without_comment(text: &str) -> &str {
+    text.split_once(" #").map_or(text, |(before, _)| before.trim_end())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,16 +218,23 @@ impl Separator {
 
     /// The cells of a row, without quotes or brackets. Only a symbol can leave one empty.
     fn cells(self, row: &str) -> Vec<&str> {
-        let mut in_quotes = false;
-        let separates = |c: char| {
-            in_quotes ^= c == '"';
-            match self {
-                Self::Symbol(symbol) => c == symbol && !in_quotes,
-                Self::Space => c.is_whitespace() && !in_quotes,
-                Self::Any => c.is_whitespace() || matches!(c, ',' | ';' | '|'),
-            }
+        let separates = |c: char| match self {
+            Self::Symbol(symbol) => c == symbol,
+            Self::Space => c.is_whitespace(),
+            Self::Any => c.is_whitespace() || matches!(c, ',' | ';' | '|'),
         };
-        let cells = row.split(separates).map(unwrapped);
+        let mut rest = Some(row);
+        let cells = std::iter::from_fn(|| {
+            let text = rest?;
+            let end = if self == Self::Any {
+                text.find(separates)
+            } else {
+                find_unquoted(text, separates)
+            };
+            let (cell, after) = text.split_at(end.unwrap_or(text.len()));
+            rest = after.strip_prefix(separates);
+            Some(unwrapped(cell))
+        });
         cells.filter(|cell| matches!(self, Self::Symbol(_)) || !cell.is_empty()).collect()
     }
 }
@@ -284,6 +346,12 @@ mod tests {
             "\"1.5\",\"-2\",\"3\",\"4\",\"5.25\",\"-6\"\n\"0\",\"0\",\"0\",\"1000\",\"8\",\"9\"\n",
             ",Name,Goal X (m),Goal Y (m),Goal Z (m),from_x,from_y,from_z\n\
              0,\"hall, up\",4,5.25,-6,1.5,-2,3\n1,,1000,8,9,0,0,0\n",
+            "name,sx,sy,sz,gx,gy,gz,\"long\nnote\"\n\"hall\n\n# \"\"up\"\",\n\",1.5,-2,3,4,5.25,-6,\n\
+             room #3,0,0,0,1000,8,9,\"1,2,3,4,5,6,7\n1,2,3,4,5,6,7\"\n",
+            "name;sx;sy;sz;gx;gy;gz\n6\" pipe;1,5;-2;3;4;5,25;-6\n8\" pipe;0;0;0;1000;8;9\n",
+            "name,sx,sy,sz,gx,gy,gz\ntotal,1.5,-2,3,4,5.25,-6\nb,0,0,0,1000,8,9\n\
+             Total,1.5,-2,3,1004,13.25,3\nAverage:,,,,,,1.5\n",
+            "1.5 -2 3 4 5.25 -6\n0 0 0 1e3 8 9\nTOTAL 2\n",
         ] {
             for bytes in as_people_save(text) {
                 assert_eq!(parse(&bytes, false).as_deref(), Ok(&EXPECTED[..]), "{text}");
@@ -322,7 +390,8 @@ mod tests {
             ("1 2 3 4 5 6\n\n1 2 3 4 5 nan", 3, "`nan` is not"),
             ("1\t2\t3\t4\t5\t1,234", 1, "decimals or thousands"),
             ("sx,sy,sz,gx,gy,gz\n1,2,3,4,5,6\n1,2,,4,5,6", 3, "missing"),
-            ("1 2 3 4 5 6\nTotal", 2, "has 1"),
+            ("1 2 3 4 5 6\nTotal\n1 2 3 4 5 6", 2, "has 1"),
+            ("n,sx,sy,sz,gx,gy,gz\n\"a\nb\",1,2,3,4,5,6\nc,1,2,3,4,5,x", 4, "`x` is not"),
             ("(1.5),2,3,4,5,6", 1, "may mean a negative"),
             ("#N/A,2,3,4,5,6\n1,2,3,4,5,6", 1, "`#N/A` is not"),
             ("1;2;3;4;5;6\n#WERT!;#WERT!;#WERT!;4;5;6", 2, "`#WERT!` is not"),
