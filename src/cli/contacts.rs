@@ -8,11 +8,16 @@ use glam::DVec3;
 use serde::Serialize;
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::import::ImportOptions;
+use voxwing_authoring::lab::Crowding;
 use voxwing_authoring::open::Opened;
 use voxwing_runtime::collision::World;
 
 use super::output::{self, Output, count, number, printable};
+use super::subject::in_file;
 use super::{Answer, input, progress};
+
+/// Their report takes about a gigabyte of memory.
+const MOST_PAIRS: usize = 2_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,9 +55,11 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     let colliders = input::colliders(&arguments.level, &level.objects, &assets)?;
     let contacts = progress::with_spinner("Finding contacts", || {
         let world: World = (0..).zip(colliders.into_iter().map(|(_, collider)| collider)).collect();
-        world.contacts()
+        Crowding::of(&world, MOST_PAIRS).map_or_else(|| Ok(world.contacts()), Err)
     });
     let name = |id: u32| level.objects[id as usize].name.as_str();
+    let contacts = contacts
+        .map_err(|crowding| in_file(&arguments.level, &crowding.explain(name(crowding.worst))))?;
     let pairs = contacts.iter().map(|(a, b, contact)| Pair {
         a: name(*a),
         b: name(*b),

@@ -66,3 +66,15 @@ fn contacts_with_a_needle_are_found_in_good_time() {
     let found = Folder::with("a.ron", level).run_capped("contacts a.ron --json").exits(0).json();
     assert!(found["contacts"].as_array().unwrap().iter().all(|it| it["depth"].is_f64()));
 }
+
+#[test]
+fn a_heap_of_copies_has_too_many_contacts_to_list_and_one_is_named() {
+    let copy = |index| format!(r#"(name: "crate {index}", shape: Box(size: (1, 1, 1))),"#);
+    let level = |count| {
+        format!("Level(version: 1, objects: [{}])", String::from_iter((0..count).map(copy)))
+    };
+    let folder = Folder::with("a.ron", level(2100));
+    folder.run_capped("contacts a.ron").refuses(&["a.ron", "`crate ", "meets 2099", "Delete"]);
+    folder.write("a.ron", level(30));
+    assert!(folder.run("contacts a.ron").exits(0).out.contains("435 contacts"));
+}

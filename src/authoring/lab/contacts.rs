@@ -6,12 +6,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use voxwing_runtime::collision::{Contact, contact};
 use voxwing_runtime::geometry::Collider;
 
-use super::{Pair, is_mesh};
+use super::{Crowding, Pair, is_mesh};
 use crate::document::{Document, ObjectId, Revision};
 use crate::jobs::{Wake, Worker};
 
 /// The most pairs that are tested within a frame. The rest, and all meshes, go to a worker.
 const PAIRS_PER_FRAME: usize = 400;
+/// The most pairs that are kept and drawn.
+const MOST_PAIRS: usize = 250_000;
 
 type Request = Vec<(Pair, [Collider; 2])>;
 type Reply = Vec<(Pair, Option<Contact>)>;
@@ -20,6 +22,8 @@ type Reply = Vec<(Pair, Option<Contact>)>;
 pub struct Contacts {
     revision: Revision,
     found: Found,
+    /// Why no contact is looked for, while the level has too many.
+    crowding: Option<String>,
     /// Pairs that have changed and are not yet being tested.
     waiting: BTreeSet<Pair>,
     /// Pairs whose answer from the worker is still wanted.
@@ -45,6 +49,7 @@ impl Contacts {
         Self {
             revision: Revision::default(),
             found: Found::default(),
+            crowding: None,
             waiting: BTreeSet::new(),
             sent: HashSet::new(),
             worker: Worker::spawn("contacts", wake, test_all),
@@ -81,16 +86,26 @@ impl Contacts {
         self.revision = document.revision();
         let ordered = |a: u32, b: u32| [a.min(b), a.max(b)].map(ObjectId::from_index);
         let mut stale = Vec::new();
-        if changes.everything {
-            self.found = Found::default();
-            self.waiting.clear();
-            self.sent.clear();
-            world.tree().for_each_pair(|a, b| stale.push(ordered(a, b)));
-        }
         for &id in &changes.objects {
+            if stale.len() > MOST_PAIRS {
+                break;
+            }
             let mut add = |other: u32| stale.push(ordered(id.index(), other));
             self.found.partners_of(id).for_each(|other| add(other.index()));
             world.for_each_neighbour(id.index(), add);
+        }
+        if changes.everything || self.crowding.is_some() || stale.len() > MOST_PAIRS {
+            self.found = Found::default();
+            self.waiting.clear();
+            self.sent.clear();
+            stale.clear();
+            self.crowding = Crowding::of(world, MOST_PAIRS).map(|crowding| {
+                let worst = document.name_of(ObjectId::from_index(crowding.worst));
+                crowding.explain(worst.unwrap_or_default())
+            });
+            if self.crowding.is_none() {
+                world.tree().for_each_pair(|a, b| stale.push(ordered(a, b)));
+            }
         }
         // The worker may be about to report a contact of an object that has since moved away.
         let has_moved = |id: &ObjectId| changes.objects.binary_search(id).is_ok();
@@ -111,6 +126,11 @@ impl Contacts {
             self.sent.remove(&pair);
             self.found.set(pair, contact);
         }
+    }
+
+    /// Why there are no contacts to show, if the level has too many.
+    pub fn crowding(&self) -> Option<&str> {
+        self.crowding.as_deref()
     }
 
     /// Whether some pairs are still being tested.

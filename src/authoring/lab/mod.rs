@@ -1,12 +1,14 @@
 //! Watching collision at work: the broad phase in [`tree`], the narrow phase in [`pair`].
 
 mod contacts;
+mod crowding;
 pub mod pair;
 mod push;
 mod simulation;
 pub mod tree;
 
 pub use contacts::Contacts;
+pub use crowding::Crowding;
 pub use push::{Plan, Push, Pushed};
 pub use simulation::Simulation;
 

@@ -323,3 +323,22 @@ fn a_branch_that_is_gone_is_not_found_and_a_depth_is_a_cut_through_the_tree() {
     document.edit("Delete", |document| document.remove(ObjectId::from_index(0)));
     assert!(document.world().node(parent).is_none());
 }
+
+#[test]
+fn contacts_give_up_on_a_heap_of_copies_and_come_back_when_it_is_cleared() {
+    let copy = |index: u32| Object::new(format!("{index}"), ShapeSpec::Box { size: DVec3::ONE });
+    let mut document =
+        Document::from_level(Level { objects: (0..3).map(copy).collect(), ..Level::default() });
+    let mut contacts = Contacts::new(std::sync::Arc::new(|| ()));
+    contacts.update(&document);
+    document.edit("Paste", |document| {
+        for index in 3..800 {
+            document.insert(copy(index));
+        }
+    });
+    contacts.update(&document);
+    assert!(contacts.crowding().unwrap().contains("meets 799") && contacts.overlapping() == 0);
+    document.undo();
+    contacts.update(&document);
+    assert_eq!((contacts.crowding(), contacts.overlapping()), (None, 3));
+}

@@ -15,6 +15,10 @@ pub fn show(
     contacts: &Contacts,
     studied: Option<Pair>,
 ) -> Option<Request> {
+    if let Some(reason) = contacts.crowding() {
+        ui.label(reason);
+        return None;
+    }
     let (overlapping, touching) = (contacts.overlapping(), contacts.touching());
     ui.horizontal(|ui| match overlapping + touching {
         0 if contacts.is_busy() => ui.weak("Testing…"),
