@@ -8,6 +8,8 @@ uniform float pivotDistance;
 uniform float pixelsPerPoint;
 uniform vec4 section; // a plane, positive on the side that is cut away
 
+uniform float beyondSection; // how much of an overlay is left on that side
+
 float pastSection(vec3 point) {
     return dot(section, vec4(point, 1.0));
 }

@@ -4,6 +4,7 @@ uniform vec3 origin;
 uniform vec4 selection; // its opacity is 1 on a selected object, and otherwise 0
 uniform vec4 haze;
 uniform float exposure;
+uniform float dimming; // 1 under a debug view, and otherwise 0
 uniform float mirrored;
 uniform float capped;
 uniform vec3 towardSun;
@@ -28,6 +29,8 @@ const vec3 SUN = vec3(0.92, 0.78, 0.58);
 const vec3 SKY = vec3(0.30, 0.37, 0.52);
 const vec3 GROUND = vec3(0.13, 0.12, 0.14);
 const float HEADLIGHT = 0.2;
+const vec3 LUMA = vec3(0.3, 0.55, 0.15);
+const vec3 DUSK = vec3(0.36, 0.39, 0.45);
 
 vec3 lit(vec3 light, vec3 point, float facing, bool isSmooth) {
     vec3 base = mix(paint.rgb, selection.rgb, 0.25 * selection.a);
@@ -35,6 +38,7 @@ vec3 lit(vec3 light, vec3 point, float facing, bool isSmooth) {
     if (facing < 0.0 && capped > 0.5) {
         color = base * 0.45 * exposure;
     }
+    color = mix(color, dot(color, LUMA) * DUSK, dimming * (1.0 - 0.4 * selection.a));
     color = mix(color, haze.rgb, 0.45 * smoothstep(-0.2, 3.0, pastPivot(point)) * (1.0 - orthographic));
     float rim = isSmooth ? selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0) : 0.0;
     return mix(color, selection.rgb, rim);

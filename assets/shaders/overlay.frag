@@ -3,8 +3,8 @@ in float cut;
 out vec4 pixel;
 
 void main() {
-    if (cut > 0.0) {
+    if (cut > 0.0 && beyondSection == 0.0) {
         discard;
     }
-    pixel = ink;
+    pixel = cut > 0.0 ? vec4(ink.rgb, ink.a * beyondSection) : ink;
 }

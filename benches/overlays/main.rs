@@ -14,25 +14,22 @@ use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::bake_now;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::level::{MeshSpec, Resolution};
-use voxwing_authoring::overlay::{Overlays, Slice, SliceColoring, Switches};
+use voxwing_authoring::overlay::{NodeAddress, Overlays, Reach, Slice, SliceColoring, Switches};
 use voxwing_authoring::wrap::{Fit, level_around};
 use voxwing_runtime::{Navigation, Progress};
 
 const SIZE: [u32; 2] = [1280, 720];
 const FRAMES: u32 = 24;
-/// A frame with an overlay may take this many times as long as one without.
-const TARGET: f64 = 4.0;
 
 fn main() -> Result<()> {
     let (name, document) = level()?;
     let navigation = bake_now(&document, &Progress::default()).map_err(anyhow::Error::msg)?;
     let mut headless = Headless::new()?;
     println!("{name} at 8 layers, {} x {}, on {}\n", SIZE[0], SIZE[1], headless.driver());
-    println!(
-        "| Overlay | View | Primitives | Build | Frame | No overlay | Ratio | At most {TARGET} |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|---|");
-    for (overlay, switches) in overlays(&document) {
+    println!("| Overlay | View | Primitives | Build | Frame | No overlay | Ratio |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    let x_ray = ("X-ray", Switches::default());
+    for (overlay, switches) in overlays(&document).into_iter().chain([x_ray]) {
         for (view, zoom) in [("whole", 1.0), ("close", 0.3)] {
             let mut still = Still::new(&document, SIZE);
             still.camera.pose.distance *= zoom;
@@ -40,9 +37,8 @@ fn main() -> Result<()> {
                 orbit(&mut headless, &mut still, &navigation, &switches)?;
             let (ratio, [build, with, without]) =
                 (with / without, [build, with, without].map(milliseconds));
-            let met = if ratio <= TARGET { "yes" } else { "**no**" };
             println!(
-                "| {overlay} | {view} | {primitives} | {build} | {with} | {without} | {ratio:.2} | {met} |"
+                "| {overlay} | {view} | {primitives} | {build} | {with} | {without} | {ratio:.2} |"
             );
         }
     }
@@ -60,17 +56,21 @@ fn level() -> Result<(&'static str, Document)> {
     Ok((name, Document::new(level, None, assets)))
 }
 
-fn overlays(document: &Document) -> [(&'static str, Switches); 6] {
+fn overlays(document: &Document) -> [(&'static str, Switches); 9] {
     let none = Switches::default();
     let position = Slice::first_height(document);
     let slice = |coloring| Slice { enabled: true, axis: 1, position, coloring };
+    let structure = |reach| Switches { nodes: true, links: true, reach, ..none };
     [
         ("Slice by island", Switches { slice: slice(SliceColoring::Island), ..none }),
         ("Slice by layer", Switches { slice: slice(SliceColoring::Layer), ..none }),
         ("Blocked voxels", Switches { blocked: true, ..none }),
-        ("Leaves", Switches { leaves: true, ..none }),
-        ("Nodes", Switches { nodes: true, ..none }),
-        ("Links", Switches { links: true, ..none }),
+        ("One node", structure(Reach::Node)),
+        ("Nodes and links within 5 m", structure(Reach::Radius(5.0))),
+        ("Nodes and links on a plane", structure(Reach::Plane)),
+        ("All leaves", Switches { leaves: true, reach: Reach::Everything, ..none }),
+        ("All nodes", Switches { links: false, ..structure(Reach::Everything) }),
+        ("All nodes and links", structure(Reach::Everything)),
     ]
 }
 
@@ -84,7 +84,8 @@ struct Orbit {
 }
 
 /// One turn round the level. The overlay is built afresh for every frame, so each frame also pays
-/// for its upload. Frames with and without take turns, so that a busy spell falls on both.
+/// for its upload. Frames with and without take turns, so that a busy spell falls on both. With
+/// no switch on, it is X-ray that is measured.
 fn orbit(
     headless: &mut Headless,
     still: &mut Still,
@@ -95,11 +96,15 @@ fn orbit(
     for _ in 0..FRAMES {
         still.camera.pose.yaw += TAU / f64::from(FRAMES);
         let start = Instant::now();
-        let overlays = still.overlays(navigation, switches);
+        let middle = NodeAddress::at(navigation, 0, still.focus().point);
+        let subject = middle.filter(|_| switches.show_structure());
+        let subject = subject.map(|it| it.readable(navigation, &still.camera));
+        let overlays = still.overlays(navigation, &Switches { subject, ..*switches });
         times[0].push(start.elapsed().as_secs_f64());
-        primitives = primitives.max(overlays.shown.iter().map(|it| it.primitive_count()).sum());
-        for (overlays, times) in [&overlays, &Overlays::default()].into_iter().zip(&mut times[1..])
-        {
+        primitives = primitives.max(overlays.figures().map(|it| it.primitive_count()).sum());
+        let turns = [(&overlays, switches.show_nothing()), (&Overlays::default(), false)];
+        for ((overlays, x_ray), times) in turns.into_iter().zip(&mut times[1..]) {
+            still.x_ray = x_ray;
             let start = Instant::now();
             headless.draw(&still.frame(overlays), SIZE)?;
             times.push(start.elapsed().as_secs_f64());

@@ -62,6 +62,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
             )),
         },
         None => Question {
+            search: Default::default(),
             points: arguments.from.into_iter().chain(arguments.to).collect(),
             agent: agent.clone(),
         },

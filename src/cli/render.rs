@@ -13,7 +13,9 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::error::{quoted, suggest};
 use voxwing_authoring::level::{Agent, MAX_LAYERS, Resolution};
 use voxwing_authoring::open::Opened;
-use voxwing_authoring::overlay::{Detail, Overlays, Slice, SliceColoring, Switches, level_of};
+use voxwing_authoring::overlay::{
+    Detail, Overlays, Reach, Slice, SliceColoring, Switches, level_of,
+};
 use voxwing_authoring::view::{Pose, Section, Side};
 use voxwing_authoring::wrap::{self, Fit};
 use voxwing_authoring::{atomic, baking};
@@ -183,9 +185,11 @@ fn switches(arguments: &Arguments, document: &Document) -> Switches {
     let has = |overlay| arguments.overlay.contains(&overlay);
     let (axis, position) = arguments.slice.unwrap_or((1, Slice::first_height(document)));
     let by_layer = has(Overlay::SliceLayers);
+    let has_slice = has(Overlay::Slice) || by_layer || arguments.slice.is_some();
     Switches {
+        reach: if has_slice { Reach::Plane } else { Reach::Everything },
         slice: Slice {
-            enabled: has(Overlay::Slice) || by_layer || arguments.slice.is_some(),
+            enabled: has_slice,
             axis,
             position,
             coloring: if by_layer { SliceColoring::Layer } else { SliceColoring::Island },

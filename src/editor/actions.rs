@@ -217,10 +217,16 @@ actions! {
     }
     View {
         ToggleSection "Section plane" [PLAIN C] "Cut the level open to see inside";
+        ToggleFloorPlan "Floor plan" [ALT C] "Look down on the level, cut through its rooms or through the selection";
+        ToggleXRay "X-ray" [ALT Z] "Turn the level to glass, to see routes and the selection through it";
+        PutCameraHere "Put the camera here" [PLAIN I] "Stand at the surface under the pointer. With X-ray, in the first room behind it";
+    }
+    View {
         ToggleBackFaces "Back faces" [] "Draw the far side of one-sided walls";
         ToggleGrid "Ground grid" [PLAIN G] "Draw the grid at height 0";
         ToggleEdges "Edges" [] "Outline the creases of objects";
         ToggleShadows "Shadows" [] "Let objects cast shadows";
+        ToggleLegend "Legend" [] "Say what the colours over the level mean";
     }
     View "Overlays" {
         ToggleSlice "Slice" [] "A movable plane through the flyable space";
@@ -230,7 +236,7 @@ actions! {
         ToggleLinks "Links" [] "Each node's links to its six neighbours";
         ToggleJoins "Joins between volumes" [] "The links by which paths cross from one volume into another";
         ToggleZones "Zones and seeds" [] "The zones' boxes, and the badges by which they are clicked";
-        ToggleTree "Tree" [] "The boxes of the AABB tree, whichever tab is in front";
+        ToggleTree "Tree" [] "The boxes of the AABB tree that hold the selection, whichever tab is in front";
         ToggleOverlaps "Overlaps" [] "Where objects are in contact, whichever tab is in front";
     }
     View "Tabs" {

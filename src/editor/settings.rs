@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use voxwing_authoring::view::{Pose, Section};
 use voxwing_authoring::{FileError, atomic};
 
 use super::tabs::Page;
@@ -13,6 +14,7 @@ use super::viewport;
 const VERSION: u32 = 1;
 const FILE_NAME: &str = "settings.json";
 const MOST_RECENT_FILES: usize = 10;
+const MOST_WHEREABOUTS: usize = 100;
 
 /// The grid steps on offer, in metres.
 pub const GRID_STEPS: [f64; 11] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 100.0];
@@ -41,6 +43,17 @@ pub struct Settings {
     #[serde(rename = "tab")]
     pub page: Page,
     pub display: viewport::Options,
+    /// Newest first.
+    whereabouts: Vec<Whereabouts>,
+}
+
+/// How one level was left. It is this designer's own, so it is not kept in the level's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Whereabouts {
+    pub level: PathBuf,
+    pub camera: Pose,
+    pub section: Section,
+    pub export: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -60,6 +73,7 @@ impl Default for Settings {
             own_file_dialog: false,
             page: Page::Routes,
             display: viewport::Options::default(),
+            whereabouts: Vec::new(),
         }
     }
 }
@@ -76,6 +90,7 @@ impl Settings {
         settings.grid_metres = settings.grid_metres.clamp(0.001, 1000.0);
         settings.angle_degrees = settings.angle_degrees.clamp(0.1, 180.0);
         settings.wall_metres = settings.wall_metres.clamp(0.01, 100.0);
+        settings.whereabouts.retain(|it| it.camera.is_valid() && it.section.is_valid());
         settings
     }
 
@@ -96,6 +111,19 @@ impl Settings {
             self.recent_files.retain(|recent| recent != path);
             self.recent_files.insert(0, path.to_owned());
             self.recent_files.truncate(MOST_RECENT_FILES);
+        }
+    }
+
+    pub fn whereabouts_in(&self, level: &Path) -> Option<&Whereabouts> {
+        self.whereabouts.iter().find(|it| it.level == level)
+    }
+
+    pub fn remember_whereabouts(&mut self, mut now: Whereabouts) {
+        now.export.take_if(|path| path.to_str().is_none());
+        if now.level.to_str().is_some() && self.whereabouts.first() != Some(&now) {
+            self.whereabouts.retain(|it| it.level != now.level);
+            self.whereabouts.insert(0, now);
+            self.whereabouts.truncate(MOST_WHEREABOUTS);
         }
     }
 

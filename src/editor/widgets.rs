@@ -1,5 +1,7 @@
 //! The small widgets that give every panel the same look.
 
+use std::time::Duration;
+
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
     self, Align, Align2, AtomExt, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense,
@@ -172,6 +174,16 @@ pub fn size_text(size: glam::DVec3) -> String {
     format!("{x} × {y} × {z} m")
 }
 
+/// "38 µs", "4.2 ms", "1.3 s".
+pub fn duration_text(duration: Duration) -> String {
+    let (amount, unit) = match duration.as_secs_f64() {
+        seconds @ ..0.000_999_5 => (seconds * 1e6, "µs"),
+        seconds @ ..0.999_5 => (seconds * 1e3, "ms"),
+        seconds => (seconds, "s"),
+    };
+    format!("{} {unit}", short_number(amount, usize::from(amount < 10.0)))
+}
+
 /// "41,208".
 pub fn grouped(number: usize) -> String {
     match number {
@@ -188,6 +200,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_duration_takes_the_unit_that_suits_it() {
+        let texts = [38, 1000, 4240, 999_900, 61_000_000].map(Duration::from_micros);
+        assert_eq!(texts.map(duration_text), ["38 µs", "1 ms", "4.2 ms", "1 s", "61 s"]);
+    }
 
     #[test]
     fn numbers_read_as_people_write_them() {

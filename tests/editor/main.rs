@@ -15,3 +15,4 @@ mod monkey;
 mod navigation;
 mod panels;
 mod recovery;
+mod views;

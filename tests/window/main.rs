@@ -5,9 +5,9 @@
 
 mod window;
 
+use voxwing_authoring::analysis::pictures::route::verdict_color;
 use voxwing_authoring::analysis::routes::Verdict;
 use voxwing_authoring::level::Level;
-use voxwing_authoring::overlay::route::verdict_color;
 use window::{Picture, Window, wait_for};
 
 /// A red wall on a green floor, with a blue ball shut inside the wall.

@@ -7,6 +7,7 @@ pub mod clearance;
 pub mod diff;
 pub mod leaks;
 pub mod no_path;
+pub mod pictures;
 pub mod probe;
 pub mod problems;
 pub mod routes;

@@ -14,6 +14,7 @@ mod gizmo;
 mod grab;
 mod items;
 mod oriented_box;
+mod plane;
 mod pointer;
 mod stretch;
 #[cfg(test)]
@@ -37,6 +38,7 @@ pub use items::{
     ungroup, with_groups,
 };
 pub use oriented_box::{Face, OrientedBox};
+pub use plane::Plane;
 pub use pointer::{Guide, Snap, Surface, nearest_axis, tidy};
 pub use stretch::Stretch;
 

@@ -23,7 +23,7 @@ use crate::analysis::routes::{Answer, Flight, agent_index};
 use crate::level::Agent;
 pub use cameras::Shot;
 pub use clearances::{Clearances, Pinch};
-pub use replay::Replay;
+pub use replay::{Replay, Replays};
 pub use swarm::{Release, Swarm};
 pub use trajectory::{Sample, Trajectory};
 

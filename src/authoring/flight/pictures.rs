@@ -1,19 +1,13 @@
-//! Flights, searches and swarms as lines and triangles.
+//! Flights and swarms as lines and triangles.
 
-use glam::{DAffine3, DMat3, DVec3};
-use voxwing_runtime::inspect::Expansion;
+use glam::{DMat3, DVec3};
 
 use super::{Sample, Swarm, Trajectory};
 use crate::overlay::{Color, Drawing};
 
 pub const RAW: Color = Color::rgb(255, 120, 190);
 pub const TAUT: Color = Color::WHITE;
-/// The fronts that grow from the start and from the goal.
-pub const FRONTS: [Color; 2] = [Color::SKY, Color::ORANGE];
 
-/// Only the latest cells of a search are outlined, and only so many steps drawn, or all is fog.
-const OUTLINED_CELLS: usize = 1_500;
-const DRAWN_STEPS: usize = 30_000;
 const TRAIL_SECONDS: f64 = 1.4;
 const TRAIL_LINES: u32 = 14;
 
@@ -46,24 +40,6 @@ pub fn curve(drawing: &mut Drawing, flight: &Trajectory) {
             drawing.gradient_line(from.position, to.position, [color(from), color(to)]);
         }
     }
-}
-
-/// A search that has taken up `cells`: their outlines, and the steps by which it came to them.
-pub fn search(cells: &[Expansion]) -> [Drawing; 2] {
-    let (mut outlines, mut steps) = (Drawing::default(), Drawing::default());
-    for (age, cell) in cells.iter().rev().take(DRAWN_STEPS).enumerate() {
-        let color = FRONTS[usize::from(cell.from_goal)];
-        let [origin, x, y, _, z, .., far] = cell.corners;
-        let cube = DAffine3::from_cols(x - origin, y - origin, z - origin, origin.midpoint(far));
-        steps.line(cell.step[0], cell.step[1], color);
-        if age == 0 {
-            outlines.filled_box(&cube, color.alpha(0.3));
-            steps.oriented_box(&cube, Color::WHITE);
-        } else if age < OUTLINED_CELLS {
-            outlines.oriented_box(&cube, color.alpha(0.3 + 0.7 * 0.9f32.powi(age as i32)));
-        }
-    }
-    [outlines, steps]
 }
 
 /// A tail behind each agent, `clock` seconds after the release, coloured by speed.

@@ -19,7 +19,7 @@ fn along(points: Vec<DVec3>, limits: Limits, is_loop: bool) -> Trajectory {
 }
 
 fn through(navigation: &Navigation, points: &[DVec3], limits: Limits) -> Trajectory {
-    let question = Question { points: points.to_vec(), agent: None };
+    let question = Question { points: points.to_vec(), agent: None, search: Default::default() };
     let answer = Answer::new(&mut Searcher::default(), navigation, question);
     Pilot::fly_route(navigation, &answer, limits).unwrap()
 }
@@ -174,14 +174,20 @@ fn a_swarm_keeps_to_its_island_and_is_thickest_in_the_door() {
 fn a_replay_has_every_leg_and_each_cell_holds_its_step() {
     let (_, navigation) = baked(two_rooms(0.4, &[(4.0, 2.0)]));
     let question = Question::of(&Route { looped: true, ..Route::new("both ways", WEST, EAST) });
-    let replay = Replay::new(&mut Searcher::default(), &navigation, &question);
-    assert!(replay.taut.contains(&EAST) && replay.taut.last() == Some(&WEST));
-    assert!(Flight::new(replay.taut).length() <= Flight::new(replay.raw).length() + 0.1);
-    for cell in &replay.cells {
-        let [outline, _] = pictures::search(std::slice::from_ref(cell));
-        let corners = outline.triangles().flat_map(|(corners, _)| corners);
-        let drawn = voxwing_runtime::geometry::Aabb::from_points(corners);
-        assert!(drawn.grown(1e-3).contains_point(cell.step[1]));
+    let Replays { fast, links } =
+        Replays::new(&mut Searcher::default(), &navigation, &(question, false));
+    let links = links.unwrap();
+    assert!(2 < fast.visits.len() && fast.visits.len() < links.visits.len());
+    assert!((links.length() / fast.length() - 1.0).abs() < 0.1 && !fast.tiles.is_empty());
+    for replay in [fast, links] {
+        assert!(replay.taut.contains(&EAST) && replay.taut.last() == Some(&WEST));
+        assert!(replay.length() <= Flight::new(replay.raw.clone()).length() + 0.1);
+        for visit in &replay.visits {
+            assert!(
+                visit.cube.inverse().transform_point3(visit.step[1]).abs().max_element() < 0.51
+            );
+        }
+        let drawn = [1, 2, 3].map(|count| replay.figure(count, false).primitive_count());
+        assert!(drawn[0] < drawn[1] && drawn[1] < drawn[2]);
     }
-    assert!(replay.cells.len() > 2);
 }

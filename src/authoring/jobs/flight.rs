@@ -7,10 +7,10 @@ use voxwing_runtime::{Navigation, Searcher};
 use super::Bake;
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::routes::Question;
-use crate::flight::{Release, Replay, Swarm};
+use crate::flight::{Release, Replays, Swarm};
 
 pub type SwarmJob = SearchJob<Release, Swarm>;
-pub type ReplayJob = SearchJob<Question, Replay>;
+pub type ReplayJob = SearchJob<(Question, bool), Replays>;
 
 type Search<Order, Found> = fn(&mut Searcher, &Navigation, &Order) -> Found;
 type Request<Order, Found> = (Search<Order, Found>, Arc<Bake>, Order);

@@ -3,18 +3,24 @@
 
 use std::sync::Arc;
 
+use voxwing_runtime::Navigation;
+
 use super::Bake;
 use super::worker::{Wake, Worker, fault};
 use crate::overlay::{Builder, Focus, Overlays, Switches};
 
+type Build = fn(&mut Builder, &Navigation, &Switches, &Focus) -> Overlays;
+
 #[derive(Clone)]
 struct Request {
+    build: Build,
     bake: Arc<Bake>,
     switches: Switches,
     focus: Focus,
 }
 
 pub struct OverlayJob {
+    build: Build,
     worker: Worker<Request, Overlays>,
     asked: Option<Request>,
     overlays: Overlays,
@@ -22,11 +28,14 @@ pub struct OverlayJob {
 }
 
 impl OverlayJob {
-    pub fn new(wake: Wake) -> Self {
+    /// `build` is one half of the builder's work. With a job for each, the node under the pointer
+    /// never waits for a slice.
+    pub fn new(wake: Wake, build: Build) -> Self {
         let work = |builder: &mut Builder, request: Request| {
-            builder.build(&request.bake.navigation, &request.switches, &request.focus)
+            (request.build)(builder, &request.bake.navigation, &request.switches, &request.focus)
         };
         Self {
+            build,
             worker: Worker::spawn("overlays", wake, work),
             asked: None,
             overlays: Overlays::default(),
@@ -47,7 +56,12 @@ impl OverlayJob {
                 && (!switches.show_overlay() || asked.focus.serves_for(focus))
         });
         if !is_current {
-            let request = Request { bake: Arc::clone(bake), switches: *switches, focus: *focus };
+            let request = Request {
+                build: self.build,
+                bake: Arc::clone(bake),
+                switches: *switches,
+                focus: focus.clone(),
+            };
             self.worker.submit(request.clone());
             self.asked = Some(request);
         }

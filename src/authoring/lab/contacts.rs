@@ -14,6 +14,8 @@ use crate::jobs::{Wake, Worker};
 const PAIRS_PER_FRAME: usize = 400;
 /// The most pairs that are kept and drawn.
 const MOST_PAIRS: usize = 250_000;
+/// No more of the selection, or of its pairs, are sorted to the front on every frame.
+const MOST_SELECTED: usize = 500;
 
 type Request = Vec<(Pair, [Collider; 2])>;
 type Reply = Vec<(Pair, Option<Contact>)>;
@@ -151,6 +153,18 @@ impl Contacts {
     /// Every pair in contact, the deepest first.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         self.found.by_depth.iter().map(|(_, pair)| *pair)
+    }
+
+    /// Every pair in contact: those of the selection, then the rest, and in each part the deepest
+    /// first. Also gives the number of the selection's.
+    pub fn selection_first(&self, document: &Document) -> (usize, impl Iterator<Item = Pair>) {
+        let own =
+            document.selection().objects().take(MOST_SELECTED).flat_map(|id| self.pairs_of(id));
+        let rank = |pair: Pair| (Reverse(self.found.by_pair[&pair].depth.to_bits()), pair);
+        let own: BTreeSet<_> = own.take(MOST_SELECTED).map(rank).collect();
+        let first: Vec<_> = own.iter().map(|(_, pair)| *pair).collect();
+        let rest = self.found.by_depth.iter().filter(move |it| !own.contains(it));
+        (first.len(), first.into_iter().chain(rest.map(|(_, pair)| *pair)))
     }
 
     /// The pairs that an object is in.

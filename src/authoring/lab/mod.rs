@@ -6,6 +6,7 @@ pub mod pair;
 mod push;
 mod simulation;
 pub mod tree;
+mod wire;
 
 pub use contacts::Contacts;
 pub use crowding::Crowding;

@@ -313,7 +313,7 @@ fn a_branch_that_is_gone_is_not_found_and_a_depth_is_a_cut_through_the_tree() {
     let mut document = document_of((0..4).map(|x| cube("it", 1.0, [f64::from(x) * 3.0, 0.0, 0.0])));
     let boxes = |document: &Document, depth| {
         let filter = BoxFilter { depth, ..BoxFilter::default() };
-        TreeBoxes::new(document.world().tree(), filter).drawing.line_count() / 12
+        whole_tree(document.world().tree(), filter).primitive_count() / 12
     };
     assert_eq!(
         [None, Some(0), Some(1), Some(9)].map(|depth| boxes(&document, depth)),

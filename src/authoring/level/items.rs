@@ -127,6 +127,8 @@ pub struct Route {
     pub max_length: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Expect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub search: Search,
     #[serde(skip)]
     pub comments: Comments,
 }
@@ -143,6 +145,7 @@ impl Route {
             looped: false,
             max_length: None,
             expect: Expect::Reachable,
+            search: Search::Fast,
             comments: Comments::default(),
         }
     }
@@ -166,6 +169,25 @@ pub enum Expect {
     Reachable,
     /// Both ends are free and nothing joins them. A blocked end does not satisfy this.
     Unreachable,
+}
+
+/// How a route's path is found. Both ways keep the same promise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Search {
+    /// What a game gets unless it asks otherwise.
+    #[default]
+    Fast,
+    /// Plain A* over the octree's neighbour links.
+    Links,
+}
+
+impl From<Search> for voxwing_runtime::Search {
+    fn from(search: Search) -> Self {
+        match search {
+            Search::Fast => Self::default(),
+            Search::Links => Self::Links,
+        }
+    }
 }
 
 /// A saved place for the camera.

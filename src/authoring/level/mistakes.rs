@@ -36,6 +36,7 @@ const GLOSSARY: &[(&str, &str, &str)] = &[
     ("Gate", "a Gate", "Gate(open: true)"),
     ("Role", "a navigation role", "Solid"),
     ("Expect", "an outcome", "Unreachable"),
+    ("Search", "a search", "Links"),
     ("Preset", "a preset", "Blender"),
     ("UpAxis", "an up axis", "Z"),
 ];

@@ -181,6 +181,7 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
             looped: r.bool(),
             max_length: Some(number(r)),
             expect: if r.bool() { Expect::Reachable } else { Expect::Unreachable },
+            search: if r.bool() { Search::Fast } else { Search::Links },
             ..Route::new(name(r, index), point(r), point(r))
         });
     }

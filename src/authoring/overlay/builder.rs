@@ -1,4 +1,4 @@
-//! Builds every overlay that is switched on, each with its legend.
+//! Builds the figure of every overlay that is switched on.
 
 use std::sync::Arc;
 
@@ -6,32 +6,24 @@ use voxwing_runtime::Navigation;
 use voxwing_runtime::svo::Octree;
 
 use super::blocked::Blocked;
+use super::family::{SAME_LAYER, TO_COARSER};
 use super::focus::Lens;
 use super::islands::Seen;
-use super::nodes::{COARSER_LINK_COLOR, LEAF_COLOR, LINK_COLOR, Structure, layer_color};
-use super::pyramid::BLOCKED_COLOR;
-use super::{Color, Drawing, Focus, NodeReport, SliceColoring, Style, Switches, joins, slice};
-
-const LATTICE: Style = Style::DEPTH_TESTED.faded();
+use super::nodes::Lattice;
+use super::reach::Scope;
+use super::{Focus, NodeReport, Reach, SliceColoring, Switches, joins, slice};
+use crate::view::palette::{self, BLOCKED, COARSER_LINK, LEAF, LINK};
+use crate::view::{Drawing, Figure, Key, Mark, Style};
 
 #[derive(Default)]
 pub struct Overlays {
-    pub shown: Vec<Overlay>,
-    pub selected: Option<NodeReport>,
+    pub shown: Vec<Figure>,
+    pub subject: Option<NodeReport>,
 }
 
-pub struct Overlay {
-    pub title: String,
-    pub legend: Vec<(Color, String)>,
-    pub drawings: Vec<Arc<Drawing>>,
-    pub style: Style,
-    /// Whether the budget left out, or coarsened, something in the picture.
-    pub is_reduced: bool,
-}
-
-impl Overlay {
-    pub fn primitive_count(&self) -> usize {
-        self.drawings.iter().map(|drawing| drawing.line_count() + drawing.triangle_count()).sum()
+impl Overlays {
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.subject.iter().map(|report| &report.figure).chain(&self.shown)
     }
 }
 
@@ -50,7 +42,7 @@ pub struct Builder {
 }
 
 /// The octrees of one agent, which share each overlay's budget.
-struct Subject<'a> {
+struct Octrees<'a> {
     octrees: Vec<(&'a Octree, Lens)>,
     switches: &'a Switches,
 }
@@ -62,123 +54,127 @@ impl Builder {
         switches: &Switches,
         focus: &Focus,
     ) -> Overlays {
-        let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == switches.agent);
-        let subject = Subject {
-            octrees: octrees.map(|octree| (&**octree, focus.on(octree.grid()))).collect(),
-            switches,
-        };
+        let mut overlays = self.space(navigation, switches, focus);
+        let Overlays { shown, subject } = self.structure(navigation, switches, focus);
+        overlays.shown.extend(shown);
+        Overlays { subject, ..overlays }
+    }
+
+    /// What is flyable and what is not: the slice, the blocked voxels and the joins.
+    pub fn space(
+        &mut self,
+        navigation: &Navigation,
+        switches: &Switches,
+        focus: &Focus,
+    ) -> Overlays {
+        let octrees = Octrees::new(navigation, switches, focus);
         let shown = [
-            switches.slice.enabled.then(|| subject.slice(navigation)),
-            switches.blocked.then(|| subject.blocked(&mut self.blocked)),
-            switches.leaves.then(|| subject.leaves()),
-            switches.nodes.then(|| subject.nodes()),
-            switches.links.then(|| subject.links()),
-            switches
-                .joins
+            switches.slice.enabled.then(|| octrees.slice(navigation)),
+            switches.blocked.then(|| octrees.blocked(&mut self.blocked)),
+            (switches.joins)
                 .then(|| joins::build(navigation, switches.agent, switches.detail.budget())),
         ];
-        Overlays {
-            shown: shown.into_iter().flatten().collect(),
-            selected: switches.selected.and_then(|address| NodeReport::new(navigation, address)),
+        Overlays { shown: shown.into_iter().flatten().collect(), subject: None }
+    }
+
+    /// How that is stored: one node, and the leaves, nodes and links in reach of it.
+    pub fn structure(
+        &mut self,
+        navigation: &Navigation,
+        switches: &Switches,
+        focus: &Focus,
+    ) -> Overlays {
+        let subject = switches.subject.and_then(|address| NodeReport::new(navigation, address));
+        let point = subject.as_ref().map_or(focus.point, |report| report.node.center);
+        let octrees = Octrees::new(navigation, switches, &Focus { point, ..focus.clone() });
+        let lattice = |titles, build: fn(&Lattice, usize) -> Part| {
+            let is_whole = matches!(switches.reach, Reach::Everything | Reach::Layer);
+            let style = if is_whole { Style::DEPTH_TESTED.faded() } else { Style::X_RAY };
+            let figure = octrees.gather(titles, style, |octree, lens, budget| {
+                let scope = Scope::new(switches, focus, lens, subject.as_ref());
+                scope.map_or_else(Part::default, |scope| {
+                    build(&Lattice { octree, lens, scope: &scope, switches }, budget)
+                })
+            });
+            Figure { dims_level: true, ..figure }
+        };
+
+        let mut shown = Vec::new();
+        let grows = switches.reach != Reach::Node;
+        if grows && switches.leaves {
+            let titles = ["Leaves", "Leaves (only the nearest)"];
+            let mut figure = lattice(titles, |it, budget| it.leaves(budget));
+            figure.key(Mark::Outline(LEAF), "4 × 4 × 4 voxels, some blocked");
+            shown.push(figure);
         }
+        if grows && switches.nodes {
+            let titles = ["Nodes by layer", "Nodes by layer (fine ones only near by)"];
+            let mut figure = lattice(titles, |it, budget| it.nodes(budget));
+            figure.key(Mark::layers(octrees.top(), |layer| switches.shows_layer(layer)), "layer");
+            shown.push(figure);
+        }
+        if grows && switches.links {
+            let titles = ["Neighbour links", "Neighbour links (fine ones only near by)"];
+            let mut figure = lattice(titles, |it, budget| it.links(budget));
+            figure.key(Mark::Arrow(LINK), SAME_LAYER);
+            figure.key(Mark::DashedArrow(COARSER_LINK), TO_COARSER);
+            shown.push(figure);
+        }
+        Overlays { shown, subject }
     }
 }
 
-impl Subject<'_> {
+impl<'a> Octrees<'a> {
+    fn new(navigation: &'a Navigation, switches: &'a Switches, focus: &Focus) -> Self {
+        let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == switches.agent);
+        Self { octrees: octrees.map(|it| (&**it, focus.on(it.grid()))).collect(), switches }
+    }
+
+    fn top(&self) -> u8 {
+        self.octrees.first().map_or(0, |(octree, _)| octree.grid().layers())
+    }
+
     /// `reduced_title` replaces the title when the budget has run out.
     fn gather(
         &self,
         [title, reduced_title]: [&str; 2],
         style: Style,
         mut build: impl FnMut(&Octree, &Lens, usize) -> Part,
-    ) -> Overlay {
-        let (mut drawings, mut is_reduced) = (Vec::new(), false);
+    ) -> Figure {
+        let mut figure = Figure::default();
         for (octree, lens) in &self.octrees {
             let part = build(octree, lens, self.switches.detail.budget() / self.octrees.len());
-            drawings.extend(part.drawings);
-            is_reduced |= part.is_reduced;
+            figure.drawings.extend(part.drawings.into_iter().map(|drawing| (drawing, style)));
+            figure.is_reduced |= part.is_reduced;
         }
-        let title = if is_reduced { reduced_title } else { title }.to_owned();
-        Overlay { title, legend: Vec::new(), drawings, style, is_reduced }
+        Figure { title: if figure.is_reduced { reduced_title } else { title }.to_owned(), ..figure }
     }
 
-    fn slice(&self, navigation: &Navigation) -> Overlay {
+    fn slice(&self, navigation: &Navigation) -> Figure {
         let mut seen = Seen::default();
-        let titles = ["Flyable space", "Flyable space (small, far patches left out)"];
-        let overlay = self.gather(titles, Style::DEPTH_TESTED, |octree, lens, budget| {
+        let titles = ["Flyable space", "Flyable space (far patches left out)"];
+        let mut figure = self.gather(titles, Style::DEPTH_TESTED, |octree, lens, budget| {
             slice::build(navigation, octree, &self.switches.slice, lens, budget, &mut seen)
         });
-        let legend = match self.switches.slice.coloring {
-            SliceColoring::Island => seen.legend(),
-            SliceColoring::Layer => self.layer_legend(|_| true, true),
-        };
-        Overlay { legend, ..overlay }
+        match self.switches.slice.coloring {
+            SliceColoring::Island => figure.keys.extend(seen.legend().into_iter().map(Key::from)),
+            SliceColoring::Layer => {
+                figure.key(Mark::Fill(palette::layer(None, self.top())), "voxels");
+                figure.key(Mark::layers(self.top(), |_| true), "layer");
+            }
+        }
+        figure
     }
 
-    fn blocked(&self, pyramids: &mut Vec<Blocked>) -> Overlay {
+    fn blocked(&self, pyramids: &mut Vec<Blocked>) -> Figure {
         pyramids.resize_with(self.octrees.len(), Blocked::default);
         let mut pyramids = pyramids.iter_mut();
         let titles = ["Blocked voxels", "Blocked voxels (coarser with distance)"];
-        let overlay =
-            self.gather(titles, Style::DEPTH_TESTED.one_sided(), |octree, lens, budget| {
-                pyramids
-                    .next()
-                    .map(|pyramid| pyramid.build(octree, lens, budget))
-                    .unwrap_or_default()
-            });
-        Overlay {
-            legend: vec![(BLOCKED_COLOR, "geometry within the agent's radius".to_owned())],
-            ..overlay
-        }
-    }
-
-    fn leaves(&self) -> Overlay {
-        let overlay = self.gather(
-            ["Leaves", "Leaves (nearest the middle of the view)"],
-            LATTICE,
-            |octree, lens, budget| Structure::new(octree, lens, self.switches).leaves(budget),
-        );
-        Overlay {
-            legend: vec![(LEAF_COLOR, "4 × 4 × 4 voxels, some blocked".to_owned())],
-            ..overlay
-        }
-    }
-
-    fn nodes(&self) -> Overlay {
-        let overlay = self.gather(
-            ["Nodes by layer", "Nodes by layer (fine ones near the middle)"],
-            LATTICE,
-            |octree, lens, budget| Structure::new(octree, lens, self.switches).nodes(budget),
-        );
-        Overlay {
-            legend: self.layer_legend(|layer| self.switches.shows_layer(layer), false),
-            ..overlay
-        }
-    }
-
-    fn links(&self) -> Overlay {
-        let overlay = self.gather(
-            ["Neighbour links", "Neighbour links (fine ones near the middle)"],
-            LATTICE,
-            |octree, lens, budget| Structure::new(octree, lens, self.switches).links(budget),
-        );
-        let legend = vec![
-            (LINK_COLOR, "same layer".to_owned()),
-            (COARSER_LINK_COLOR, "to a coarser layer".to_owned()),
-        ];
-        Overlay { legend, ..overlay }
-    }
-
-    fn layer_legend(
-        &self,
-        is_shown: impl Fn(u8) -> bool,
-        has_voxels: bool,
-    ) -> Vec<(Color, String)> {
-        let top = self.octrees.first().map_or(0, |(octree, _)| octree.grid().layers());
-        let voxels = has_voxels.then(|| (layer_color(None, top), "voxels".to_owned()));
-        let layers = (0..=top)
-            .filter(|&layer| is_shown(layer))
-            .map(|layer| (layer_color(Some(layer), top), layer.to_string()));
-        voxels.into_iter().chain(layers).collect()
+        let style = Style::DEPTH_TESTED.one_sided();
+        let mut figure = self.gather(titles, style, |octree, lens, budget| {
+            pyramids.next().map(|pyramid| pyramid.build(octree, lens, budget)).unwrap_or_default()
+        });
+        figure.key(Mark::Fill(BLOCKED), "geometry within the agent's radius");
+        figure
     }
 }

@@ -11,19 +11,21 @@ use crate::view::{Camera, Section, Visibility};
 /// there when the camera turns a little.
 const OVERSCAN: f64 = 1.4;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Focus {
     pub camera: Camera,
     /// What is seen in the middle of the picture.
     pub point: DVec3,
     pub section: Section,
+    /// The flight of the route that nodes may be shown along.
+    pub route: Vec<DVec3>,
 }
 
 impl Focus {
     pub fn new(document: &Document, camera: Camera, visibility: Visibility) -> Self {
         let seen = visibility.pick(document, &camera.ray(DVec2::ZERO));
         let point = seen.map_or(camera.pivot(), |pick| pick.point);
-        Self { camera, point, section: visibility.section }
+        Self { camera, point, section: visibility.section, route: Vec::new() }
     }
 
     /// Whether overlays built for this focus are still good for another.
@@ -39,6 +41,7 @@ impl Focus {
         };
         has_stayed
             && self.section == other.section
+            && self.route == other.route
             && ours.pose.orthographic == theirs.pose.orthographic
             && (ours.aspect / theirs.aspect - 1.0).abs() < 0.2
             && ours.rotation().dot(theirs.rotation()).abs() > 0.995
@@ -82,6 +85,11 @@ impl Lens {
         let world = Aabb::from_center_size(self.grid.to_world(bounds.center()), size);
         self.frustum.may_overlap(&world)
             && !(self.section.hides(world.min) && self.section.hides(world.max))
+    }
+
+    /// The point looked at.
+    pub fn point(&self) -> DVec3 {
+        self.point
     }
 
     /// In voxels, from a box to the point looked at.

@@ -1,15 +1,16 @@
-//! All that there is to say about one node, and its picture in the level.
+//! All that there is to say about one node.
 
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec3, UVec3};
+use glam::{DVec3, UVec3};
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
-use voxwing_runtime::svo::{Grid, Link, NodeState, Octree, VoxelBox};
+use voxwing_runtime::svo::{Grid, Link, NodeState};
 
-use super::nodes::{COARSER_LINK_COLOR, LINK_COLOR, center_of, outline_boxes};
-use super::pyramid::BLOCKED_COLOR;
-use super::{Color, Drawing, unit_cube_onto};
+use super::family;
+use super::region::{Region, side_of};
+use crate::view::{Camera, Figure};
+
+/// A node that looks smaller than this share of the picture's height cannot be read.
+const LEAST_SHARE: f64 = 1.0 / 14.0;
 
 /// Names a node by where it is, which, unlike a link, still means something after a rebake: the
 /// node of this layer that holds the voxel or, if the octree stops sooner, the deepest that does.
@@ -21,12 +22,45 @@ pub struct NodeAddress {
     pub layer: u8,
 }
 
+impl NodeAddress {
+    /// The finest node at a point, in the finest of an agent's volumes there.
+    pub fn at(navigation: &Navigation, agent: usize, point: DVec3) -> Option<Self> {
+        let holds = |grid: &Grid| {
+            Aabb::new(DVec3::ZERO, grid.extent()).contains_point(grid.to_local(point))
+        };
+        let (octree, grid) = (navigation.octrees().iter().enumerate())
+            .filter(|(_, octree)| octree.agent() == agent && holds(octree.grid()))
+            .map(|(index, octree)| (index, octree.grid()))
+            .min_by(|a, b| a.1.voxel_size().total_cmp(&b.1.voxel_size()))?;
+        let voxel = grid.to_local(point).as_uvec3().min(grid.dimensions() - 1);
+        Some(Self { octree, voxel, layer: 0 })
+    }
+
+    /// This node or the nearest ancestor that looks large enough to read. So zooming in descends.
+    pub fn readable(self, navigation: &Navigation, camera: &Camera) -> Self {
+        let Some(grid) = navigation.octrees().get(self.octree).map(|it| it.grid()) else {
+            return self;
+        };
+        let least = LEAST_SHARE * camera.height_at(grid.to_world(self.voxel.as_dvec3()));
+        let is_readable = |&layer: &u8| f64::from(side_of(layer)) * grid.voxel_size() >= least;
+        self.in_layer((self.layer..grid.layers()).find(is_readable).unwrap_or(grid.layers()))
+    }
+
+    /// Every voxel of a node gives the same address.
+    pub fn in_layer(self, layer: u8) -> Self {
+        Self { voxel: self.voxel / side_of(layer) * side_of(layer), layer, ..self }
+    }
+}
+
 /// A node that another links to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Relative {
+    /// Its index counts the nodes of the inspected region.
     pub link: Link,
     pub address: NodeAddress,
     pub state: NodeState,
+    /// In the world.
+    pub center: DVec3,
 }
 
 #[derive(Clone, Debug)]
@@ -39,79 +73,52 @@ pub struct NodeReport {
     /// The side of the whole node, in metres.
     pub side: f64,
     pub parent: Option<Relative>,
-    pub first_child: Option<Relative>,
+    /// Those that are inside the volume, in Morton order.
+    pub children: Vec<Relative>,
     /// Toward +X, -X, +Y, -Y, +Z and -Z.
     pub neighbours: [Option<Relative>; 6],
+    /// Where the arrow to each neighbour ends.
+    pub arrow_tips: [Option<DVec3>; 6],
     /// Bit `x + 4y + 16z` is set where that voxel is blocked.
     pub leaf: Option<u64>,
-    /// The node's box, and an arrow to each neighbour.
-    pub outline: Arc<Drawing>,
-    /// The neighbours' boxes, and a leaf's blocked voxels.
-    pub surroundings: Arc<Drawing>,
+    pub figure: Figure,
 }
 
 impl NodeReport {
     /// `None` if the address is outside this navigation.
     pub(super) fn new(navigation: &Navigation, address: NodeAddress) -> Option<Self> {
         let octree = navigation.octrees().get(address.octree)?;
-        let (layers, grid) = (octree.layers(), octree.grid());
-        let ancestors = std::iter::successors(layers.node_at(address.voxel), |&link| {
-            layers.node(link).parent()
-        });
-        let link =
-            ancestors.into_iter().find(|link| link.layer() >= address.layer.min(grid.layers()))?;
+        let find = |region: &Region| {
+            let (layers, layer) = (&region.layers, address.layer.min(region.grid.layers()));
+            std::iter::successors(layers.node_at(address.voxel), |&link| layers.node(link).parent())
+                .find(|link| link.layer() >= layer)
+        };
+        // The node may be coarser than its address, and its region follows its own size.
+        let place = address.voxel.as_dvec3() + 0.5;
+        let layer = find(&Region::around(octree, place, 1, address.layer))?.layer();
+        let region = Region::around(octree, place, 4, layer.saturating_sub(1));
+        let (link, layers) = (find(&region)?, &region.layers);
+
         let relative = |link: Link| Relative {
             link,
             address: NodeAddress { voxel: layers.bounds(link).min, layer: link.layer(), ..address },
             state: layers.node(link).state(),
+            center: region.center(link),
         };
-        let node = layers.node(link);
-        let (outline, surroundings) = draw(octree, link);
+        let (node, children) = (layers.node(link), layers.node(link).children().map(relative));
+        let (figure, arrow_tips) = family::draw(&region, link);
         Some(Self {
             volume: octree.name().to_owned(),
             node: relative(link),
             morton: node.morton(),
-            bounds: layers.bounds(link).to_aabb().transformed(&to_world(grid)),
-            side: grid.voxel_size() * f64::from(4_u32 << link.layer()),
+            bounds: Aabb::from_center_size(DVec3::ZERO, DVec3::ONE).transformed(&region.cube(link)),
+            side: region.grid.voxel_size() * f64::from(side_of(link.layer())),
             parent: node.parent().map(relative),
-            first_child: node.first_child().map(relative),
+            children: children.filter(|child| child.state != NodeState::Outside).collect(),
             neighbours: node.neighbours().map(|neighbour| neighbour.map(relative)),
+            arrow_tips,
             leaf: layers.leaf(link),
-            outline: Arc::new(outline),
-            surroundings: Arc::new(surroundings),
+            figure,
         })
     }
-}
-
-fn draw(octree: &Octree, link: Link) -> (Drawing, Drawing) {
-    let (layers, grid) = (octree.layers(), octree.grid());
-    let (mut outline, mut surroundings) = (Drawing::default(), Drawing::default());
-    let bounds = layers.bounds(link);
-    for neighbour in layers.node(link).neighbours().into_iter().flatten() {
-        let color = if neighbour.layer() > link.layer() { COARSER_LINK_COLOR } else { LINK_COLOR };
-        outline.arrow(center_of(layers, grid, link), center_of(layers, grid, neighbour), color);
-        outline_boxes(
-            [layers.bounds(neighbour)].into_iter(),
-            grid,
-            color.alpha(0.5),
-            &mut surroundings,
-        );
-    }
-    outline_boxes([bounds].into_iter(), grid, Color::YELLOW, &mut outline);
-
-    let leaf = layers.leaf(link).unwrap_or(0);
-    for bit in (0..64).filter(|bit| leaf >> bit & 1 == 1) {
-        let min = bounds.min + UVec3::new(bit % 4, bit / 4 % 4, bit / 16);
-        let cube = unit_cube_onto(&VoxelBox { min, max: min + 1 }.to_aabb().grown(-0.06));
-        surroundings.filled_box(&(to_world(grid) * cube), BLOCKED_COLOR);
-    }
-    (outline, surroundings)
-}
-
-fn to_world(grid: &Grid) -> DAffine3 {
-    DAffine3::from_scale_rotation_translation(
-        DVec3::splat(grid.voxel_size()),
-        grid.rotation(),
-        grid.to_world(DVec3::ZERO),
-    )
 }

@@ -8,7 +8,6 @@ use voxwing_runtime::svo::{Octree, VoxelBox};
 use voxwing_runtime::{Effect, Navigation, Place};
 
 use super::Color;
-use crate::editing::OrientedBox;
 
 const ISLANDS_IN_LEGEND: usize = 6;
 pub(super) const FORBIDDEN_COLOR: Color = Color::rgb(170, 16, 40);
@@ -74,10 +73,9 @@ fn middle(octree: &Octree, voxels: &VoxelBox) -> DVec3 {
 fn is_in_shut_zone(navigation: &Navigation, octree: &Octree, voxels: &VoxelBox) -> bool {
     let margin = navigation.agents()[octree.agent()].radius + octree.grid().voxel_size();
     navigation.zones().iter().any(|zone| {
-        let size = zone.size + 2.0 * margin;
+        let local = zone.rotation.inverse() * (middle(octree, voxels) - zone.center);
         matches!(zone.effect, Effect::NoFly | Effect::Gate { open: false })
-            && OrientedBox { center: zone.center, rotation: zone.rotation, size }
-                .contains(middle(octree, voxels))
+            && local.abs().cmple(zone.size / 2.0 + margin).all()
     })
 }
 

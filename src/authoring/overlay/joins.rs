@@ -1,33 +1,29 @@
 //! The links by which paths cross from one volume into another.
 
-use std::sync::Arc;
-
 use voxwing_runtime::Navigation;
 
-use super::{Color, Drawing, Overlay, Style};
-use crate::analysis::leaks::finest_voxel;
+use crate::view::palette::LINK;
+use crate::view::{Drawing, Figure, Mark, Style};
 
-const COLOR: Color = Color::rgb(255, 120, 220);
 /// A join's own line, and the cross that marks it.
 const LINES_EACH: usize = 4;
 
-pub(super) fn build(navigation: &Navigation, agent: usize, budget: usize) -> Overlay {
+pub(super) fn build(navigation: &Navigation, agent: usize, budget: usize) -> Figure {
     let joins = navigation.joins(agent);
     let stride = (joins.len() * LINES_EACH).div_ceil(budget).max(1);
-    let (mut drawing, size) = (Drawing::default(), 1.5 * finest_voxel(navigation));
+    let voxels = navigation.octrees().iter().map(|octree| octree.grid().voxel_size());
+    let (mut drawing, size) = (Drawing::default(), 1.5 * voxels.fold(f64::INFINITY, f64::min));
     for &[from, to] in joins.iter().step_by(stride) {
-        drawing.line(from, to, COLOR);
-        drawing.cross(from.midpoint(to), size, COLOR);
+        drawing.line(from, to, LINK);
+        drawing.cross(from.midpoint(to), size, LINK);
     }
     let label = match joins.len() {
         0 => "none: no two volumes meet in free space".to_owned(),
         count => format!("{count}, at which paths cross between volumes"),
     };
-    Overlay {
-        title: if stride > 1 { "Joins (a sample)" } else { "Joins" }.to_owned(),
-        legend: vec![(COLOR, label)],
-        drawings: vec![Arc::new(drawing)],
-        style: Style::DEPTH_TESTED,
-        is_reduced: stride > 1,
-    }
+    let title = if stride > 1 { "Joins (a sample)" } else { "Joins" };
+    let mut figure = Figure { is_reduced: stride > 1, ..Figure::new(title) };
+    figure.key(Mark::Line(LINK), label);
+    figure.draw(drawing, Style::DEPTH_TESTED);
+    figure
 }

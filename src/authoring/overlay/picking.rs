@@ -63,12 +63,6 @@ pub fn pick_node(
     let voxel =
         || first_blocked_voxel(navigation, switches.agent, ray, section).map(|hit| hit.point);
     let solid = if switches.blocked { voxel().or(surface) } else { surface.or_else(voxel) };
-    // Only the finest layer that is shown can have been aimed at.
-    let layer = if switches.nodes && !switches.leaves {
-        switches.hidden_layers.trailing_ones() as u8
-    } else {
-        0
-    };
 
     let octrees = navigation
         .octrees()
@@ -94,7 +88,7 @@ pub fn pick_node(
             move |(distance, voxel)| {
                 Some((
                     distance * grid.voxel_size(),
-                    NodeAddress { octree: index, voxel: voxel?, layer },
+                    NodeAddress { octree: index, voxel: voxel?, layer: 0 },
                 ))
             },
         )

@@ -12,11 +12,9 @@ use glam::{DMat3, DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
 use voxwing_runtime::svo::{Chunk, Content, Grid, Octree, Tile};
 
-use super::drawing::shade;
 use super::faces::{Cells, SIDE};
-use super::{Color, Drawing};
-
-pub const BLOCKED_COLOR: Color = Color::rgb(240, 136, 108);
+use crate::view::palette::BLOCKED;
+use crate::view::{Drawing, shade};
 
 enum Source {
     /// The cells are exact, so there is nothing finer.
@@ -167,7 +165,7 @@ impl Block {
                 if !face.faces_up {
                     corners.reverse();
                 }
-                drawing.quad(corners, shade(BLOCKED_COLOR, grid.rotation() * normal));
+                drawing.quad(corners, shade(BLOCKED, grid.rotation() * normal));
             }
             Arc::new(drawing)
         })
@@ -175,7 +173,7 @@ impl Block {
 }
 
 /// The corners of a box that is flat along `axis`, anticlockwise as seen from up that axis.
-pub(super) fn rectangle(flat: &Aabb, axis: usize) -> [DVec3; 4] {
+pub(crate) fn rectangle(flat: &Aabb, axis: usize) -> [DVec3; 4] {
     let side = |step: usize| DVec3::AXES[(axis + step) % 3] * flat.size();
     [flat.min, flat.min + side(1), flat.max, flat.min + side(2)]
 }

@@ -11,11 +11,13 @@ use super::builder::Part;
 use super::faces::merge_rectangles;
 use super::focus::Lens;
 use super::islands::{self, Seen};
-use super::nodes::{children, layer_color};
 use super::pyramid::rectangle;
-use super::{Color, Drawing, Slice, SliceColoring};
+use super::{Slice, SliceColoring};
+use crate::view::{Color, Drawing, palette};
 
 const OPACITY: f32 = 0.48;
+/// In a volume with more voxels than this along a side, only so many round the focus are sliced.
+const WIDEST: u32 = 2048;
 
 /// Free space that the plane passes through.
 struct Patch {
@@ -37,12 +39,17 @@ pub(super) fn build(
     if !(0.0..=grid.extent()[axis]).contains(&position) {
         return Part::default();
     }
-    let plane = Plane { axis, voxel: (position as u32).min(grid.dimensions()[axis] - 1) };
+    let size = grid.dimensions().min(UVec3::splat(WIDEST));
+    let min = (lens.point() - size.as_dvec3() / 2.0).as_uvec3().min(grid.dimensions() - size);
+    let mut plane = Plane { axis, voxels: VoxelBox { min, max: min + size } };
+    plane.voxels.min[axis] = (position as u32).min(grid.dimensions()[axis] - 1);
+    plane.voxels.max[axis] = plane.voxels.min[axis] + 1;
     let mut patches = match slice.coloring {
         SliceColoring::Island => by_island(navigation, octree, plane, seen),
         SliceColoring::Layer => by_layer(octree, plane),
     };
-    let is_reduced = keep_largest_looking(&mut patches, lens, budget / 2);
+    let is_reduced =
+        keep_largest_looking(&mut patches, lens, budget / 2) || size != grid.dimensions();
 
     let mut drawing = Drawing::default();
     for Patch { mut bounds, color } in patches {
@@ -70,22 +77,11 @@ fn keep_largest_looking(patches: &mut Vec<Patch>, lens: &Lens, most: usize) -> b
     is_too_many
 }
 
+/// The part of the plane that is shown, one voxel thick.
 #[derive(Clone, Copy)]
 struct Plane {
     axis: usize,
-    voxel: u32,
-}
-
-impl Plane {
-    fn cuts(self, bounds: &VoxelBox) -> bool {
-        (bounds.min[self.axis]..bounds.max[self.axis]).contains(&self.voxel)
-    }
-
-    /// The one voxel thick part of a box that it cuts.
-    fn through(self, mut bounds: VoxelBox) -> VoxelBox {
-        (bounds.min[self.axis], bounds.max[self.axis]) = (self.voxel, self.voxel + 1);
-        bounds
-    }
+    voxels: VoxelBox,
 }
 
 fn by_island(
@@ -96,17 +92,13 @@ fn by_island(
 ) -> Vec<Patch> {
     let mut patches = Vec::new();
     let mut add = |voxels: VoxelBox, color| patches.push(Patch { bounds: voxels.to_aabb(), color });
-    for cell in navigation.cells(octree, &plane.through(octree.grid().bounds())) {
+    for cell in navigation.cells(octree, &plane.voxels) {
         add(cell.voxels, seen.color_of(navigation, octree, &cell));
     }
     // What "inside only" has dropped is free of geometry, and yet in no cell.
     if octree.has_void() {
         free_space(octree, plane, |free, _| {
-            let (free, volume) = (plane.through(free), octree.grid().bounds());
-            if !free.overlaps(&volume) {
-                return;
-            }
-            let free = free.within(&volume);
+            let free = free.within(&plane.voxels);
             islands::void_in(navigation, octree, free, &mut |void| add(void, seen.dropped()));
         });
     }
@@ -120,18 +112,18 @@ fn by_layer(octree: &Octree, plane: Plane) -> Vec<Patch> {
         let inset = (voxels.size().as_dvec3() * 0.06).min(DVec3::splat(0.3));
         let inset = if layer.is_some() { inset } else { DVec3::ZERO };
         let bounds = Aabb::new(voxels.min.as_dvec3() + inset, voxels.max.as_dvec3() - inset);
-        patches.push(Patch { bounds, color: layer_color(layer, octree.grid().layers()) });
+        patches.push(Patch { bounds, color: palette::layer(layer, octree.grid().layers()) });
     });
     patches
 }
 
 /// The free nodes that the plane cuts, each with its layer, and the free voxels of its leaves.
 fn free_space(octree: &Octree, plane: Plane, mut emit: impl FnMut(VoxelBox, Option<u8>)) {
-    let layers = octree.layers();
+    let layers = octree.layers_in(&plane.voxels);
     let mut stack = vec![layers.root()];
     while let Some(link) = stack.pop() {
         let bounds = layers.bounds(link);
-        if !plane.cuts(&bounds) {
+        if !plane.voxels.overlaps(&bounds) {
             continue;
         }
         if layers.node(link).state() == NodeState::Free {
@@ -139,14 +131,14 @@ fn free_space(octree: &Octree, plane: Plane, mut emit: impl FnMut(VoxelBox, Opti
         } else if let Some(leaf) = layers.leaf(link) {
             free_voxels(leaf, &bounds, plane, |voxels| emit(voxels, None));
         }
-        stack.extend(children(layers, link));
+        stack.extend(layers.node(link).children());
     }
 }
 
 /// The free voxels of a leaf in the plane, merged into rectangles.
 fn free_voxels(leaf: u64, bounds: &VoxelBox, plane: Plane, mut emit: impl FnMut(VoxelBox)) {
     let [across, down] = [1, 2].map(|step| UVec3::AXES[(plane.axis + step) % 3]);
-    let first = UVec3::AXES[plane.axis] * (plane.voxel % 4);
+    let first = UVec3::AXES[plane.axis] * (plane.voxels.min[plane.axis] % 4);
     let is_free = |voxel: UVec3| {
         bounds.contains(bounds.min + voxel) && leaf >> voxel.dot(UVec3::new(1, 4, 16)) & 1 == 0
     };

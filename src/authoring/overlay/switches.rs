@@ -3,7 +3,7 @@
 use glam::DVec3;
 use voxwing_runtime::svo::Grid;
 
-use super::NodeAddress;
+use super::{NodeAddress, Reach};
 use crate::document::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,12 +18,10 @@ pub struct Switches {
     pub joins: bool,
     /// Bit `n` hides the nodes and links of layer `n`.
     pub hidden_layers: u16,
-    /// While the slice is on, leaves, nodes and links are shown only on it, unless this is set.
-    pub beyond_slice: bool,
-    /// Shows only the leaves, nodes and links within this many metres of the focus.
-    pub max_distance: Option<f64>,
+    pub reach: Reach,
     pub detail: Detail,
-    pub selected: Option<NodeAddress>,
+    /// The node that is shown with its family, and from which the others reach out.
+    pub subject: Option<NodeAddress>,
 }
 
 impl Switches {
@@ -37,11 +35,7 @@ impl Switches {
     }
 
     pub fn show_nothing(&self) -> bool {
-        !self.show_overlay() && self.selected.is_none()
-    }
-
-    pub(super) fn keep_to_slice(&self) -> bool {
-        self.slice.enabled && !self.beyond_slice
+        !self.show_overlay() && self.subject.is_none()
     }
 
     pub fn shows_layer(&self, layer: u8) -> bool {
@@ -111,6 +105,11 @@ impl Detail {
             Self::High => 400_000,
             Self::Highest => 3_000_000,
         }
+    }
+
+    /// How many nodes of its own size each layer reaches from the subject.
+    pub(super) fn reach_in_nodes(self) -> u32 {
+        [48, 96, 192][self as usize]
     }
 
     pub fn name(self) -> &'static str {

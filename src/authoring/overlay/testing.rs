@@ -12,7 +12,7 @@ use super::*;
 use crate::document::{Document, ObjectId};
 use crate::jobs::{BakeJob, BakeState};
 use crate::level::{Level, Object, ShapeSpec, Volume};
-use crate::view::{Camera, Section};
+use crate::view::{Camera, Figure, Section, palette};
 
 fn finish(job: &mut BakeJob, document: &Document) -> Navigation {
     job.generate(document);
@@ -50,19 +50,19 @@ fn scene(layers: u8) -> (Document, Focus) {
     });
     let mut camera = Camera { scene: document.bounds(), ..Camera::default() };
     camera.pose = camera.framing(&document.bounds());
-    (document, Focus { camera, point: center, section: Section::default() })
+    (document, Focus { camera, point: center, section: Section::default(), route: Vec::new() })
 }
 
-fn only(navigation: &Navigation, switches: Switches, focus: &Focus) -> Overlay {
+fn only(navigation: &Navigation, switches: Switches, focus: &Focus) -> Figure {
     Builder::default().build(navigation, &switches, focus).shown.remove(0)
 }
 
-fn triangles(overlay: &Overlay) -> impl Iterator<Item = [DVec3; 3]> {
-    overlay.drawings.iter().flat_map(|drawing| drawing.triangles().map(|(corners, _)| corners))
+fn triangles(overlay: &Figure) -> impl Iterator<Item = [DVec3; 3]> {
+    overlay.drawings.iter().flat_map(|(drawing, _)| drawing.triangles().map(|(corners, _)| corners))
 }
 
 /// The volume inside the overlay's surface, in voxels, by the divergence theorem.
-fn enclosed_voxels(overlay: &Overlay, octree: &Octree) -> f64 {
+fn enclosed_voxels(overlay: &Figure, octree: &Octree) -> f64 {
     let local =
         triangles(overlay).map(|corners| corners.map(|corner| octree.grid().to_local(corner)));
     local.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
@@ -99,8 +99,9 @@ fn a_local_edit_keeps_the_meshes_of_other_chunks() {
     let navigation = finish(&mut job, &document);
     let after = builder.build(&navigation, &switches, &focus).shown.remove(0);
 
-    let old: HashSet<_> = before.drawings.iter().map(Arc::as_ptr).collect();
-    let new = after.drawings.iter().filter(|drawing| !old.contains(&Arc::as_ptr(drawing))).count();
+    let old: HashSet<_> = before.drawings.iter().map(|(it, _)| Arc::as_ptr(it)).collect();
+    let new =
+        after.drawings.iter().filter(|(drawing, _)| !old.contains(&Arc::as_ptr(drawing))).count();
     assert!(new > 0 && new < after.drawings.len() / 2, "{new} of {}", after.drawings.len());
     assert!(triangles(&after).eq(triangles(&only(&navigation, switches, &focus))));
 }
@@ -145,7 +146,7 @@ fn no_overlay_passes_its_budget_and_each_says_when_it_is_reduced() {
         leaves: true,
         nodes: true,
         links: true,
-        beyond_slice: true,
+        reach: Reach::Everything,
         ..Switches::default()
     };
     for layers in [3, 8] {
@@ -180,8 +181,12 @@ fn merged_leaf_outlines_are_as_long_as_the_distinct_edges_of_the_leaves() {
             edges.insert((axis, corner + step));
         }
     }
-    let overlay = only(&navigation, Switches { leaves: true, ..Switches::default() }, &focus);
-    let length: f64 = overlay.drawings[0].lines().map(|([from, to], _)| from.distance(to)).sum();
+    let overlay = only(
+        &navigation,
+        Switches { leaves: true, reach: Reach::Everything, ..Switches::default() },
+        &focus,
+    );
+    let length: f64 = overlay.drawings[0].0.lines().map(|([from, to], _)| from.distance(to)).sum();
     assert!((length / grid.voxel_size() / 4.0 - edges.len() as f64).abs() < 0.1);
     assert!(overlay.primitive_count() < edges.len() / 2);
 }
@@ -200,8 +205,12 @@ fn a_click_finds_a_leaf_whose_links_can_all_be_followed() {
     assert!(leaf.leaf.is_some() && leaf.bounds.grown(1e-6).contains_point(hit.point));
     let parent = report(leaf.parent.unwrap().address);
     assert_eq!(parent.morton, leaf.morton >> 3);
-    for relative in leaf.neighbours.into_iter().chain([leaf.parent, parent.first_child]).flatten() {
-        assert_eq!(report(relative.address).node, relative);
+    assert!(parent.children.iter().any(|child| child.address == leaf.node.address));
+    for relative in
+        leaf.neighbours.into_iter().chain([leaf.parent]).flatten().chain(parent.children)
+    {
+        let found = report(relative.address).node;
+        assert_eq!((found.address, found.state), (relative.address, relative.state));
     }
 
     let switches = Switches {
@@ -233,7 +242,7 @@ fn a_slice_tells_costly_forbidden_and_dropped_space_apart_across_joined_volumes(
     let (navigation, focus) = (bake(&document), scene(3).1);
     let overlay = only(&navigation, Switches { slice, ..Switches::default() }, &focus);
     let color_at = |x: f64| {
-        let mut all = overlay.drawings.iter().flat_map(|drawing| drawing.triangles());
+        let mut all = overlay.drawings.iter().flat_map(|(drawing, _)| drawing.triangles());
         let spans = |corners: &[DVec3; 3]| {
             corners.iter().any(|it| it.x < x) && corners.iter().any(|it| it.x > x)
         };
@@ -242,8 +251,65 @@ fn a_slice_tells_costly_forbidden_and_dropped_space_apart_across_joined_volumes(
     let island = super::Color::category(0);
     let expected = [island, island.darkened(0.45), island, FORBIDDEN_COLOR, DROPPED_COLOR];
     assert_eq!([-12.1, -8.1, 3.1, 8.1, 12.1].map(color_at), expected);
-    assert_eq!(overlay.legend.len(), 4);
+    assert_eq!(overlay.keys.len(), 4);
     let joins = only(&navigation, Switches { joins: true, ..Switches::default() }, &focus);
     assert!(joins.primitive_count() > 0);
-    assert!(joins.drawings[0].lines().all(|([from, _], _)| from.x.abs() < 1.5));
+    assert!(joins.drawings[0].0.lines().all(|([from, _], _)| from.x.abs() < 1.5));
+}
+
+#[test]
+fn a_node_has_an_arrow_into_each_neighbour_and_a_coarser_one_looks_different() {
+    let (document, focus) = scene(5);
+    let (navigation, mut random) = (bake(&document), fastrand::Rng::with_seed(3));
+    let (grid, mut kinds) = (navigation.octrees()[0].grid(), HashSet::new());
+    for _ in 0..150 {
+        let point = focus.point + DVec3::from([0; 3].map(|_| random.f64() * 11.0 - 5.5));
+        let address = NodeAddress::at(&navigation, 0, point).unwrap();
+        let report = NodeReport::new(&navigation, address.in_layer(random.u8(..3))).unwrap();
+        assert!(report.bounds.contains_point(point));
+        let arrows = report.neighbours.into_iter().zip(report.arrow_tips).zip(DIRECTIONS);
+        for ((neighbour, tip), name) in arrows {
+            let label = report.figure.labels.iter().find(|it| it.text.starts_with(name)).unwrap();
+            assert_eq!(neighbour.is_none(), label.text.contains("no link"));
+            let Some(Relative { address, .. }) = neighbour else { continue };
+            let voxel = grid.to_local(tip.unwrap()).as_uvec3();
+            assert_eq!(NodeAddress { voxel, ..address }.in_layer(address.layer), address);
+            let is_coarser = address.layer > report.node.address.layer;
+            assert_eq!(label.color, if is_coarser { palette::COARSER_LINK } else { palette::LINK });
+            kinds.insert(is_coarser);
+        }
+    }
+    assert_eq!(kinds.len(), 2);
+}
+
+#[test]
+fn each_reach_shows_what_it_names_and_by_default_there_is_only_the_one_node() {
+    let (document, mut focus) = scene(5);
+    let (navigation, place) = (bake(&document), focus.point + DVec3::new(8.0, 0.8, 0.0));
+    focus.route = vec![place + DVec3::Y * 0.5, place + DVec3::new(0.0, 0.5, 4.0)];
+    let subject = NodeAddress::at(&navigation, 0, place);
+    let build = |reach, hidden_layers| {
+        let switches =
+            Switches { nodes: true, reach, subject, hidden_layers, ..Switches::default() };
+        Builder::default().build(&navigation, &switches, &focus)
+    };
+    let lines = |reach, hidden_layers| -> Vec<_> {
+        let figure = build(reach, hidden_layers).shown.remove(0);
+        figure.drawings.iter().flat_map(|(drawing, _)| drawing.lines()).collect()
+    };
+    let ends = |reach| lines(reach, !1).into_iter().flat_map(|(ends, _)| ends).collect::<Vec<_>>();
+    let alone = build(Reach::default(), 0);
+    let center = alone.subject.unwrap().node.center;
+    assert!(alone.shown.is_empty());
+
+    // A node of layer 0 is 1 m a side here, so its corners are within 1.8 m of any point of it.
+    let farthest = |reach| ends(reach).iter().map(|it| it.distance(center)).fold(0.0, f64::max);
+    assert!(
+        (1.0..2.8).contains(&farthest(Reach::Radius(1.0))) && farthest(Reach::Everything) > 9.0
+    );
+    let (flat, along) = (ends(Reach::Plane), ends(Reach::Route));
+    assert!(!flat.is_empty() && flat.iter().all(|end| (end.y - center.y).abs() < 1e-3));
+    assert!(!along.is_empty() && along.iter().all(|end| (end.x - place.x).abs() < 1.8));
+    let colors: HashSet<_> = lines(Reach::Layer, 0).iter().map(|it| it.1.alpha(1.0)).collect();
+    assert_eq!(colors, HashSet::from([palette::layer(Some(0), 5)]));
 }

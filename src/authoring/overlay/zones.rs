@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::route::drop_line;
+use super::marks::drop_line;
 use super::{Color, Drawing, Style};
 use crate::document::Document;
 use crate::level::Effect;

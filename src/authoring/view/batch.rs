@@ -6,15 +6,17 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, IVec3};
 use voxwing_runtime::geometry::Shape;
 
-use super::Surface;
+use super::{Color, Surface};
 use crate::document::{Document, ObjectId};
 use crate::level::Role;
-use crate::overlay::Color;
 
 /// The side, in metres, of the cells by which objects are grouped.
 const CELL_SIDE: f64 = 64.0;
 /// Capsules within about 1% of the same proportions share a surface, stretched to fit.
 const CAPSULE_STEPS: f64 = 100.0;
+
+/// About a millisecond of building surfaces. Any more in one update is left to a worker.
+const TRIANGLES_PER_UPDATE: usize = 5000;
 
 const PRIMITIVE: Color = Color::rgb(214, 204, 188);
 const MESH: Color = Color::rgb(196, 203, 214);
@@ -78,9 +80,52 @@ pub(super) struct Member {
 pub(super) struct Models {
     surfaces: HashMap<Model, (Shape, Arc<Surface>)>,
     count_after_pruning: usize,
+    /// The triangles of the surfaces that have been built in this update.
+    pub spent: usize,
+}
+
+/// The surfaces that some objects wait for, to be built on a worker.
+pub struct SurfaceOrder {
+    pub(super) objects: Vec<ObjectId>,
+    surfaces: HashMap<Model, (Shape, Arc<Surface>)>,
+}
+
+impl SurfaceOrder {
+    pub(super) fn new(document: &Document, objects: Vec<ObjectId>) -> Self {
+        let models = objects.iter().filter_map(|&id| Some(model_of(&document.collider(id)?.shape)));
+        let surfaces = models.map(|(model, shape, _)| (model, (shape, Arc::default()))).collect();
+        Self { objects, surfaces }
+    }
+
+    pub fn build(mut self) -> Self {
+        self.surfaces.values_mut().for_each(|(shape, it)| *it = Arc::new(Surface::of(shape)));
+        self
+    }
 }
 
 impl Models {
+    /// Whether an object can be drawn without holding up the frame. If so, its cost is counted.
+    pub fn can_afford(&mut self, document: &Document, id: ObjectId) -> bool {
+        let shape = document.collider(id).filter(|_| document.is_visible(id)).map(|it| &it.shape);
+        let is_dear = |it: &&Shape| !it.is_convex() && !self.surfaces.contains_key(&model_of(it).0);
+        match shape.filter(is_dear) {
+            None => true,
+            Some(Shape::Mesh(mesh))
+                if self.spent + mesh.indices().len() <= TRIANGLES_PER_UPDATE =>
+            {
+                self.spent += mesh.indices().len();
+                true
+            }
+            Some(_) => false,
+        }
+    }
+
+    /// Returns the objects that waited for them.
+    pub fn take_in(&mut self, built: SurfaceOrder) -> Vec<ObjectId> {
+        self.surfaces.extend(built.surfaces);
+        built.objects
+    }
+
     /// `None` if the object is hidden or gone.
     pub fn member(&mut self, document: &Document, id: ObjectId) -> Option<(Key, Member)> {
         let object = document.get(id).filter(|object| !object.hidden)?;

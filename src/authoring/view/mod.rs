@@ -1,8 +1,14 @@
-//! Looking at a level, without a window: the camera, what is hidden, and the batches to draw.
+//! Looking at a level, without a window: the camera, what is hidden, the batches to draw, and the
+//! lines, colours and words of which every picture over the level is made.
 
 mod batch;
 mod camera;
-mod plane;
+mod color;
+mod cut;
+mod drawing;
+mod figure;
+pub mod indoors;
+pub mod palette;
 mod scene;
 mod section;
 mod shelves;
@@ -10,9 +16,13 @@ mod surface;
 mod visibility;
 mod volumes;
 
-pub use batch::{Batch, Look};
+pub use batch::{Batch, Look, SurfaceOrder};
 pub use camera::{Camera, Pose, Side};
-pub use plane::Plane;
+pub use color::Color;
+pub use cut::cut_outline;
+pub(crate) use drawing::shade;
+pub use drawing::{Depth, Drawing, Style, Vertices, unit_cube_onto};
+pub use figure::{Figure, Key, Label, Mark, length_text};
 pub use scene::Scene;
 pub use section::Section;
 pub use shelves::Batches;

@@ -11,9 +11,8 @@ use voxwing_runtime::geometry::Aabb;
 
 use super::batch::{Key, Member, Models};
 use super::shelves::Shelves;
-use super::{Batch, Batches, Camera, Pose, volumes};
+use super::{Batch, Batches, Camera, Drawing, Pose, Style, SurfaceOrder, volumes};
 use crate::document::{Document, ObjectId, Revision};
-use crate::overlay::{Drawing, Style};
 
 /// The most objects in a batch, which bounds the work of moving one.
 const PAGE_SIZE: usize = 256;
@@ -33,6 +32,8 @@ pub struct Scene {
     selected: BTreeSet<ObjectId>,
     bounds: Option<Aabb>,
     models: Models,
+    /// The objects whose surfaces are left to a worker; `None` if all are built at once.
+    waiting: Option<BTreeSet<ObjectId>>,
     pages: Vec<Page>,
     /// The pages that have room, by key.
     open_pages: HashMap<Key, Vec<usize>>,
@@ -51,7 +52,8 @@ impl Scene {
         let changes = document.changes_since(self.revision);
         if changes.everything {
             // A simulation's copy of the level has the same meshes, whose surfaces are dear.
-            *self = Self { models: std::mem::take(&mut self.models), ..Self::default() };
+            let waiting = self.waiting.as_ref().map(|_| BTreeSet::new());
+            *self = Self { models: std::mem::take(&mut self.models), waiting, ..Self::default() };
         }
         let reselected =
             changes.everything || self.selection_revision != document.selection().revision();
@@ -75,6 +77,22 @@ impl Scene {
         self.revision = document.revision();
         self.selection_revision = document.selection().revision();
         changes.everything
+    }
+
+    /// From now on, a surface that is slow to build waits for [`Self::take_order`]. Until it is
+    /// delivered, its object is drawn as it was, or not at all.
+    pub fn defer_surfaces(&mut self) {
+        self.waiting.get_or_insert_default();
+    }
+
+    pub fn take_order(&mut self, document: &Document) -> Option<SurfaceOrder> {
+        let waiting = std::mem::take(self.waiting.as_mut().filter(|it| !it.is_empty())?);
+        Some(SurfaceOrder::new(document, waiting.into_iter().collect()))
+    }
+
+    pub fn deliver(&mut self, document: &Document, built: SurfaceOrder) {
+        let objects = self.models.take_in(built);
+        self.replace(document, &objects);
     }
 
     /// A box round the level, or round a patch of ground if it is empty.
@@ -110,7 +128,15 @@ impl Scene {
 
     fn replace(&mut self, document: &Document, objects: &[ObjectId]) {
         let mut touched = BTreeSet::new();
+        self.models.spent = 0;
         for &id in objects {
+            if let Some(waiting) = &mut self.waiting
+                && !self.models.can_afford(document, id)
+            {
+                waiting.insert(id);
+                continue;
+            }
+            self.waiting.iter_mut().for_each(|waiting| _ = waiting.remove(&id));
             touched.extend(self.take_out(id));
             if let Some((key, member)) = self.models.member(document, id) {
                 touched.insert(self.put_in(key, member));
@@ -178,7 +204,7 @@ mod tests {
     use glam::{DVec3, Vec3, Vec4};
 
     use super::*;
-    use crate::level::{Level, Object, ShapeSpec};
+    use crate::level::{Level, MeshSpec, Object, ShapeSpec};
 
     fn random_object(random: &mut fastrand::Rng, spread: f64) -> Object {
         let shape = match random.u8(..8) {
@@ -258,6 +284,32 @@ mod tests {
             assert_eq!(drawn.1, expected.1);
             assert!(drawn.0.distance(expected.0) < 0.05, "{} is not {}", drawn.0, expected.0);
         }
+    }
+
+    #[test]
+    fn a_large_mesh_is_left_to_a_worker_and_drawn_where_it_is_by_then() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("strip.obj");
+        let vertices = (0..6002).map(|index| format!("v {} 0 {}\n", index / 2, index % 2));
+        let faces = (1..=6000).map(|first| format!("f {first} {} {}\n", first + 1, first + 2));
+        std::fs::write(&path, String::from_iter(vertices.chain(faces))).unwrap();
+        let objects = vec![
+            Object::new("strip", ShapeSpec::Mesh(MeshSpec::new(path))),
+            Object::new("crate", ShapeSpec::Box { size: DVec3::ONE }),
+        ];
+        let mut document = Document::from_level(Level { objects, ..Level::default() });
+        let mut scene = Scene::default();
+        scene.defer_surfaces();
+        scene.update(&document);
+        assert_eq!(drawn(&scene.batches()).1, 36);
+
+        let order = scene.take_order(&document).unwrap();
+        document.edit("Move", |it| it.update(ObjectId::from_index(0), |it| it.position.y = 2.0));
+        scene.update(&document);
+        scene.deliver(&document, order.build());
+        let (drawn, expected) = (drawn(&scene.batches()), expected(&document));
+        assert_eq!((drawn.1, drawn.0.y), (expected.1, expected.0.y));
+        assert!(scene.take_order(&document).is_none());
     }
 
     #[test]

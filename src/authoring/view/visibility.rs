@@ -1,11 +1,10 @@
 //! What the viewport leaves out, and picking that leaves out the same.
 
 use glam::DVec3;
-use voxwing_runtime::geometry::{Frustum, Ray, RayHit};
+use voxwing_runtime::geometry::{Collider, Frustum, Ray, RayHit};
 
 use super::Section;
 use crate::document::{Document, ObjectId};
-use crate::editing::OrientedBox;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visibility {
@@ -49,16 +48,15 @@ impl Visibility {
     /// The pickable objects that lie wholly within `frustum` and are not wholly cut away. Taking
     /// all that touch it would always take the floor.
     pub fn enclosed_by(&self, document: &Document, frustum: &Frustum) -> Vec<ObjectId> {
-        let counts = |corners: [DVec3; 8]| {
+        let counts = |collider: &Collider| {
+            let (own, place) = (collider.shape.local_bounds(), collider.transform.affine());
+            let corners = own.corners().map(|corner| place.transform_point3(corner));
             corners.iter().all(|&it| frustum.contains_point(it))
                 && !corners.iter().all(|&it| self.section.hides(it))
         };
         let mut ids = Vec::new();
         document.world().in_frustum(frustum, |index| ids.push(ObjectId::from_index(index)));
-        ids.retain(|&id| {
-            document.is_pickable(id)
-                && OrientedBox::of(document, id).is_some_and(|own| counts(own.corners()))
-        });
+        ids.retain(|&id| document.is_pickable(id) && document.collider(id).is_some_and(counts));
         ids.sort_unstable();
         ids
     }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::{Color, Drawing};
 use crate::document::Document;
-use crate::overlay::{Color, Drawing};
 
 /// The thin edges of every volume, and the bold brackets at their corners.
 pub(super) fn outlines(document: &Document) -> [Drawing; 2] {

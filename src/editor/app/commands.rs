@@ -35,6 +35,8 @@ impl App {
             ToggleTheme => &mut self.settings.light_theme,
             ToggleBackFaces => &mut self.viewport.options.back_faces,
             ToggleGrid => &mut self.viewport.options.grid,
+            ToggleXRay => &mut self.viewport.options.x_ray,
+            ToggleLegend => &mut self.viewport.options.legend,
             ToggleEdges => &mut self.viewport.options.edges,
             ToggleShadows => &mut self.viewport.options.shadows,
             _ => return self.navigation.switch(action).or(self.collision.switch(action)),
@@ -69,6 +71,7 @@ impl App {
         };
         let on = match action {
             ToggleSection => self.viewport.section.enabled,
+            ToggleFloorPlan => self.viewport.is_floor_plan(),
             ToggleLive => self.navigation.is_live(),
             ToggleInsideOnly => document.inside_only(),
             ToggleSimulate => self.collision.is_simulating(),
@@ -213,6 +216,8 @@ impl App {
                 self.set_bookmark(action as usize - SetBookmark1 as usize);
             }
             ToggleSection => viewport.toggle_section(document),
+            ToggleFloorPlan => viewport.toggle_floor_plan(document),
+            PutCameraHere => viewport.put_camera_here(document),
 
             Generate => self.navigation.generate(document),
             CancelGenerate => self.navigation.cancel(),

@@ -186,9 +186,8 @@ impl App {
         if !self.collision.is_simulating() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
         }
-        let legend = self.viewport.legend_rect(&view);
         self.viewport.finish(ui, &view, self.collision.stage(&self.document));
-        if let Some(action) = self.notices.show(ui.ctx(), view.rect, legend) {
+        if let Some(action) = self.notices.show(ui.ctx(), view.rect, self.viewport.words().legend) {
             self.menus.choose(action);
         }
     }

@@ -9,8 +9,15 @@ use crate::editor::icons::Icon;
 use crate::editor::settings::{ANGLE_STEPS, GRID_STEPS};
 use crate::editor::widgets::{bar_menu, short_number};
 
-const DISPLAY: &[Action] =
-    &[ToggleGrid, ToggleEdges, ToggleShadows, ToggleBackFaces, ToggleZones, ToggleJoins];
+const DISPLAY: &[Action] = &[
+    ToggleGrid,
+    ToggleEdges,
+    ToggleShadows,
+    ToggleBackFaces,
+    ToggleZones,
+    ToggleJoins,
+    ToggleLegend,
+];
 const OCTREE: &[Action] = &[ToggleSlice, ToggleVoxels, ToggleLeaves, ToggleNodes, ToggleLinks];
 const COLLISION: &[Action] = &[ToggleTree, ToggleOverlaps];
 
@@ -25,6 +32,8 @@ pub fn view_bar(ui: &mut Ui, app: &mut App) {
         let menus = &mut app.menus;
         bar_menu(ui, "Display", MenuConfig::new(), |ui| menus.items(ui, DISPLAY));
         menus.switch_labelled(ui, ToggleSection, "Section");
+        menus.switch_labelled(ui, ToggleFloorPlan, "Plan");
+        menus.switch(ui, ToggleXRay);
         for group in [OCTREE, COLLISION] {
             ui.separator();
             group.iter().for_each(|&action| menus.switch(ui, action));

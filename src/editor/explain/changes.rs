@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use eframe::egui::{Color32, Label, RichText, ScrollArea, Ui, vec2};
 use voxwing_authoring::analysis::diff::{self, Diff, RouteFate};
+use voxwing_authoring::analysis::pictures::changes::{self, GAINED, LOST, OLD_ROUTE};
+use voxwing_authoring::analysis::pictures::reasons::Picture;
 use voxwing_authoring::baking::manifest_of;
 use voxwing_authoring::document::{Document, Revision};
 use voxwing_authoring::jobs::BakeState;
 use voxwing_authoring::open::load_baked;
-use voxwing_authoring::overlay::changes::{self, GAINED, LOST, OLD_ROUTE};
-use voxwing_authoring::overlay::reasons::Picture;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 

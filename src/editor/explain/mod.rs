@@ -13,9 +13,9 @@ mod voxel;
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Label, RichText, Ui};
+use voxwing_authoring::analysis::pictures::reasons::Picture;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
-use voxwing_authoring::overlay::reasons::Picture;
 
 use super::menus::Menus;
 use super::navigation::NavigationUi;

@@ -2,10 +2,12 @@
 
 use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
+use voxwing_authoring::analysis::pictures::reasons::{
+    self, AGENT, CULPRIT, FITS, ISLANDS, Picture,
+};
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::level::Volume;
-use voxwing_authoring::overlay::reasons::{self, AGENT, CULPRIT, FITS, ISLANDS, Picture};
 use voxwing_runtime::Searcher;
 
 use super::inquiry::{Inquiry, TheBake};
@@ -128,7 +130,7 @@ impl NoPathCard {
         if let Some(finding) =
             no_path.findings.get(self.finding).filter(|_| std::mem::take(&mut self.will_fly))
         {
-            viewport.set_pose(Pose::looking(finding.eye, finding.place));
+            viewport.visit(Pose::looking(finding.eye, finding.place));
         }
     }
 

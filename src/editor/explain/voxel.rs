@@ -3,9 +3,9 @@
 use eframe::egui::{Label, ScrollArea, Ui};
 use glam::DVec3;
 use voxwing_authoring::analysis::blocked::{self, VoxelReport};
+use voxwing_authoring::analysis::pictures::reasons::{self, FITS, OPENED, PASSED_OVER, Picture};
 use voxwing_authoring::analysis::wording;
 use voxwing_authoring::document::{Document, Revision};
-use voxwing_authoring::overlay::reasons::{self, FITS, OPENED, PASSED_OVER, Picture};
 use voxwing_runtime::geometry::Aabb;
 
 use super::inquiry::{Inquiry, TheBake};

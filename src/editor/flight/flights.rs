@@ -7,7 +7,7 @@ use voxwing_authoring::analysis::routes::Answer;
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::flight::{Clearances, Limits, Pilot, Pinch, Trajectory, pictures};
 use voxwing_authoring::jobs::Bake;
-use voxwing_authoring::overlay::route::cased;
+use voxwing_authoring::overlay::marks::cased;
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
 use crate::editor::viewport::Viewport;

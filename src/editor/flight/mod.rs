@@ -143,7 +143,7 @@ impl FlightUi {
             return;
         }
         self.flow.draw(viewport, view);
-        self.stages.draw(viewport, &self.flights);
+        self.stages.draw(viewport, view, &self.flights);
         let mut flyers = Drawing::default();
         let in_cockpit = matches!(self.ride, Some((Ride::Cockpit, _)));
         for flown in self.flights.iter().skip(usize::from(in_cockpit)) {

@@ -65,6 +65,13 @@ fn stalk_tip(view: &View, point: DVec3) -> Option<Pos2> {
     (up.length() > 0.15).then(|| foot + up.normalized() * STALK)
 }
 
+/// All that a stop's handles cover: on a selected route, its height arrow too.
+pub(super) fn extent(view: &View, point: DVec3, is_selected: bool) -> Option<Rect> {
+    let foot = view.to_screen(point)?;
+    let tip = stalk_tip(view, point).filter(|_| is_selected).unwrap_or(foot);
+    Some(Rect::from_two_pos(foot, tip).expand(REACH))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Look {
     Plain,

@@ -67,7 +67,7 @@ impl NavigationUi {
     ) {
         let Some((name, leak)) = self.named_leaks(document).nth(index) else { return };
         if row(ui, &name, leak, self.leaks.chosen == Some(index)) {
-            viewport.set_pose(Pose::looking(leak.eye, leak.at));
+            viewport.visit(Pose::looking(leak.eye, leak.at));
             self.leaks.chosen = Some(index);
         }
     }

@@ -8,6 +8,7 @@ mod baking;
 mod handles;
 mod labels;
 mod leaks;
+mod nodes;
 mod octree_tab;
 mod overlays;
 mod probe;
@@ -97,7 +98,7 @@ impl NavigationUi {
     pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
         let escaped = self.context.input(|input| input.key_pressed(Key::Escape));
         if escaped && !is_under_a_dialog(&self.context) && !self.tool.cancel(document) {
-            self.overlays.switches.selected = None;
+            self.overlays.nodes.pinned = None;
         }
         let bake = self.current().cloned();
         let navigation = bake.as_ref().map(|bake| &bake.navigation);
@@ -105,16 +106,19 @@ impl NavigationUi {
         (!self.tool.is_placing() && self.zones.interact(view, document))
             || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
             || self.tool.interact(view, document, navigation, &self.routes)
-            || self.job.bake().is_some_and(|bake| self.overlays.pick(view, document, bake))
+            || self.job.bake().is_some_and(|bake| {
+                let OctreeOverlays { nodes, switches, .. } = &mut self.overlays;
+                nodes.interact(view, document, &bake.navigation, switches)
+            })
     }
 
     pub fn draw(&mut self, viewport: &mut Viewport, view: &View, document: &Document) {
         // A drag in this frame starts its bake now, and not a whole frame later.
         self.update(document);
         if let Some(bake) = self.job.bake() {
-            self.overlays.draw(viewport, view, document, bake);
+            self.overlays.draw(viewport, view, document, bake, &self.routes);
             if self.job.state() == BakeState::OutOfDate && self.has_anything_to_show(document) {
-                labels::paint_banner(view, "Shown from an earlier bake");
+                viewport.warn("Shown from an earlier bake");
             }
         }
         let navigation = self.current().cloned();
@@ -122,8 +126,8 @@ impl NavigationUi {
         self.zones.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
-        let occupied = self.zones.badge_rects().chain(viewport.legend_rect(view));
-        labels::paint_routes(view, document, &self.routes, occupied);
+        self.zones.badge_rects().for_each(|badge| viewport.keep_clear(badge));
+        labels::label_routes(viewport, view, document, &self.routes);
         self.zones.paint_name(view, document);
         self.tool.draw(viewport, view, document, navigation, &self.routes);
         if let Some(bake) = self.job.bake() {
@@ -137,7 +141,7 @@ impl NavigationUi {
 
     /// What the mouse does just now, if that is this module's affair.
     pub fn hint(&self) -> Option<&'static str> {
-        self.tool.hint().or(self.zones.hint()).or(self.probe.hint()).or(self.overlays.hint())
+        self.tool.hint().or(self.zones.hint()).or(self.probe.hint()).or(self.overlays.nodes.hint())
     }
 
     /// Whether the next click places an end of a new route.
@@ -147,7 +151,7 @@ impl NavigationUi {
 
     /// Whether Escape has something to back out of here.
     pub fn takes_escape(&self) -> bool {
-        self.tool.hint().or(self.overlays.hint()).is_some()
+        self.tool.hint().is_some() || self.overlays.nodes.pinned.is_some()
     }
 
     pub fn generate(&mut self, document: &Document) {
@@ -235,7 +239,7 @@ impl NavigationUi {
 
     /// Whether a node has been clicked since the last call.
     pub fn take_picked_node(&mut self) -> bool {
-        std::mem::take(&mut self.overlays.has_picked)
+        std::mem::take(&mut self.overlays.nodes.has_picked)
     }
 
     /// The routes that have no path, those that should have one first.

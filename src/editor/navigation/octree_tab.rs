@@ -1,10 +1,11 @@
-//! The Octree tab: the bake's counts, and all about the node that was clicked.
+//! The Octree page: all about the node that the view is about, and the bake's counts.
 
 use eframe::egui::{
     Button, Grid, Rect, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::UVec3;
-use voxwing_authoring::overlay::{BLOCKED_COLOR, NodeAddress, NodeReport, Relative};
+use voxwing_authoring::overlay::{DIRECTIONS, NodeAddress, NodeReport, Relative};
+use voxwing_authoring::view::palette::BLOCKED;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::svo::{NodeState, Octree};
 
@@ -13,29 +14,27 @@ use crate::editor::theme::Palette;
 use crate::editor::viewport::{Viewport, to_color32};
 use crate::editor::widgets::{empty_state, grouped, short_number};
 
-const DIRECTIONS: [&str; 6] = ["+X", "−X", "+Y", "−Y", "+Z", "−Z"];
 /// The side of one of a leaf's bits, in points.
 const BIT: f32 = 11.0;
 
 impl NavigationUi {
     pub fn octree_tab(&mut self, ui: &mut Ui, viewport: &mut Viewport) {
         let Some(bake) = self.job.bake() else {
-            return empty_state(ui, "Press Generate, then click in the level to inspect a node.");
+            return empty_state(ui, "Press Generate, then point at the level to inspect a node.");
         };
-        self.overlays.is_inspecting = true;
+        self.overlays.nodes.is_in_front = true;
         let followed = ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().interact_size.y = 18.0;
             ui.spacing_mut().button_padding = vec2(6.0, 0.0);
-            match self.overlays.selected() {
-                Some(report) => node(ui, report, viewport),
-                None => octrees(ui, &bake.navigation),
-            }
+            let linked =
+                self.overlays.nodes.subject().and_then(|report| node(ui, report, viewport));
+            ui.add_space(4.0);
+            octrees(ui, &bake.navigation).or(linked)
         });
         if let Some(address) = followed.inner {
-            let switches = &mut self.overlays.switches;
-            switches.selected = Some(address);
+            self.overlays.nodes.pinned = Some(address);
             if let Some(octree) = bake.navigation.octrees().get(address.octree) {
-                switches.agent = octree.agent();
+                self.overlays.switches.agent = octree.agent();
             }
         }
     }
@@ -61,7 +60,7 @@ fn octrees(ui: &mut Ui, navigation: &Navigation) -> Option<NodeAddress> {
         }
     });
     let megabytes = short_number(navigation.memory_bytes() as f64 / 1e6, 2);
-    ui.weak(format!("{megabytes} MB in memory. Click a surface or the slice to inspect its node."));
+    ui.weak(format!("{megabytes} MB in memory"));
     followed
 }
 
@@ -88,7 +87,7 @@ fn node(ui: &mut Ui, report: &NodeReport, viewport: &mut Viewport) -> Option<Nod
         ui.add_space(14.0);
         Grid::new("links").spacing([8.0, 3.0]).min_col_width(18.0).show(ui, |ui| {
             link(ui, "Parent", report.parent);
-            link(ui, "First child", report.first_child);
+            link(ui, "First child", report.children.first().copied());
             ui.end_row();
             for (side, name) in DIRECTIONS.into_iter().enumerate() {
                 link(ui, name, report.neighbours[side]);
@@ -114,8 +113,9 @@ fn facts(ui: &mut Ui, report: &NodeReport, viewport: &mut Viewport) {
     ui.label(grouped(report.morton as usize)).on_hover_text(format!("{:#b}", report.morton));
     ui.end_row();
     ui.weak("Link");
-    ui.label(format!("{}:{}, {}", link.layer(), link.index(), state_name(state)))
-        .on_hover_text(format!("Layer and index, packed as {:#010x}", link.bits()));
+    ui.label(format!("{}:{}, {}", link.layer(), link.index(), state_name(state))).on_hover_text(
+        format!("Layer, and index among the nodes round this one: {:#010x}", link.bits()),
+    );
     ui.end_row();
     ui.weak("Volume");
     ui.horizontal(|ui| {
@@ -128,7 +128,7 @@ fn facts(ui: &mut Ui, report: &NodeReport, viewport: &mut Viewport) {
 
 fn link_button(ui: &mut Ui, name: &str, relative: Option<Relative>) -> Option<NodeAddress> {
     let text = relative.map_or("none".to_owned(), |Relative { link, state, .. }| {
-        format!("{}:{}, {}", link.layer(), link.index(), state_name(state))
+        format!("layer {}, {}", link.layer(), state_name(state))
     });
     let button = Button::new(RichText::new(text).size(12.5)).min_size(vec2(112.0, 18.0));
     let response = ui.add_enabled(relative.is_some(), button);
@@ -159,8 +159,7 @@ fn leaf(ui: &mut Ui, bits: u64) {
                 for (x, z) in (0..16_u8).map(|index| (index % 4, index / 4)) {
                     let corner = floor.min + vec2(x.into(), z.into()) * BIT;
                     let is_blocked = bits >> (x + 4 * y + 16 * z) & 1 == 1;
-                    let color =
-                        if is_blocked { to_color32(BLOCKED_COLOR) } else { palette.hovered };
+                    let color = if is_blocked { to_color32(BLOCKED) } else { palette.hovered };
                     let cell = Rect::from_min_size(corner, Vec2::splat(BIT - 1.0));
                     ui.painter().rect_filled(cell, 1.5, color);
                 }

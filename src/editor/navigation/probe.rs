@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, CursorIcon, DragValue, FontId, Pos2, Ui};
 use glam::DVec3;
+use voxwing_authoring::analysis::pictures::route::place_color;
 use voxwing_authoring::analysis::probe::{Finding, Kind, Probe};
 use voxwing_authoring::analysis::routes::{EndDrag, Grip};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
 use voxwing_authoring::level::{MAX_MAGNITUDE, Route};
-use voxwing_authoring::overlay::route::{drop_line, place_color};
+use voxwing_authoring::overlay::marks::drop_line;
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
 use super::NavigationUi;

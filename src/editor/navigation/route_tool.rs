@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use eframe::egui::{Color32, CursorIcon, Key, PointerButton, Pos2};
 use glam::DVec3;
+use voxwing_authoring::analysis::pictures::route::place_color;
 use voxwing_authoring::analysis::routes::{End, EndDrag, Grip, Placer, Stop};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::route::{drop_line, place_color};
+use voxwing_authoring::overlay::marks::drop_line;
 use voxwing_authoring::overlay::{Drawing, Style, first_blocked_voxel};
 use voxwing_runtime::{Navigation, Place};
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use voxwing_authoring::analysis::leaks::Leak;
+use voxwing_authoring::analysis::pictures::route::{RouteLines, verdict_color};
 use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, Wake};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::route::{RouteLines, verdict_color};
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
 use crate::editor::viewport::Viewport;

@@ -1,35 +1,39 @@
 //! The 3D view of the level.
 //!
 //! A frame has three steps. [`Viewport::begin`] takes the space and moves the camera; tools then
-//! read the [`View`] and hand in drawings with [`Viewport::draw`]; [`Viewport::finish`] describes
-//! the whole picture to the renderer.
+//! read the [`View`] and hand in drawings with [`Viewport::draw`], or whole figures with
+//! [`Viewport::show`]; [`Viewport::finish`] describes the whole picture to the renderer.
 
 mod canvas;
 mod controls;
+mod indoors;
+mod labels;
 mod legend;
 mod options;
 mod plane_card;
 mod plane_handle;
 pub mod render;
+mod sheet;
 mod view;
 mod view_cube;
 
-use std::sync::Arc;
-
 use eframe::egui::{self, Role, Sense, Ui, WidgetInfo, layers::ShapeIdx};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::overlay::{Color, Drawing, Style};
-use voxwing_authoring::view::{Camera, Scene, Section, Visibility};
+use voxwing_authoring::view::{Camera, Scene, Section, SurfaceOrder, Visibility};
 pub use voxwing_authoring::view::{Pick, Pose, Side};
 use voxwing_runtime::geometry::Aabb;
 
+use super::task::Task;
 use canvas::Canvas;
 use controls::Controls;
-use legend::Legend;
+use indoors::Indoors;
+pub use labels::Plate;
 pub use legend::to_color32;
 pub use options::Options;
 pub use plane_card::PlaneCard;
 use render::{Colors, Frame};
+use sheet::Sheet;
+pub use sheet::Words;
 pub use view::{View, distance_to_line};
 
 #[derive(Default)]
@@ -41,12 +45,16 @@ pub struct Viewport {
     roll: f64,
     controls: Controls,
     scene: Scene,
+    building: Task<SurfaceOrder>,
+    /// Whether what is being built is for a level that has just come, and so is missing meanwhile.
+    is_first_build: bool,
     canvas: Canvas,
     /// What to frame at the next `begin`, when the picture's shape is known.
     to_frame: Option<Aabb>,
     /// What has been handed in since `begin`.
-    drawings: Vec<(Arc<Drawing>, Style)>,
-    legend: Legend,
+    sheet: Sheet,
+    words: Words,
+    indoors: Indoors,
     /// The place kept for the 3D picture, under all that tools paint.
     slot: Option<ShapeIdx>,
 }
@@ -59,7 +67,7 @@ impl Viewport {
         self.slot = Some(painter.add(egui::Shape::Noop));
 
         let rect = response.rect;
-        let is_another_level = self.scene.update(document);
+        let is_another_level = self.update_scene(ui.ctx(), document);
         self.camera.aspect = f64::from(rect.width().max(1.0) / rect.height().max(1.0));
         self.camera.scene = self.scene.bounds();
         self.camera.roll = std::mem::take(&mut self.roll);
@@ -75,58 +83,64 @@ impl Viewport {
             View { response, rect, painter, camera: self.camera, visibility, navigating: false };
         self.controls.update(&mut view, document);
         self.camera = view.camera;
+        self.follow_pointer(&mut view, document);
         view
     }
 
-    /// Shows a drawing in this frame. It goes to the graphics card once for each new `Arc`.
-    pub fn draw(&mut self, drawing: &Arc<Drawing>, style: Style) {
-        if !drawing.is_empty() {
-            self.drawings.push((Arc::clone(drawing), style));
+    /// Returns whether the document is another than the last.
+    fn update_scene(&mut self, context: &egui::Context, document: &Document) -> bool {
+        self.scene.defer_surfaces();
+        let is_another_level = self.scene.update(document);
+        if is_another_level {
+            self.building.abandon();
+        } else if let Some(Ok(built)) = self.building.take() {
+            self.scene.deliver(document, built);
         }
+        if !self.building.is_running()
+            && let Some(order) = self.scene.take_order(document)
+        {
+            self.is_first_build = is_another_level;
+            self.building.start(context, move || Ok(order.build()));
+        }
+        is_another_level
     }
 
-    /// Says, in this frame, what an overlay's colours mean.
-    pub fn legend<Label: Into<String>>(
-        &mut self,
-        title: impl Into<String>,
-        entries: impl IntoIterator<Item = (Color, Label)>,
-    ) {
-        self.legend.add(
-            title.into(),
-            entries.into_iter().map(|(color, label)| (color, label.into())).collect(),
-        );
-    }
-
-    /// What the legend will cover, so that labels can keep clear of it.
-    pub fn legend_rect(&self, view: &View) -> Option<egui::Rect> {
-        self.legend.rect(view)
-    }
-
-    /// Draws the level and all that was handed in, then the view cube and the legend.
+    /// Draws the level and all that was handed in, then the controls and the words over it.
     pub fn finish(&mut self, ui: &mut Ui, view: &View, document: &Document) {
         // Tools may have changed the document since `begin`.
-        self.scene.update(document);
+        self.update_scene(ui.ctx(), document);
+        if self.building.is_running() && self.is_first_build {
+            self.warn("Preparing meshes…");
+        }
         for (drawing, style) in self.scene.volume_drawings() {
             self.draw(&drawing, style);
         }
+        self.draw_cut(view);
+        let colors = match (self.sheet.is_dimmed, ui.visuals().dark_mode) {
+            (true, _) => Colors::DIMMED,
+            (false, true) => Colors::DARK,
+            (false, false) => Colors::LIGHT,
+        };
+        let has_shadows = self.options.shadows && !self.options.x_ray && !colors.is_dimmed;
         let frame = Frame {
             camera: view.camera,
             visibility: view.visibility,
-            colors: if ui.visuals().dark_mode { Colors::DARK } else { Colors::LIGHT },
+            colors,
             grid: self.options.grid,
             edges: self.options.edges,
+            x_ray: self.options.x_ray,
             pixels_per_point: ui.pixels_per_point(),
             batches: self.scene.batches_in_view(document, &view.camera),
-            casters: self.options.shadows.then(|| self.scene.batches()),
-            drawings: std::mem::take(&mut self.drawings),
+            casters: has_shadows.then(|| self.scene.batches()),
+            drawings: self.sheet.take_drawings(),
         };
         if let Some(slot) = self.slot.take() {
             self.canvas.paint(&view.painter, slot, view.rect, frame);
         }
-        std::mem::take(&mut self.legend).paint(view);
         if self.section.enabled {
             self.section_card(view);
         }
+        self.words = std::mem::take(&mut self.sheet).paint_words(view, self.options.legend);
         match view_cube::show(ui, view) {
             Some(view_cube::Choice::Side(side)) => self.look_from(side),
             Some(view_cube::Choice::Projection) => self.toggle_orthographic(),
@@ -140,6 +154,11 @@ impl Viewport {
     /// Moves the camera until `bounds` fills the picture.
     pub fn frame(&mut self, bounds: &Aabb) {
         self.to_frame = Some(*bounds);
+    }
+
+    /// Forgets the last level's section and floor plan.
+    pub fn reset(&mut self) {
+        (self.section, self.indoors) = Default::default();
     }
 
     /// Turns to the orthographic view from one side.
@@ -162,6 +181,12 @@ impl Viewport {
             self.to_frame = None;
             self.controls.glide_to(pose, &self.camera);
         }
+    }
+
+    /// Goes to see what is at the pose's pivot, and moves the section plane if it would hide that.
+    pub fn visit(&mut self, pose: Pose) {
+        self.section.reveal(pose.pivot.into(), pose.distance / 5.0);
+        self.set_pose(pose);
     }
 
     /// Like [`Self::set_pose`], without the glide.
@@ -187,7 +212,7 @@ impl Viewport {
 
     /// What the mouse does to the camera just now.
     pub fn hint(&self) -> &'static str {
-        self.controls.hint(&self.camera)
+        self.indoors_hint().unwrap_or(self.controls.hint(&self.camera))
     }
 
     /// Frees what is on the graphics card. Call it while the window is still open.

@@ -15,11 +15,21 @@ pub struct Options {
     /// Outlines the creases of objects.
     pub edges: bool,
     pub shadows: bool,
+    /// Turns all but the selection to glass, so that routes and overlays are seen through it.
+    pub x_ray: bool,
+    pub legend: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { grid: true, back_faces: false, edges: true, shadows: true }
+        Self {
+            grid: true,
+            back_faces: false,
+            edges: true,
+            shadows: true,
+            x_ray: false,
+            legend: true,
+        }
     }
 }
 
@@ -30,10 +40,11 @@ impl Viewport {
     }
 
     pub(super) fn section_card(&mut self, view: &View) {
-        let Section { axis, position, flipped, .. } = &mut self.section;
-        let card = PlaneCard { title: "Section", row: 0, axis, position };
-        card.show(view, &self.camera.scene, |ui| {
-            ui.toggle_value(flipped, "Flip").on_hover_text("Cut away the other side");
+        let Section { enabled, mut axis, mut position, mut flipped } = self.section;
+        let card = PlaneCard { title: "Section", axis: &mut axis, position: &mut position };
+        card.show(self, view, &view.camera.scene, |ui| {
+            ui.toggle_value(&mut flipped, "Flip").on_hover_text("Cut away the other side");
         });
+        self.section = Section { enabled, axis, position, flipped };
     }
 }

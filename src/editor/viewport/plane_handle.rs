@@ -5,25 +5,32 @@ use eframe::egui::{
     WidgetInfo, vec2,
 };
 use glam::DVec3;
-use voxwing_authoring::view::Plane;
+use voxwing_authoring::editing::Plane;
 
-use super::View;
+use super::{View, Viewport};
 use crate::editor::theme::DARK;
 
 /// In points.
 const RADIUS: f32 = 10.0;
+const NAME_WIDTH: f32 = 66.0;
 
 /// Where the knob stood when it was pressed, and the pointer.
 type Hold = (DVec3, Pos2);
 
 /// Returns the plane's new position while the knob is dragged. It lies over the viewport, so no
 /// tool sees that drag.
-pub(super) fn show(view: &View, title: &'static str, plane: &Plane) -> Option<f64> {
+pub(super) fn show(
+    viewport: &mut Viewport,
+    view: &View,
+    title: &'static str,
+    plane: &Plane,
+) -> Option<f64> {
     let (context, id) = (&view.response.ctx, Id::unique(title).with("handle"));
     let hold: Option<Hold> = context.data_mut(|data| data.remove_temp(id));
     let free_place = || plane.handle(&view.camera).filter(|_| !view.navigating);
     let place = hold.map(|(start, _)| plane.onto(start)).or_else(free_place)?;
     let rect = Rect::from_center_size(view.to_screen(place)?, Vec2::splat(2.0 * RADIUS));
+    viewport.keep_clear(rect.with_max_x(rect.right() + NAME_WIDTH));
     let area = Area::new(id).order(Order::Middle).fixed_pos(rect.min).constrain(false);
     let sense = |ui: &mut Ui| ui.allocate_exact_size(rect.size(), Sense::DRAG).1;
     let knob = area.fade_in(false).show(context, sense).inner.on_hover_cursor(CursorIcon::Grab);

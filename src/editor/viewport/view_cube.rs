@@ -22,6 +22,11 @@ pub(super) enum Choice {
     Projection,
 }
 
+/// All that the cube, its axes and the switch under it can cover.
+pub(super) fn extent(view: &View) -> Rect {
+    Rect::from_min_max(view.rect.right_bottom() - vec2(120.0, 132.0), view.rect.right_bottom())
+}
+
 pub(super) fn show(ui: &Ui, view: &View) -> Option<Choice> {
     let center = view.rect.right_bottom() - vec2(62.0, 76.0);
     let side = cube(ui, view, center).map(Choice::Side);

@@ -35,11 +35,16 @@ fn content(grid: &Grid, tree: &Subtree, cube: Cube) -> (NodeState, u64) {
 impl Layers {
     /// Builds from the root down, opening the mixed nodes that overlap `region`.
     pub(crate) fn new(grid: &Grid, tree: &Subtree, region: &VoxelBox) -> Self {
+        Self::down_to(grid, tree, region, 0)
+    }
+
+    /// The same, with no layer finer than `finest`.
+    pub(crate) fn down_to(grid: &Grid, tree: &Subtree, region: &VoxelBox, finest: u8) -> Self {
         let layers = vec![Vec::new(); usize::from(grid.layers()) + 1];
         let mut built = Self { grid: *grid, layers, is_whole: true };
         let root = Cube { corner: UVec3::ZERO, layer: grid.layers() };
         let mut parents = Vec::from_iter(built.add(root, tree, 0, Link::NONE));
-        for layer in (0..root.layer).rev() {
+        for layer in (finest..root.layer).rev() {
             let mixed = parents.len();
             parents.retain(|it| it.cube.clipped(grid).is_some_and(|it| it.overlaps(region)));
             parents.truncate(Link::MAX_NODES as usize / 8);
@@ -47,6 +52,7 @@ impl Layers {
             parents = built.add_children(&parents);
             built.link(layer);
         }
+        built.is_whole &= finest == 0 || parents.is_empty();
         built
     }
 

@@ -103,6 +103,12 @@ impl Octree {
         Layers::new(self.grid(), &self.geometry.tree, region)
     }
 
+    /// As [`layers_in`](Self::layers_in), with every node of layer `finest` left closed. A wide
+    /// region is then cheap, since the nodes that make most of the cost are the finest.
+    pub fn layers_down_to(&self, region: &VoxelBox, finest: u8) -> Layers {
+        Layers::down_to(self.grid(), &self.geometry.tree, region, finest)
+    }
+
     /// Whether geometry blocks a voxel. One outside the volume counts as blocked.
     pub fn is_blocked(&self, voxel: UVec3) -> bool {
         !self.grid().bounds().contains(voxel) || self.geometry.is_blocked(voxel)

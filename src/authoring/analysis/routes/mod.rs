@@ -15,11 +15,11 @@ use glam::DVec3;
 use voxwing_runtime::{Navigation, PathError, Query, Searcher};
 
 use crate::document::{Document, RouteId};
-use crate::level::{Expect, Route};
+use crate::level::{Expect, Route, Search};
 pub use ends::{End, EndDrag, Grip};
 pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
-pub use placing::{Placer, point_below};
+pub use placing::Placer;
 pub use stops::Stop;
 pub use stored::{gate_in_the_way, surprises};
 
@@ -30,11 +30,12 @@ pub struct Question {
     pub points: Vec<DVec3>,
     /// `None` means the first.
     pub agent: Option<String>,
+    pub search: Search,
 }
 
 impl Question {
     pub fn of(route: &Route) -> Self {
-        Self { points: route.points(), agent: route.agent.clone() }
+        Self { points: route.points(), agent: route.agent.clone(), search: route.search }
     }
 }
 
@@ -92,6 +93,7 @@ impl Answer {
             let mut query = Query::new(DVec3::ZERO, DVec3::ZERO);
             query.agent = agent;
             query.smooth = true;
+            query.search = question.search.into();
             let legs =
                 Legs::find(searcher, navigation, query, &question.points).map_err(|broken| {
                     failed_leg = broken.leg;

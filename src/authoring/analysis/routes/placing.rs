@@ -163,12 +163,6 @@ impl<'a> Placer<'a> {
     }
 }
 
-/// The nearest visible surface straight below a point.
-pub fn point_below(document: &Document, point: DVec3) -> Option<DVec3> {
-    let is_visible = |index, _: &_| document.is_visible(ObjectId::from_index(index));
-    document.world().raycast(&Ray::new(point, DVec3::NEG_Y), is_visible).map(|(_, hit)| hit.point)
-}
-
 fn blocks(document: &Document, id: ObjectId) -> bool {
     document.get(id).is_some_and(|object| object.navigation != Role::Ignore)
 }

@@ -4,11 +4,14 @@ use glam::DVec3;
 use voxwing_runtime::collision::inspect::{Axis, Interval};
 use voxwing_runtime::geometry::Aabb;
 
-use super::{Study, wire};
-use crate::overlay::{Color, Drawing};
+use super::Study;
+use crate::lab::wire;
+use crate::view::palette::{GAP, GHOST, OTHER, SUBJECT};
+use crate::view::{Color, Drawing, Figure, Mark, Style, length_text};
 
 /// The colours of A and B.
-pub const COLORS: [Color; 2] = [Color::SKY, Color::ORANGE];
+pub const COLORS: [Color; 2] = [OTHER, SUBJECT];
+const AXIS: Color = Color::WHITE;
 
 /// The parts are apart so that each can have its own width of line.
 #[derive(Default)]
@@ -22,12 +25,11 @@ pub struct AxisDrawing {
     pub coats: Drawing,
     /// From the end of A's shadow to the start of B's: the gap, or the overlap.
     pub measure: Option<[DVec3; 2]>,
+    /// The middle of each shadow, and the tip of the axis.
+    marks: Option<[DVec3; 3]>,
 }
 
 impl AxisDrawing {
-    pub const PLANE: Color = Color::GREEN;
-    pub const FREE: Color = Color::PURPLE;
-
     /// `toward_eye` only chooses the side of the pair on which the shadows are laid.
     pub fn new(study: &Study, axis: Option<&Axis>, toward_eye: DVec3) -> Self {
         let mut drawing = Self::default();
@@ -45,6 +47,33 @@ impl AxisDrawing {
             drawing.add_axis(study, axis, toward_eye);
         }
         drawing
+    }
+
+    /// With its words. `names` are those of A and B.
+    pub fn into_figure(self, study: &Study, axis: Option<&Axis>, names: [&str; 2]) -> Figure {
+        let mut figure = Figure::debug("Separating axis test");
+        if let Some(((axis, [from, to]), [a, b, tip])) = axis.zip(self.measure).zip(self.marks) {
+            let length = if axis.overlap().abs() < 1e-9 { 0.0 } else { axis.overlap().abs() };
+            let (word, color) = if axis.separates() { ("gap", GAP) } else { ("overlap", AXIS) };
+            figure.label(from.midpoint(to), format!("{word} {}", length_text(length)), color);
+            figure.label(tip, format!("axis {}", study.label(axis)), AXIS);
+            figure.label(a, "A's shadow", COLORS[0]);
+            figure.label(b, "B's shadow", COLORS[1]);
+            figure.caption = caption(study, axis).to_owned();
+            figure.key(Mark::Arrow(AXIS), "axis");
+            if axis.separates() {
+                figure.key(Mark::Fill(GAP), "separating plane");
+            } else if axis.overlap() > 1e-6 {
+                figure.key(Mark::Dashes(GHOST), "B, pushed out");
+            }
+        }
+        for (side, letter) in ["A", "B"].into_iter().enumerate() {
+            figure.key(Mark::Fill(COLORS[side]), format!("{letter}: {}", names[side]));
+        }
+        figure.draw(self.coats, Style::DEPTH_TESTED.one_sided());
+        figure.draw(self.fine, Style::X_RAY.width(1.5));
+        figure.draw(self.bold, Style::ON_TOP.width(4.0));
+        figure
     }
 
     fn add_axis(&mut self, study: &Study, axis: &Axis, toward_eye: DVec3) {
@@ -73,7 +102,7 @@ impl AxisDrawing {
         let sides = [(axis.a, axis.a.max), (axis.b, axis.b.min)];
         for (side, (shadow, meeting)) in sides.into_iter().enumerate() {
             let (wire, color) = (&study.wires[side], COLORS[side]);
-            let offset = clearance + size * 0.035 * side as f64;
+            let offset = clearance + size * 0.02 * side as f64;
             self.bold.line(at(shadow.min, offset), at(shadow.max, offset), color);
             for distance in [shadow.min, shadow.max] {
                 let foot = at(distance, offset);
@@ -88,8 +117,16 @@ impl AxisDrawing {
                 self.bold.line(from, to, color);
             }
         }
-        let offset = clearance + size * 0.035 * 0.5;
+        let offset = clearance + size * 0.01;
         self.measure = Some([at(axis.a.max, offset), at(axis.b.min, offset)]);
+
+        let span = Interval::around([axis.a.min, axis.a.max, axis.b.min, axis.b.max]);
+        let [tail, neck, tip] =
+            [span.min - 0.12 * size, span.max + 0.1 * size, span.max + 0.14 * size];
+        self.fine.line(at(tail, offset), at(neck, offset), AXIS);
+        self.bold.cone(at(neck, offset), at(tip, offset), AXIS);
+        let [a, b] = [axis.a, axis.b].map(|shadow| at(shadow.min.midpoint(shadow.max), offset));
+        self.marks = Some([a, b, at(tip, offset)]);
 
         if axis.separates() {
             self.add_plane(at(axis.a.max.midpoint(axis.b.min), 0.0), direction, size * 0.5);
@@ -97,7 +134,7 @@ impl AxisDrawing {
             let push = direction * (axis.a.max - axis.b.min);
             for &[from, to] in &study.wires[1] {
                 let dashes = (from.distance(to) / size * 16.0).clamp(1.0, 16.0) as u32;
-                self.fine.dashed_line(from + push, to + push, dashes, Self::FREE.alpha(0.75));
+                self.fine.dashed_line(from + push, to + push, dashes, GHOST.alpha(0.75));
             }
         }
     }
@@ -107,13 +144,25 @@ impl AxisDrawing {
         let u = normal.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X) * half_side;
         let v = normal.cross(u);
         let corners = [u + v, u - v, -u - v, v - u].map(|corner| center + corner);
-        self.fine.quad(corners, Self::PLANE.alpha(0.22));
+        self.fine.quad(corners, GAP.alpha(0.22));
         for step in -CELLS..=CELLS {
-            let color = Self::PLANE.alpha(if step.abs() == CELLS { 1.0 } else { 0.35 });
+            let color = GAP.alpha(if step.abs() == CELLS { 1.0 } else { 0.35 });
             for (across, along) in [(u, v), (v, u)] {
                 let middle = center + across * f64::from(step) / f64::from(CELLS);
                 self.fine.line(middle - along, middle + along, color);
             }
         }
+    }
+}
+
+fn caption(study: &Study, axis: &Axis) -> &'static str {
+    if axis.separates() {
+        "The shadows on this axis do not meet, so a plane fits between the shapes. One such axis \
+         proves that they are apart."
+    } else if study.explanation.contact.is_none() {
+        "The shadows on this axis overlap, which proves nothing: another axis shows a gap."
+    } else {
+        "The shadows meet on every axis, so the shapes do. The axis of least overlap is the \
+         shortest way out."
     }
 }

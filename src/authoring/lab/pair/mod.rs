@@ -2,7 +2,6 @@
 
 mod drawing;
 mod flat;
-mod wire;
 
 use std::sync::Arc;
 
@@ -13,7 +12,7 @@ use voxwing_runtime::geometry::{Collider, Shape};
 pub use drawing::{AxisDrawing, COLORS};
 pub use flat::{Flat, Projection};
 
-use super::{Contacts, Pair, is_mesh};
+use super::{Contacts, Pair, is_mesh, wire};
 use crate::document::{Document, ItemId, ObjectId};
 use crate::jobs::{Wake, Worker};
 

@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use voxwing_runtime::collision::AabbTree;
 
 use super::NodeView;
-use crate::overlay::{Color, Drawing, unit_cube_onto};
+use super::ancestry::set_off;
+use crate::view::{Color, Drawing, Figure, Mark, Style, palette, unit_cube_onto};
 
 /// More boxes than this are fog to the eye, and slow to build on every frame of a drag.
 const MOST_BOXES: usize = 1500;
+const TIGHT: Color = Color::WHITE;
 
 /// Which boxes are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,47 +31,41 @@ impl Default for BoxFilter {
     }
 }
 
-#[derive(Default)]
-pub struct TreeBoxes {
-    pub drawing: Drawing,
-    /// Whether the deepest boxes were left out to keep to the budget.
-    pub is_cut_short: bool,
-}
-
-impl TreeBoxes {
-    pub const TIGHT: Color = Color::PURPLE;
-
-    pub fn new(tree: &AabbTree, filter: BoxFilter) -> Self {
-        let mut drawing = Drawing::default();
-        let mut queue = VecDeque::from_iter(tree.root().map(|root| (root, 0)));
-        while drawing.line_count() < MOST_BOXES * 12
-            && let Some((node, depth)) = queue.pop_front()
-        {
-            let color = depth_color(depth, tree.height());
-            if let Some((_, tight)) = node.leaf() {
-                if filter.fattened {
-                    drawing.aabb(&node.bounds(), color);
-                }
-                if filter.tight {
-                    drawing.aabb(&tight, Self::TIGHT);
-                }
-            } else if filter.branches && filter.depth.is_none_or(|wanted| wanted == depth) {
-                // Outer boxes share faces with inner ones. A sliver more for each level of height
-                // lets both colours be seen.
-                let sliver = node.bounds().size().max_element() * 4e-4 * f64::from(node.height());
-                drawing.aabb(&node.bounds().grown(sliver), color);
+/// The whole tree from the root down, for as long as the budget lasts.
+pub fn whole_tree(tree: &AabbTree, filter: BoxFilter) -> Figure {
+    let mut drawing = Drawing::default();
+    let mut queue = VecDeque::from_iter(tree.root().map(|root| (root, 0)));
+    while drawing.line_count() < MOST_BOXES * 12
+        && let Some((node, depth)) = queue.pop_front()
+    {
+        let color = palette::depth(depth, tree.height());
+        if let Some((_, tight)) = node.leaf() {
+            if filter.fattened {
+                drawing.aabb(&node.bounds(), color);
             }
-            if filter.depth != Some(depth) {
-                queue.extend(node.children().into_iter().flatten().map(|child| (child, depth + 1)));
+            if filter.tight {
+                drawing.aabb(&tight, TIGHT);
             }
+        } else if filter.branches && filter.depth.is_none_or(|wanted| wanted == depth) {
+            drawing.aabb(&set_off(node), color);
         }
-        Self { drawing, is_cut_short: !queue.is_empty() }
+        if filter.depth != Some(depth) {
+            queue.extend(node.children().into_iter().flatten().map(|child| (child, depth + 1)));
+        }
     }
-}
 
-/// The colour of a depth in a tree of some height.
-pub fn depth_color(depth: u32, height: u32) -> Color {
-    Color::ramp(depth as f32 / height.max(1) as f32)
+    let mut figure = Figure { is_reduced: !queue.is_empty(), ..Figure::debug("AABB tree") };
+    if figure.is_reduced {
+        figure.caption = "There are too many boxes, so the deepest are left out.".to_owned();
+    }
+    let depths = 0..=filter.depth.unwrap_or(tree.height());
+    let colors = depths.map(|depth| (palette::depth(depth, tree.height()), depth));
+    figure.key(Mark::Scale(colors.collect()), "depth");
+    if filter.tight {
+        figure.key(Mark::Outline(TIGHT), "tight");
+    }
+    figure.draw(drawing, Style::X_RAY.width(if filter.depth.is_some() { 2.0 } else { 1.0 }));
+    figure
 }
 
 /// One node standing out: its box, and the own box of each object under it.

@@ -1,11 +1,14 @@
-//! The AABB tree made visible: its boxes, its shape, its health, and the path of a query.
+//! The AABB tree made visible: one object's ancestors, all its boxes, its shape,
+//! its health, and the path of a query.
 
+mod ancestry;
 mod boxes;
 mod diagram;
 mod health;
 mod probe;
 
-pub use boxes::{BoxFilter, TreeBoxes, depth_color, draw_node};
+pub use ancestry::{Ancestry, Reinsertion};
+pub use boxes::{BoxFilter, draw_node, whole_tree};
 pub use diagram::{Diagram, DiagramNode};
 pub use health::{Health, Sample};
 pub use probe::{Probe, ProbeKind, Trace, Verdict};

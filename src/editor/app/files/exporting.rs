@@ -24,6 +24,8 @@ pub struct Export {
     /// The file that waits for a bake, and the revision for which one was asked.
     waiting: Option<(PathBuf, Revision)>,
     writing: Task<Written>,
+    /// Where the level was last exported to, now or when it was open before.
+    pub(super) destination: Option<PathBuf>,
     last: Option<(PathBuf, Exported)>,
     /// What would have cut the export short, and waits for it.
     pub(super) then: Option<Next>,
@@ -44,7 +46,7 @@ impl Export {
     }
 
     pub fn last_path(&self) -> Option<&Path> {
-        self.last.as_ref().map(|(path, _)| path.as_path())
+        self.destination.as_deref()
     }
 
     /// The name of the last export, and whether it still matches the level.
@@ -114,6 +116,7 @@ impl App {
                 if !is_gltf(&path) {
                     self.explain.changes.compare_with(path.clone());
                     exported.follow(&self.document);
+                    self.files.export.destination = Some(path.clone());
                     self.files.export.last = Some((path, exported));
                 }
             }

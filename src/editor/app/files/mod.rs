@@ -9,6 +9,7 @@ mod picker;
 mod prompts;
 mod safety;
 mod saving;
+mod whereabouts;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +18,7 @@ use voxwing_authoring::folders::Folders;
 
 use super::App;
 use crate::editor::import::ImportPage;
-use crate::editor::settings::Settings;
+use crate::editor::settings::{Settings, Whereabouts};
 use crate::editor::task::Task;
 use exporting::Export;
 use opening::Read;
@@ -42,6 +43,8 @@ pub struct Files {
     picker: Picker,
     prompt: Option<Prompt>,
     safety: Safety,
+    /// As they were in the last frame.
+    whereabouts: Option<Whereabouts>,
 }
 
 impl Files {
@@ -58,6 +61,7 @@ impl Files {
             picker: Picker::default(),
             prompt: None,
             safety: Safety::new(context, folders, settings),
+            whereabouts: None,
         }
     }
 

@@ -19,7 +19,6 @@ use super::{Next, file_name};
 use crate::editor::app::App;
 use crate::editor::import::{ImportPage, Intent};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::Pose;
 use crate::editor::widgets::counted;
 use crate::samples::SAMPLES;
 
@@ -206,14 +205,7 @@ impl App {
         self.notices.withdraw_titled("Could not");
         self.tools.cancel();
         if !is_reload {
-            self.viewport.section = Default::default();
-            match self.document.bookmarks().first() {
-                Some(first) => self.viewport.set_pose(Pose::looking(first.eye, first.target)),
-                None => {
-                    self.viewport.jump_to(Pose::default());
-                    self.frame(None);
-                }
-            }
+            self.return_to_whereabouts();
         }
         self.context.request_repaint();
     }

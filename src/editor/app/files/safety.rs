@@ -64,6 +64,7 @@ impl App {
     pub(in crate::editor::app) fn keep_work_safe(&mut self) {
         self.autosave();
         self.watch_file();
+        self.note_whereabouts();
         self.store_settings();
     }
 

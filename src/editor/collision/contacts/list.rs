@@ -1,4 +1,4 @@
-//! The list of contacts, the deepest first.
+//! The list of contacts, the selection's and the deepest first.
 
 use eframe::egui::{Align2, ScrollArea, Ui, vec2};
 use voxwing_authoring::document::Document;
@@ -33,7 +33,8 @@ pub fn show(
     let mut request = None;
     let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
     area.show_rows(ui, ROW_HEIGHT, overlapping + touching, |ui, rows| {
-        for pair @ [a, b] in contacts.pairs().skip(rows.start).take(rows.len()) {
+        let (own, pairs) = contacts.selection_first(stage);
+        for (index, pair @ [a, b]) in pairs.enumerate().skip(rows.start).take(rows.len()) {
             let [first, second] = pair.map(|id| stage.name_of(id).unwrap_or_default());
             let name = format!("{first} · {second}");
             let row = list_row(ui, &name, studied == Some([a, b]) || studied == Some([b, a]));
@@ -53,7 +54,8 @@ pub fn show(
                 palette.text_weak,
             );
             let room = rect.with_min_x(rect.left() + 13.0).with_max_x(note.left() - 6.0);
-            paint_text(ui, room, &name, palette.text);
+            let is_aside = own > 0 && index >= own;
+            paint_text(ui, room, &name, if is_aside { palette.text_weak } else { palette.text });
             if row.double_clicked() {
                 // Of a crate on a floor, the crate is what there is to see.
                 let boxes = pair.into_iter().filter_map(|id| stage.bounds_of(id));

@@ -12,7 +12,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::Wake;
 use voxwing_authoring::lab::pair::Inspection;
 use voxwing_authoring::lab::{Contacts, Pair};
-use voxwing_authoring::overlay::Color;
+use voxwing_authoring::view::palette::{GAP, OVERLAP, TOUCH};
 use voxwing_runtime::geometry::Aabb;
 
 use super::paint::{pane, take_rest};
@@ -21,9 +21,6 @@ use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::empty_state;
 use overlay::Overlay;
 
-const OVERLAP: Color = Color::RED;
-const TOUCH: Color = Color::YELLOW;
-const GAP: Color = Color::GREEN;
 /// Between the tab's three parts, in points.
 const SPACING: f32 = 14.0;
 
@@ -99,10 +96,8 @@ impl ContactsUi {
         }
         // A tool may have moved something since the tab was drawn.
         self.contacts.update(stage);
-        if is_in_front {
-            self.inspection.update(stage, &self.contacts);
-        }
-        let study = self.inspection.study().filter(|_| is_in_front);
-        self.overlay.draw(viewport, view, stage, &self.contacts, study, self.hovered_axis);
+        self.inspection.update(stage, &self.contacts);
+        let (study, axis) = (self.inspection.study(), self.hovered_axis.filter(|_| is_in_front));
+        self.overlay.draw(viewport, view, stage, &self.contacts, study, axis);
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use eframe::egui::{Color32, Stroke};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::lab::pair::{AxisDrawing, COLORS, Study};
+use voxwing_authoring::lab::pair::{AxisDrawing, Study};
 use voxwing_authoring::lab::{Contacts, Pair};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::view::palette::{OVERLAP, TOUCH};
+use voxwing_authoring::view::{Color, Figure, Mark, length_text};
 use voxwing_runtime::collision::Contact;
 
-use super::{GAP, OVERLAP, TOUCH};
-use crate::editor::collision::paint::{Tags, arrow, length_text};
+use crate::editor::collision::paint::arrow;
 use crate::editor::theme::DARK;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
@@ -31,10 +31,7 @@ struct Built {
     study: Arc<Study>,
     axis: Option<usize>,
     toward_eye: DVec3,
-    fine: Arc<Drawing>,
-    bold: Arc<Drawing>,
-    coats: Arc<Drawing>,
-    measure: Option<[DVec3; 2]>,
+    figure: Figure,
 }
 
 impl Overlay {
@@ -47,102 +44,90 @@ impl Overlay {
         study: Option<&Arc<Study>>,
         hovered_axis: Option<usize>,
     ) {
-        let mut tags = Tags::default();
-        let mut legend = vec![(OVERLAP, "overlap"), (TOUCH, "touch")];
         if let Some(study) = study {
-            self.draw_study(viewport, view, study, hovered_axis, &mut tags);
-            legend.extend([(COLORS[0], "A"), (COLORS[1], "B")]);
-            legend.extend(match &study.explanation.contact {
-                Some(contact) => {
-                    (contact.depth > 0.0).then_some((AxisDrawing::FREE, "B, pushed out"))
-                }
-                None => study.decisive().map(|_| (AxisDrawing::PLANE, "separating plane")),
-            });
+            viewport.show(view, self.figure_of(view, stage, study, hovered_axis));
+            study.explanation.contact.iter().for_each(|it| _ = paint_contact(view, it, 1.4));
         }
-        viewport.legend("Contacts", legend);
-
-        let selection = stage.selection();
-        let own = selection.objects().take(MOST_TAGGED).flat_map(|id| contacts.pairs_of(id));
-        let mut own: Vec<Pair> = own.take(MOST_DRAWN).collect();
-        own.sort_unstable();
-        own.dedup();
-        let is_other = |pair: &Pair| own.binary_search(pair).is_err();
         let is_studied =
             |[a, b]: Pair| study.is_some_and(|it| it.pair == [a, b] || it.pair == [b, a]);
-        let shown = own
-            .iter()
-            .copied()
-            .chain(contacts.pairs().filter(is_other))
-            .take(MOST_LOOKED_AT)
-            .filter(|&pair| !is_studied(pair) && pair.iter().all(|&id| stage.is_visible(id)));
-        let in_view = shown.filter_map(|pair| contacts.get(pair)).filter(|contact| {
+        let is_seen = |contact: &Contact| {
             let at = view.to_screen(contact.points[0]);
             at.is_some_and(|at| view.rect.contains(at))
                 && !view.visibility.section.hides(contact.points[0])
-        });
-        for (rank, contact) in in_view.take(MOST_DRAWN).enumerate() {
-            paint_contact(view, contact, 1.0, (rank < MOST_TAGGED).then_some(&mut tags));
+        };
+        let (own, pairs) = contacts.selection_first(stage);
+        let shown = pairs
+            .take(MOST_LOOKED_AT)
+            .enumerate()
+            .filter(|&(_, pair)| !is_studied(pair) && pair.iter().all(|&id| stage.is_visible(id)));
+        let shown = shown.filter_map(|(rank, pair)| Some((rank, contacts.get(pair)?)));
+
+        let mut figure = Figure::debug("Contacts");
+        figure.key(Mark::Dot(OVERLAP), "overlap");
+        figure.key(Mark::Dot(TOUCH), "touch");
+        let has_subject = stage.selection().objects().next().is_some();
+        for (rank, contact) in shown.filter(|(_, contact)| is_seen(contact)).take(MOST_DRAWN) {
+            if has_subject && rank >= own {
+                paint_aside(view, contact);
+                continue;
+            }
+            let tip = paint_contact(view, contact, 1.0);
+            if contact.depth > 0.0 && figure.labels.len() < MOST_TAGGED {
+                figure.label(tip, length_text(contact.depth), Color::WHITE);
+            }
         }
+        viewport.show(view, &figure);
     }
 
-    fn draw_study(
+    fn figure_of(
         &mut self,
-        viewport: &mut Viewport,
         view: &View,
+        stage: &Document,
         study: &Arc<Study>,
         hovered_axis: Option<usize>,
-        tags: &mut Tags,
-    ) {
+    ) -> &Figure {
         let (index, toward_eye) =
             (hovered_axis.or(study.explanation.decisive), -view.camera.forward());
-        let axis = index.and_then(|index| study.explanation.axes.get(index));
         self.built.take_if(|old| {
             !Arc::ptr_eq(&old.study, study) || (old.axis, old.toward_eye) != (index, toward_eye)
         });
-        let built = self.built.get_or_insert_with(|| {
-            let AxisDrawing { fine, bold, coats, measure } =
-                AxisDrawing::new(study, axis, toward_eye);
-            let [fine, bold, coats] = [fine, bold, coats].map(Arc::new);
-            Built { study: Arc::clone(study), axis: index, toward_eye, fine, bold, coats, measure }
-        });
-        viewport.draw(&built.coats, Style::DEPTH_TESTED.one_sided());
-        viewport.draw(&built.fine, Style::X_RAY.width(1.5));
-        viewport.draw(&built.bold, Style::ON_TOP.width(4.0));
-
-        if let (Some(axis), Some([from, to])) = (axis, built.measure)
-            && let Some(at) = view.to_screen(from.midpoint(to))
-        {
-            let (word, color) =
-                if axis.separates() { ("gap", GAP) } else { ("overlap", Color::WHITE) };
-            let length =
-                length_text(if axis.overlap().abs() < 1e-9 { 0.0 } else { axis.overlap().abs() });
-            tags.add(&view.painter, at, format!("{}: {word} {length}", study.label(axis)), color);
-        }
-        if let Some(contact) = &study.explanation.contact {
-            paint_contact(view, contact, 1.4, None);
-        }
+        let build = || {
+            let axis = index.and_then(|index| study.explanation.axes.get(index));
+            let names = study.pair.map(|id| stage.name_of(id).unwrap_or_default());
+            let figure = AxisDrawing::new(study, axis, toward_eye).into_figure(study, axis, names);
+            Built { study: Arc::clone(study), axis: index, toward_eye, figure }
+        };
+        &self.built.get_or_insert_with(build).figure
     }
 }
 
-/// A dot for each point, and from their middle an arrow the way that B comes free.
-fn paint_contact(view: &View, contact: &Contact, size: f32, tags: Option<&mut Tags>) {
-    let color = if contact.depth > 0.0 { OVERLAP } else { TOUCH };
+fn color_of(contact: &Contact) -> Color {
+    if contact.depth > 0.0 { OVERLAP } else { TOUCH }
+}
+
+/// A contact that is not the selection's: one faint dot.
+fn paint_aside(view: &View, contact: &Contact) {
+    if let Some(at) = view.to_screen(contact.points[0]) {
+        view.painter.circle_filled(at, 2.5, to_color32(color_of(contact).alpha(0.5)));
+    }
+}
+
+/// A dot for each point, and from their middle an arrow the way that B comes free. Returns its tip.
+fn paint_contact(view: &View, contact: &Contact, size: f32) -> DVec3 {
+    let color = color_of(contact);
     let middle = contact.points.iter().sum::<DVec3>() / contact.points.len() as f64;
     let length =
         contact.depth.max(SHORTEST_ARROW * f64::from(size) * view.metres_per_point(middle));
-    if let Some((from, to)) =
-        view.to_screen(middle).zip(view.to_screen(middle + contact.normal * length))
+    let tip = middle + contact.normal * length;
+    if let Some((from, to)) = view.to_screen(middle).zip(view.to_screen(tip))
+        && (contact.depth > 0.0 || size > 1.0)
     {
-        if contact.depth > 0.0 || size > 1.0 {
-            let rim = Color32::from_black_alpha(150);
-            arrow(&view.painter, from, to + (to - from).normalized() * 2.0, 2.0 * size + 1.2, rim);
-            arrow(&view.painter, from, to, 2.0 * size, to_color32(color.mix(Color::WHITE, 0.25)));
-        }
-        if let Some(tags) = tags.filter(|_| contact.depth > 0.0) {
-            tags.add(&view.painter, to, length_text(contact.depth), Color::WHITE);
-        }
+        let rim = Color32::from_black_alpha(150);
+        arrow(&view.painter, from, to + (to - from).normalized() * 2.0, 2.0 * size + 1.2, rim);
+        arrow(&view.painter, from, to, 2.0 * size, to_color32(color.mix(Color::WHITE, 0.25)));
     }
     for at in contact.points.iter().filter_map(|point| view.to_screen(*point)) {
         view.painter.circle(at, 3.0 * size, to_color32(color), Stroke::new(1.2, DARK.chrome));
     }
+    tip
 }

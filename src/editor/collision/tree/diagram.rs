@@ -8,8 +8,9 @@ use eframe::egui::{
 };
 use voxwing_authoring::document::{Document, ObjectId};
 use voxwing_authoring::lab::tree::{
-    BoxFilter, Diagram, DiagramNode, NodeId, NodeView, Trace, depth_color, lineage, objects_under,
+    BoxFilter, Diagram, DiagramNode, NodeId, NodeView, Trace, lineage, objects_under,
 };
+use voxwing_authoring::view::palette;
 
 use super::{CHOSEN, Request};
 use crate::editor::collision::paint::{SMALL, ink, well};
@@ -216,7 +217,7 @@ impl Sheet<'_> {
     fn color(&self, ui: &Ui, node: &DiagramNode) -> Option<Color32> {
         let color = match self.trace {
             Some(trace) => trace.verdict(node.id)?.color(),
-            None => depth_color(self.top_depth + node.row, self.height),
+            None => palette::depth(self.top_depth + node.row, self.height),
         };
         Some(ink(ui, color))
     }

@@ -4,13 +4,10 @@ mod diagram;
 mod plots;
 mod probe;
 
-use std::sync::Arc;
-
 use eframe::egui::{Slider, Ui};
-use voxwing_authoring::document::{Document, ObjectId, Revision};
-use voxwing_authoring::lab::tree::{BoxFilter, Health, NodeId, TreeBoxes, depth_color, draw_node};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
-use voxwing_authoring::view::Camera;
+use voxwing_authoring::document::{Document, ItemId, ObjectId, Revision};
+use voxwing_authoring::lab::tree::{Ancestry, BoxFilter, Health, NodeId, draw_node, whole_tree};
+use voxwing_authoring::view::{Camera, Color, Figure, Style};
 use voxwing_runtime::geometry::Aabb;
 
 use super::paint::take_rest;
@@ -20,7 +17,7 @@ use diagram::DiagramUi;
 use probe::ProbeUi;
 
 /// The colour of the node that is chosen in the diagram.
-const CHOSEN: Color = Color::ORANGE;
+const CHOSEN: Color = Color::WHITE;
 
 pub enum Request {
     Select(Vec<ObjectId>),
@@ -32,29 +29,31 @@ pub struct TreeUi {
     pub is_pinned: bool,
     /// Set by the tab, and taken when the viewport is drawn later in the frame.
     is_in_front: bool,
+    /// Whether every box is shown, in place of the ancestors of one object.
+    is_whole: bool,
+    ancestry: Ancestry,
     filter: BoxFilter,
     health: Health,
     diagram: DiagramUi,
     probe: ProbeUi,
     boxes: Option<Built<BoxFilter>>,
-    boxes_are_cut_short: bool,
     node: Option<Built<NodeId>>,
 }
 
-/// A drawing, with what it was made from.
+/// A figure, with what it was made from.
 struct Built<Key> {
     from: (Revision, Key),
-    drawing: Arc<Drawing>,
+    figure: Figure,
 }
 
 impl<Key: PartialEq> Built<Key> {
     fn refresh(
         slot: &mut Option<Self>,
         from: (Revision, Key),
-        build: impl FnOnce() -> Drawing,
-    ) -> &Arc<Drawing> {
+        build: impl FnOnce() -> Figure,
+    ) -> &Figure {
         slot.take_if(|old| old.from != from);
-        &slot.get_or_insert_with(|| Self { from, drawing: Arc::new(build()) }).drawing
+        &slot.get_or_insert_with(|| Self { from, figure: build() }).figure
     }
 }
 
@@ -62,6 +61,12 @@ impl TreeUi {
     pub fn controls(&mut self, ui: &mut Ui, stage: &Document, camera: &Camera) {
         let filter = &mut self.filter;
         ui.add_enabled_ui(!self.probe.is_on(), |ui| {
+            self.is_whole |= filter.depth.is_some();
+            ui.toggle_value(&mut self.is_whole, "Whole tree")
+                .on_hover_text("Show every box, and not only those above one object");
+            if !self.is_whole {
+                return filter.depth = None;
+            }
             ui.toggle_value(&mut filter.branches, "Branches")
                 .on_hover_text("The box round each pair of nodes");
             ui.toggle_value(&mut filter.fattened, "Fattened").on_hover_text(
@@ -109,33 +114,28 @@ impl TreeUi {
         let node = self.diagram.focus().filter(|_| is_in_front);
         if let Some(node) = node.and_then(|id| stage.world().node(id)) {
             let from = (stage.revision(), node.id());
-            let drawing = Built::refresh(&mut self.node, from, || draw_node(node, CHOSEN));
-            viewport.draw(drawing, Style::X_RAY.width(2.5).one_sided());
+            let build = || {
+                let mut figure = Figure::default();
+                figure.draw(draw_node(node, CHOSEN), Style::X_RAY.width(2.5).one_sided());
+                figure
+            };
+            viewport.show(view, Built::refresh(&mut self.node, from, build));
         }
         if self.probe.is_on() {
             self.probe.draw(viewport, view, stage);
+        } else if self.is_whole {
+            let (from, tree) = ((stage.revision(), self.filter), stage.world().tree());
+            viewport.show(view, Built::refresh(&mut self.boxes, from, || whole_tree(tree, from.1)));
         } else {
-            self.draw_boxes(viewport, stage);
+            viewport.show(view, self.ancestry.update(stage, subject(view, stage)));
         }
     }
+}
 
-    fn draw_boxes(&mut self, viewport: &mut Viewport, stage: &Document) {
-        let (tree, filter) = (stage.world().tree(), self.filter);
-        let drawing = Built::refresh(&mut self.boxes, (stage.revision(), filter), || {
-            let boxes = TreeBoxes::new(tree, filter);
-            self.boxes_are_cut_short = boxes.is_cut_short;
-            boxes.drawing
-        });
-        viewport.draw(drawing, Style::X_RAY.width(if filter.depth.is_some() { 2.0 } else { 1.0 }));
-
-        let title = match self.boxes_are_cut_short {
-            true => "AABB tree, by depth (too many boxes: some are left out)",
-            false => "AABB tree, by depth",
-        };
-        let deepest = filter.depth.unwrap_or(tree.height());
-        let depths =
-            (0..=deepest).map(|depth| (depth_color(depth, tree.height()), depth.to_string()));
-        let tight = filter.tight.then(|| (TreeBoxes::TIGHT, "tight".to_owned()));
-        viewport.legend(title, depths.chain(tight));
+/// The object that was selected last, or else the one under the pointer.
+fn subject(view: &View, stage: &Document) -> Option<ObjectId> {
+    match stage.selection().primary() {
+        Some(ItemId::Object(id)) => Some(id),
+        _ => Some(view.pick(stage, view.response.hover_pos()?)?.id),
     }
 }

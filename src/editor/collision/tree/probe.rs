@@ -6,8 +6,8 @@ use eframe::egui::{Color32, CursorIcon, PointerButton, Stroke, Ui};
 use glam::DVec3;
 use voxwing_authoring::document::{Document, Revision};
 use voxwing_authoring::lab::tree::{Probe, ProbeKind, Trace, Verdict};
-use voxwing_authoring::overlay::{Drawing, Style};
 use voxwing_authoring::view::Camera;
+use voxwing_authoring::view::{Drawing, Figure, Mark, Style};
 
 use crate::editor::theme::DARK;
 use crate::editor::viewport::{View, Viewport};
@@ -98,11 +98,14 @@ impl ProbeUi {
         let Some(Traced { from: (_, probe), trace, nodes, shape }) = &self.traced else {
             return;
         };
-        viewport.draw(nodes, Style::X_RAY.one_sided());
-        viewport.draw(shape, Style::X_RAY.width(2.0));
-        let entry =
-            |it: Verdict| (it.color(), format!("{} {}", grouped(trace.count(it)), it.name()));
-        viewport.legend("Nodes that the probe visits", Verdict::ALL.map(entry));
+        let mut figure = Figure::debug("Nodes that the probe visits");
+        figure.drawings.push((Arc::clone(nodes), Style::X_RAY.one_sided()));
+        figure.drawings.push((Arc::clone(shape), Style::X_RAY.width(2.0)));
+        for it in Verdict::ALL {
+            let words = format!("{} {}", grouped(trace.count(it)), it.name());
+            figure.key(Mark::Outline(it.color()), words);
+        }
+        viewport.show(view, &figure);
         for (index, &handle) in probe.handles.iter().enumerate() {
             if let Some(at) = view.to_screen(handle) {
                 let radius = if self.lit == Some(index) { 8.0 } else { 6.0 };

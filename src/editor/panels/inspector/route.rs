@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Ui};
 use voxwing_authoring::document::RouteId;
-use voxwing_authoring::level::Expect;
+use voxwing_authoring::level::{Expect, Search};
 
 use super::Form;
 use super::fields::{self, PLACE, SIZE};
@@ -44,6 +44,12 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
                 }
             });
         });
+        let searches = [
+            (Search::Fast, "Fast", "Through boxes of free voxels, as a game does by default"),
+            (Search::Links, "By links", "Plain A* over the octree's neighbour links: far slower"),
+        ];
+        route.search =
+            fields::choice(ui, "Search", Some(route.search), &searches).unwrap_or(route.search);
     });
     widgets::row(ui, "", |ui| {
         form.menus.button(ui, Action::PlayRoute);

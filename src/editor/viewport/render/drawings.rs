@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use three_d::context::{self as gl, HasContext};
 use three_d::core::{
-    Blend, Context, CoreError, Cull, DepthTest, Program, RenderStates, Vec2, VertexBuffer,
-    WriteMask,
+    Context, CoreError, Cull, DepthTest, Program, RenderStates, Vec2, VertexBuffer,
 };
-use voxwing_authoring::overlay::{Depth, Drawing, Style, Vertices};
+use voxwing_authoring::view::{Depth, Drawing, Style, Vertices};
 
 use super::cache::Cache;
-use super::pass::{Pass, matrix, shader};
+use super::pass::{Pass, blended, matrix, shader};
 
 /// How strongly the hidden parts of an X-ray drawing show.
 const HIDDEN_OPACITY: f32 = 0.42;
+/// And its parts beyond the section plane, so that a route over a floor plan can still be followed.
+const CUT_AWAY_OPACITY: f32 = 0.4;
 /// The share of their distance by which overlays are drawn nearer, to win against the surfaces on
 /// which they lie.
 const TRIANGLE_LIFT: f32 = 0.0006;
@@ -102,8 +103,9 @@ impl Drawings {
                 _ => &self.plain,
             };
             let is_line = matches!(part, Part::ThinLines | Part::WideLines);
-            pass.prepare(program, depth == Depth::Tested);
-            program.use_uniform("opacity", opacity);
+            pass.prepare(program, true);
+            let beyond = if depth == Depth::XRay { CUT_AWAY_OPACITY } else { 0.0 };
+            program.use_uniform_if_required("beyondSection", beyond);
             let is_inside = states.cull == Cull::Front;
             let lift = if is_inside { INSIDE_LIFT } else { TRIANGLE_LIFT };
             program.use_uniform("lift", if is_line { LINE_LIFT } else { lift });
@@ -113,6 +115,7 @@ impl Drawings {
                         .get(drawing, || part.upload(pass.context, drawing));
                     let hides_backs = style.one_sided && !is_line && !is_inside;
                     let cull = if hides_backs { Cull::Back } else { states.cull };
+                    program.use_uniform("opacity", opacity * style.opacity);
                     program.use_uniform_if_required("faded", f32::from(style.faded && is_line));
                     bind(pass, program, buffers, drawing, style);
                     draw(
@@ -125,15 +128,6 @@ impl Drawings {
                 }
             }
         }
-    }
-}
-
-fn blended(depth_test: DepthTest) -> RenderStates {
-    RenderStates {
-        write_mask: WriteMask::COLOR,
-        depth_test,
-        blend: Blend::TRANSPARENCY,
-        cull: Cull::None,
     }
 }
 

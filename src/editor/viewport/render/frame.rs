@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use voxwing_authoring::overlay::{Color, Drawing, Style};
-use voxwing_authoring::view::{Batches, Camera, Visibility};
+use voxwing_authoring::view::{Batches, Camera, Color, Drawing, Style, Visibility};
 
 #[derive(Clone)]
 pub struct Frame {
@@ -12,6 +11,8 @@ pub struct Frame {
     pub colors: Colors,
     pub grid: bool,
     pub edges: bool,
+    /// Draws all objects but the selected ones as glass.
+    pub x_ray: bool,
     pub pixels_per_point: f32,
     pub batches: Arc<Batches>,
     /// All that casts a shadow, in view or not; `None` for no shadows.
@@ -29,6 +30,7 @@ impl Frame {
                 frame.colors,
                 frame.grid,
                 frame.edges,
+                frame.x_ray,
                 frame.casters.as_ref().map(|casters| Arc::as_ptr(casters).addr()),
                 frame.pixels_per_point,
             )
@@ -49,6 +51,8 @@ pub struct Colors {
     pub selection: Color,
     /// Scales the light that falls on objects.
     pub exposure: f32,
+    /// Takes the colour and most of the light out of objects.
+    pub is_dimmed: bool,
 }
 
 impl Colors {
@@ -59,6 +63,17 @@ impl Colors {
         grid: Color::rgb(170, 186, 215).alpha(0.26),
         selection: Color::rgb(255, 170, 48),
         exposure: 0.72,
+        is_dimmed: false,
+    };
+
+    /// Under a debug view, in either theme: its colours are light, and need the dark to stand out.
+    pub const DIMMED: Self = Self {
+        zenith: Color::rgb(13, 16, 24),
+        horizon: Color::rgb(26, 31, 42),
+        nadir: Color::rgb(14, 16, 22),
+        grid: Self::DARK.grid.alpha(0.08),
+        is_dimmed: true,
+        ..Self::DARK
     };
 
     pub const LIGHT: Self = Self {
@@ -68,5 +83,6 @@ impl Colors {
         grid: Color::rgb(52, 64, 88).alpha(0.3),
         selection: Color::rgb(245, 130, 10),
         exposure: 1.0,
+        is_dimmed: false,
     };
 }

@@ -22,7 +22,7 @@ use three_d::core::{
     ClearState, Context, CoreError, DepthTest, Interpolation, Program, RenderStates,
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping, WriteMask, f24,
 };
-use voxwing_authoring::overlay::Depth;
+use voxwing_authoring::view::Depth;
 
 use backdrop::Backdrop;
 use drawings::Drawings;
@@ -87,9 +87,10 @@ impl Renderer {
         self.objects.cast_shadows(&pass);
         let target = picture.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0));
         let Ok(_) = target.write::<Infallible>(|| {
-            self.objects.draw(&pass);
+            self.objects.draw_solid(&pass);
             self.drawings.draw_opaque(&pass, Depth::Tested);
             self.backdrop.draw(&pass);
+            self.objects.draw_glass(&pass);
             self.drawings.draw_blended(&pass, Depth::Tested);
             self.drawings.draw_hidden_parts(&pass);
             self.drawings.draw_opaque(&pass, Depth::XRay);

@@ -3,13 +3,19 @@
 use std::sync::Arc;
 
 use three_d::core::{
-    Context, CoreError, Cull, InstanceBuffer, Program, RenderStates, VertexBuffer,
+    Context, CoreError, Cull, DepthTest, InstanceBuffer, Program, RenderStates, Vec2, VertexBuffer,
 };
 use voxwing_authoring::view::{Batch, Surface};
 
 use super::cache::Cache;
-use super::pass::{Pass, rgba, shader};
+use super::pass::{Pass, blended, rgba, shader};
 use super::shadows::Shadows;
+
+/// The opacity of faces, then of their outlines.
+const SOLID: [f32; 2] = [1.0, 1.0];
+const GLASS: [f32; 2] = [0.1, 0.45];
+/// The selection, where something else is in front of it.
+const BEHIND_WALLS: [f32; 2] = [0.14, 0.75];
 
 pub(super) struct Objects {
     lit: Program,
@@ -43,24 +49,42 @@ impl Objects {
     pub fn cast_shadows(&mut self, pass: &Pass) {
         self.shadows.update(pass, &self.depth_only, |pass| {
             for batch in pass.frame.casters.iter().flat_map(|casters| casters.iter()) {
-                self.buffers.draw(pass, &self.depth_only, batch);
+                self.buffers.draw(pass, &self.depth_only, batch, RenderStates::default());
             }
         });
     }
 
-    pub fn draw(&mut self, pass: &Pass) {
+    /// The selection comes last. Until then the depths are those of other objects alone, so its
+    /// hidden parts are those that they hide, and not those that it hides itself.
+    pub fn draw_solid(&mut self, pass: &Pass) {
+        if !pass.frame.x_ray {
+            self.draw(pass, false, SOLID, RenderStates::default());
+            self.draw(pass, true, BEHIND_WALLS, blended(DepthTest::Greater));
+        }
+        self.draw(pass, true, SOLID, RenderStates::default());
+    }
+
+    /// Glass is so faint that the order of its faces does not show.
+    pub fn draw_glass(&mut self, pass: &Pass) {
+        if pass.frame.x_ray {
+            self.draw(pass, false, GLASS, blended(DepthTest::Less));
+        }
+    }
+
+    fn draw(&mut self, pass: &Pass, selected: bool, opacity: [f32; 2], states: RenderStates) {
         let (frame, program) = (pass.frame, &self.lit);
         pass.prepare(program, true);
         program.use_uniform("exposure", frame.colors.exposure);
+        program.use_uniform("dimming", f32::from(frame.colors.is_dimmed));
+        program.use_uniform("opacity", Vec2::from(opacity));
         program.use_uniform("haze", rgba(frame.colors.horizon));
         program.use_uniform("edgeStrength", f32::from(frame.edges));
         self.shadows.bind(pass, program);
-        for batch in frame.batches.iter() {
-            let selection = frame.colors.selection.alpha(batch.look.selected.into());
-            program.use_uniform("selection", rgba(selection));
+        program.use_uniform("selection", rgba(frame.colors.selection.alpha(selected.into())));
+        for batch in frame.batches.iter().filter(|batch| batch.look.selected == selected) {
             program.use_uniform("mirrored", f32::from(batch.look.mirrored));
             program.use_uniform("capped", f32::from(is_capped(pass, batch)));
-            self.buffers.draw(pass, program, batch);
+            self.buffers.draw(pass, program, batch, states);
         }
     }
 
@@ -76,7 +100,7 @@ fn is_capped(pass: &Pass, batch: &Batch) -> bool {
 }
 
 impl Buffers {
-    fn draw(&mut self, pass: &Pass, program: &Program, batch: &Arc<Batch>) {
+    fn draw(&mut self, pass: &Pass, program: &Program, batch: &Arc<Batch>, states: RenderStates) {
         let surface = self.surfaces.get(&batch.surface, || SurfaceBuffers {
             positions: VertexBuffer::new_with_data(pass.context, &batch.surface.positions),
             normals: VertexBuffer::new_with_data(pass.context, &batch.surface.normals),
@@ -100,7 +124,7 @@ impl Buffers {
             (false, false) => Cull::Back,
             (false, true) => Cull::Front,
         };
-        let states = RenderStates { cull, ..RenderStates::default() };
+        let states = RenderStates { cull, ..states };
         let (vertices, instances) = (surface.positions.count(), rows[0].count());
         program.draw_arrays_instanced(states, pass.viewport, vertices, instances);
     }

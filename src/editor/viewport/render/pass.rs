@@ -1,8 +1,11 @@
 //! What all the shaders share while one frame is drawn; `common.glsl` is the other half.
 
 use glam::{DMat3, DVec3};
-use three_d::core::{Context, Mat3, Mat4, Program, Vec3, Vec4, Viewport};
-use voxwing_authoring::overlay::Color;
+use three_d::core::{
+    Blend, Context, Cull, DepthTest, Mat3, Mat4, Program, RenderStates, Vec3, Vec4, Viewport,
+    WriteMask,
+};
+use voxwing_authoring::view::Color;
 
 use super::Frame;
 
@@ -59,6 +62,15 @@ impl<'a> Pass<'a> {
 
     pub fn offset_from_eye(&self, point: DVec3) -> Vec3 {
         vector(point - self.eye)
+    }
+}
+
+pub(super) fn blended(depth_test: DepthTest) -> RenderStates {
+    RenderStates {
+        write_mask: WriteMask::COLOR,
+        depth_test,
+        blend: Blend::TRANSPARENCY,
+        cull: Cull::None,
     }
 }
 

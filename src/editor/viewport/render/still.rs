@@ -1,8 +1,9 @@
 //! Composes frames of a level as the viewport would, but at once and on the calling thread.
 
+use voxwing_authoring::analysis::pictures::route::{RouteLines, verdict_color};
 use voxwing_authoring::analysis::routes::{Answer, End, Question};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::overlay::route::{RouteLines, end_marker, verdict_color};
+use voxwing_authoring::overlay::marks::end_marker;
 use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches, zones};
 use voxwing_authoring::view::{Camera, Scene, Visibility};
 use voxwing_runtime::{Navigation, Searcher};
@@ -16,6 +17,7 @@ pub struct Still<'a> {
     pub camera: Camera,
     pub visibility: Visibility,
     pub colors: Colors,
+    pub x_ray: bool,
     document: &'a Document,
     scene: Scene,
     builder: Builder,
@@ -29,7 +31,15 @@ impl<'a> Still<'a> {
         let aspect = f64::from(width) / f64::from(height);
         let camera = Camera { aspect, scene: scene.bounds(), ..Camera::default() };
         let (visibility, builder) = Default::default();
-        let mut still = Self { camera, visibility, colors: Colors::DARK, document, scene, builder };
+        let mut still = Self {
+            camera,
+            visibility,
+            colors: Colors::DARK,
+            x_ray: false,
+            document,
+            scene,
+            builder,
+        };
         still.frame_level();
         still
     }
@@ -54,18 +64,18 @@ impl<'a> Still<'a> {
     pub fn frame(&mut self, overlays: &Overlays) -> Frame {
         let mut drawings = self.scene.volume_drawings().to_vec();
         drawings.extend(zones::drawings(self.document));
-        for overlay in &overlays.shown {
-            drawings.extend(overlay.drawings.iter().map(|it| (it.clone(), overlay.style)));
-        }
+        drawings.extend(overlays.figures().flat_map(|figure| figure.drawings.iter().cloned()));
+        let is_dimmed = overlays.figures().any(|figure| figure.dims_level);
         Frame {
             camera: self.camera,
             visibility: self.visibility,
-            colors: self.colors,
+            colors: if is_dimmed { Colors::DIMMED } else { self.colors },
             grid: true,
             edges: true,
+            x_ray: self.x_ray,
             pixels_per_point: 1.0,
             batches: self.scene.batches_in_view(self.document, &self.camera),
-            casters: Some(self.scene.batches()),
+            casters: (!is_dimmed && !self.x_ray).then(|| self.scene.batches()),
             drawings,
         }
     }

@@ -1,16 +1,14 @@
-//! The pictures of a route: its curve, its ends and the agent that flies it.
+//! The pictures of a route: its curve and its ends.
 
 use std::sync::Arc;
 
-use glam::DVec3;
 use voxwing_runtime::Place;
 
-use super::{Color, Drawing, Style};
-use crate::analysis::routes::{Answer, Stop, Verdict, point_below};
+use crate::analysis::routes::{Answer, Stop, Verdict};
 use crate::document::Document;
 use crate::level::Route;
-
-const CASING: Color = Color::rgb(8, 16, 24).alpha(0.55);
+use crate::overlay::marks::{cased, drop_line};
+use crate::view::{Color, Drawing, Style};
 
 /// The lines of any number of routes.
 #[derive(Default)]
@@ -56,14 +54,6 @@ impl RouteLines {
     }
 }
 
-/// Lays each line on a wider dark one, which sets it off from a level of any colour.
-pub fn cased(lines: Drawing, width: f32) -> [(Arc<Drawing>, Style); 2] {
-    let mut casing = Drawing::default();
-    lines.lines().for_each(|([from, to], _)| casing.line(from, to, CASING));
-    [(casing, width * 1.4 + 0.8), (lines, width)]
-        .map(|(drawing, width)| (Arc::new(drawing), Style::X_RAY.width(width)))
-}
-
 /// `None` is a route that has no answer, or one that is out of date.
 pub fn verdict_color(verdict: Option<Verdict>) -> Color {
     match verdict {
@@ -79,28 +69,5 @@ pub fn place_color(place: Place) -> Color {
         Place::Free => verdict_color(Some(Verdict::Flies)),
         Place::Blocked => verdict_color(Some(Verdict::Fails)),
         _ => Color::ORANGE,
-    }
-}
-
-/// A line from an end down to the floor, with a ring there, which shows how high the end is.
-pub fn drop_line(
-    drawing: &mut Drawing,
-    document: &Document,
-    end: DVec3,
-    radius: f64,
-    color: Color,
-) {
-    if let Some(floor) = point_below(document, end) {
-        drawing.line(end, floor, color);
-        drawing.circle(floor, DVec3::Y, radius.max(0.25), color);
-    }
-}
-
-/// A diamond that marks an end in a picture with no handles.
-pub fn end_marker(drawing: &mut Drawing, center: DVec3, radius: f64, color: Color) {
-    for octant in 0..8 {
-        let sign = |axis: usize| if octant >> axis & 1 == 0 { radius } else { -radius };
-        drawing
-            .shaded_triangle([0, 1, 2].map(|axis| center + DVec3::AXES[axis] * sign(axis)), color);
     }
 }

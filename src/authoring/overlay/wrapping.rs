@@ -1,44 +1,22 @@
-//! The picture of a diff: the skin of the space gained and lost, and routes as they used to be.
+//! The outer faces of any set of boxes of voxels.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
+use voxwing_runtime::svo::{Grid, VoxelBox};
 
-use super::drawing::shade;
 use super::faces::{Cells, SIDE};
 use super::pyramid::rectangle;
-use super::reasons::Picture;
-use super::{Color, Drawing, Style};
-use crate::analysis::diff::{Diff, Patch};
+use crate::view::{Color, Drawing, shade};
 
-pub const GAINED: Color = Color::SKY;
-pub const LOST: Color = Color::ORANGE;
-pub const OLD_ROUTE: Color = Color::PURPLE;
-
-/// A change that touches more cubes of cells than this is drawn with coarser cells.
+/// Boxes that touch more cubes of cells than this are drawn with coarser cells.
 const MOST_CUBES: usize = 256;
 
-/// `agent` is an index into the diff's agents.
-pub fn of_diff(diff: &Diff, agent: usize) -> Picture {
-    let (mut space, mut routes) = <(Drawing, Drawing)>::default();
-    if let Some(agent) = diff.agents.get(agent) {
-        for (changed, color) in [(&agent.gained, GAINED), (&agent.lost, LOST)] {
-            changed.patches.iter().for_each(|patch| skin(&mut space, patch, color.alpha(0.55)));
-        }
-    }
-    for flight in diff.routes.iter().flat_map(|change| change.old.iter().flatten()) {
-        routes.polyline(flight.points(), OLD_ROUTE);
-    }
-    vec![(Arc::new(space), Style::X_RAY.one_sided()), (Arc::new(routes), Style::X_RAY.width(2.5))]
-}
-
-fn skin(drawing: &mut Drawing, patch: &Patch, color: Color) {
-    let Some((level, cubes)) = (0..16).find_map(|level| Some((level, cubes(patch, level)?))) else {
+pub(crate) fn wrap_boxes(drawing: &mut Drawing, grid: &Grid, boxes: &[VoxelBox], color: Color) {
+    let Some((level, cubes)) = (0..16).find_map(|level| Some((level, cubes(boxes, level)?))) else {
         return;
     };
-    let grid = &patch.grid;
     for (&cube, cells) in &cubes {
         for face in cells.faces() {
             let corner =
@@ -55,10 +33,10 @@ fn skin(drawing: &mut Drawing, patch: &Patch, color: Color) {
     }
 }
 
-/// The patch in cells of `2^level` voxels, unless that takes too many cubes.
-fn cubes(patch: &Patch, level: u32) -> Option<HashMap<UVec3, Cells>> {
+/// The boxes in cells of `2^level` voxels, unless that takes too many cubes.
+fn cubes(boxes: &[VoxelBox], level: u32) -> Option<HashMap<UVec3, Cells>> {
     let mut cubes = HashMap::<UVec3, Cells>::new();
-    for voxels in &patch.boxes {
+    for voxels in boxes {
         let (min, max) = (voxels.min >> level, ((voxels.max - 1) >> level) + 1);
         let (first, last) = (min / SIDE, (max - 1) / SIDE);
         let rows = (first.z..=last.z).flat_map(|z| (first.y..=last.y).map(move |y| (y, z)));

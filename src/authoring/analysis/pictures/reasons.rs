@@ -7,11 +7,12 @@ use voxwing_runtime::geometry::{Aabb, Shape};
 use voxwing_runtime::svo::{Octree, VoxelBox};
 use voxwing_runtime::{Navigation, Query, Searcher};
 
-use super::pyramid::rectangle;
-use super::{BLOCKED_COLOR, Color, Drawing, Style, unit_cube_onto};
 use crate::analysis::blocked::VoxelReport;
 use crate::analysis::no_path::{Cause, Finding, NoPath};
 use crate::document::{Document, ItemId};
+use crate::overlay::rectangle;
+use crate::view::palette::BLOCKED;
+use crate::view::{Color, Drawing, Style, unit_cube_onto};
 
 pub type Picture = Vec<(Arc<Drawing>, Style)>;
 
@@ -146,5 +147,5 @@ pub fn of_visits(report: &VoxelReport) -> Picture {
 }
 
 pub fn voxel_color(report: &VoxelReport) -> Color {
-    if report.verdict.is_blocked() { BLOCKED_COLOR } else { Color::GREEN }
+    if report.verdict.is_blocked() { BLOCKED } else { Color::GREEN }
 }

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 use voxwing_runtime::geometry::{Aabb, Ray};
 
-use super::Camera;
-use crate::editing::Guide;
+use super::Guide;
+use crate::view::Camera;
 
 /// The part of the picture in which a handle is clear of the controls at its edges.
 const CLEAR: DVec2 = DVec2::new(0.75, 0.6);

@@ -30,11 +30,11 @@ impl Color {
     /// It brightens steadily, so that its order survives without hue.
     pub fn ramp(position: f32) -> Self {
         const STOPS: [Color; 5] = [
-            Color::rgb(118, 78, 200),
-            Color::rgb(58, 122, 222),
-            Color::rgb(30, 176, 176),
-            Color::rgb(124, 208, 88),
-            Color::rgb(250, 222, 56),
+            Color::rgb(150, 108, 240),
+            Color::rgb(66, 150, 240),
+            Color::rgb(30, 190, 190),
+            Color::rgb(124, 214, 96),
+            Color::rgb(236, 236, 90),
         ];
         let scaled = position.clamp(0.0, 1.0) * (STOPS.len() - 1) as f32;
         let below = (scaled as usize).min(STOPS.len() - 2);

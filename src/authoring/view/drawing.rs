@@ -12,9 +12,9 @@ use super::Color;
 pub enum Depth {
     /// Hidden behind walls, and cut by the section plane.
     Tested,
-    /// Faint behind walls.
+    /// Faint behind walls, and on the side that the section cuts away.
     XRay,
-    /// Always in full view.
+    /// In full view through walls, but cut by the section plane.
     OnTop,
 }
 
@@ -28,6 +28,8 @@ pub struct Style {
     pub one_sided: bool,
     /// Fades lines with distance, so that a dense lattice does not turn to fog.
     pub faded: bool,
+    /// Scales the opacity of lines and of translucent faces.
+    pub opacity: f32,
 }
 
 impl Style {
@@ -36,7 +38,7 @@ impl Style {
     pub const ON_TOP: Self = Self::new(Depth::OnTop);
 
     const fn new(depth: Depth) -> Self {
-        Self { depth, line_width: 1.0, one_sided: false, faded: false }
+        Self { depth, line_width: 1.0, one_sided: false, faded: false, opacity: 1.0 }
     }
 
     pub const fn width(self, line_width: f32) -> Self {
@@ -75,7 +77,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// An empty drawing whose opaque faces will be ruled into cubes, one with a corner at `origin`.
-    pub(super) fn ruled(origin: DVec3, to_cells: DMat3) -> Self {
+    pub(crate) fn ruled(origin: DVec3, to_cells: DMat3) -> Self {
         Self { origin: Some(origin), to_cells: Some(to_cells), ..Self::default() }
     }
 
@@ -179,6 +181,13 @@ impl Drawing {
         }
     }
 
+    /// The same edges, each broken into dashes.
+    pub fn dashed_box(&mut self, cube: &DAffine3, color: Color) {
+        let mut edges = Self::default();
+        edges.oriented_box(cube, color);
+        edges.lines().for_each(|([from, to], _)| self.dashed_line(from, to, 6, color));
+    }
+
     /// The six shaded faces of the cube from -0.5 to 0.5, placed by `cube`.
     pub fn filled_box(&mut self, cube: &DAffine3, color: Color) {
         const FACES: [[usize; 4]; 6] =
@@ -200,6 +209,20 @@ impl Drawing {
         let (side, up) = direction.any_orthonormal_pair();
         for barb in [side, -side, up, -up] {
             self.line(to, to + (barb * 0.4 - direction) * head, color);
+        }
+    }
+
+    /// A solid arrowhead, from the middle of its base to its tip.
+    pub fn cone(&mut self, base: DVec3, tip: DVec3, color: Color) {
+        const SIDES: u32 = 10;
+        let (side, up) = (tip - base).normalize_or(DVec3::Y).any_orthonormal_pair();
+        let rim = |step: u32| {
+            let (sine, cosine) = (TAU * f64::from(step) / f64::from(SIDES)).sin_cos();
+            base + (side * cosine + up * sine) * base.distance(tip) * 0.36
+        };
+        for step in 0..SIDES {
+            self.triangle([rim(step), rim(step + 1), tip], color);
+            self.triangle([rim(step + 1), rim(step), base], color.darkened(0.7));
         }
     }
 
@@ -260,7 +283,7 @@ fn cube_corners(cube: &DAffine3) -> [DVec3; 8] {
 }
 
 /// A fixed light from above, slanted so that no two faces of a box look alike.
-pub(super) fn shade(color: Color, normal: DVec3) -> Color {
+pub(crate) fn shade(color: Color, normal: DVec3) -> Color {
     let light = normal.normalize_or_zero().dot(DVec3::new(0.42, 0.89, 0.18));
     color.darkened((0.66 + 0.34 * light) as f32)
 }

@@ -1,0 +1,5 @@
+//! What analysis has found, as lines and triangles.
+
+pub mod changes;
+pub mod reasons;
+pub mod route;
