@@ -1,6 +1,6 @@
 //! Making a level, or objects for one, out of an imported file.
 
-use voxwing_runtime::geometry::{Aabb, Collider, Shape};
+use voxwing_runtime::geometry::{Aabb, Collider};
 
 use crate::FileError;
 use crate::assets::Assets;
@@ -58,7 +58,8 @@ pub fn level_around(
 fn gates_for(mesh: &MeshSpec, model: &Model) -> Vec<Zone> {
     let is_wanted = |part: &&Part| {
         let options = &mesh.options;
-        part.class.starts_with("func_door")
+        part.kind == PartKind::Passable
+            && part.class.to_ascii_lowercase().starts_with("func_door")
             && options.only.is_empty()
             && !options.leave_out.contains(&part.name)
     };
@@ -96,12 +97,11 @@ pub fn objects_for(mesh: &MeshSpec, assets: &Assets) -> Result<Vec<Object>, File
         vec![Object::new(name, ShapeSpec::Mesh(mesh.clone()))]
     };
     let finish = |mut object: Object| {
-        let is_closed = |shape| matches!(shape, Shape::Mesh(mesh) if mesh.is_closed());
         let shape = assets.collider(&object)?.shape;
-        // Brushes are solids.
+        // Brushes are solid either way, and the inspector should say so where it can.
         if model.format() == Format::QuakeMap
             && object.navigation == Role::Shell
-            && is_closed(shape)
+            && shape.is_closed()
         {
             object.navigation = Role::Solid;
         }
@@ -137,7 +137,7 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
             ..mesh.options.clone()
         };
         let passable = part.kind == PartKind::Passable;
-        let is_trigger = part.class.starts_with("trigger") || part.name == "triggers";
+        let is_trigger = part.class.starts_with("trigger_") || part.name == "triggers";
         objects.push(Object {
             navigation: if passable { Role::Ignore } else { Role::Shell },
             hidden: part.kind == PartKind::Invisible || is_trigger,
@@ -158,15 +158,21 @@ fn bounds(colliders: &[Collider]) -> Aabb {
 /// half the core's length of it. So a spire is kept, and a ground plane ten times as wide as the
 /// town on it is not. Where geometry runs on past that reach, the box ends at the last corner.
 pub fn bulk_bounds(colliders: &[Collider]) -> Aabb {
+    /// Of a shape with more instances than this, each counts as the corners of its box.
+    const MOST_MESHES: usize = 16;
     let mut corners = Vec::new();
     for collider in colliders {
-        match &collider.shape {
-            Shape::Mesh(mesh) => {
-                let affine = collider.transform.affine();
-                corners
-                    .extend(mesh.triangles().flat_map(|triangle| triangle.transformed(&affine).0));
+        let (affine, meshes) = (collider.transform.affine(), collider.shape.meshes());
+        match meshes.clone().count() {
+            0 => corners.extend(collider.bounds().corners()),
+            1..=MOST_MESHES => corners.extend(meshes.flat_map(|(mesh, place)| {
+                mesh.triangles().flat_map(move |it| it.transformed(&(affine * place)).0)
+            })),
+            _ => {
+                corners.extend(meshes.flat_map(|(mesh, place)| {
+                    mesh.bounds().transformed(&(affine * place)).corners()
+                }))
             }
-            _ => corners.extend(collider.bounds().corners()),
         }
     }
     if corners.is_empty() {

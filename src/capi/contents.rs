@@ -22,8 +22,9 @@ pub struct Info {
     /// Always 0.
     pub reserved: u32,
     pub memory_bytes: u64,
-    /// The space of the files from which the level was made. If those came straight from your
-    /// engine, load with this space and the bake lines up with your world.
+    /// The space of the numbers in the files from which the level was made, which need not be
+    /// your engine's: Unity's and Unreal's exporters convert to the file's own space. To line the
+    /// bake up with your world, load with your engine's `VOXWING_PRESET_`.
     pub source_space: Space,
 }
 

@@ -48,7 +48,7 @@ pub const VOXWING_PRESET_UNREAL: u32 = 3;
 /// As Blender, at 32 units to the metre.
 pub const VOXWING_PRESET_QUAKE: u32 = 4;
 
-/// The space of a `VOXWING_PRESET_`. These are the editor's import presets.
+/// The space of a `VOXWING_PRESET_`. Choose your engine's, however the level was exported.
 #[unsafe(no_mangle)]
 pub extern "C" fn voxwing_preset_space(
     preset: u32,

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use glam::DAffine3;
 use rayon::prelude::*;
 use serde::Serialize;
 use voxwing_authoring::assets::Assets;
@@ -13,7 +14,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::import::PartKind;
 use voxwing_authoring::level::{Level, MeshSpec, Object, ShapeSpec};
 use voxwing_authoring::open::Opened;
-use voxwing_runtime::geometry::{Aabb, Collider, Shape};
+use voxwing_runtime::geometry::{Aabb, Collider, TriangleMesh};
 
 use super::Answer;
 use super::input::{self, ImportFlags};
@@ -65,18 +66,24 @@ struct Bounds {
 
 impl Geometry {
     fn of(colliders: &[Collider]) -> Self {
-        let measure = |collider: &Collider| {
-            let (surface, affine) = (collider.shape.surface(), collider.transform.affine());
-            let placed = surface.triangles().map(|triangle| triangle.transformed(&affine));
-            // A mesh's box, turned, is looser than the box of its turned triangles.
-            let bounds = match collider.shape {
-                Shape::Mesh(_) => Aabb::from_points(placed.clone().flat_map(|triangle| triangle.0)),
-                _ => collider.bounds(),
-            };
+        let measure = |(mesh, affine): (&TriangleMesh, DAffine3)| {
+            let placed = mesh.triangles().map(|triangle| triangle.transformed(&affine));
+            let bounds = Aabb::from_points(placed.clone().flat_map(|triangle| triangle.0));
             (placed.len(), placed.map(|triangle| triangle.area()).sum::<f64>(), bounds)
         };
+        let measure_all = |collider: &Collider| -> Vec<_> {
+            let affine = collider.transform.affine();
+            let meshes: Vec<_> =
+                collider.shape.meshes().map(|it| (&**it.0, affine * it.1)).collect();
+            if meshes.is_empty() {
+                // A round shape's triangles fall short of its box.
+                let (triangles, area, _) = measure((&collider.shape.surface(), affine));
+                return vec![(triangles, area, collider.bounds())];
+            }
+            meshes.into_par_iter().map(measure).collect()
+        };
         // Summed in order, so that the last digit does not depend on the threads.
-        let measures: Vec<_> = colliders.par_iter().map(measure).collect();
+        let measures: Vec<_> = colliders.par_iter().flat_map(measure_all).collect();
         let (triangles, area, bounds) = (measures.iter())
             .fold((0, 0.0, Aabb::EMPTY), |sum, one| {
                 (sum.0 + one.0, sum.1 + one.1, sum.2.union(&one.2))
@@ -169,6 +176,8 @@ struct ModelInfo<'a> {
     #[serde(flatten)]
     geometry: Geometry,
     closed: bool,
+    colliders: usize,
+    warnings: Vec<String>,
     parts: Vec<PartInfo<'a>>,
     spawns: Vec<SpawnInfo>,
 }
@@ -195,13 +204,22 @@ fn describe_model(
     out: &mut Output,
 ) -> Result<()> {
     let model = assets.model(&mesh.path)?;
-    let collider = assets.collider(&Object::new("", ShapeSpec::Mesh(mesh.clone())))?;
+    let collider_of = |mesh| assets.collider(&Object::new("", ShapeSpec::Mesh(mesh)));
+    // Physics shapes block too, but their triangles are ours, so the file is measured without them.
+    let colliders =
+        model.chosen(&mesh.options).into_iter().filter(|it| it.kind == PartKind::Collider);
+    let colliders: Vec<String> = colliders.map(|part| part.name.clone()).collect();
+    let mut meshes_alone = mesh.clone();
+    meshes_alone.options.leave_out.extend(colliders.iter().cloned());
+    let collider = collider_of(meshes_alone).or_else(|_| collider_of(mesh.clone()))?;
+    let warnings = model.warnings(&mesh.options).map(|it| it.in_file(&arguments.file).to_string());
     let chosen: HashSet<&str> = model.chosen(&mesh.options).iter().map(|it| &*it.name).collect();
     let parts = model.parts().iter().map(|part| PartInfo {
         name: &part.name,
         kind: match part.kind {
             PartKind::Visible => "visible",
             PartKind::Collision => "collision",
+            PartKind::Collider => "collider",
             PartKind::Invisible => "invisible",
             PartKind::Passable => "passable",
         },
@@ -216,13 +234,17 @@ fn describe_model(
     let info = ModelInfo {
         closed: collider.shape.is_closed(),
         geometry: Geometry::of(&[collider]),
+        colliders: colliders.len(),
+        warnings: warnings.collect(),
         parts: parts.collect(),
         spawns: spawns.collect(),
     };
     if arguments.json {
         return Ok(out.json(&info)?);
     }
-    writeln!(out, "{}: {}", arguments.file.display(), model.format().label())?;
+    info.warnings.iter().for_each(output::warning);
+    let exporter = model.exporter().map_or(String::new(), |it| format!(", of {}", it.label()));
+    writeln!(out, "{}: {}{exporter}", arguments.file.display(), model.format().label())?;
     info.geometry.print(out)?;
     match model.voxels() {
         Some(voxels) => out.row("blocked", count(voxels.voxels().len(), "voxel"))?,
@@ -237,6 +259,12 @@ impl ModelInfo<'_> {
             "closed",
             if self.closed { "yes, so it can be solid" } else { "no, so it is a shell" },
         )?;
+        if self.colliders > 0 {
+            out.row(
+                "physics",
+                format_args!("{}, which block too", count(self.colliders, "shape")),
+            )?;
+        }
         if !in_full {
             let (parts, spawns) =
                 (count(self.parts.len(), "part"), count(self.spawns.len(), "spawn point"));

@@ -17,7 +17,7 @@ use super::{progress, values};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading a model")]
 pub struct ImportFlags {
-    /// The program whose axes and units the file has [default: quake for .map, else gltf]
+    /// The file's axes and units. Unity and Unreal mean raw coordinates, not their exports [default: quake for .map, else gltf]
     #[arg(long, ignore_case = true, value_parser = preset())]
     preset: Option<Preset>,
     /// The file's axis that points up, overriding the preset's
@@ -38,14 +38,13 @@ pub struct ImportFlags {
 }
 
 fn preset() -> impl TypedValueParser<Value = Preset> {
-    PossibleValuesParser::new(["gltf", "godot", "blender", "unity", "unreal", "quake"]).map(
-        |name| {
+    PossibleValuesParser::new(["gltf", "godot", "blender", "unity", "unreal", "quake", "funcgodot"])
+        .map(|name| {
             // Godot's conventions are glTF's.
             let named =
                 Preset::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(&name));
             named.unwrap_or(Preset::Gltf)
-        },
-    )
+        })
 }
 
 fn up_axis() -> impl TypedValueParser<Value = UpAxis> {

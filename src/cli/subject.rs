@@ -8,6 +8,7 @@ use voxwing_authoring::baking::bake_now;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
+use voxwing_authoring::meshes;
 use voxwing_authoring::open::Opened;
 use voxwing_authoring::wrap::{self, Fit};
 use voxwing_runtime::geometry::Collider;
@@ -49,7 +50,11 @@ impl Subject {
         for (object, collider) in input::colliders(&self.file, objects, &assets)? {
             warn_if_open(object, &collider);
         }
-        Ok(Document::new(level, None, assets))
+        let document = Document::new(level, None, assets);
+        for (_, warning) in meshes::warnings(&document, document.objects().ids()) {
+            output::warning(warning);
+        }
+        Ok(document)
     }
 
     pub fn bake(&self, document: &Document) -> Result<Navigation> {

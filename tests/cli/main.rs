@@ -8,6 +8,7 @@ mod export;
 mod files;
 mod fly;
 mod game;
+mod imports;
 mod info;
 #[cfg(target_os = "linux")]
 mod limits;

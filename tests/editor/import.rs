@@ -50,6 +50,17 @@ fn a_bare_mesh_is_sized_and_turned_before_it_becomes_a_level() {
 }
 
 #[test]
+fn an_engines_export_is_proposed_in_line_and_can_be_put_back() {
+    let (_home, mut editor) = start_on("hall.obj", &format!("# UnrealEd OBJ exporter\n{HALL}"));
+    assert!(editor.shows("20 × 4 × 10 m") && !editor.shows("Out of line"));
+    editor.click("m");
+    editor.wait_for_text("Out of line");
+    editor.click("Line it up");
+    accept(&mut editor);
+    assert!(editor.text().contains("unit: 0.01"));
+}
+
+#[test]
 fn import_adds_to_the_open_level_and_cancel_leaves_it_as_it_was() {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("hall.obj"), HALL).unwrap();

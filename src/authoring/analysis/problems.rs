@@ -1,7 +1,8 @@
 //! The checks behind the Problems panel. Each is a small function, and each finding names the
 //! item to select.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use glam::DVec3;
 use voxwing_runtime::collision::contact;
@@ -10,6 +11,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform};
 use crate::document::{Document, ItemId, ObjectId, Revision};
 use crate::editing::OrientedBox;
 use crate::level::{Effect, Expect, Role, Route, Zone};
+use crate::meshes;
 
 const NO_EFFECT: &str = "Outside every volume, so it has no effect on flight.";
 
@@ -21,6 +23,8 @@ pub enum Kind {
     RouteEndOutside,
     RouteEndInZone,
     OpenMeshMarkedSolid,
+    /// An imported file holds something that was not read, or is out of line with its engine.
+    DoubtfulImport,
     SeedWithoutEffect,
     OutsideVolumes,
 }
@@ -46,6 +50,8 @@ pub struct Problem {
 pub struct Problems {
     seen: Revision,
     of_objects: BTreeMap<ObjectId, Problem>,
+    /// The objects whose files have warnings.
+    doubtful: BTreeSet<ObjectId>,
     /// Errors first.
     sorted: Vec<Problem>,
 }
@@ -69,12 +75,23 @@ impl Problems {
         let volumes = document.volumes().ids().filter_map(|id| OrientedBox::of(document, id));
         let volumes: Vec<_> = volumes.collect();
         for id in changes.objects {
+            match meshes::is_doubtful(document, id) {
+                true => self.doubtful.insert(id),
+                false => self.doubtful.remove(&id),
+            };
             match check_object(document, id, &volumes) {
                 Some(problem) => self.of_objects.insert(id, problem),
                 None => self.of_objects.remove(&id),
             };
         }
         self.sorted = self.of_objects.values().cloned().collect();
+        self.doubtful.retain(|&id| document.get(id).is_some());
+        for (id, mut warning) in meshes::warnings(document, self.doubtful.iter().copied()) {
+            // A row has no room for the folder.
+            warning.path = warning.path.and_then(|path| path.file_name().map(PathBuf::from));
+            let (kind, culprit) = (Kind::DoubtfulImport, Some(id.into()));
+            self.sorted.push(Problem { kind, culprit, message: warning.to_string() });
+        }
         for (id, route) in document.routes().iter() {
             let found = check_route(document, route, &volumes);
             self.sorted.extend(found.map(|(kind, message)| Problem {

@@ -135,8 +135,11 @@ impl Assets {
         }
         // Not on rayon's threads, where it would hold up a live bake.
         for shape in shapes {
-            shape.surface().tree();
-            if let Shape::Mesh(mesh) = shape {
+            if let Shape::Voxels(_) = shape {
+                shape.surface().tree();
+            }
+            for (mesh, _) in shape.meshes() {
+                mesh.tree();
                 mesh.is_closed();
             }
         }
@@ -193,6 +196,7 @@ impl Assets {
         };
         lock(&source.shapes).retain(|_, shape| match shape {
             Ok(Shape::Mesh(mesh)) => Arc::strong_count(mesh) > 1,
+            Ok(Shape::Compound(compound)) => Arc::strong_count(compound) > 1,
             _ => true,
         });
     }

@@ -2,7 +2,6 @@
 
 use glam::DMat3;
 use voxwing_runtime::Manifest;
-use voxwing_runtime::geometry::Shape;
 
 use crate::document::Document;
 use crate::import::Format;
@@ -26,9 +25,10 @@ pub fn manifest_of(document: &Document) -> Manifest {
 /// Those of the baked mesh with the most triangles, which is the level where others are props.
 fn source_axes(document: &Document) -> Option<DMat3> {
     let baked = document.objects().iter().filter(|(_, object)| object.navigation != Role::Ignore);
-    let meshes = baked.filter_map(|(id, object)| match &document.collider(id)?.shape {
-        Shape::Mesh(triangles) => Some((triangles.indices().len(), object.mesh()?)),
-        _ => None,
+    let meshes = baked.filter_map(|(id, object)| {
+        let meshes = document.collider(id)?.shape.meshes();
+        let triangles: usize = meshes.map(|(mesh, _)| mesh.indices().len()).sum();
+        Some((triangles, object.mesh().filter(|_| triangles > 0)?))
     });
     let (_, mesh) = meshes.min_by_key(|(count, _)| std::cmp::Reverse(*count))?;
     Some(mesh.options.to_metres(Format::of(&mesh.path)?))

@@ -116,19 +116,14 @@ impl Glb {
         }
         // The asset goes first, whatever order the map keeps.
         let asset = json!({ "generator": GENERATOR, "version": "2.0" });
-        let mut text = format!("{{\"asset\":{asset},{}", &root.to_string()[1..]).into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-
-        let mut file = [*b"glTF", 2u32.to_le_bytes(), [0; 4]].concat();
-        for (tag, chunk) in [(b"JSON", text), (b"BIN\0", self.buffer)] {
-            if !chunk.is_empty() {
-                file.extend((chunk.len() as u32).to_le_bytes());
-                file.extend(tag);
-                file.extend(chunk);
-            }
-        }
-        let length = file.len() as u32;
-        file[8..12].copy_from_slice(&length.to_le_bytes());
-        file
+        glb_of(format!("{{\"asset\":{asset},{}", &root.to_string()[1..]).as_bytes(), &self.buffer)
     }
+}
+
+/// The container round a file's JSON and its one buffer.
+pub(crate) fn glb_of(json: &[u8], buffer: &[u8]) -> Vec<u8> {
+    // The crate works out the length as it writes.
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    let bin = (!buffer.is_empty()).then_some(buffer.into());
+    gltf::Glb { header, json: json.into(), bin }.to_vec().expect("a vector takes any bytes")
 }

@@ -18,6 +18,8 @@ use voxwing_runtime::{Navigation, Query, Route, Searcher};
 use crate::analysis::routes::Legs;
 use crate::overlay::skin;
 use crate::{FileError, atomic, limits};
+#[cfg(test)]
+pub(crate) use glb::glb_of;
 use glb::{GENERATOR, Glb, Look, Mesh};
 
 /// What was written.

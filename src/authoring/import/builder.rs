@@ -1,13 +1,21 @@
-//! What the importers share: gathering polygons into named parts.
+//! What the importers share: making meshes, and placing them in named parts.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use earcut::Earcut;
 use glam::{DAffine3, DVec3};
+use voxwing_runtime::geometry::{ConvexHull, Instance, TriangleMesh};
 
-use super::{Format, Model, Part, PartKind, Result, Spawn};
+use super::names::{UniqueNames, shortened};
+use super::{Exporter, Format, Model, Part, PartKind, Result, Spawn};
 use crate::error::quoted;
 use crate::{FileError, limits};
+
+/// The remedy for a file that contradicts itself.
+pub(super) const DAMAGED: &str = "The file is damaged or cut short; export it again";
+/// Past this many warnings, the rest are counted.
+const MOST_WARNINGS: usize = 100;
 
 /// A model under construction.
 #[derive(Default)]
@@ -15,8 +23,13 @@ pub(super) struct Builder {
     parts: Vec<Part>,
     by_name: HashMap<String, usize>,
     names: UniqueNames,
+    /// Each mesh counts once, however often it is placed.
     triangles: usize,
+    instances: usize,
+    warnings: Vec<FileError>,
+    unlisted_warnings: usize,
     pub spawns: Vec<Spawn>,
+    pub exporter: Option<Exporter>,
 }
 
 /// Which part to add to.
@@ -35,79 +48,136 @@ impl Builder {
 
     /// A part of its own, numbered if `name` is taken.
     pub fn new_part(&mut self, name: &str, kind: PartKind, class: &str) -> PartIndex {
-        let (name, class) = (self.names.claim(name), class.to_owned());
-        self.parts.push(Part { name, kind, class, vertices: Vec::new(), indices: Vec::new() });
+        let (name, class) = (self.names.claim(shortened(name)), shortened(class).to_owned());
+        self.parts.push(Part { name, kind, class, instances: Vec::new() });
         PartIndex(self.parts.len() - 1)
     }
 
-    /// Adds triangles whose corners index `vertices`. Only the vertices that they use are kept.
-    pub fn add(
+    /// A mesh, to be placed any number of times. Only the vertices that its triangles use are kept.
+    pub fn mesh(
         &mut self,
-        part: PartIndex,
+        name: &str,
         vertices: &[DVec3],
         triangles: &[[u32; 3]],
-    ) -> Result<()> {
-        self.add_placed(part, vertices, triangles, DAffine3::IDENTITY)
+    ) -> Result<Arc<TriangleMesh>> {
+        self.triangles = limits::TRIANGLES.check(self.triangles + triangles.len())?;
+        let mut renumbering = Renumbering::new(vertices.len(), triangles.len());
+        let (mut kept, mut indices) = (Vec::new(), triangles.to_vec());
+        for index in indices.as_flattened_mut() {
+            let new_index = renumbering.slot(*index as usize).ok_or_else(|| {
+                let cause = format!("a triangle uses vertex {index} of only {}", vertices.len());
+                FileError::new(cause, DAMAGED)
+            })?;
+            if *new_index == UNUSED {
+                *new_index = kept.len() as u32;
+                kept.push(vertices[*index as usize]);
+            }
+            *index = *new_index;
+        }
+        TriangleMesh::new(kept, indices).map(Arc::new).map_err(|_| not_finite(name))
     }
 
-    /// As [`Self::add`], moved by `placement`. Mirrored triangles are turned to face out again.
-    pub fn add_placed(
+    /// The convex hull of the points as a mesh, unless they are flat.
+    pub fn hull(&mut self, name: &str, points: &[DVec3]) -> Result<Option<Arc<TriangleMesh>>> {
+        let Ok(hull) = ConvexHull::new(points) else { return Ok(None) };
+        self.mesh(name, hull.surface().vertices(), hull.surface().indices()).map(Some)
+    }
+
+    /// Adds an instance of a mesh to a part. A `solid` one blocks its inside too.
+    pub fn place(
         &mut self,
         part: PartIndex,
-        vertices: &[DVec3],
-        triangles: &[[u32; 3]],
-        placement: DAffine3,
+        mesh: &Arc<TriangleMesh>,
+        place: DAffine3,
+        solid: bool,
     ) -> Result<()> {
-        let mirrored = placement.matrix3.determinant() < 0.0;
-        self.triangles = limits::TRIANGLES.check(self.triangles + triangles.len())?;
         limits::PARTS.check(self.parts.len())?;
+        self.instances = limits::INSTANCES.check(self.instances + 1)?;
         let part = &mut self.parts[part.0];
-        let mut renumbering = Renumbering::new(vertices.len(), triangles.len());
-        for triangle in triangles {
-            let mut corners = [0; 3];
-            for (corner, &index) in corners.iter_mut().zip(triangle) {
-                let new_index = renumbering.slot(index as usize).ok_or_else(|| {
-                    let cause =
-                        format!("a triangle uses vertex {index} of only {}", vertices.len());
-                    FileError::new(cause, DAMAGED)
-                })?;
-                if *new_index == UNUSED {
-                    *new_index = part.vertices.len() as u32;
-                    let vertex = placement.transform_point3(vertices[index as usize]);
-                    part.vertices.push(finite(vertex, &part.name)?);
-                }
-                *corner = *new_index;
-            }
-            if mirrored {
-                corners.swap(1, 2);
-            }
-            part.indices.push(corners);
+        if !place.is_finite() {
+            return Err(not_finite(&part.name));
+        }
+        // A mesh that is squashed flat cannot stay an instance, so each placing is a copy.
+        if !place.matrix3.determinant().is_normal() {
+            self.triangles = limits::TRIANGLES.check(self.triangles + mesh.indices().len())?;
+        }
+        if !mesh.indices().is_empty() {
+            let mut instance = Instance::new(mesh.clone(), place);
+            instance.solid = solid;
+            // Most parts have one, and a vector's first growth makes room for four.
+            part.instances.reserve_exact(usize::from(part.instances.is_empty()));
+            part.instances.push(instance);
         }
         Ok(())
     }
 
-    pub fn finish(mut self, format: Format) -> Result<Model> {
-        self.parts.retain(|part| !part.indices.is_empty());
-        if self.parts.is_empty() {
-            return Err(FileError::new(
-                format!("there are no triangles in this file, read as {}", format.label()),
-                "Export it with faces; points and lines are no obstacles",
-            ));
+    /// Adds a part of triangles that are used once, as they are.
+    pub fn add_part(
+        &mut self,
+        name: &str,
+        kind: PartKind,
+        vertices: &[DVec3],
+        triangles: &[[u32; 3]],
+    ) -> Result<()> {
+        let (part, mesh) = (self.new_part(name, kind, ""), self.mesh(name, vertices, triangles)?);
+        self.place(part, &mesh, DAffine3::IDENTITY, false)
+    }
+
+    /// Tells of something that may block in the game, and was not read or was guessed at.
+    pub fn warn(&mut self, warning: FileError) {
+        match self.warnings.len() < MOST_WARNINGS {
+            true => self.warnings.push(warning),
+            false => self.unlisted_warnings += 1,
         }
-        let by_name = self.parts.iter().map(|part| part.name.clone()).zip(0..).collect();
-        Ok(Model { format, parts: self.parts, by_name, spawns: self.spawns, voxels: None })
+    }
+
+    pub fn finish(mut self, format: Format) -> Result<Model> {
+        self.parts.retain(|part| !part.instances.is_empty());
+        if self.parts.is_empty() {
+            // What was not read is then the likeliest reason.
+            return Err(self.warnings.into_iter().next().unwrap_or_else(|| {
+                FileError::new(
+                    format!("there are no triangles in this file, read as {}", format.label()),
+                    "Export it with faces; points and lines are no obstacles",
+                )
+            }));
+        }
+        if self.unlisted_warnings > 0 {
+            let cause = format!("{} more things in it were not read", self.unlisted_warnings);
+            self.warnings.push(FileError::new(cause, "Mend those listed to see the rest"));
+        }
+        let Self { parts, spawns, warnings, exporter, .. } = self;
+        let by_name = parts.iter().map(|part| part.name.clone()).zip(0..).collect();
+        Ok(Model { parts, by_name, spawns, warnings, exporter, ..Model::empty(format) })
     }
 }
 
-/// The remedy for a file that contradicts itself.
-pub(super) const DAMAGED: &str = "The file is damaged or cut short; export it again";
-
-fn finite(vertex: DVec3, part: &str) -> Result<DVec3> {
-    if vertex.is_finite() {
-        return Ok(vertex);
-    }
+fn not_finite(part: &str) -> FileError {
     let cause = format!("part {} has a vertex that is not a finite number", quoted(part));
-    Err(FileError::new(cause, "Remove it in the program that made the file"))
+    FileError::new(cause, "Remove it in the program that made the file")
+}
+
+/// Triangles gathered from several sources, on their way to one mesh.
+#[derive(Default)]
+pub(super) struct Soup {
+    pub vertices: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Soup {
+    pub fn append(&mut self, vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<()> {
+        limits::TRIANGLES.check(self.triangles.len() + triangles.len())?;
+        if let Some(index) =
+            triangles.as_flattened().iter().find(|&&i| i as usize >= vertices.len())
+        {
+            let cause = format!("a triangle uses vertex {index} of only {}", vertices.len());
+            return Err(FileError::new(cause, DAMAGED));
+        }
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.triangles.extend(triangles.iter().map(|corners| corners.map(|index| first + index)));
+        Ok(())
+    }
 }
 
 const UNUSED: u32 = u32::MAX;
@@ -138,47 +208,6 @@ impl Renumbering {
     }
 }
 
-/// Hands out `name`, then `name 2`, `name 3` and so on.
-#[derive(Default)]
-pub(crate) struct UniqueNames {
-    /// Each name given out, with the last number tried for it.
-    taken: HashMap<String, usize>,
-}
-
-impl UniqueNames {
-    pub fn claim(&mut self, name: &str) -> String {
-        let mut candidate = name.to_owned();
-        let mut number = self.taken.get(name).copied().unwrap_or(1);
-        while self.taken.contains_key(&candidate) {
-            number += 1;
-            candidate = format!("{name} {number}");
-        }
-        self.taken.insert(candidate.clone(), 1);
-        self.taken.insert(name.to_owned(), number);
-        candidate
-    }
-}
-
-/// Tells a collision mesh by its name: Unreal's prefixes, such as `UCX_`, and Godot's suffixes,
-/// such as `-colonly`.
-pub(super) fn kind_by_name(name: &str) -> PartKind {
-    const PREFIXES: [&str; 5] = ["ucx_", "ubx_", "ucp_", "usp_", "mcdcx_"];
-    const SUFFIXES: [&str; 4] = ["col", "convcol", "colonly", "convcolonly"];
-    let name = name.to_lowercase();
-    // Blender numbers copies as `.001`, and its OBJ export may add the mesh's name after `_`.
-    let after_dash =
-        name.split(['-', '$']).skip(1).filter_map(|rest| rest.split(['.', '_', ' ']).next());
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let mut suffixes = after_dash.chain(stem.rsplit_once('_').map(|(_, last)| last));
-    if PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || suffixes.any(|s| SUFFIXES.contains(&s))
-    {
-        PartKind::Collision
-    } else {
-        PartKind::Visible
-    }
-}
-
 /// Appends triangles that cover the polygon whose corners index `vertices`, wound as it is.
 pub(super) fn triangulate(vertices: &[DVec3], corners: &[u32], out: &mut Vec<[u32; 3]>) {
     if let &[a, b, c] = corners {
@@ -202,23 +231,4 @@ pub(super) fn triangulate(vertices: &[DVec3], corners: &[u32], out: &mut Vec<[u3
         let flipped = (at(b) - at(a)).cross(at(c) - at(a)).dot(normal) < 0.0;
         if flipped { [a, c, b] } else { [a, b, c] }.map(|i| corners[i])
     }));
-}
-
-/// A coordinate in a text format. A decimal comma is taken too, as exporters under some locales
-/// write one, and in these formats commas separate nothing.
-pub(super) fn coordinate(word: Option<&str>) -> Result<f64> {
-    let word =
-        word.ok_or_else(|| FileError::new("a point has fewer than three numbers", DAMAGED))?;
-    let number = word.parse::<f64>().or_else(|_| word.replacen(',', ".", 1).parse());
-    number.ok().filter(|number| number.is_finite()).ok_or_else(|| {
-        FileError::new(
-            format!("{} is not a finite number", quoted(word)),
-            "Correct it, or export the file again",
-        )
-    })
-}
-
-/// The next three words as a point.
-pub(super) fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<DVec3> {
-    Ok(DVec3::new(coordinate(words.next())?, coordinate(words.next())?, coordinate(words.next())?))
 }

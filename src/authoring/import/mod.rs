@@ -2,11 +2,17 @@
 //!
 //! An importer gives a [`Model`]: named parts in the file's own axes and units. [`ImportOptions`]
 //! then choose parts and convert to metres with Y up, so changing them never reads the file again.
-//! Textures and materials are never opened.
+//! Textures and materials are never opened. What may block in the game and cannot be read is never
+//! dropped in silence: it becomes one of the model's [warnings](Model::warnings).
 
+mod assemble;
 mod builder;
+mod exporter;
+mod fbx;
 mod gltf;
 mod model;
+mod names;
+mod numbers;
 mod obj;
 mod options;
 mod quake;
@@ -17,8 +23,9 @@ mod voxel_map;
 
 use std::path::Path;
 
-pub(crate) use builder::UniqueNames;
+pub use exporter::Exporter;
 pub use model::{Model, Part, PartKind, Spawn};
+pub(crate) use names::UniqueNames;
 pub use options::{ImportOptions, Preset, UpAxis};
 
 use crate::FileError;
@@ -30,12 +37,13 @@ type Result<T> = std::result::Result<T, FileError>;
 pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>>;
 
 /// The file name extensions that can be imported, for file dialogs.
-pub const EXTENSIONS: &[&str] = &["glb", "gltf", "obj", "stl", "map", "3dmap"];
+pub const EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "obj", "stl", "map", "3dmap"];
 
 /// A kind of file that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Gltf,
+    Fbx,
     Obj,
     Stl,
     /// Quake and TrenchBroom's `.map`.
@@ -49,6 +57,7 @@ impl Format {
     pub fn of(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "gltf" | "glb" => Self::Gltf,
+            "fbx" => Self::Fbx,
             "obj" => Self::Obj,
             "stl" => Self::Stl,
             "map" => Self::QuakeMap,
@@ -61,6 +70,7 @@ impl Format {
     pub fn label(self) -> &'static str {
         match self {
             Self::Gltf => "glTF",
+            Self::Fbx => "FBX",
             Self::Obj => "OBJ",
             Self::Stl => "STL",
             Self::QuakeMap => "Quake map",
@@ -85,9 +95,10 @@ pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
         }
         match format {
             Format::Gltf => gltf::read(&bytes, path, fetch),
+            Format::Fbx => fbx::read(&bytes),
             Format::Obj => obj::read(&bytes),
             Format::Stl => stl::read(&bytes),
-            Format::QuakeMap => quake::read(&bytes),
+            Format::QuakeMap => quake::read(&bytes, path, fetch),
             Format::VoxelMap => voxel_map::read(&bytes),
         }
     };
@@ -97,7 +108,7 @@ pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
 pub(crate) fn unknown_format() -> FileError {
     FileError::new(
         "Voxwing does not read this kind of file",
-        "It opens .ron levels, .svo bakes, and .glb, .gltf, .obj, .stl, .map and .3dmap models; \
+        "It opens .ron levels, .svo bakes, and .glb, .gltf, .fbx, .obj, .stl, .map and .3dmap models; \
          most 3D programs can export .glb",
     )
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3};
-use voxwing_runtime::geometry::{Aabb, Shape, TriangleMesh, VoxelMap};
+use glam::{DAffine3, DMat3, DVec3};
+use voxwing_runtime::geometry::{Aabb, Instance, Shape, VoxelMap};
 
-use super::{Format, ImportOptions, Result};
+use super::assemble::assemble;
+use super::{Exporter, Format, ImportOptions, Result};
 use crate::FileError;
 use crate::error::{quoted, suggest};
 use crate::level::MAX_MAGNITUDE;
@@ -20,17 +21,18 @@ pub struct Model {
     pub(super) by_name: HashMap<String, usize>,
     pub(super) spawns: Vec<Spawn>,
     pub(super) voxels: Option<Arc<VoxelMap>>,
+    pub(super) warnings: Vec<FileError>,
+    pub(super) exporter: Option<Exporter>,
 }
 
-/// A named piece of a model: a glTF node, an OBJ object or group, an STL solid, a map's entity.
+/// A named piece of a model: a scene's node, an OBJ object or group, an STL solid, a map's entity.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub name: String,
     pub kind: PartKind,
     /// The class of a map's entity, such as `func_door`; empty for all that is fixed in the world.
     pub class: String,
-    pub(super) vertices: Vec<DVec3>,
-    pub(super) indices: Vec<[u32; 3]>,
+    pub(super) instances: Vec<Instance>,
 }
 
 /// What a part's name, class or texture says that it is for.
@@ -39,6 +41,8 @@ pub enum PartKind {
     Visible,
     /// Named as a collision mesh by Unreal's or Godot's conventions.
     Collision,
+    /// A physics shape, such as Godot's `CollisionShape3D`, which is no mesh of the scene.
+    Collider,
     /// Blocks, but is not meant to be seen: a map's clip and sky brushes.
     Invisible,
     /// No obstacle unless asked for: a map's triggers, liquids, doors and lifts.
@@ -55,6 +59,12 @@ pub struct Spawn {
     pub position: DVec3,
 }
 
+impl PartKind {
+    pub fn is_for_collision(self) -> bool {
+        matches!(self, Self::Collision | Self::Collider)
+    }
+}
+
 impl Spawn {
     pub fn is_player(&self) -> bool {
         self.class.starts_with("info_player")
@@ -68,21 +78,40 @@ impl Part {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.indices.len()
+        self.instances.iter().map(|instance| instance.mesh.indices().len()).sum()
     }
 
     /// The part's triangles, in the file's axes and units.
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.indices.iter().map(|corners| corners.map(|index| self.vertices[index as usize]))
+        self.instances.iter().flat_map(|Instance { mesh, place, .. }| {
+            mesh.triangles().map(|triangle| triangle.transformed(place).0)
+        })
     }
 
-    /// The box around the part after `to_metres`.
+    /// A box around the part after `to_metres`.
     pub fn bounds(&self, to_metres: DMat3) -> Aabb {
-        Aabb::from_points(self.vertices.iter().map(|&vertex| to_metres * vertex))
+        let each = self.instances.iter().map(Instance::bounds);
+        each.fold(Aabb::EMPTY, |all, one| all.union(&one))
+            .transformed(&DAffine3::from_mat3(to_metres))
     }
 }
 
 impl Model {
+    pub(super) fn empty(format: Format) -> Self {
+        let (parts, by_name, spawns, voxels, warnings, exporter) = Default::default();
+        Self { format, parts, by_name, spawns, voxels, warnings, exporter }
+    }
+
+    /// All that may block in the game, and was not read or was guessed at.
+    pub fn unread(&self) -> &[FileError] {
+        &self.warnings
+    }
+
+    /// Why the model, read with `options`, may not be what blocks in the game.
+    pub fn warnings(&self, options: &ImportOptions) -> impl Iterator<Item = FileError> {
+        self.misalignment(options).into_iter().chain(self.warnings.iter().cloned())
+    }
+
     pub fn format(&self) -> Format {
         self.format
     }
@@ -116,7 +145,7 @@ impl Model {
     }
 
     pub fn has_collision_parts(&self) -> bool {
-        self.parts.iter().any(|part| part.kind == PartKind::Collision)
+        self.parts.iter().any(|part| part.kind.is_for_collision())
     }
 
     /// The spawn points, in metres with Y up.
@@ -140,26 +169,20 @@ impl Model {
         }
         // A part that was renamed in the file must not silently stop blocking.
         self.check_part_names(&options.only)?;
-        let to_metres = options.to_metres(self.format);
-        let mirrored = to_metres.determinant() < 0.0;
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for part in self.chosen(options) {
-            let first = vertices.len() as u32;
-            vertices.extend(part.vertices.iter().map(|&vertex| to_metres * vertex));
-            let facing_out = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-            indices
-                .extend(part.indices.iter().map(facing_out).map(|t| t.map(|index| first + index)));
-        }
-        if indices.is_empty() {
+        let chosen = self.chosen(options);
+        if chosen.is_empty() {
             return Err(self.nothing_chosen(options));
         }
-        if vertices.iter().any(|vertex| vertex.abs().max_element() > MAX_MAGNITUDE) {
-            let cause = format!("the model reaches more than {MAX_MAGNITUDE:e} m from its origin");
-            return Err(FileError::new(cause, "Check its units, and look for a stray vertex"));
-        }
-        let mesh = TriangleMesh::new(vertices, indices)
-            .map_err(|error| FileError::new(error.to_string(), "Export the model again"))?;
-        Ok(Shape::Mesh(Arc::new(mesh)))
+        let instances = chosen.iter().flat_map(|part| &part.instances);
+        let shape = assemble(instances, options.to_metres(self.format)).ok();
+        let is_near = |corner: DVec3| corner.abs().max_element() <= MAX_MAGNITUDE;
+        shape.filter(|shape| shape.local_bounds().corners().into_iter().all(is_near)).ok_or_else(
+            || {
+                let cause =
+                    format!("the model reaches more than {MAX_MAGNITUDE:e} m from its origin");
+                FileError::new(cause, "Check its units, and look for a stray vertex")
+            },
+        )
     }
 
     /// Complains of the first of `names` that is no part's.

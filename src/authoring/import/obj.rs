@@ -5,8 +5,10 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::builder::{self, Builder, DAMAGED, kind_by_name, triangulate};
-use super::{Format, Model, PartKind, Result};
+use super::builder::{Builder, DAMAGED, triangulate};
+use super::names::{Collides, shortened};
+use super::numbers::Coordinates;
+use super::{Exporter, Format, Model, PartKind, Result};
 use crate::error::quoted;
 use crate::{FileError, limits, text};
 
@@ -20,6 +22,8 @@ struct Face {
 
 #[derive(Default)]
 struct Parser {
+    builder: Builder,
+    coordinates: Coordinates,
     vertices: Vec<DVec3>,
     corners: Vec<u32>,
     faces: Vec<Face>,
@@ -34,6 +38,8 @@ struct Parser {
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let text = text::decode_leniently(bytes);
     let mut parser = Parser::default();
+    let mut heading = text.lines().take_while(|line| line.starts_with('#') || line.is_empty());
+    parser.builder.exporter = heading.find_map(Exporter::named_in);
     for (line, statement) in statements(&text) {
         parser.statement(line, &statement).map_err(|error| error.at_line(line))?;
     }
@@ -64,14 +70,20 @@ impl Parser {
         let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
         let mut words = rest.split('#').next().unwrap_or("").split_whitespace();
         match keyword {
-            "v" | "V" => self.vertices.push(builder::point(&mut words)?),
+            "v" | "V" => self.vertices.push(self.coordinates.point(&mut words, line)?),
             "f" | "F" | "fo" => self.face(line, words)?,
             "o" => {
-                (self.object, self.group, self.current) = (rest.trim().into(), String::new(), None)
+                (self.object, self.group, self.current) =
+                    (shortened(rest.trim()).into(), String::new(), None)
             }
             "g" => (self.group, self.current) = (rest.trim().into(), None),
+            "call" => {
+                let cause = format!("it takes in {}, which is not read", quoted(rest.trim()));
+                self.builder
+                    .warn(FileError::new(cause, "Add that file to the level").at_line(line));
+            }
             // Skipping a surface would leave a hole in a wall with no word said.
-            "surf" => {
+            "surf" | "bsp" | "bzp" | "cdp" => {
                 return Err(FileError::new(
                     "the file holds a free-form (NURBS) surface",
                     "Export it as a polygon mesh",
@@ -122,10 +134,7 @@ impl Parser {
                 (object, group) if object == group => object.to_owned(),
                 (object, group) => format!("{object}/{group}"),
             };
-            let kind = match kind_by_name(&self.object) {
-                PartKind::Visible => kind_by_name(&self.group),
-                kind => kind,
-            };
+            let kind = Collides::by_name(&self.object).max(Collides::by_name(&self.group)).kind();
             *self.part_by_name.entry(name.clone()).or_insert_with(|| {
                 self.parts.push((name, kind));
                 self.parts.len() - 1
@@ -133,7 +142,8 @@ impl Parser {
         })
     }
 
-    fn finish(self) -> Result<Model> {
+    fn finish(mut self) -> Result<Model> {
+        self.coordinates.finish()?;
         let mut triangles = vec![Vec::new(); self.parts.len()];
         let mut start = 0;
         for face in &self.faces {
@@ -145,11 +155,9 @@ impl Parser {
             }
             triangulate(&self.vertices, corners, &mut triangles[face.part]);
         }
-        let mut builder = Builder::default();
         for ((name, kind), triangles) in self.parts.iter().zip(triangles) {
-            let part = builder.new_part(name, *kind, "");
-            builder.add(part, &self.vertices, &triangles)?;
+            self.builder.add_part(name, *kind, &self.vertices, &triangles)?;
         }
-        builder.finish(Format::Obj)
+        self.builder.finish(Format::Obj)
     }
 }

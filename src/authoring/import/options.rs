@@ -58,7 +58,9 @@ impl ImportOptions {
     /// Carries the file's coordinates to metres, Y up, right-handed.
     pub fn to_metres(&self, format: Format) -> DMat3 {
         let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
-        let axes = match (self.up_for(format), self.preset_for(format).is_left_handed()) {
+        let preset = self.preset_for(format);
+        let axes = match (self.up_for(format), preset.is_left_handed()) {
+            (UpAxis::Z, _) if preset == Preset::FuncGodot => DMat3::from_cols(z, x, y),
             (UpAxis::Y, false) => DMat3::IDENTITY,
             (UpAxis::Y, true) => DMat3::from_cols(-x, y, z),
             (UpAxis::Z, false) => DMat3::from_cols(x, -z, y),
@@ -77,7 +79,7 @@ impl ImportOptions {
         if !self.only.is_empty() {
             self.only.contains(&part.name)
         } else if self.collision_only {
-            part.kind == PartKind::Collision
+            part.kind.is_for_collision()
         } else {
             part.kind != PartKind::Passable
         }
@@ -118,7 +120,8 @@ impl Hash for ImportOptions {
     }
 }
 
-/// The axes and units of the program that a file came from.
+/// The axes and units of the numbers in a file. Unity and Unreal mean those engines' raw
+/// coordinates, which their exporters do not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Preset {
     Gltf,
@@ -126,10 +129,13 @@ pub enum Preset {
     Unity,
     Unreal,
     Quake,
+    /// A map as Godot's func_godot loads it, a quarter turn from Quake.
+    FuncGodot,
 }
 
 impl Preset {
-    pub const ALL: [Self; 5] = [Self::Gltf, Self::Blender, Self::Unity, Self::Unreal, Self::Quake];
+    pub const ALL: [Self; 6] =
+        [Self::Gltf, Self::Blender, Self::Unity, Self::Unreal, Self::Quake, Self::FuncGodot];
 
     /// The name in a level file.
     pub const fn name(self) -> &'static str {
@@ -139,18 +145,26 @@ impl Preset {
             Self::Unity => "Unity",
             Self::Unreal => "Unreal",
             Self::Quake => "Quake",
+            Self::FuncGodot => "FuncGodot",
         }
     }
 
     /// The name for people.
     pub fn label(self) -> &'static str {
-        if self == Self::Gltf { "glTF, Godot" } else { self.name() }
+        match self {
+            Self::Gltf => "Exported: glTF, FBX, Godot",
+            Self::Blender => "Blender, Z up",
+            Self::Unity => "Unity, raw coordinates",
+            Self::Unreal => "Unreal, raw coordinates",
+            Self::Quake => "Quake",
+            Self::FuncGodot => "Quake, in func_godot",
+        }
     }
 
     pub fn up(self) -> UpAxis {
         match self {
             Self::Gltf | Self::Unity => UpAxis::Y,
-            Self::Blender | Self::Unreal | Self::Quake => UpAxis::Z,
+            Self::Blender | Self::Unreal | Self::Quake | Self::FuncGodot => UpAxis::Z,
         }
     }
 
@@ -159,7 +173,7 @@ impl Preset {
         match self {
             Self::Gltf | Self::Blender | Self::Unity => 1.0,
             Self::Unreal => 0.01,
-            Self::Quake => 1.0 / 32.0,
+            Self::Quake | Self::FuncGodot => 1.0 / 32.0,
         }
     }
 

@@ -2,7 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::builder::{self, Builder, DAMAGED, kind_by_name, triangulate};
+use super::builder::{Builder, DAMAGED, triangulate};
+use super::names::Collides;
+use super::numbers::Coordinates;
 use super::{Format, Model, PartKind, Result};
 use crate::{FileError, limits, text};
 
@@ -46,8 +48,7 @@ fn read_binary(bytes: &[u8]) -> Result<Model> {
     let triangles: Vec<[u32; 3]> =
         (0..count as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
     let mut builder = Builder::default();
-    let part = builder.new_part("solid", PartKind::Visible, "");
-    builder.add(part, &vertices, &triangles)?;
+    builder.add_part("solid", PartKind::Visible, &vertices, &triangles)?;
     builder.finish(Format::Stl)
 }
 
@@ -62,12 +63,16 @@ struct Solid<'a> {
 }
 
 impl Solid<'_> {
-    fn statement(&mut self, line: &str) -> Result<()> {
+    fn statement(
+        &mut self,
+        (number, line): (usize, &str),
+        coordinates: &mut Coordinates,
+    ) -> Result<()> {
         let mut words = line.split_whitespace();
         while let Some(word) = words.next() {
             if word.eq_ignore_ascii_case("vertex") {
                 self.corners.push(limits::VERTICES.check(self.vertices.len())? as u32);
-                self.vertices.push(builder::point(&mut words)?);
+                self.vertices.push(coordinates.point(&mut words, number)?);
             } else if word.eq_ignore_ascii_case("endloop") {
                 if limits::POLYGON_CORNERS.check(self.corners.len())? < 3 {
                     return Err(FileError::new("a facet has fewer than three vertices", DAMAGED));
@@ -87,14 +92,13 @@ impl Solid<'_> {
             return Ok(());
         }
         let name = if self.name.is_empty() { "solid" } else { self.name };
-        let part = builder.new_part(name, kind_by_name(name), "");
-        builder.add(part, &self.vertices, &self.triangles)
+        builder.add_part(name, Collides::by_name(name).kind(), &self.vertices, &self.triangles)
     }
 }
 
 fn read_text(text: &str) -> Result<Model> {
     let mut builder = Builder::default();
-    let mut solid = Solid::default();
+    let (mut solid, mut coordinates) = (Solid::default(), Coordinates::default());
     for (number, line) in text::numbered_lines(text) {
         let line = line.trim();
         let (keyword, name) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -102,10 +106,11 @@ fn read_text(text: &str) -> Result<Model> {
             std::mem::replace(&mut solid, Solid { name: name.trim(), ..Solid::default() })
                 .finish(&mut builder)
         } else {
-            solid.statement(line)
+            solid.statement((number, line), &mut coordinates)
         }
         .map_err(|error| error.at_line(number))?;
     }
+    coordinates.finish()?;
     solid.finish(&mut builder)?;
     builder.finish(Format::Stl)
 }

@@ -3,15 +3,21 @@
 use glam::{DVec3, UVec3};
 use voxwing_runtime::geometry::{Shape, TriangleMesh};
 
-use super::builder::kind_by_name;
+use super::names::Collides;
 use super::*;
 use crate::text::tests::as_people_save;
 
 /// Imports `bytes` as if they were a lone file called `name`.
 pub(super) fn import(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model> {
-    read_with(Path::new(name), &mut |path| {
+    import_among(&[(name, bytes.as_ref())])
+}
+
+/// Imports the first of some named files.
+pub(super) fn import_among(files: &[(&str, &[u8])]) -> Result<Model> {
+    read_with(Path::new(files[0].0), &mut |path| {
         let missing = || FileError::reading(path, &std::io::ErrorKind::NotFound.into());
-        (path == Path::new(name)).then(|| bytes.as_ref().to_vec()).ok_or_else(missing)
+        let file = files.iter().find(|(name, _)| path == Path::new(name));
+        file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(missing)
     })
 }
 
@@ -21,6 +27,10 @@ pub(super) fn mesh_with(model: &Model, options: &ImportOptions) -> TriangleMesh 
 
 pub(super) fn mesh(model: &Model) -> TriangleMesh {
     mesh_with(model, &ImportOptions::default())
+}
+
+pub(super) fn warnings(model: &Model, options: &ImportOptions) -> Vec<FileError> {
+    model.warnings(options).collect()
 }
 
 pub(super) fn names(model: &Model) -> Vec<&str> {
@@ -38,7 +48,7 @@ pub(super) fn volume(mesh: &TriangleMesh) -> f64 {
 pub(super) fn survives_damage(name: &str, bytes: &[u8]) {
     crate::fuzz::survives_damage(bytes, |damaged| {
         let shape = import(name, damaged).and_then(|model| model.shape(&ImportOptions::default()));
-        if let Ok(Shape::Mesh(mesh)) = &shape {
+        for (mesh, _) in shape.iter().flat_map(Shape::meshes) {
             assert!(mesh.area().is_finite());
             mesh.contains(mesh.bounds().center());
         }
@@ -96,6 +106,7 @@ fn presets_convert_axes_and_units_and_keep_faces_outward() {
         (Preset::Unity, DVec3::new(-1.0, 2.0, 3.0)),
         (Preset::Unreal, DVec3::new(0.01, 0.03, 0.02)),
         (Preset::Quake, DVec3::new(1.0, 3.0, -2.0) / 32.0),
+        (Preset::FuncGodot, DVec3::new(2.0, 3.0, 1.0) / 32.0),
     ] {
         let options = ImportOptions {
             preset: Some(preset),
@@ -136,12 +147,36 @@ fn collision_meshes_are_known_by_their_names() {
         "Wall-col.001",
         "rock_convcolonly",
         "Wall-col_Cube.002",
+        "Wall-col001",
+        "Wall_COL_2 ",
+        "Wall$colonly left",
+        "crate-rigid",
     ] {
-        assert_eq!(kind_by_name(name), PartKind::Collision, "{name}");
+        assert_eq!(Collides::by_name(name).kind(), PartKind::Collision, "{name}");
     }
     for name in ["Wall", "col", "stone-column", "protocol", "UCXWall", "wall_color"] {
-        assert_eq!(kind_by_name(name), PartKind::Visible, "{name}");
+        assert_eq!(Collides::by_name(name).kind(), PartKind::Visible, "{name}");
     }
+}
+
+#[test]
+fn a_decimal_comma_is_read_where_the_file_shows_that_it_is_one() {
+    for vertices in [
+        "v 1,200 0 0\nv 0 0,5 0\nv 0 0 0",
+        "v 1,200 1,000 1,000\nv 1,000 1,500 1,000\nv 1,000 1,000 1,000",
+    ] {
+        let model = import("a.obj", format!("{vertices}\nf 1 2 3")).unwrap();
+        assert_eq!(mesh(&model).bounds().max.x, 1.2);
+    }
+}
+
+#[test]
+fn unreals_obj_is_proposed_in_centimetres_with_its_axes_as_they_are() {
+    let model = import("a.obj", format!("# UnrealEd OBJ exporter\n{TWO_PARTS}")).unwrap();
+    let options = model.proposed_options();
+    assert_eq!(mesh_with(&model, &options).bounds().max, DVec3::new(0.07, 0.02, 0.03));
+    assert_eq!(warnings(&model, &options), []);
+    assert!(warnings(&model, &ImportOptions::default())[0].cause.contains("centimetres"));
 }
 
 const TEXT_STL: &str = "solid left wall\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\n\
@@ -181,7 +216,14 @@ fn a_voxel_map_is_the_same_however_it_was_saved() {
 
 #[test]
 fn bad_files_are_refused_with_the_place_and_the_cause() {
-    let cases: [(&str, &[u8], &str); 14] = [
+    let cases: [(&str, &[u8], &str); 17] = [
+        ("a.obj", b"v 0 350.5 0\nv 1,200 0 0", "a.obj:2: `1,200` could mean 1200 or 1.200"),
+        (
+            "a.stl",
+            b"solid\nvertex -1,200 350 0\nvertex 0 0 0\nvertex 0 0 1\nendloop",
+            "a.stl:2: `-1,200` could",
+        ),
+        ("a.fbx", b"Kaydara FBX Binary  \0", "a.fbx: this cannot be read as FBX"),
         ("a.obj", b"", "a.obj: the file is empty"),
         ("a.obj", b"v 0 0 0\nv 1 nan 0", "a.obj:2: `nan` is not a finite number"),
         ("a.obj", b"v 0 0", "a.obj:1: a point has fewer than three"),
@@ -190,7 +232,7 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
         ("a.obj", b"v;0;0;0", "not separated by spaces"),
         ("a.obj", b"v 0 0 0\np 1", "no triangles"),
         ("a.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        ("a.fbx", b"Kaydara", "does not read this kind"),
+        ("a.usd", b"#usda", "does not read this kind"),
         ("a.stl", &binary_stl("", u32::MAX), "promises 4294967295 triangles and holds 1"),
         ("a.stl", &binary_stl("", u32::MAX)[..40], "no triangles"),
         ("a.3dmap", b"voxel 2 2 2\n0 0 0\n0 2 0", "a.3dmap:3: voxel [0, 2, 0] lies outside"),

@@ -17,9 +17,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let size = size(header).map_err(|error| error.at_line(number))?;
     let blocked = rows.map(|(number, row)| voxel(row, size).map_err(|error| error.at_line(number)));
     let voxels = VoxelMap::new(size, blocked.collect::<Result<_>>()?);
-    let voxels = Some(Arc::new(voxels));
-    let (parts, by_name, spawns) = Default::default();
-    Ok(Model { format: Format::VoxelMap, parts, by_name, spawns, voxels })
+    Ok(Model { voxels: Some(Arc::new(voxels)), ..Model::empty(Format::VoxelMap) })
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

@@ -125,7 +125,7 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
     let mut level = Level::default();
     for index in 0..5 {
         let options = ImportOptions {
-            preset: Some(Preset::ALL[r.usize(..5)]),
+            preset: Some(Preset::ALL[r.usize(..Preset::ALL.len())]),
             up: r.bool().then_some(UpAxis::Z),
             unit: Some(number(r)),
             only: vec![name(r, 0), name(r, 1)],

@@ -1,9 +1,10 @@
 //! The level that a bare mesh would become, for the designer to judge before taking it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
-use voxwing_runtime::geometry::{Aabb, Ray, RayHit, Shape};
+use voxwing_runtime::geometry::{Aabb, Ray, RayHit};
 use voxwing_runtime::svo::Grid;
 
 use super::FIGURE_HEIGHT;
@@ -44,6 +45,12 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// The first draft of a file, in the axes and units that suit the engine that it came from.
+    pub fn proposed(path: PathBuf, radius: f64, assets: &Assets) -> Result<Self, FileError> {
+        let options = assets.model(&path)?.proposed_options();
+        Self::new(Choices::new(MeshSpec { path, options }, radius), assets)
+    }
+
     /// This visits every triangle, so call it on a worker.
     pub fn new(choices: Choices, assets: &Assets) -> Result<Self, FileError> {
         let model = assets.model(&choices.mesh.path)?;
@@ -58,12 +65,11 @@ impl Draft {
         for object in level.objects.iter_mut().filter(|object| object.navigation != Role::Ignore) {
             let collider = assets.collider(object)?;
             bounds = bounds.union(&collider.bounds());
-            if let Shape::Mesh(mesh) = &collider.shape {
-                triangles += mesh.indices().len();
-                is_closed &= mesh.is_closed();
-                if choices.solid && mesh.is_closed() {
-                    object.navigation = Role::Solid;
-                }
+            let meshes = collider.shape.meshes();
+            triangles += meshes.map(|(mesh, _)| mesh.indices().len()).sum::<usize>();
+            is_closed &= collider.shape.is_closed();
+            if choices.solid && collider.shape.is_closed() && model.voxels().is_none() {
+                object.navigation = Role::Solid;
             }
         }
         assets.warm_up();

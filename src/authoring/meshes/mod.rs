@@ -6,10 +6,12 @@ mod options;
 mod spawns;
 #[cfg(test)]
 mod tests;
+mod warnings;
 mod watch;
 
 pub use draft::{Choices, Draft};
 pub use drawings::{FIGURE_HEIGHT, figure, part_highlight};
 pub use options::{Change, listed_parts, model_of};
 pub use spawns::{spawn_near, spawns};
+pub use warnings::{is_doubtful, warnings};
 pub use watch::MeshWatch;

@@ -196,8 +196,9 @@ typedef struct VoxwingInfo {
     // Always 0.
     uint32_t reserved;
     uint64_t memory_bytes;
-    // The space of the files from which the level was made. If those came straight from your
-    // engine, load with this space and the bake lines up with your world.
+    // The space of the numbers in the files from which the level was made, which need not be
+    // your engine's: Unity's and Unreal's exporters convert to the file's own space. To line the
+    // bake up with your world, load with your engine's `VOXWING_PRESET_`.
     struct VoxwingSpace source_space;
 } VoxwingInfo;
 
@@ -309,7 +310,7 @@ const char *voxwing_status_name(int32_t status);
 // null. The next such status overwrites it.
 const char *voxwing_last_error(void);
 
-// The space of a `VOXWING_PRESET_`. These are the editor's import presets.
+// The space of a `VOXWING_PRESET_`. Choose your engine's, however the level was exported.
 VoxwingStatus voxwing_preset_space(uint32_t preset, struct VoxwingSpace *space);
 
 // Loads the contents of a `.svo` file, which you may free afterwards. `options` may be null.

@@ -1,9 +1,10 @@
 //! The rows that say how a file is read, shared by the import page and the inspector.
 
 use eframe::egui::{Checkbox, ComboBox, Ui};
-use voxwing_authoring::import::{Format, ImportOptions, Model, Preset, UpAxis};
+use voxwing_authoring::import::{ImportOptions, Model, Preset, UpAxis};
 
 use crate::editor::fields::{self, TYPED_LENGTH};
+use crate::editor::theme::Palette;
 use crate::editor::widgets::row;
 
 const AXES: [(UpAxis, &str, &str); 2] = [
@@ -19,8 +20,9 @@ const UNITS: [(f64, &str, &str); 5] = [
     (0.0254, "in", "The file is in inches"),
 ];
 
-/// The preset, the up axis and the unit.
-pub fn axes_rows(ui: &mut Ui, options: &mut ImportOptions, format: Format) {
+/// The preset, the up axis and the unit, with a way back if they do not suit the file.
+pub fn axes_rows(ui: &mut Ui, options: &mut ImportOptions, model: &Model) {
+    let format = model.format();
     row(ui, "Preset", |ui| {
         let current = options.preset_for(format);
         let menu = ComboBox::from_id_salt("preset").width(ui.available_width());
@@ -41,6 +43,14 @@ pub fn axes_rows(ui: &mut Ui, options: &mut ImportOptions, format: Format) {
     unit = fields::choice(ui, "", Some(unit), &UNITS).unwrap_or(unit);
     if unit != options.unit_for(format) {
         options.set_unit(format, unit);
+    }
+    if let Some(misalignment) = model.misalignment(options) {
+        let warning = Palette::of(ui.ctx()).warning;
+        ui.colored_label(warning, format!("Out of line: {}.", misalignment.cause));
+        if ui.button("Line it up").on_hover_text(misalignment.remedy).clicked() {
+            let ImportOptions { preset, up, unit, .. } = model.proposed_options();
+            (options.preset, options.up, options.unit) = (preset, up, unit);
+        }
     }
 }
 

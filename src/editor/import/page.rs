@@ -203,6 +203,7 @@ impl ImportPage {
             if self.intent == Intent::Open {
                 self.navigation_rows(ui);
             }
+            self.unread_rows(ui);
             if let Some(failure) = &self.failure {
                 ui.add_space(8.0);
                 ui.colored_label(Palette::of(ui.ctx()).error, failure);
@@ -216,10 +217,12 @@ impl ImportPage {
         let format = draft.model.format();
         let triangles = counted(draft.triangles, "triangle");
         let parts = counted(draft.model.parts().len(), "part");
-        ui.weak(format!("{}, {triangles} in {parts}", format.label()));
+        let exporter =
+            draft.model.exporter().map_or(String::new(), |it| format!(" of {}", it.label()));
+        ui.weak(format!("{}{exporter}, {triangles} in {parts}", format.label()));
 
         section(ui, "Axes and size");
-        axes_rows(ui, options, format);
+        axes_rows(ui, options, &draft.model);
         let mut length = draft.length_in_units() * options.unit_for(format);
         let field = fields::number(ui, "Length", &mut length, &TYPED_LENGTH);
         if field.on_hover_text("Of its longest side. Type it, and the unit follows").changed() {
@@ -234,6 +237,18 @@ impl ImportPage {
             ];
             let chosen = fields::choice(ui, "Blocks as", Some(self.choices.solid), &kinds);
             self.choices.solid = chosen.unwrap_or(self.choices.solid);
+        }
+    }
+
+    fn unread_rows(&self, ui: &mut Ui) {
+        let unread = self.draft.model.unread();
+        if !unread.is_empty() {
+            section(ui, "Not read");
+        }
+        for warning in unread {
+            let place = warning.line.map_or(String::new(), |line| format!("Line {line}: "));
+            let text = RichText::new(format!("{place}{}.", warning.cause));
+            ui.label(text.color(Palette::of(ui.ctx()).warning)).on_hover_text(&warning.remedy);
         }
     }
 

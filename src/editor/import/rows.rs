@@ -17,7 +17,7 @@ impl MeshesUi {
         let Some((mesh, model)) = object.mesh().zip(model) else { return };
 
         let mut options = mesh.options.clone();
-        axes_rows(ui, &mut options, model.format());
+        axes_rows(ui, &mut options, &model);
         collision_row(ui, &mut options, &model);
         // A part that was renamed in the file can no longer be unticked in the outliner.
         if document.missing(id).is_some()

@@ -1,8 +1,14 @@
 //! glTF 2.0, as `.gltf` or `.glb`: the default scene at rest, with each node a part.
+//!
+//! The `gltf` crate splits the container and declares the accessors and skins. Its nodes hold
+//! positions as `f32`, which is coarse 100 km out; its document fails with any one material or
+//! extension; and its reader knows no compression or quantisation. So those parts are ours.
 
 mod accessor;
 mod buffers;
+mod meshes;
 mod meshopt;
+mod physics;
 mod primitive;
 mod scene;
 mod schema;
@@ -11,6 +17,7 @@ mod tests;
 
 use std::path::Path;
 
+use ::gltf::binary::{self, Glb};
 use serde_json::Value;
 
 use super::builder::DAMAGED;
@@ -19,7 +26,8 @@ use crate::error::quoted;
 use crate::{FileError, limits, text};
 
 pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let glb = bytes.starts_with(b"glTF").then(|| container(bytes)).transpose()?;
+    let (json, binary) = glb.as_ref().map_or((bytes, None), |glb| (&glb.json, glb.bin.as_deref()));
     let root = parse(text::decode_leniently(json).trim_end_matches('\0'))?;
     if let Some(extension) = root.extensions_required.iter().find(|name| !can_do_without(name)) {
         return Err(FileError::new(
@@ -71,7 +79,7 @@ fn can_do_without(extension: &str) -> bool {
         "KHR_meshopt_compression",
         "EXT_mesh_gpu_instancing",
     ];
-    const HARMLESS: [&str; 14] = [
+    const HARMLESS: [&str; 15] = [
         "material",
         "texture",
         "image",
@@ -81,6 +89,7 @@ fn can_do_without(extension: &str) -> bool {
         "audio",
         "physics",
         "collider",
+        "shapes",
         "xmp",
         "visibility",
         "metadata",
@@ -90,24 +99,19 @@ fn can_do_without(extension: &str) -> bool {
     READ.contains(&extension) || HARMLESS.iter().any(|topic| extension.contains(topic))
 }
 
-/// The JSON and the binary chunk of a `.glb`.
-fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    const HEADER_BYTES: usize = 12;
-    /// A chunk's type and body, and the bytes after it.
-    fn chunk(bytes: &[u8]) -> Option<([u8; 4], &[u8], &[u8])> {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (kind, rest) = rest.split_first_chunk()?;
-        let (body, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        Some((*kind, body, rest))
+fn container(bytes: &[u8]) -> Result<Glb<'_>> {
+    const HEADER_BYTES: u32 = 12;
+    // The crate subtracts the header from this length unchecked.
+    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
+    if stated.is_none_or(|length| length < HEADER_BYTES) {
+        return Err(damaged("its header is incomplete"));
     }
-    if bytes.get(4) == Some(&1) {
-        return Err(FileError::new("this is glTF 1.0", "Export it again as glTF 2.0"));
-    }
-    let (_, json, rest) = bytes
-        .get(HEADER_BYTES..)
-        .and_then(chunk)
-        .ok_or_else(|| damaged("its JSON chunk is incomplete"))?;
-    Ok((json, chunk(rest).filter(|(kind, ..)| kind == b"BIN\0").map(|(_, body, _)| body)))
+    Glb::from_slice(bytes).map_err(|error| match error {
+        ::gltf::Error::Binary(binary::Error::Version(1)) => {
+            FileError::new("this is glTF 1.0", "Export it again as glTF 2.0")
+        }
+        _ => damaged(format!("its chunks cannot be read: {error}")),
+    })
 }
 
 fn damaged(cause: impl Into<String>) -> FileError {

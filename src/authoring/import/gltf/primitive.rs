@@ -1,5 +1,7 @@
 //! One glTF primitive as triangles, plain or compressed by Draco.
 
+use ::gltf::json::mesh::Mode::{self, TriangleFan, TriangleStrip, Triangles};
+use ::gltf::json::validation::Checked;
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use glam::{DAffine3, DVec3};
 
@@ -8,36 +10,27 @@ use super::buffers::Buffers;
 use super::schema::{Draco, Primitive};
 use super::{damaged, lookup};
 use crate::import::Result;
+use crate::import::builder::Soup;
 use crate::limits;
 
-const TRIANGLES: u32 = 4;
-const STRIP: u32 = 5;
-const FAN: u32 = 6;
-
-/// Triangles in a mesh's own space.
-#[derive(Default)]
-pub struct Surface {
-    pub vertices: Vec<DVec3>,
-    pub triangles: Vec<[u32; 3]>,
-}
-
 /// The primitive with its morph targets at `weights`, bent by `joints` if there are any. Points and
-/// lines give an empty surface.
+/// lines give an empty soup.
 pub fn read(
     buffers: &mut Buffers,
     primitive: &Primitive,
     weights: &[f64],
     joints: &[DAffine3],
-) -> Result<Surface> {
-    let mode = primitive.mode.unwrap_or(TRIANGLES);
-    if !matches!(mode, TRIANGLES | STRIP | FAN) {
-        return Ok(Surface::default());
-    }
+) -> Result<Soup> {
+    let mode = match primitive.mode {
+        Checked::Valid(mode @ (Triangles | TriangleStrip | TriangleFan)) => mode,
+        Checked::Valid(_) => return Ok(Soup::default()),
+        Checked::Invalid => return Err(damaged("a primitive has a mode that glTF does not know")),
+    };
     let draco = primitive.extensions.draco.as_ref();
     let decoded = draco.map(|draco| decode(buffers, draco)).transpose()?;
     let source = &mut Source { buffers, primitive, draco: draco.zip(decoded.as_ref()) };
     let Some(positions) = source.attribute::<3>("POSITION")? else {
-        return Ok(Surface::default());
+        return Ok(Soup::default());
     };
     let mut vertices: Vec<DVec3> = positions.into_iter().map(DVec3::from_array).collect();
     morph(source, weights, &mut vertices)?;
@@ -52,15 +45,15 @@ pub fn read(
         }
         (None, None) => assemble(mode, vertices.len(), |i| i as u32)?,
     };
-    Ok(Surface { vertices, triangles })
+    Ok(Soup { vertices, triangles })
 }
 
-fn assemble(mode: u32, count: usize, index: impl Fn(usize) -> u32) -> Result<Vec<[u32; 3]>> {
-    let triangles = if mode == TRIANGLES { count / 3 } else { count.saturating_sub(2) };
+fn assemble(mode: Mode, count: usize, index: impl Fn(usize) -> u32) -> Result<Vec<[u32; 3]>> {
+    let triangles = if mode == Triangles { count / 3 } else { count.saturating_sub(2) };
     let corners = |i: usize| match mode {
-        TRIANGLES => [3 * i, 3 * i + 1, 3 * i + 2],
+        Triangles => [3 * i, 3 * i + 1, 3 * i + 2],
         // Every other triangle of a strip is turned over, so that all face one way.
-        STRIP => [i, i + 1 + i % 2, i + 2 - i % 2],
+        TriangleStrip => [i, i + 1 + i % 2, i + 2 - i % 2],
         _ => [i + 1, i + 2, 0],
     };
     Ok((0..limits::TRIANGLES.check(triangles)?).map(|i| corners(i).map(&index)).collect())
@@ -102,7 +95,7 @@ impl Source<'_, '_> {
         let attribute =
             attribute.ok_or_else(|| damaged(format!("its Draco data has no {name}")))?;
         let accessor = lookup(&self.buffers.root.accessors, index, "accessor")?;
-        let component = Component::new(accessor.component_type, accessor.normalized)?;
+        let component = Component::of(accessor)?;
         let stored = attribute.read_f32s(mesh.num_points(), N);
         let elements = stored.as_chunks::<N>().0.iter();
         Ok(Some(elements.map(|element| element.map(|x| component.meaning(x.into()))).collect()))

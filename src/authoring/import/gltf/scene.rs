@@ -1,17 +1,18 @@
 //! Walking a glTF scene and placing each node's mesh in the world.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::buffers::Buffers;
-use super::primitive::{self, Surface};
+use super::meshes::{Meshes, Pose};
 use super::schema::{Attributes, Node, Root};
-use super::{accessor, damaged, lookup};
-use crate::import::builder::{Builder, PartIndex, kind_by_name};
-use crate::import::{Format, Model, PartKind, Result};
-use crate::limits;
+use super::{accessor, damaged, lookup, physics};
+use crate::error::quoted;
+use crate::import::builder::Builder;
+use crate::import::names::{Collides, shortened};
+use crate::import::{Exporter, Format, Model, PartKind, Result};
+use crate::{FileError, limits};
 
 /// A node of the scene, with what it inherits.
 #[derive(Clone, Copy)]
@@ -20,66 +21,111 @@ struct Placed<'a> {
     world: DAffine3,
     /// Its own name, or its nearest named ancestor's: optimisers move meshes to unnamed children.
     name: Option<&'a str>,
+    /// What that name says.
+    collides: Collides,
+}
+
+struct Reader<'a, 'b> {
+    builder: Builder,
+    meshes: Meshes,
+    buffers: &'a mut Buffers<'b>,
+    worlds: HashMap<usize, DAffine3>,
+    /// What each mesh's own name says.
+    mesh_collides: Vec<Collides>,
 }
 
 pub fn read(root: &Root, buffers: &mut Buffers) -> Result<Model> {
     let scene = place(root)?;
-    let worlds: HashMap<usize, DAffine3> =
-        scene.iter().map(|node| (node.index, node.world)).collect();
-    let mut builder = Builder::default();
-    let mut meshes = HashMap::new();
-    let (mut instance_count, mut triangle_count) = (0, 0_usize);
-    for placed in &scene {
-        let node = &root.nodes[placed.index];
-        let Some(mesh_index) = node.mesh else {
-            continue;
-        };
-        let mesh = lookup(&root.meshes, mesh_index, "mesh")?;
-        let joints = node.skin.map_or(Ok(Vec::new()), |skin| joints(buffers, skin, &worlds))?;
-        let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
-        // A mesh is read once, unless this node poses it in its own way.
-        let posed_by = (node.skin.is_some() || node.weights.is_some()).then_some(placed.index);
-        let surfaces: &Vec<Surface> = match meshes.entry((mesh_index, posed_by)) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let surfaces =
-                    mesh.primitives.iter().map(|p| primitive::read(buffers, p, weights, &joints));
-                entry.insert(surfaces.collect::<Result<_>>()?)
-            }
-        };
-        let instances = match &node.extensions.instancing {
-            Some(instancing) => instances(buffers, &instancing.attributes)?,
-            None => vec![DAffine3::IDENTITY],
-        };
-        instance_count =
-            limits::INSTANCES.check(instance_count + instances.len() * surfaces.len())?;
-        let each: usize = surfaces.iter().map(|surface| surface.triangles.len()).sum();
-        triangle_count =
-            limits::TRIANGLES.check(triangle_count + each.saturating_mul(instances.len()))?;
-
-        let part = new_part(&mut builder, placed, mesh.name.as_deref());
-        // Joints carry a skinned mesh all the way to the world.
-        let world = if joints.is_empty() { placed.world } else { DAffine3::IDENTITY };
-        for instance in instances {
-            for surface in surfaces {
-                builder.add_placed(
-                    part,
-                    &surface.vertices,
-                    &surface.triangles,
-                    world * instance,
-                )?;
-            }
-        }
-    }
-    builder.finish(Format::Gltf)
+    let mesh_names = root.meshes.iter().map(|mesh| mesh.name.as_deref().unwrap_or(""));
+    let mut reader = Reader {
+        builder: Builder::default(),
+        meshes: Meshes::default(),
+        buffers,
+        worlds: scene.iter().map(|node| (node.index, node.world)).collect(),
+        mesh_collides: mesh_names.map(Collides::by_name).collect(),
+    };
+    reader.builder.exporter = root.asset["generator"].as_str().and_then(Exporter::named_in);
+    // Meshes go first, so that no collider changes the number in the name of one.
+    scene.iter().try_for_each(|placed| reader.add_mesh(placed))?;
+    scene.iter().try_for_each(|placed| reader.add_colliders(placed))?;
+    reader.builder.finish(Format::Gltf)
 }
 
-fn new_part(builder: &mut Builder, node: &Placed, mesh_name: Option<&str>) -> PartIndex {
-    let mut names = node.name.into_iter().chain(mesh_name).filter(|name| !name.is_empty());
-    let is_collision = names.clone().any(|name| kind_by_name(name) == PartKind::Collision);
-    let kind = if is_collision { PartKind::Collision } else { PartKind::Visible };
-    let name = names.next().map_or_else(|| format!("node {}", node.index), str::to_owned);
-    builder.new_part(&name, kind, "")
+impl Reader<'_, '_> {
+    fn add_mesh(&mut self, placed: &Placed) -> Result<()> {
+        let root = self.buffers.root;
+        let node = &root.nodes[placed.index];
+        let Some(index) = node.mesh else { return Ok(()) };
+        let own_name = lookup(&root.meshes, index, "mesh")?.name.as_deref();
+        let joints = node.skin.map(|skin| joints(self.buffers, skin, &self.worlds));
+        let pose = Pose {
+            weights: node.weights.as_deref(),
+            joints: joints.transpose()?.unwrap_or_default(),
+        };
+        // Joints carry a skinned mesh all the way to the world.
+        let world = if pose.joints.is_empty() { placed.world } else { DAffine3::IDENTITY };
+        let pose = Some(&pose).filter(|pose| pose.weights.is_some() || !pose.joints.is_empty());
+
+        let collides = placed.collides.max(self.mesh_collides[index]);
+        let wanted = (index, collides == Collides::AsHull);
+        let (mesh, solid) = self.meshes.get((&mut self.builder, self.buffers), wanted, pose)?;
+        let part = match placed.name.or(own_name).filter(|name| !name.is_empty()) {
+            Some(name) => self.builder.new_part(name, collides.kind(), ""),
+            None => self.builder.new_part(&placed.label(), collides.kind(), ""),
+        };
+        for instance in self.instances(node)? {
+            self.builder.place(part, &mesh, world * instance, solid)?;
+        }
+        Ok(())
+    }
+
+    fn add_colliders(&mut self, placed: &Placed) -> Result<()> {
+        let root = self.buffers.root;
+        let node = &root.nodes[placed.index];
+        let mut colliders = physics::colliders(&node.extensions.others, &root.extensions);
+        let is_bare = node.mesh.is_none() && node.children.is_empty() && colliders.is_empty();
+        if node.external_asset.is_some() {
+            colliders.push(Err("a reference to another file".to_owned()));
+        } else if is_bare && node.name.is_some() && placed.collides != Collides::Unsaid {
+            colliders.push(Err("the name of a collider, and no shape".to_owned()));
+        }
+        for description in colliders {
+            let built = match description {
+                Ok(shape) => self.meshes.collider((&mut self.builder, self.buffers), shape)?,
+                Err(unread) => Err(unread),
+            };
+            match built {
+                Ok((mesh, solid)) => {
+                    let part = self.builder.new_part(&placed.label(), PartKind::Collider, "");
+                    for instance in self.instances(node)? {
+                        self.builder.place(part, &mesh, placed.world * instance, solid)?;
+                    }
+                }
+                Err(unread) => self.builder.warn(FileError::new(
+                    format!(
+                        "{} may block, and is not read: it has {unread}",
+                        quoted(&placed.label())
+                    ),
+                    "Give it a mesh, or a box, sphere, capsule or cylinder as its collider",
+                )),
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a node repeats its mesh, in its own space.
+    fn instances(&mut self, node: &Node) -> Result<Vec<DAffine3>> {
+        match &node.extensions.instancing {
+            Some(instancing) => instances(self.buffers, &instancing.attributes),
+            None => Ok(vec![DAffine3::IDENTITY]),
+        }
+    }
+}
+
+impl Placed<'_> {
+    fn label(&self) -> String {
+        self.name.map_or_else(|| format!("node {}", self.index), |name| shortened(name).to_owned())
+    }
 }
 
 /// The nodes of the default scene, parents first. An explicit stack makes depth harmless.
@@ -97,8 +143,9 @@ fn place(root: &Root) -> Result<Vec<Placed<'_>>> {
         let world =
             parent.map_or(DAffine3::IDENTITY, |parent| parent.world) * local_transform(node);
         let own_name = node.name.as_deref().filter(|name| !name.is_empty());
-        let placed =
-            Placed { index, world, name: own_name.or(parent.and_then(|parent| parent.name)) };
+        let name = own_name.or(parent.and_then(|parent| parent.name));
+        let collides = own_name.map(Collides::by_name).or(parent.map(|parent| parent.collides));
+        let placed = Placed { index, world, name, collides: collides.unwrap_or_default() };
         scene.push(placed);
         stack.extend(node.children.iter().rev().map(|&child| (child, Some(placed))));
     }
@@ -148,7 +195,8 @@ fn instances(buffers: &mut Buffers, attributes: &Attributes) -> Result<Vec<DAffi
         let Some(&index) = index else {
             return Ok(Vec::new());
         };
-        limits::INSTANCES.check(lookup(&buffers.root.accessors, index, "accessor")?.count)?;
+        limits::INSTANCES
+            .check(accessor::size(lookup(&buffers.root.accessors, index, "accessor")?.count))?;
         accessor::read(buffers, index)
     }
     let translations = column(buffers, attributes.get("TRANSLATION"))?;
@@ -170,10 +218,10 @@ fn joints(
     let skin = lookup(&buffers.root.skins, skin, "skin")?;
     let binds = skin
         .inverse_bind_matrices
-        .map_or(Ok(Vec::new()), |index| accessor::read(buffers, index))?;
-    let joint = |(i, node)| {
-        let world = worlds.get(node).copied().unwrap_or(DAffine3::IDENTITY);
+        .map_or(Ok(Vec::new()), |index| accessor::read(buffers, index.value()))?;
+    let joint = |(i, node): (usize, usize)| {
+        let world = worlds.get(&node).copied().unwrap_or(DAffine3::IDENTITY);
         world * binds.get(i).map_or(DAffine3::IDENTITY, affine)
     };
-    Ok(skin.joints.iter().enumerate().map(joint).collect())
+    Ok(skin.joints.iter().map(|node| node.value()).enumerate().map(joint).collect())
 }

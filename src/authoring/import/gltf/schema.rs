@@ -2,13 +2,19 @@
 //!
 //! Nothing else is declared, so no material, texture or unknown extension can keep a file out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use ::gltf::json::mesh::Mode;
+use ::gltf::json::validation::Checked;
+use ::gltf::json::{Accessor, Skin};
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
+    pub asset: Value,
+    pub extensions: Extensions,
     pub extensions_required: Vec<String>,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
@@ -38,6 +44,9 @@ pub struct Node {
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
     pub weights: Option<Vec<f64>>,
+    /// Another file, placed here.
+    #[serde(rename = "externalAsset")]
+    pub external_asset: Option<usize>,
     pub extensions: NodeExtensions,
 }
 
@@ -45,7 +54,11 @@ pub struct Node {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(flatten)]
+    pub others: Extensions,
 }
+
+pub type Extensions = BTreeMap<String, Value>;
 
 /// From a name, such as `POSITION`, to an accessor.
 pub type Attributes = HashMap<String, usize>;
@@ -68,7 +81,7 @@ pub struct Mesh {
 pub struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
-    pub mode: Option<u32>,
+    pub mode: Checked<Mode>,
     pub targets: Vec<Attributes>,
     pub extensions: PrimitiveExtensions,
 }
@@ -85,41 +98,6 @@ pub struct Draco {
     pub buffer_view: usize,
     /// From a name to the attribute's id in the compressed mesh.
     pub attributes: HashMap<String, u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Skin {
-    pub joints: Vec<usize>,
-    pub inverse_bind_matrices: Option<usize>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Accessor {
-    pub buffer_view: Option<usize>,
-    pub byte_offset: usize,
-    pub component_type: u32,
-    pub normalized: bool,
-    pub count: usize,
-    #[serde(rename = "type")]
-    pub shape: String,
-    pub sparse: Option<Sparse>,
-}
-
-#[derive(Deserialize)]
-pub struct Sparse {
-    pub count: usize,
-    pub indices: SparseArray,
-    pub values: SparseArray,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct SparseArray {
-    pub buffer_view: usize,
-    pub byte_offset: usize,
-    pub component_type: u32,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,9 +1,10 @@
 use base64::Engine;
 use glam::DVec3;
 use serde_json::{Value, json};
+use voxwing_runtime::geometry::{Collider, Shape, Transform};
 
-use crate::import::tests::{import, mesh, names, survives_damage};
-use crate::import::{PartKind, Result};
+use crate::import::tests::{import, mesh, names, survives_damage, warnings};
+use crate::import::{ImportOptions, PartKind, Preset, Result};
 
 /// The corners of a unit square in the XY plane, in the order of a strip.
 const SQUARE: [[f32; 3]; 4] = [[0., 0., 0.], [1., 0., 0.], [0., 1., 0.], [1., 1., 0.]];
@@ -29,18 +30,7 @@ fn document(changes: Value) -> Value {
 }
 
 fn glb(changes: Value, binary: &[u8]) -> Vec<u8> {
-    let json = document(changes).to_string();
-    let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
-    [
-        b"glTF\x02\0\0\0\0\0\0\0",
-        &length(json.as_bytes())[..],
-        b"JSON",
-        json.as_bytes(),
-        &length(binary),
-        b"BIN\0",
-        binary,
-    ]
-    .concat()
+    crate::export::glb_of(document(changes).to_string().as_bytes(), binary)
 }
 
 fn square(changes: Value) -> Result<crate::import::Model> {
@@ -208,4 +198,119 @@ fn damage_to_any_feature_never_panics() {
         "buffers": [{"uri": uri(plain.concat())}, {"uri": uri(packed)}],
     }));
     survives_damage("a.gltf", text.to_string().as_bytes());
+}
+
+fn is_solid(model: &crate::import::Model, point: [f64; 3]) -> bool {
+    let shape = model.shape(&ImportOptions { collision_only: true, ..Default::default() }).unwrap();
+    Collider::new(shape, Transform::IDENTITY).is_solid_at(point.into(), false)
+}
+
+#[test]
+fn physics_shapes_are_solids_no_smaller_than_stated_in_each_spelling() {
+    // Each with a point just inside it, and one a little outside.
+    let shapes = [
+        (json!({"type": "box", "box": {"size": [1, 2, 4]}}), [0.49, 0.99, 1.99], [0.6, 0., 0.]),
+        (json!({"type": "box", "size": [1, 2, 4]}), [0.49, 0.99, 1.99], [0.6, 0., 0.]),
+        (json!({"type": "sphere", "sphere": {"radius": 3}}), [1.0, 2.0, 1.999], [1.1, 2.1, 2.0]),
+        (
+            json!({"type": "capsule", "capsule": {"radius": 1, "height": 6}}),
+            [0., 2.99, 0.],
+            [0., 3.1, 0.],
+        ),
+        (
+            json!({"type": "capsule", "capsule": {"radiusTop": 1, "radiusBottom": 1, "height": 6}}),
+            [0., 3.99, 0.],
+            [0., 4.1, 0.],
+        ),
+        (json!({"type": "cylinder", "cylinder": {"radius": 5}}), [2.99, 0.99, 4.0], [3.1, 0., 4.1]),
+    ];
+    for (shape, inside, outside) in shapes {
+        for (on_node, on_root) in [
+            (
+                json!({"OMI_physics_body": {"collider": {"shape": 0}}}),
+                json!({"OMI_physics_shape": {"shapes": [shape]}}),
+            ),
+            (
+                json!({"OMI_collider": {"collider": 0}}),
+                json!({"OMI_collider": {"colliders": [shape]}}),
+            ),
+            (
+                json!({"KHR_physics_rigid_bodies": {"collider": {"geometry": {"shape": 0}}}}),
+                json!({"KHR_implicit_shapes": {"shapes": [shape]}}),
+            ),
+        ] {
+            let nodes =
+                json!([{"translation": [10, 0, 0], "children": [1]}, {"extensions": on_node}]);
+            let model = square(json!({"nodes": nodes, "extensions": on_root})).unwrap();
+            let holds = |[x, y, z]: [f64; 3]| is_solid(&model, [x + 10.0, y, z]);
+            assert!(holds(inside) && !holds(outside), "{shape}");
+        }
+    }
+}
+
+#[test]
+fn a_convex_collider_is_the_hull_of_its_mesh() {
+    let corners = bytes_of(&[0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 0., 1.]);
+    let body = json!({"OMI_physics_body": {"collider": {"shape": 0}}});
+    let shapes =
+        json!({"OMI_physics_shape": {"shapes": [{"type": "convex", "convex": {"mesh": 0}}]}});
+    for node in [json!({"name": "rock-convcol", "mesh": 0}), json!({"extensions": body})] {
+        let model = import("a.glb", glb(json!({"nodes": [node], "extensions": shapes}), &corners));
+        assert!(is_solid(&model.unwrap(), [0.2; 3]));
+    }
+}
+
+#[test]
+fn colliders_that_are_not_read_are_named_and_triggers_are_passed_over() {
+    let body = |role: &str, shape: u32| json!({"OMI_physics_body": {role: {"shape": shape}}});
+    let model = square(json!({
+        "nodes": [
+            {"mesh": 0, "children": [1, 2, 3, 4, 5]},
+            {"name": "zone", "extensions": body("trigger", 0)},
+            {"name": "cone", "extensions": body("collider", 1)},
+            {"name": "lost", "extensions": body("collider", 7)},
+            {"name": "alien", "extensions": {"ACME_collision": {}}},
+            {"name": "empty-colonly"},
+        ],
+        "extensions": {"OMI_physics_shape": {"shapes": [{"type": "box"}, {"type": "cone"}]}},
+    }))
+    .unwrap();
+    let found = warnings(&model, &ImportOptions::default());
+    let named: Vec<_> = found.iter().filter_map(|it| it.cause.split('`').nth(1)).collect();
+    assert_eq!((model.parts().len(), named), (1, vec!["cone", "lost", "alien", "empty-colonly"]));
+}
+
+#[test]
+fn a_preset_that_would_convert_an_engines_export_again_is_warned_of() {
+    for (generator, preset, expected) in [
+        ("Unity 2022.3 glTFast 6.0", Preset::Unity, Some("mirrors the model: Unity's exporter")),
+        ("Unreal Engine 5.4", Preset::Unreal, Some("mirrors the model: Unreal's exporter")),
+        ("Godot Engine v4.3", Preset::Blender, Some("turns the model: Godot's exporter")),
+        ("a community tool", Preset::Unity, Some("mirrors the model: glTF is already")),
+        ("Khronos glTF Blender I/O", Preset::Blender, None),
+        ("UnityGLTF", Preset::Gltf, None),
+    ] {
+        let model = square(json!({"asset": {"generator": generator}})).unwrap();
+        let found = warnings(&model, &ImportOptions { preset: Some(preset), ..Default::default() });
+        assert_eq!(found.len(), usize::from(expected.is_some()), "{generator}");
+        assert!(found.iter().zip(expected).all(|(it, text)| it.cause.contains(text)), "{found:?}");
+    }
+}
+
+#[test]
+fn many_nodes_share_one_mesh_and_one_short_copy_of_its_name() {
+    const NODES: usize = 30_000;
+    let primitives = vec![json!({"attributes": {"POSITION": 0}, "mode": 5}); 100];
+    let model = square(json!({
+        "meshes": [{"name": "é".repeat(500_000), "primitives": primitives}],
+        "nodes": (0..NODES).map(|x| json!({"mesh": 0, "translation": [x, 0, 0]})).collect::<Vec<_>>(),
+        "scenes": [],
+    }))
+    .unwrap();
+    assert!(model.parts().iter().all(|part| part.name.len() < 300 && part.triangle_count() == 200));
+    let shape = model.shape(&ImportOptions::default()).unwrap();
+    let Shape::Compound(forest) = &shape else { panic!("{shape:?}") };
+    let first = &forest.instances()[0].mesh;
+    assert_eq!((forest.instances().len(), forest.bounds().max.x), (NODES, NODES as f64));
+    assert!(forest.instances().iter().all(|it| std::sync::Arc::ptr_eq(&it.mesh, first)));
 }

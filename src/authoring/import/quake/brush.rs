@@ -1,20 +1,48 @@
-//! From a brush's planes to its surface.
+//! From a brush's planes to a convex solid.
 //!
-//! Each face starts as a huge square in its plane, and every other plane cuts away what lies in
-//! front of it. What is left is that face's polygon.
-
-use std::collections::HashMap;
+//! Each face starts as a huge square in its plane, and the other planes cut away what lies in
+//! front of them. The corners that are left are only nearly shared between faces, and off the grid
+//! no tolerance welds them rightly every time. So the faces are thrown away, and the solid is the
+//! convex hull of the corners, which is closed whatever they are.
 
 use glam::DVec3;
+use voxwing_runtime::geometry::{Aabb, ConvexHull};
 
 use super::syntax::Face;
 
 /// Half the side of the starting square, in map units: far beyond any engine's world.
 const REACH: f64 = 4_194_304.0;
-/// A point this near to a plane is on it, in map units.
-const ON_PLANE: f64 = 1e-4;
-/// Corners are rounded to this, in map units, so that faces which share one agree on it exactly.
+/// Planes cut this far outside themselves, in map units, so none cuts its own face or its twin's.
+const SLACK: f64 = 1e-6;
+/// Corners are rounded to this, in map units, which removes the slack and most repeats.
 const GRID: f64 = 1.0 / 1024.0;
+
+/// What a brush's planes enclose.
+pub enum Enclosed {
+    Solid(ConvexHull),
+    /// They leave a side open. The solid is the part within the box round the planes' own points.
+    Unbounded(Option<ConvexHull>),
+    Nothing,
+}
+
+pub fn enclosed_by(faces: &[Face]) -> Enclosed {
+    // Old editors leave faces whose points are in one line; compilers skip those too.
+    let mut planes: Vec<Plane> = faces.iter().filter_map(Plane::of).collect();
+    let found = corners(&planes);
+    if found.iter().all(|corner| corner.length() < REACH / 2.0) {
+        return ConvexHull::new(&found).map_or(Enclosed::Nothing, Enclosed::Solid);
+    }
+    let Aabb { min, max } = Aabb::from_points(faces.iter().flat_map(|face| face.points));
+    planes.extend(
+        DVec3::AXES.iter().flat_map(|&axis| [Plane::new(axis, max), Plane::new(-axis, min)]),
+    );
+    Enclosed::Unbounded(ConvexHull::new(&corners(&planes)).ok())
+}
+
+fn corners(planes: &[Plane]) -> Vec<DVec3> {
+    let face = |plane: &Plane| planes.iter().fold(plane.huge_square(), |left, it| it.cut(left));
+    planes.iter().flat_map(face).map(|corner| (corner / GRID).round() * GRID + 0.0).collect()
+}
 
 #[derive(Clone, Copy)]
 struct Plane {
@@ -24,78 +52,37 @@ struct Plane {
 }
 
 impl Plane {
+    fn new(normal: DVec3, point: DVec3) -> Self {
+        Self { normal, distance: normal.dot(point) }
+    }
+
     fn of(face: &Face) -> Option<Self> {
         let [a, b, c] = face.points;
-        let normal = (c - a).cross(b - a).try_normalize()?;
-        Some(Self { normal, distance: normal.dot(a) })
+        Some(Self::new((c - a).cross(b - a).try_normalize()?, a))
     }
 
-    fn height(&self, point: DVec3) -> f64 {
-        self.normal.dot(point) - self.distance
-    }
-
-    /// Anticlockwise, seen from outside.
     fn huge_square(&self) -> Vec<DVec3> {
         let u = self.normal.any_orthonormal_vector() * REACH;
         let v = self.normal.cross(u);
         [u + v, v - u, -u - v, u - v].map(|corner| self.normal * self.distance + corner).into()
     }
 
-    /// The part of a convex polygon behind this plane.
+    /// The part of a convex polygon behind this plane (Sutherland and Hodgman's clipping).
     fn cut(&self, polygon: Vec<DVec3>) -> Vec<DVec3> {
-        if polygon.iter().all(|&corner| self.height(corner) <= ON_PLANE) {
+        let height = |point: DVec3| self.normal.dot(point) - self.distance - SLACK;
+        if polygon.iter().all(|&corner| height(corner) <= 0.0) {
             return polygon;
         }
         let mut kept = Vec::with_capacity(polygon.len() + 1);
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (start, end) = (self.height(from), self.height(to));
-            if start <= ON_PLANE {
+            let (start, end) = (height(from), height(to));
+            if start <= 0.0 {
                 kept.push(from);
             }
-            if start.min(end) < -ON_PLANE && start.max(end) > ON_PLANE {
+            if (start <= 0.0) != (end <= 0.0) {
                 kept.push(from.lerp(to, start / (start - end)));
             }
         }
         kept
     }
-}
-
-/// The vertices and outward triangles of a brush, or `None` if its planes leave a side open.
-/// Planes that enclose nothing give no triangles.
-pub fn surface(faces: &[Face]) -> Option<(Vec<DVec3>, Vec<[u32; 3]>)> {
-    let planes = distinct_planes(faces);
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    let mut index_at = HashMap::new();
-    for plane in &planes {
-        let polygon = planes.iter().fold(plane.huge_square(), |polygon, other| other.cut(polygon));
-        if polygon.iter().any(|corner| corner.length() > REACH / 2.0) {
-            return None;
-        }
-        let weld = |corner: &DVec3| {
-            let rounded = (*corner / GRID).round() * GRID + 0.0;
-            *index_at.entry(rounded.to_array().map(f64::to_bits)).or_insert_with(|| {
-                vertices.push(rounded);
-                vertices.len() as u32 - 1
-            })
-        };
-        let corners: Vec<u32> = polygon.iter().map(weld).collect();
-        let fan = (2..corners.len()).map(|i| [corners[0], corners[i - 1], corners[i]]);
-        triangles.extend(fan.filter(|[a, b, c]| a != b && b != c && c != a));
-    }
-    Some((vertices, triangles))
-}
-
-/// Old editors leave faces that repeat a plane or have no plane; compilers skip those too.
-fn distinct_planes(faces: &[Face]) -> Vec<Plane> {
-    let mut planes: Vec<Plane> = Vec::new();
-    for plane in faces.iter().filter_map(Plane::of) {
-        let is_same = |other: &Plane| {
-            other.normal.abs_diff_eq(plane.normal, 1e-9)
-                && (other.distance - plane.distance).abs() <= ON_PLANE
-        };
-        if !planes.iter().any(is_same) {
-            planes.push(plane);
-        }
-    }
-    planes
 }

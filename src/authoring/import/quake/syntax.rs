@@ -1,10 +1,11 @@
-//! The text of a `.map` file, in the standard and Valve 220 forms.
+//! The text of a `.map` file, in the standard, Valve 220, Quake 2 and Quake 3 forms.
 
 use glam::DVec3;
 
 use crate::error::quoted;
 use crate::import::Result;
-use crate::import::builder::{DAMAGED, coordinate};
+use crate::import::builder::DAMAGED;
+use crate::import::numbers::Coordinates;
 use crate::{FileError, limits};
 
 #[derive(Default)]
@@ -12,6 +13,9 @@ pub struct Entity<'a> {
     pub line: usize,
     properties: Vec<(&'a str, &'a str)>,
     pub brushes: Vec<Brush<'a>>,
+    pub patches: Vec<Patch<'a>>,
+    /// The line and keyword of each block of another kind, such as `terrainDef`.
+    pub unread: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Entity<'a> {
@@ -25,28 +29,42 @@ impl<'a> Entity<'a> {
 pub struct Brush<'a> {
     pub line: usize,
     pub faces: Vec<Face<'a>>,
+    /// Written as a Quake 3 brush primitive, `brushDef`.
+    pub is_primitive: bool,
 }
 
 pub struct Face<'a> {
     /// Three points of the plane, clockwise seen from outside.
     pub points: [DVec3; 3],
     pub texture: &'a str,
+    /// Quake 2's content and surface flags.
+    pub flags: Option<[u32; 2]>,
+}
+
+/// A curved sheet.
+pub struct Patch<'a> {
+    pub line: usize,
+    pub texture: &'a str,
+    /// An odd number, each with the same odd number of control points, and at least three.
+    pub columns: Vec<Vec<DVec3>>,
 }
 
 pub fn entities(text: &str) -> Result<Vec<Entity<'_>>> {
     limits::BLOCKS.check_bytes(text, b'{')?;
     limits::ROWS.check_bytes(text, b'\n')?;
-    let mut scanner = Scanner { rest: text, line: 1 };
+    let mut scanner = Scanner { rest: text, line: 1, coordinates: Coordinates::default() };
     let mut entities = Vec::new();
     while scanner.peek().is_some() {
         entities.push(scanner.entity().map_err(|error| error.at_line(scanner.line))?);
     }
+    scanner.coordinates.finish()?;
     Ok(entities)
 }
 
 struct Scanner<'a> {
     rest: &'a str,
     line: usize,
+    coordinates: Coordinates,
 }
 
 impl<'a> Scanner<'a> {
@@ -84,18 +102,13 @@ impl<'a> Scanner<'a> {
         }
         Err(match self.take_until(char::is_whitespace) {
             "" => FileError::new("the map ends inside an entity", DAMAGED),
-            word if word.starts_with("patchDef")
-                || word.starts_with("brushDef")
-                || word == "Version" =>
-            {
-                FileError::new(
-                    format!("{} belongs to the maps of Quake 3 and later games", quoted(word)),
-                    "Export the map as OBJ, or save it in the Standard or Valve format",
-                )
-            }
+            "Version" => FileError::new(
+                "this is a map of Doom 3 or a later game",
+                "Export it as OBJ, or save it in a format of Quake 3",
+            ),
             word => FileError::new(
                 format!("expected `{symbol}`, found {}", quoted(word)),
-                "Save it as a Quake map in the Standard or Valve format",
+                "Save it as a map of Quake, Quake 2 or Quake 3",
             ),
         })
     }
@@ -105,7 +118,7 @@ impl<'a> Scanner<'a> {
         let mut entity = Entity { line: self.line, ..Entity::default() };
         while !self.eat('}') {
             if self.eat('{') {
-                entity.brushes.push(self.brush()?);
+                self.block(&mut entity)?;
             } else {
                 entity.properties.push((self.string()?, self.string()?));
             }
@@ -113,47 +126,144 @@ impl<'a> Scanner<'a> {
         Ok(entity)
     }
 
+    /// A quoted text. `\"` may be a quote within it, or end a Windows folder. It is taken as the
+    /// end only if the file goes on from there as it must after a value.
     fn string(&mut self) -> Result<&'a str> {
         self.expect('"')?;
-        // `\"` is a quote within the text, unless it ends the line, as a Windows folder does.
         let rest = self.rest;
-        let ends_line =
-            |at: usize| rest[at + 1..].trim_start_matches([' ', '\t']).starts_with('\n');
+        let ends_value = |at: usize| {
+            let Some(after) = rest[at + 1..].trim_start_matches([' ', '\t']).strip_prefix('\n')
+            else {
+                return false;
+            };
+            let next = after.trim_start();
+            let line = next.split('\n').next().unwrap_or("").trim_end();
+            let is_property = line.starts_with('"') && line.matches('"').count() >= 3;
+            is_property || matches!(line, "{" | "}" | "") || line.starts_with("//")
+        };
         let mut quotes = rest.match_indices('"').map(|(at, _)| at);
-        let end = quotes.find(|&at| !rest[..at].ends_with('\\') || ends_line(at));
+        let end = quotes.find(|&at| {
+            let backslashes = rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count();
+            backslashes % 2 == 0 || ends_value(at)
+        });
         let text =
             self.take(end.ok_or_else(|| FileError::new("a quote is never closed", DAMAGED))?);
         self.take(1);
         Ok(text)
     }
 
-    fn brush(&mut self) -> Result<Brush<'a>> {
-        let mut brush = Brush { line: self.line, faces: Vec::new() };
-        while !self.eat('}') {
-            limits::BRUSH_FACES.check(brush.faces.len() + 1)?;
-            let points = [self.point()?, self.point()?, self.point()?];
-            // A texture's name may hold brackets, as `{fence` does.
-            let is_quoted = self.peek() == Some('"');
-            let texture =
-                if is_quoted { self.string()? } else { self.take_until(char::is_whitespace) };
-            brush.faces.push(Face { points, texture });
-            // Its alignment differs between the formats, and moves no geometry.
-            self.take_until(|c| matches!(c, '(' | '}' | '\n' | '/'));
+    /// A texture's name may hold brackets, as `{fence` does.
+    fn word(&mut self) -> Result<&'a str> {
+        if self.peek() == Some('"') {
+            self.string()
+        } else {
+            Ok(self.take_until(char::is_whitespace))
         }
-        Ok(brush)
     }
 
-    fn point(&mut self) -> Result<DVec3> {
-        self.expect('(')?;
-        let mut number = || {
-            self.peek();
-            coordinate(
-                Some(self.take_until(|c| c.is_whitespace() || c == ')'))
-                    .filter(|word| !word.is_empty()),
-            )
-        };
-        let point = DVec3::new(number()?, number()?, number()?);
-        self.expect(')')?;
-        Ok(point)
+    /// What follows a `{` within an entity: a brush's faces, or a keyword and another block.
+    fn block(&mut self, entity: &mut Entity<'a>) -> Result<()> {
+        let line = self.line;
+        if !self.peek().is_some_and(char::is_alphabetic) {
+            entity.brushes.push(self.brush(line, false)?);
+            return Ok(());
+        }
+        let keyword = self.take_until(|c| !c.is_alphanumeric());
+        self.expect('{')?;
+        match keyword {
+            "brushDef" => entity.brushes.push(self.brush(line, true)?),
+            "patchDef2" | "patchDef3" => entity.patches.push(self.patch(line)?),
+            _ => {
+                entity.unread.push((line, keyword));
+                self.skip_block()?;
+            }
+        }
+        self.expect('}')
     }
+
+    /// Skips to the end of the block that is open.
+    fn skip_block(&mut self) -> Result<()> {
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match self.peek() {
+                None | Some('}') => {
+                    self.expect('}')?;
+                    depth -= 1;
+                }
+                _ if self.eat('{') => depth += 1,
+                _ => _ = self.word()?,
+            }
+        }
+        Ok(())
+    }
+
+    fn brush(&mut self, line: usize, is_primitive: bool) -> Result<Brush<'a>> {
+        let mut faces = Vec::new();
+        while !self.eat('}') {
+            // Radiant keeps notes of its own among a primitive's faces.
+            if is_primitive && self.peek() == Some('"') {
+                self.string()?;
+                continue;
+            }
+            limits::BRUSH_FACES.check(faces.len() + 1)?;
+            let points = [self.point()?, self.point()?, self.point()?];
+            if is_primitive {
+                // Its texture's matrix.
+                self.list(Self::numbers)?;
+            }
+            let texture = self.word()?;
+            let flags = flags(self.take_until(|c| matches!(c, '(' | '}' | '\n' | '/')));
+            faces.push(Face { points, texture, flags });
+        }
+        Ok(Brush { line, faces, is_primitive })
+    }
+
+    fn patch(&mut self, line: usize) -> Result<Patch<'a>> {
+        let texture = self.word()?;
+        let size = self.numbers()?;
+        let columns = self.list(|scanner| scanner.list(Self::point))?;
+        self.skip_block()?;
+        let fits = |count: usize, side| {
+            count >= 3 && count % 2 == 1 && size.get(side) == Some(&(count as f64))
+        };
+        if !fits(columns.len(), 0) || !columns.iter().all(|column| fits(column.len(), 1)) {
+            let cause = "a patch's points are not a grid of its stated size, odd along each side";
+            return Err(FileError::new(cause, "Rebuild or delete that patch in the map's editor"));
+        }
+        Ok(Patch { line, texture, columns })
+    }
+
+    /// Items between round brackets.
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.expect('(')?;
+        let mut items = Vec::new();
+        while !self.eat(')') {
+            limits::ITEMS.check(items.len())?;
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn numbers(&mut self) -> Result<Vec<f64>> {
+        self.list(|scanner| {
+            let word = scanner.take_until(|c| c.is_whitespace() || c == ')');
+            scanner.coordinates.number(Some(word).filter(|word| !word.is_empty()), scanner.line)
+        })
+    }
+
+    /// A patch's points go on with texture coordinates.
+    fn point(&mut self) -> Result<DVec3> {
+        let numbers = self.numbers()?;
+        let too_few = || FileError::new("a point has fewer than three numbers", DAMAGED);
+        numbers.first_chunk().map(|&xyz| DVec3::from_array(xyz)).ok_or_else(too_few)
+    }
+}
+
+/// The flags after a face's alignment, which ends with two scales and moves no geometry.
+fn flags(after_texture: &str) -> Option<[u32; 2]> {
+    // Valve's alignment has two bracketed axes in place of the standard two offsets.
+    let (rest, alignment) =
+        after_texture.rsplit_once(']').map_or((after_texture, 5), |it| (it.1, 3));
+    let mut numbers = rest.split_whitespace().skip(alignment).map(|word| word.parse::<i64>().ok());
+    Some([numbers.next()?? as u32, numbers.next()?? as u32])
 }

@@ -1,7 +1,8 @@
 use glam::DVec3;
+use voxwing_runtime::geometry::{Collider, ConvexHull, Ray, Transform};
 
-use crate::import::tests::{import, mesh, names, survives_damage, volume};
-use crate::import::{ImportOptions, PartKind};
+use crate::import::tests::{import, import_among, mesh, names, survives_damage, volume, warnings};
+use crate::import::{ImportOptions, Model, PartKind, Preset};
 use crate::text::tests::as_people_save;
 
 const STANDARD: &str = "0 0 0 1 1";
@@ -104,14 +105,259 @@ fn brushes_are_sorted_by_what_they_do() {
     assert_eq!(spawns, [("info_player_start".to_owned(), DVec3::new(1.0, 3.0, -2.0))]);
 }
 
+fn collider(model: &Model) -> Collider {
+    // In the map's own coordinates.
+    let options = ImportOptions { preset: Some(Preset::Gltf), ..ImportOptions::default() };
+    Collider::new(model.shape(&options).unwrap(), Transform::IDENTITY)
+}
+
+/// A block far from the one under test, so that no map is empty.
+fn far_block() -> String {
+    format!(
+        "{{\n\"classname\" \"func_wall\"\n\"_tb_layer\" \"99\"\n{}}}\n",
+        hull_brush(&cube(DVec3::splat(900.0)))
+    )
+}
+
+fn cube(center: DVec3) -> Vec<DVec3> {
+    voxwing_runtime::geometry::Aabb::from_center_size(center, DVec3::splat(64.0)).corners().into()
+}
+
+/// A brush with a face for each triangle of the points' hull, as an editor's vertex tool leaves it.
+fn hull_brush(points: &[DVec3]) -> String {
+    let hull = ConvexHull::new(points).unwrap();
+    let point = |p: DVec3| format!("( {} {} {} )", p.x, p.y, p.z);
+    let planes: Vec<String> = (hull.surface().triangles())
+        .map(|it| [0, 2, 1].map(|corner| point(it.0[corner])).join(" "))
+        .collect();
+    brush(&planes.iter().map(String::as_str).collect::<Vec<_>>(), "rock", STANDARD)
+}
+
+/// Whether the middle of `BOX` is in a solid.
+fn blocks(text: &str) -> bool {
+    let model = import("a.map", format!("{text}{}", far_block())).unwrap();
+    collider(&model).is_solid_at(DVec3::new(16.0, 32.0, 48.0), false)
+}
+
 #[test]
-fn what_cannot_be_read_is_named_and_never_skipped() {
+fn convex_brushes_off_the_grid_are_all_solid() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for round in 0..350 {
+        // From 1/8 down to 1/512 of a unit.
+        let nudge = 0.125 / f64::from(1 << (round % 7));
+        let mut whole =
+            |most: i32| DVec3::from([0; 3].map(|_| f64::from(random.i32(-most..=most))));
+        let center = whole(500) * 8.0;
+        // Boxes and pieces of boxes have faces that the nudge folds by a hair; the rest are any shape.
+        let mut points = cube(center);
+        match round % 3 {
+            0 => {}
+            1 => points.truncate(5 + round % 2),
+            _ => points.extend((0..8).map(|_| center + whole(6) * 16.0)),
+        }
+        points.iter_mut().for_each(|point| *point += whole(1) * nudge);
+
+        let model = import("a.map", world(&hull_brush(&points))).unwrap();
+        assert_eq!(warnings(&model, &ImportOptions::default()), [], "round {round}");
+        let (built, expected) = (collider(&model), ConvexHull::new(&points).unwrap());
+        let middle = points.iter().sum::<DVec3>() / points.len() as f64;
+        assert!(built.shape.is_closed() && built.is_solid_at(middle, false), "round {round}");
+        for corner in expected.surface().vertices() {
+            let [inside, outside] = [0.999, 1.001].map(|share| middle.lerp(*corner, share));
+            assert!(
+                built.is_solid_at(inside, false) && !built.is_solid_at(outside, false),
+                "round {round}"
+            );
+        }
+    }
+}
+
+#[test]
+fn only_whole_names_make_a_brush_passable() {
+    for (class, keys, texture, expected) in [
+        ("func_plat", "", "rock", false),
+        ("FUNC_ILLUSIONARY", "", "rock", false),
+        ("trigger_once", "", "rock", false),
+        ("trigger_of_a_mod", "", "trigger", false),
+        ("worldspawn", "", "special/origin", false),
+        ("func_platform_static", "", "rock", true),
+        ("func_doorframe", "", "rock", true),
+        ("func_trainyard", "", "rock", true),
+        ("trigger_housing", "", "rock", true),
+        ("trigger_multiple", r#""health" "5""#, "trigger", true),
+        ("func_detail", r#""spawnflags" "1792""#, "rock", true),
+        ("func_wall", "", "trigger", true),
+        ("worldspawn", "", "trigger", true),
+        ("worldspawn", "", "hint_stone", true),
+        ("worldspawn", "", "signs/hint", true),
+    ] {
+        assert_eq!(blocks(&entity(class, keys, &[texture])), expected, "{class} {texture}");
+    }
+    let mixed = |first, rest| world(&brush(&BOX, rest, STANDARD).replacen(rest, first, 1));
+    assert!(!blocks(&mixed("hint", "rock")) && !blocks(&mixed("*water", "skip")));
+    assert!(blocks(&mixed("*water", "rock")) && blocks(&mixed("origin", "rock")));
+}
+
+#[test]
+fn quake_2_goes_by_flags_and_quake_3_by_shaders() {
+    for (texture, flags, expected) in [
+        ("e1u1/pool", "32 0 0", false),
+        ("e1u1/pool", "134217736 8 0", false),
+        ("e1u1/fog", "64 0 0", false),
+        ("e1u1/any", "0 256 0", false),
+        ("e1u1/any", "16777216 0 0", false),
+        ("e1u1/glass", "2 16 0", true),
+        ("e1u1/ice", "33 0 0", true),
+        ("e1u1/pool", "131104 0 0", true),
+        ("e1u1/rungs", "536870912 0 0", true),
+        ("e1u1/hint", "0 0 0", true),
+        ("common/nodraw", "0 0 0", false),
+        ("common/donotenter", "0 0 0", false),
+        ("liquids/lavahell_750", "0 0 0", false),
+        ("liquids/water_tank", "0 0 0", true),
+        ("common/caulk", "32 0 0", true),
+        ("common/weapclip", "0 0 0", true),
+        ("common/trigger", "0 0 0", true),
+    ] {
+        for alignment in [STANDARD, VALVE] {
+            let text = world(&brush(&BOX, texture, &format!("{alignment} {flags}")));
+            assert_eq!(blocks(&text), expected, "{texture} {flags}");
+        }
+    }
+    let primitive = brush(&BOX, "( ( 0.5 0 0 ) ( 0 0.5 0 ) ) base/wall", "32 0 0");
+    assert!(blocks(&world(&format!("{{\nbrushDef\n{primitive}}}\n"))));
+}
+
+#[test]
+fn a_games_own_shader_scripts_are_read() {
+    let script = "// vines\ntextures/mine/vine\n{\n surfaceparm nonsolid\n {\n map a.tga\n }\n}\n\
+        textures/mine/net\n{\n SurfaceParm nonsolid\n surfaceparm playerclip\n}\n";
+    let map = format!("// Game: Quake 3\n{}", entity("worldspawn", "", &["mine/Vine", "mine/net"]));
+    let model = import_among(&[
+        ("base/maps/a.map", map.as_bytes()),
+        ("base/scripts/shaderlist.txt", b"lost\nmine // ours\n"),
+        ("base/scripts/mine.shader", script.as_bytes()),
+    ]);
+    assert_eq!(names(&model.unwrap()), ["not solid", "clip"]);
+}
+
+/// A wall 64 high that bulges along the parabola y = x (256 - x) / 128.
+const CURVED_WALL: &str = "{\npatchDef2\n{\nbase/wall\n( 3 3 0 0 0 )\n(\n\
+    ( ( 0 0 0 0 0 ) ( 0 0 32 0 0 ) ( 0 0 64 0 0 ) )\n\
+    ( ( 128 256 0 0 0 ) ( 128 256 32 0 0 ) ( 128 256 64 0 0 ) )\n\
+    ( ( 256 0 0 0 0 ) ( 256 0 32 0 0 ) ( 256 0 64 0 0 ) )\n)\n}\n}\n";
+
+#[test]
+fn a_patch_follows_its_curve_and_leaves_the_brushes_solid() {
+    let text = world(&format!("{CURVED_WALL}{}", hull_brush(&cube(DVec3::NEG_X * 100.0))));
+    let built = collider(&import("a.map", &text).unwrap());
+    assert!(built.is_solid_at(DVec3::NEG_X * 100.0, false));
+    for x in (1..256).map(f64::from) {
+        let hit =
+            built.raycast(&Ray::new(DVec3::new(x, -1.0, 20.0), DVec3::Y), 500.0, |_| true).unwrap();
+        assert!((hit.point.y - x * (256.0 - x) / 128.0).abs() <= 0.25 && !hit.back_face, "{hit:?}");
+    }
+    survives_damage("a.map", world(CURVED_WALL).as_bytes());
+}
+
+#[test]
+fn an_external_map_is_scaled_turned_and_moved_and_takes_its_new_class() {
+    let placing = |class| {
+        let keys = "\"_external_map\" \"bits\\piece.map\"\n\"origin\" \"1000 0 0\"\n\
+            \"_external_map_angle\" \"90\"\n\"_external_map_scale\" \"2\"";
+        entity(
+            "misc_external_map",
+            &format!("{keys}\n\"_external_map_classname\" \"{class}\""),
+            &[],
+        )
+    };
+    let (map, piece) =
+        (placing("func_wall") + &placing("func_illusionary"), entity("func_group", "", &["rock"]));
+    let model =
+        import_among(&[("a.map", map.as_bytes()), ("bits/piece.map", piece.as_bytes())]).unwrap();
+    assert_eq!(names(&model), ["func_wall piece.map", "func_illusionary piece.map"]);
+    assert_eq!(model.parts()[1].kind, PartKind::Passable);
+    let bounds = collider(&model).bounds();
+    assert!(bounds.min.abs_diff_eq(DVec3::X * 872.0, 1e-9), "{bounds:?}");
+    assert!(bounds.max.abs_diff_eq(DVec3::new(1000.0, 64.0, 192.0), 1e-9), "{bounds:?}");
+}
+
+#[test]
+fn omitted_layers_take_their_own_members_and_no_others() {
+    let holder = |kind, id, keys| {
+        entity("func_group", &format!(r#""_tb_type" "_tb_{kind}" "_tb_id" "{id}" {keys}"#), &[])
+    };
+    let (omit, wall) =
+        (r#""_tb_layer_omit_from_export" "1""#, |keys| entity("func_wall", keys, &["rock"]));
+    let layers = holder("layer", 1, omit) + &holder("layer", 2, "") + &holder("group", 1, "");
+    assert!(blocks(&(layers.clone() + &wall(r#""_tb_group" "1""#))));
+    let nested =
+        holder("group", 4, r#""_tb_group" "3""#) + &holder("group", 3, r#""_tb_layer" "1""#);
+    assert!(!blocks(&(wall(r#""_tb_group" "4""#) + &nested + &layers)));
+
+    let without_default = entity("worldspawn", omit, &["rock"]) + &layers;
+    assert!(!blocks(&(without_default.clone() + &wall("") + &wall(r#""_tb_group" "1""#))));
+    assert!(blocks(&(without_default + &wall(r#""_tb_layer" "2""#))));
+}
+
+#[test]
+fn a_value_of_several_lines_swallows_no_brush() {
+    for value in
+        ["say \\\"hello\\\"\nand go", "say \\\"hello\\\"\n", "c:\\maps\\", "c:\\\\maps\\\\"]
+    {
+        assert!(
+            blocks(&entity("worldspawn", &format!("\"message\" \"{value}\""), &["rock"])),
+            "{value}"
+        );
+    }
+}
+
+#[test]
+fn what_may_block_and_is_not_read_is_named_and_spoils_nothing_else() {
+    let point = |class, keys| entity(class, keys, &[]);
+    let inside_out =
+        brush(&[&BOX[..], &["( -9 0 0 ) ( -9 0 1 ) ( -9 1 0 )"]].concat(), "rock", STANDARD);
     for (text, expected) in [
+        (world(&brush(&BOX[..5], "rock", STANDARD)), "6: the faces of a brush"),
+        (world(&inside_out), "6: the faces of a brush enclose nothing"),
+        (world("{\nterrainDef\n{\n{ 1 2 }\n}\n}\n"), "5: a `terrainDef` is not read"),
         (
-            world(&brush(&BOX[..5], "rock", STANDARD)),
-            "a.map:6: the faces of a brush do not enclose it",
+            point("misc_model", r#""model" "arch.md3""#).repeat(3),
+            "1: a `misc_model` of `arch.md3` (and 2 more)",
         ),
-        (world("{\npatchDef2\n{\n}\n}\n"), "a.map:6: `patchDef2` belongs to the maps of Quake 3"),
+        (point("prop_crate", ""), "1: a `prop_crate` may block"),
+        (
+            point("misc_external_map", r#""_external_map" "gone.map""#),
+            "1: the external map `gone.map` is not read",
+        ),
+        (
+            entity("func_wall", "", &["liquids/goo"]),
+            "5: no script defines the shader `liquids/goo`",
+        ),
+    ] {
+        let others = [point("light", ""), point("item_health", ""), far_block()].concat();
+        let model = import("a.map", text + &others).unwrap();
+        let warnings: Vec<_> =
+            warnings(&model, &ImportOptions::default()).iter().map(ToString::to_string).collect();
+        assert!(warnings.len() == 1 && warnings[0].contains(expected), "{warnings:?}");
+        assert!(collider(&model).is_solid_at(DVec3::splat(900.0), false));
+    }
+}
+
+#[test]
+fn a_map_that_godot_imports_is_proposed_as_func_godot_loads_it() {
+    let map = entity("worldspawn", "", &["rock"]);
+    let model = import_among(&[("a.map", map.as_bytes()), ("a.map.import", b"[remap]")]).unwrap();
+    assert_eq!(model.proposed_options().preset, Some(Preset::FuncGodot));
+    assert_eq!(warnings(&model, &model.proposed_options()), []);
+    assert_eq!(warnings(&model, &ImportOptions::default()).len(), 1);
+}
+
+#[test]
+fn what_is_no_map_is_refused() {
+    for (text, expected) in [
+        ("Version 2\n{\n}".to_owned(), "a.map:1: this is a map of Doom 3"),
+        (world(&CURVED_WALL.replace("3 3 0", "5 3 0")), "not a grid of its stated size"),
         (world(&brush(&[BOX[0]; 2000], "rock", STANDARD)), "the limit is 1024"),
         (world("").replace("}\n", ""), "ends inside an entity"),
         ("type octile\nheight 4\n".to_owned(), "a.map:1: expected `{`, found `type`"),

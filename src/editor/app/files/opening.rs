@@ -9,7 +9,7 @@ use eframe::egui::{Align2, FontId, Id, LayerId, Order, StrokeKind};
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::{Document, Recovery, Stamp};
 use voxwing_authoring::level::{Agent, Level, MeshSpec};
-use voxwing_authoring::meshes::{Choices, Draft};
+use voxwing_authoring::meshes::Draft;
 use voxwing_authoring::open::{self, Kind, Opened};
 use voxwing_authoring::{FileError, editing, paths};
 use voxwing_runtime::Navigation;
@@ -84,7 +84,7 @@ impl App {
                     Loaded { stamp, ..Loaded::from_file(document, &path) }
                 }
                 Opened::Model(mesh) => {
-                    let draft = Draft::new(Choices::new(mesh, FIRST_RADIUS), &assets)?;
+                    let draft = Draft::proposed(mesh.path, FIRST_RADIUS, &assets)?;
                     return Ok(Read::Mesh(Intent::Open, draft.into()));
                 }
                 Opened::Baked(bake) => {
@@ -105,8 +105,8 @@ impl App {
     pub fn import(&mut self, path: PathBuf) {
         let assets = self.document.assets().clone();
         self.read(file_name(&path), move || {
-            let choices = Choices::new(MeshSpec::new(paths::absolute(&path)), FIRST_RADIUS);
-            Ok(Read::Mesh(Intent::Import, Draft::new(choices, &assets)?.into()))
+            let draft = Draft::proposed(paths::absolute(&path), FIRST_RADIUS, &assets)?;
+            Ok(Read::Mesh(Intent::Import, draft.into()))
         });
     }
 
