@@ -84,22 +84,21 @@ pub(super) struct Models {
     pub spent: usize,
 }
 
-/// The surfaces that some objects wait for, to be built on a worker.
-pub struct SurfaceOrder {
-    pub(super) objects: Vec<ObjectId>,
-    surfaces: HashMap<Model, (Shape, Arc<Surface>)>,
-}
+/// Surfaces on their way to or from a worker.
+pub(super) struct OrderedModels(HashMap<Model, (Shape, Arc<Surface>)>);
 
-impl SurfaceOrder {
-    pub(super) fn new(document: &Document, objects: Vec<ObjectId>) -> Self {
-        let models = objects.iter().filter_map(|&id| Some(model_of(&document.collider(id)?.shape)));
-        let surfaces = models.map(|(model, shape, _)| (model, (shape, Arc::default()))).collect();
-        Self { objects, surfaces }
+impl OrderedModels {
+    pub fn new<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Self {
+        Self(
+            shapes
+                .map(model_of)
+                .map(|(model, shape, _)| (model, (shape, Arc::default())))
+                .collect(),
+        )
     }
 
-    pub fn build(mut self) -> Self {
-        self.surfaces.values_mut().for_each(|(shape, it)| *it = Arc::new(Surface::of(shape)));
-        self
+    pub fn build(&mut self) {
+        self.0.values_mut().for_each(|(shape, it)| *it = Arc::new(Surface::of(shape)));
     }
 }
 
@@ -108,36 +107,21 @@ impl Models {
     pub fn can_afford(&mut self, document: &Document, id: ObjectId) -> bool {
         let shape = document.collider(id).filter(|_| document.is_visible(id)).map(|it| &it.shape);
         let is_dear = |it: &&Shape| !it.is_convex() && !self.surfaces.contains_key(&model_of(it).0);
-        match shape.filter(is_dear) {
-            None => true,
-            Some(Shape::Mesh(mesh))
-                if self.spent + mesh.indices().len() <= TRIANGLES_PER_UPDATE =>
-            {
-                self.spent += mesh.indices().len();
-                true
-            }
-            Some(_) => false,
-        }
+        let Some(shape) = shape.filter(is_dear) else { return true };
+        // Voxels list no meshes, and their triangles are not known until they are built.
+        let triangles: usize = shape.meshes().map(|(mesh, _)| mesh.indices().len()).sum();
+        let is_affordable = triangles > 0 && self.spent + triangles <= TRIANGLES_PER_UPDATE;
+        self.spent += if is_affordable { triangles } else { 0 };
+        is_affordable
     }
 
-    /// Returns the objects that waited for them.
-    pub fn take_in(&mut self, built: SurfaceOrder) -> Vec<ObjectId> {
-        self.surfaces.extend(built.surfaces);
-        built.objects
+    pub fn take_in(&mut self, built: OrderedModels) {
+        self.surfaces.extend(built.0);
     }
 
     /// `None` if the object is hidden or gone.
     pub fn member(&mut self, document: &Document, id: ObjectId) -> Option<(Key, Member)> {
-        let object = document.get(id).filter(|object| !object.hidden)?;
-        let collider = document.collider(id)?;
-        let is_mesh = !collider.shape.is_convex();
-        let color = match object.color {
-            _ if document.missing(id).is_some() => MISSING,
-            Some([red, green, blue]) => Color::rgb(red, green, blue),
-            None if object.navigation == Role::Ignore => IGNORED,
-            None if is_mesh => MESH,
-            None => PRIMITIVE,
-        };
+        let ((color, look), collider) = appearance(document, id).zip(document.collider(id))?;
         let (model, shape, scale) = model_of(&collider.shape);
         let transform = collider.transform.affine() * DAffine3::from_scale(scale);
         let build = || (shape.clone(), Arc::new(Surface::of(&shape)));
@@ -149,11 +133,7 @@ impl Models {
             } else {
                 Kind::Instanced(model)
             },
-            look: Look {
-                selected: document.selection().contains(id),
-                mirrored: transform.matrix3.determinant() < 0.0,
-                solid: !is_mesh || object.navigation == Role::Solid,
-            },
+            look,
         };
         Some((key, Member { id, surface, transform, color }))
     }
@@ -169,6 +149,26 @@ impl Models {
         self.surfaces.retain(|_, (_, surface)| Arc::strong_count(surface) > 1);
         self.count_after_pruning = self.surfaces.len();
     }
+}
+
+/// `None` if the object is hidden or gone.
+pub(super) fn appearance(document: &Document, id: ObjectId) -> Option<(Color, Look)> {
+    let object = document.get(id).filter(|object| !object.hidden)?;
+    let collider = document.collider(id)?;
+    let is_mesh = !collider.shape.is_convex();
+    let color = match object.color {
+        _ if document.missing(id).is_some() => MISSING,
+        Some([red, green, blue]) => Color::rgb(red, green, blue),
+        None if object.navigation == Role::Ignore => IGNORED,
+        None if is_mesh => MESH,
+        None => PRIMITIVE,
+    };
+    let look = Look {
+        selected: document.selection().contains(id),
+        mirrored: collider.transform.affine().matrix3.determinant() < 0.0,
+        solid: !is_mesh || object.navigation == Role::Solid,
+    };
+    Some((color, look))
 }
 
 /// The model that stands for a shape, the model's own shape, and the scale that makes it fit.
@@ -216,7 +216,7 @@ impl Batch {
         (!batch.surface.positions.is_empty()).then_some(batch)
     }
 
-    fn push(&mut self, transform: &DAffine3, color: Color) {
+    pub(super) fn push(&mut self, transform: &DAffine3, color: Color) {
         let offset = transform.transform_point3(self.surface.origin) - self.origin;
         for axis in 0..3 {
             self.rows[axis]

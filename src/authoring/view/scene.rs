@@ -10,6 +10,7 @@ use glam::DVec2;
 use voxwing_runtime::geometry::Aabb;
 
 use super::batch::{Key, Member, Models};
+use super::forest::{Forests, forest_in};
 use super::shelves::Shelves;
 use super::{Batch, Batches, Camera, Drawing, Pose, Style, SurfaceOrder, volumes};
 use crate::document::{Document, ObjectId, Revision};
@@ -34,6 +35,9 @@ pub struct Scene {
     models: Models,
     /// The objects whose surfaces are left to a worker; `None` if all are built at once.
     waiting: Option<BTreeSet<ObjectId>>,
+    forests: Forests,
+    /// Whether their batches suit the latest view and edit.
+    are_forests_chosen: bool,
     pages: Vec<Page>,
     /// The pages that have room, by key.
     open_pages: HashMap<Key, Vec<usize>>,
@@ -50,10 +54,16 @@ impl Scene {
     /// Catches up with the document. Returns whether it had to be read afresh, as a new one is.
     pub fn update(&mut self, document: &Document) -> bool {
         let changes = document.changes_since(self.revision);
+        // Held to the end, so that the same forests need not be laid out again.
+        let _earlier_forests;
         if changes.everything {
             // A simulation's copy of the level has the same meshes, whose surfaces are dear.
             let waiting = self.waiting.as_ref().map(|_| BTreeSet::new());
-            *self = Self { models: std::mem::take(&mut self.models), waiting, ..Self::default() };
+            let (models, forests) =
+                (std::mem::take(&mut self.models), self.forests.without_objects());
+            _earlier_forests =
+                std::mem::replace(self, Self { models, waiting, forests, ..Self::default() })
+                    .forests;
         }
         let reselected =
             changes.everything || self.selection_revision != document.selection().revision();
@@ -91,8 +101,9 @@ impl Scene {
     }
 
     pub fn deliver(&mut self, document: &Document, built: SurfaceOrder) {
-        let objects = self.models.take_in(built);
-        self.replace(document, &objects);
+        self.models.take_in(built.models);
+        built.layouts.iter().for_each(|layout| self.forests.offer(layout));
+        self.replace(document, &built.objects);
     }
 
     /// A box round the level, or round a patch of ground if it is empty.
@@ -105,7 +116,7 @@ impl Scene {
         [(edges, Style::DEPTH_TESTED), (brackets, Style::X_RAY.width(2.0))]
     }
 
-    /// Every batch: the same `Arc` for as long as nothing changes.
+    /// Every batch that casts a shadow: the same `Arc` for as long as nothing changes.
     pub fn batches(&mut self) -> Arc<Batches> {
         self.all.list(&self.pages, |page| page.batch.clone())
     }
@@ -114,7 +125,7 @@ impl Scene {
     pub fn batches_in_view(&mut self, document: &Document, camera: &Camera) -> Arc<Batches> {
         let view = Some((camera.pose, camera.aspect));
         if self.culled_for != view {
-            self.culled_for = view;
+            (self.culled_for, self.are_forests_chosen) = (view, false);
             self.in_view = Shelves::default();
             self.pages.iter_mut().for_each(|page| page.in_view = false);
             document.world().in_frustum(&camera.frustum(DVec2::NEG_ONE, DVec2::ONE), |index| {
@@ -123,22 +134,33 @@ impl Scene {
                 }
             });
         }
+        if !std::mem::replace(&mut self.are_forests_chosen, true) {
+            let chosen = self.forests.choose(camera);
+            self.in_view.set_extra(chosen.in_view);
+            self.all.set_extra(chosen.casters);
+        }
         self.in_view.list(&self.pages, |page| page.batch.clone().filter(|_| page.in_view))
     }
 
     fn replace(&mut self, document: &Document, objects: &[ObjectId]) {
         let mut touched = BTreeSet::new();
         self.models.spent = 0;
+        self.are_forests_chosen = false;
         for &id in objects {
             if let Some(waiting) = &mut self.waiting
-                && !self.models.can_afford(document, id)
+                && !match document.collider(id).and_then(|it| forest_in(&it.shape)) {
+                    Some(forest) => self.forests.has_layout(forest) || !document.is_visible(id),
+                    None => self.models.can_afford(document, id),
+                }
             {
                 waiting.insert(id);
                 continue;
             }
             self.waiting.iter_mut().for_each(|waiting| _ = waiting.remove(&id));
             touched.extend(self.take_out(id));
-            if let Some((key, member)) = self.models.member(document, id) {
+            if !self.forests.replace(document, id)
+                && let Some((key, member)) = self.models.member(document, id)
+            {
                 touched.insert(self.put_in(key, member));
             }
         }

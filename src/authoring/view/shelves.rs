@@ -27,6 +27,8 @@ impl Batches {
 pub(super) struct Shelves {
     /// `None` where a place has changed.
     shelves: Vec<Option<Shelf>>,
+    /// Batches that belong to no place.
+    extra: Shelf,
     whole: Option<Arc<Batches>>,
 }
 
@@ -35,6 +37,12 @@ impl Shelves {
         self.whole = None;
         if let Some(shelf) = self.shelves.get_mut(place / WIDTH) {
             *shelf = None;
+        }
+    }
+
+    pub fn set_extra(&mut self, batches: Vec<Arc<Batch>>) {
+        if !self.extra.iter().map(Arc::as_ptr).eq(batches.iter().map(Arc::as_ptr)) {
+            (self.extra, self.whole) = (batches.into(), None);
         }
     }
 
@@ -49,6 +57,7 @@ impl Shelves {
             Arc::clone(shelf.get_or_insert_with(|| places.iter().filter_map(&batch_at).collect()))
         };
         let shelves = self.shelves.iter_mut().zip(places.chunks(WIDTH)).map(stock);
+        let shelves = shelves.chain([self.extra.clone()]);
         Arc::clone(self.whole.get_or_insert_with(|| Arc::new(Batches(shelves.collect()))))
     }
 }

@@ -42,6 +42,12 @@ impl Surface {
         surface
     }
 
+    /// For a stand-in, whose edges are not the mesh's.
+    pub(super) fn without_creases(mut self) -> Self {
+        self.normals.iter_mut().for_each(|normal| normal[3] = NO_CREASES.into());
+        self
+    }
+
     fn push(&mut self, point: DVec3, normal: DVec3, edges: u8) {
         self.positions.push((point - self.origin).as_vec3().to_array());
         self.normals.push(normal.normalize_or(DVec3::Y).as_vec3().extend(edges.into()).to_array());
