@@ -1,11 +1,12 @@
 //! `voxwing info`: what a level, a model or a `.svo` holds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 use rayon::prelude::*;
 use serde::Serialize;
 use voxwing_authoring::assets::Assets;
@@ -64,26 +65,39 @@ struct Bounds {
     max: [f64; 3],
 }
 
+/// The triangles, the area and the least box.
+fn measure(collider: &Collider) -> (usize, f64, Aabb) {
+    let area_of = |mesh: &TriangleMesh, place: &DAffine3| -> f64 {
+        mesh.triangles().map(|triangle| triangle.transformed(place).area()).sum()
+    };
+    let (affine, meshes) = (collider.transform.affine(), collider.shape.meshes());
+    if meshes.clone().next().is_none() {
+        let surface = collider.shape.surface();
+        return (surface.indices().len(), area_of(&surface, &affine), collider.bounds());
+    }
+    let (mut triangles, mut area, mut bounds, mut own_areas) =
+        (0, 0.0, Aabb::EMPTY, HashMap::new());
+    for (mesh, place) in meshes.map(|(mesh, place)| (mesh, affine * place)) {
+        triangles += mesh.indices().len();
+        // Most instances are only turned and evenly scaled, which needs no visit to their triangles.
+        let square = place.matrix3.x_axis.length_squared();
+        let metric = place.matrix3.transpose() * place.matrix3;
+        area += match metric.abs_diff_eq(DMat3::IDENTITY * square, 1e-12 * square) {
+            true => square * *own_areas.entry(Arc::as_ptr(mesh)).or_insert_with(|| mesh.area()),
+            false => area_of(mesh, &place),
+        };
+        if bounds.union(&mesh.bounds().transformed(&place)) != bounds {
+            let vertices = mesh.vertices().iter().map(|&vertex| place.transform_point3(vertex));
+            bounds = bounds.union(&Aabb::from_points(vertices));
+        }
+    }
+    (triangles, area, bounds)
+}
+
 impl Geometry {
     fn of(colliders: &[Collider]) -> Self {
-        let measure = |(mesh, affine): (&TriangleMesh, DAffine3)| {
-            let placed = mesh.triangles().map(|triangle| triangle.transformed(&affine));
-            let bounds = Aabb::from_points(placed.clone().flat_map(|triangle| triangle.0));
-            (placed.len(), placed.map(|triangle| triangle.area()).sum::<f64>(), bounds)
-        };
-        let measure_all = |collider: &Collider| -> Vec<_> {
-            let affine = collider.transform.affine();
-            let meshes: Vec<_> =
-                collider.shape.meshes().map(|it| (&**it.0, affine * it.1)).collect();
-            if meshes.is_empty() {
-                // A round shape's triangles fall short of its box.
-                let (triangles, area, _) = measure((&collider.shape.surface(), affine));
-                return vec![(triangles, area, collider.bounds())];
-            }
-            meshes.into_par_iter().map(measure).collect()
-        };
         // Summed in order, so that the last digit does not depend on the threads.
-        let measures: Vec<_> = colliders.par_iter().flat_map(measure_all).collect();
+        let measures: Vec<_> = colliders.par_iter().map(measure).collect();
         let (triangles, area, bounds) = (measures.iter())
             .fold((0, 0.0, Aabb::EMPTY), |sum, one| {
                 (sum.0 + one.0, sum.1 + one.1, sum.2.union(&one.2))

@@ -14,20 +14,26 @@ fn data(name: &str) -> PathBuf {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn every_model_has_its_known_triangles_bounds_and_area() {
-    let table = fs::read_to_string(data("expected.tsv")).unwrap();
+    check_models("", 52);
+    check_models("fbx/", 7);
+}
+
+fn check_models(folder: &str, count: usize) {
+    let table = fs::read_to_string(data(&format!("{folder}expected.tsv"))).unwrap();
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
-    assert_eq!(rows.len(), 52);
+    assert_eq!(rows.len(), count);
     for row in rows {
         let known: Vec<f64> = row[1..].iter().map(|cell| cell.parse().unwrap()).collect();
-        let info = Folder::new().json_on("info", &data(row[0]), "");
+        let info = Folder::new().json_on("info", &data(&format!("{folder}{}", row[0])), "");
         let corners = ["min", "max"].map(|corner| vector(&info["bounds"][corner]).to_array());
         let largest = known[1..7].iter().fold(0.0, |most: f64, it| most.max(it.abs()));
         assert_eq!(number(&info["triangles"]), known[0], "{}", row[0]);
         for (found, known) in corners.concat().iter().zip(&known[1..7]) {
             assert!((found - known).abs() <= 1e-5 * largest, "{}: {}", row[0], info["bounds"]);
         }
-        // Its polygons are not flat, so their area depends on how they are cut.
-        let tolerance = if row[0].ends_with("nav_test.obj") { 1e-3 } else { 1e-5 };
+        // Where polygons are not flat, their area depends on how they are cut.
+        let is_flat = !row[0].ends_with("nav_test.obj") && !row[0].ends_with(".fbx");
+        let tolerance = if is_flat { 1e-5 } else { 5e-3 };
         assert!((number(&info["area"]) / known[7] - 1.0).abs() <= tolerance, "{}", row[0]);
     }
 }

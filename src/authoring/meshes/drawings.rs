@@ -48,7 +48,8 @@ pub fn part_highlight(document: &Document, id: ObjectId, name: &str) -> Option<D
     let mut drawing = Drawing::default();
     let (to_metres, place) = (mesh.options.to_metres(model.format()), object.transform().affine());
     drawing.aabb(&part.bounds(to_metres).transformed(&place), Color::SKY);
-    for corners in part.triangles().take_while(|_| part.triangle_count() <= MOST_TRIANGLES) {
+    let is_small = part.triangle_count() <= MOST_TRIANGLES;
+    for corners in part.triangles().take_while(|_| is_small) {
         let corners = corners.map(|corner| place.transform_point3(to_metres * corner));
         drawing.triangle(corners, Color::BLUE.alpha(0.45));
     }

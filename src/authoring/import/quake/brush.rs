@@ -70,7 +70,8 @@ impl Plane {
     /// The part of a convex polygon behind this plane (Sutherland and Hodgman's clipping).
     fn cut(&self, polygon: Vec<DVec3>) -> Vec<DVec3> {
         let height = |point: DVec3| self.normal.dot(point) - self.distance - SLACK;
-        if polygon.iter().all(|&corner| height(corner) <= 0.0) {
+        // A repeated plane would otherwise cut its first edge again, wherever rounding said.
+        if polygon.iter().all(|&corner| height(corner) <= SLACK) {
             return polygon;
         }
         let mut kept = Vec::with_capacity(polygon.len() + 1);

@@ -87,7 +87,7 @@ struct Reader<'a> {
     path: &'a Path,
     fetch: Fetch<'a>,
     /// Each external map is read once, however often it is placed.
-    externals: HashMap<PathBuf, Rc<[Sorted]>>,
+    externals: HashMap<PathBuf, Result<Rc<[Sorted]>>>,
 }
 
 impl Reader<'_> {
@@ -200,16 +200,20 @@ impl Reader<'_> {
     }
 
     fn external(&mut self, file: &Path) -> Result<Rc<[Sorted]>> {
-        if let Some(meshes) = self.externals.get(file) {
-            return Ok(meshes.clone());
+        if !self.externals.contains_key(file) {
+            let meshes = self.read_external(file);
+            self.externals.insert(file.to_owned(), meshes);
         }
+        self.externals[file].clone()
+    }
+
+    fn read_external(&mut self, file: &Path) -> Result<Rc<[Sorted]>> {
         let bytes = (self.fetch)(file)?;
         let text = text::decode_leniently(&bytes);
         let entities = entities_of(&text)?;
         let meshes: Rc<[Sorted]> = self.meshes_of(&entities, file)?.into();
         // The compiler follows no external map within another.
         self.warn_of_props(entities.iter(), file);
-        self.externals.insert(file.to_owned(), meshes.clone());
         Ok(meshes)
     }
 
