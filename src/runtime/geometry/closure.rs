@@ -18,8 +18,8 @@ const SKEW: DVec3 = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478);
 /// A piece is two-sided if its signed volume is less than this share of the terms that sum to it.
 const NO_VOLUME: f64 = 1e-6;
 
-/// How the triangles of a closed mesh enclose its inside.
-#[derive(Clone)]
+/// How the triangles of a closed mesh enclose its inside. The default only counts crossings.
+#[derive(Clone, Default)]
 pub(super) struct Closure {
     /// As many triangles run along each edge one way as the other.
     is_oriented: bool,

@@ -108,7 +108,9 @@ impl Compound {
         let mut inside = false;
         self.for_each_in(&Aabb::new(point, point), |Instance { mesh, place, solid }| {
             inside = inside
-                || (*solid || all_solid) && mesh.contains(place.inverse().transform_point3(point));
+                || (*solid || all_solid)
+                    && mesh.is_closed()
+                    && mesh.contains(place.inverse().transform_point3(point));
         });
         inside
     }

@@ -135,12 +135,12 @@ impl TriangleMesh {
         nearest
     }
 
-    /// Whether a point is inside the mesh, if that is [closed](Self::is_closed). It may face in,
+    /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). It may face in,
     /// out or both ways. Where its triangles agree on that, pieces may overlap, as a map's brushes
     /// do. A point on the surface may count either way.
     #[doc(hidden)]
     pub fn contains(&self, point: DVec3) -> bool {
-        self.closure().is_some_and(|closure| closure.contains(self, point))
+        self.closure().unwrap_or(&Closure::default()).contains(self, point)
     }
 }
 

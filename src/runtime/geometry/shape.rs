@@ -93,7 +93,7 @@ impl Shape {
                 from_axis(point, self.half_length()).length_squared() <= radius * radius
             }
             Self::Hull(hull) => hull.contains(point),
-            Self::Mesh(mesh) => mesh.contains(point),
+            Self::Mesh(mesh) => mesh.is_closed() && mesh.contains(point),
             Self::Voxels(map) => map.contains(point),
             Self::Compound(compound) => compound.contains(point, true),
             Self::Heightfield(field) => field.contains(point),
