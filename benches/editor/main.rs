@@ -11,16 +11,16 @@ use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, 
 use glam::{DVec3, dvec3};
 use voxwing::editor::App;
 use voxwing_authoring::folders::Folders;
-use voxwing_authoring::level::{Agent, Level, Object, Route, ShapeSpec, Volume};
+use voxwing_authoring::level::{Agent, Level, Object, Role, Route, ShapeSpec, Volume};
 
 const DRAG_FRAMES: usize = 400;
 
-/// A town of boxes, spheres and capsules, half of them in groups, with a crane above it to drag.
+/// A town of boxes, spheres and capsules, half of them in groups, with doors, and a crane to drag.
 fn town(objects: usize) -> Level {
     let mut rng = fastrand::Rng::with_seed(1);
     let side = (objects as f64).sqrt().round() * 5.0;
     let mut number = |most: f64| (rng.f64() * most * 100.0).round() / 100.0;
-    let scattered = (1..objects).map(|index| {
+    let scattered = (1..objects - objects / 100).map(|index| {
         let shape = match index % 4 {
             0 => ShapeSpec::Sphere { radius: 0.5 + number(1.0) },
             1 => ShapeSpec::Capsule { radius: 0.5, height: 2.0 + number(3.0) },
@@ -34,14 +34,25 @@ fn town(objects: usize) -> Level {
         }
     });
     let center = dvec3(side / 2.0, 10.0, side / 2.0);
+    // On the ground, so that it slides over what is under the pointer.
     let crane = Object {
-        position: center,
+        position: center.with_y(4.0),
         ..Object::new("crane", ShapeSpec::Box { size: DVec3::splat(8.0) })
     };
+    // Each cuts a building or two, and the crane as it passes.
+    let doors = (0..objects / 100).map(|index| Object {
+        position: dvec3(
+            side * (index as f64 * 0.618).fract(),
+            4.0,
+            side * (index * 100) as f64 / objects as f64,
+        ),
+        navigation: Role::Opening,
+        ..Object::new(format!("door {index}"), ShapeSpec::Box { size: dvec3(2.0, 3.0, 6.0) })
+    });
     Level {
         agents: vec![Agent::new("drone", 0.4)],
         volumes: vec![Volume::new("main", center, dvec3(side + 8.0, 30.0, side + 8.0))],
-        objects: scattered.chain([crane]).collect(),
+        objects: scattered.chain(doors).chain([crane]).collect(),
         routes: vec![Route::new("across", DVec3::Y * 20.0, dvec3(side, 20.0, side))],
         ..Level::default()
     }
@@ -81,18 +92,23 @@ impl Window {
         start.elapsed()
     }
 
-    /// Drags the crane round and round, with the whole town in view. Returns the time of each
+    /// Drags the crane round and round over the roofs, snapping to them, with the whole town in view.
+    /// Returns the time of each
     /// frame in which it moved, sorted, and the processor seconds of a mean frame.
     fn drag(&mut self) -> (Vec<Duration>, f64) {
         let crane = self.app.document.objects().find("crane").expect("the town has a crane");
         self.app.document.select(crane);
-        self.app.settings.snap = false;
+        self.app.settings.snap = true;
         for _ in 0..30 {
             self.frame(None);
         }
         let place = |app: &App| app.document.get(crane).expect("it is only moved").position;
-        // The camera looks at the middle of the volume, where the crane is.
-        let pos = self.app.viewport_rect().center();
+        let (rect, camera) = (self.app.viewport_rect(), self.app.viewport.camera());
+        let roof = camera
+            .project(place(&self.app) + dvec3(-2.0, 4.0, -2.0))
+            .expect("it is in view")
+            .as_vec2();
+        let pos = rect.center() + vec2(roof.x, -roof.y) * rect.size() / 2.0;
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
         self.frame(Some(Event::PointerMoved(pos)));
         self.frame(Some(Event::PointerButton { pos, button, pressed: true, modifiers }));

@@ -54,6 +54,10 @@ impl Subject {
         for (_, warning) in meshes::warnings(&document, document.objects().ids()) {
             output::warning(warning);
         }
+        for (id, fault) in document.opening_faults() {
+            let name = quoted(document.name_of(id).unwrap_or_default());
+            output::warning(format_args!("{name}: {fault}"));
+        }
         Ok(document)
     }
 

@@ -2,6 +2,7 @@
 //! palette and the shortcut sheet are all made from this one table; `app::commands` does it.
 
 use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+use voxwing_authoring::editing::Arrangement;
 
 use super::icons::Icon;
 
@@ -123,7 +124,8 @@ actions! {
     Edit {
         Cut "Cut" [COMMAND X] "Copy the selection, then delete it";
         Copy "Copy" [COMMAND C] "Copy the selection as text that any Voxwing window can paste";
-        Paste "Paste" [COMMAND V] "Add what was copied, where it was";
+        Paste "Paste" [COMMAND V] "Add what was copied, on the surface under the pointer";
+        PasteInPlace "Paste in place" [COMMAND_SHIFT V] "Add what was copied, where it was";
         Duplicate "Duplicate" [COMMAND D] "Copy the selection in place";
         Delete "Delete" [PLAIN Delete, PLAIN Backspace] "Remove the selection";
         Rename "Rename" [PLAIN F2] "Type a new name for the selected item";
@@ -134,8 +136,8 @@ actions! {
         Search "Search" [COMMAND F] "Filter the outliner by name";
     }
     Edit {
-        Group "Group" [COMMAND G] "Make the selected objects select and move as one";
-        Ungroup "Ungroup" [COMMAND_SHIFT G] "Take the selected objects out of their groups";
+        Group "Group" [COMMAND G] "Make the selected objects and groups select and move as one";
+        Ungroup "Ungroup" [COMMAND_SHIFT G] "Dissolve the selected groups, and keep those inside them";
     }
     Edit {
         Hide "Hide" [PLAIN H] "Hide the selected objects. They still block flight";
@@ -146,10 +148,13 @@ actions! {
     }
     Add {
         AddBox "Add box" [SHIFT B] "Place a box";
+        AddCylinder "Add cylinder" [SHIFT Y] "Place a cylinder, such as a pillar";
         AddSphere "Add sphere" [SHIFT S] "Place a sphere";
         AddCapsule "Add capsule" [SHIFT C] "Place a capsule";
-        AddRamp "Add ramp" [] "Place a wedge, as a convex hull";
+        AddRamp "Add ramp" [] "Place a wedge that rises away from the camera";
+        AddStairs "Add stairs" [SHIFT T] "Place stairs. They gain steps as they get higher";
         AddRoom "Add room" [SHIFT M] "Place a floor, four walls and a ceiling, as a group";
+        AddOpening "Add opening" [SHIFT O] "Place a box that cuts all that is inside it";
     }
     Add {
         AddVolume "Add volume" [SHIFT V] "Add a box of space to bake: the first round the level, further ones round the selection";
@@ -169,8 +174,33 @@ actions! {
     }
     Arrange {
         Hollow "Hollow into room" [COMMAND_SHIFT K] "Replace each selected box by a floor, walls and a ceiling";
-        Carve "Carve" [COMMAND K] "Cut the selected box out of the boxes that it overlaps";
+        MakeOpening "Make opening" [COMMAND K] "Let the selected box cut all that is inside it, or make it a box again";
         FitVolume "Fit volume to selection" [SHIFT F] "Fit the volume round the selected objects, or round them all";
+    }
+    Arrange {
+        MakeRow "Array in a row" [ALT D] "Repeat the selection as far as the pointer";
+        MakeRing "Array in a ring" [ALT R] "Repeat the selection round the pointer";
+    }
+    Arrange "Align" {
+        AlignLowX "Align low X" [] "Bring the low sides of the selected things level along X";
+        AlignMiddleX "Align middle X" [] "Bring the middles of the selected things level along X";
+        AlignHighX "Align high X" [] "Bring the high sides of the selected things level along X";
+        AlignLowY "Align low Y" [] "Bring the low sides of the selected things level along Y";
+        AlignMiddleY "Align middle Y" [] "Bring the middles of the selected things level along Y";
+        AlignHighY "Align high Y" [] "Bring the high sides of the selected things level along Y";
+        AlignLowZ "Align low Z" [] "Bring the low sides of the selected things level along Z";
+        AlignMiddleZ "Align middle Z" [] "Bring the middles of the selected things level along Z";
+        AlignHighZ "Align high Z" [] "Bring the high sides of the selected things level along Z";
+    }
+    Arrange "Distribute" {
+        DistributeX "Distribute along X" [] "Leave equal gaps between the selected things";
+        DistributeY "Distribute along Y" [] "Leave equal gaps between the selected things";
+        DistributeZ "Distribute along Z" [] "Leave equal gaps between the selected things";
+    }
+    Arrange "Mirror" {
+        MirrorX "Mirror along X" [] "Reflect the selection in its middle";
+        MirrorY "Mirror along Y" [] "Reflect the selection in its middle";
+        MirrorZ "Mirror along Z" [] "Reflect the selection in its middle";
     }
     Arrange "Nudge" {
         NudgeLeft "Nudge left" [PLAIN ArrowLeft] "Move the selection one grid step left";
@@ -191,7 +221,7 @@ actions! {
     }
     Tools {
         ToggleLocal "Local axes" [PLAIN X] "Turn the gizmo with the selected item";
-        ToggleSnap "Snap" [PLAIN Y] concat!("Keep drags to the grid and to even angles. Hold ", command_key!(), " for the opposite");
+        ToggleSnap "Snap" [PLAIN Y] concat!("Keep drags to the grid, to even angles and to the faces of other objects. Hold ", command_key!(), " for the opposite");
         GridFiner "Finer grid" [PLAIN OpenBracket] "Take the next smaller grid step";
         GridCoarser "Coarser grid" [PLAIN CloseBracket] "Take the next larger grid step";
     }
@@ -330,7 +360,12 @@ impl Action {
             Self::AddBox => Icon::Box,
             Self::AddSphere => Icon::Sphere,
             Self::AddCapsule => Icon::Capsule,
-            Self::AddRamp => Icon::Hull,
+            Self::AddCylinder => Icon::Cylinder,
+            Self::AddRamp => Icon::Ramp,
+            Self::AddStairs => Icon::Stairs,
+            Self::AddOpening | Self::MakeOpening => Icon::Door,
+            Self::MakeRow => Icon::Row,
+            Self::MakeRing => Icon::Ring,
             Self::AddRoom | Self::Hollow => Icon::Room,
             Self::AddVolume | Self::FitVolume => Icon::Volume,
             Self::AddRoute => Icon::Route,
@@ -350,6 +385,22 @@ impl Action {
             Self::PlayRoute => Icon::Play,
             _ => return None,
         })
+    }
+
+    /// For each axis, the actions that do each of [`Arrangement::ALL`].
+    pub const ARRANGING: [[Self; 5]; 3] = {
+        use Action::*;
+        [
+            [AlignLowX, AlignMiddleX, AlignHighX, DistributeX, MirrorX],
+            [AlignLowY, AlignMiddleY, AlignHighY, DistributeY, MirrorY],
+            [AlignLowZ, AlignMiddleZ, AlignHighZ, DistributeZ, MirrorZ],
+        ]
+    };
+
+    /// What it does, and along which axis, if it is one of [`Self::ARRANGING`].
+    pub fn arrangement(self) -> Option<(Arrangement, usize)> {
+        let place = Self::ARRANGING.as_flattened().iter().position(|&action| action == self)?;
+        Some((Arrangement::ALL[place % 5], place / 5))
     }
 
     /// Whether holding the key down does it again and again.

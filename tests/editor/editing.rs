@@ -3,7 +3,7 @@
 use eframe::egui::{Event, Key, Modifiers, OutputCommand, vec2};
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
-use voxwing_authoring::level::ShapeSpec;
+use voxwing_authoring::level::{Role, ShapeSpec};
 use voxwing_runtime::Searcher;
 
 use crate::driver::Editor;
@@ -48,7 +48,7 @@ fn clicks_and_boxes_select_what_is_neither_hidden_nor_locked() {
 }
 
 #[test]
-fn two_rooms_joined_by_a_carved_door_can_be_flown_between() {
+fn two_rooms_joined_by_a_door_can_be_flown_between() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::empty(home.path());
     editor.press(Key::B);
@@ -76,7 +76,7 @@ fn two_rooms_joined_by_a_carved_door_can_be_flown_between() {
     editor.fill_in("Position Z", "0");
     editor.fill_in("Position X", "0");
     editor.command(Key::K);
-    assert!(editor.document.objects().find("box").is_none(), "the cutter is used up");
+    assert_eq!(editor.object("box").navigation, Role::Opening);
     assert!(is_joined(&mut editor));
 
     while editor.document.undo_label() != Some("Add volume") {

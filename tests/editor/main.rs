@@ -14,5 +14,6 @@ mod layout;
 mod monkey;
 mod navigation;
 mod panels;
+mod placing;
 mod recovery;
 mod views;

@@ -16,6 +16,7 @@ use eframe::egui::{
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
 use voxwing::editor::actions::Action;
+use voxwing_authoring::document::Id;
 use voxwing_authoring::document::Revision;
 use voxwing_authoring::editing;
 use voxwing_authoring::jobs::BakeState;
@@ -325,7 +326,13 @@ impl Monkey {
             return;
         }
         document.world().tree().validate().unwrap();
-        assert_eq!(document.world().len(), document.objects().len());
+        assert!(document.objects().ids().all(|id| document.whole(id).is_some()));
+        assert!(
+            document
+                .world()
+                .iter()
+                .all(|(id, _)| document.objects().get(Id::from_index(id)).is_some())
+        );
         assert!(document.selection().iter().all(|id| document.name_of(id).is_some()));
         let (level, text) = (document.to_level(), document.to_level().to_text(&self.folder));
         let read = Level::parse(&text, &self.folder).unwrap_or_else(|it| panic!("{it}\n{text}"));

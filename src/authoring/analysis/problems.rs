@@ -25,6 +25,7 @@ pub enum Kind {
     OpenMeshMarkedSolid,
     /// An imported file holds something that was not read, or is out of line with its engine.
     DoubtfulImport,
+    OpeningWithoutEffect,
     SeedWithoutEffect,
     OutsideVolumes,
 }
@@ -99,6 +100,10 @@ impl Problems {
                 culprit: Some(id.into()),
                 message,
             }));
+        }
+        for (id, message) in document.opening_faults() {
+            let (kind, culprit) = (Kind::OpeningWithoutEffect, Some(id.into()));
+            self.sorted.push(Problem { kind, culprit, message });
         }
         for (id, seed) in document.seeds().iter() {
             let message = check_seed(document, seed.position, &volumes);
@@ -207,7 +212,7 @@ fn wall_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
         let (Some(object), Some(collider)) = (document.get(id), document.collider(id)) else {
             return false;
         };
-        let solid = object.navigation == Role::Solid;
+        let solid = document.is_solid(id);
         object.navigation != Role::Ignore
             && document.missing(id).is_none()
             && (collider.is_solid_at(point, solid) || contact(collider, &ball).is_some())

@@ -3,6 +3,7 @@
 //! Shapes are shared by `Arc`, and the baker and the renderer compare them by pointer. So moving an
 //! object must give back the very same shape, which is what this cache is for.
 
+mod primitives;
 #[cfg(test)]
 mod tests;
 
@@ -91,10 +92,15 @@ impl Assets {
             &ShapeSpec::Box { size } => Shape::Box { size },
             &ShapeSpec::Sphere { radius } => Shape::Sphere { radius },
             &ShapeSpec::Capsule { radius, height } => Shape::Capsule { radius, height },
+            ShapeSpec::Cylinder { .. } => primitives::cylinder(),
+            ShapeSpec::Ramp { .. } => primitives::ramp(),
+            ShapeSpec::Stairs { size, steps } => {
+                primitives::stairs(steps.unwrap_or_else(|| crate::level::steps_for(size.y)))
+            }
             ShapeSpec::Hull { points } => Shape::Hull(self.hull(&object.name, points)?),
             ShapeSpec::Mesh(mesh) => self.mesh_shape(mesh)?,
         };
-        Ok(Collider { shape, transform: object.transform() })
+        Ok(Collider { shape, transform: object.shape_transform() })
     }
 
     /// The chosen parts of a file, in metres with Y up.

@@ -80,9 +80,10 @@ pub fn bake_now(document: &Document, progress: &Progress) -> Result<Navigation, 
     Ok(navigation)
 }
 
-/// What the bake sees of an object: nothing if it is ignored or gone.
+/// What the bake sees of an object: what the openings leave of it, unless it is ignored.
 pub fn obstacle_of(document: &Document, id: ObjectId) -> Option<Obstacle> {
-    document.get(id)?.obstacle(document.collider(id)?.clone())
+    let obstacle = document.get(id)?.obstacle(document.collider(id)?.clone())?;
+    Some(Obstacle { solid: document.is_solid(id), ..obstacle })
 }
 
 /// Baking a placeholder would promise free air where the real mesh has walls.

@@ -41,6 +41,8 @@ pub(super) struct History {
     redo: Vec<Step>,
     /// The transaction in progress, with the slots whose first contents it already holds.
     open: Option<(Step, HashSet<ItemId>)>,
+    /// How many calls of [`Document::edit`] have yet to return.
+    depth: u32,
     state: State,
     saved: Option<State>,
 }
@@ -48,19 +50,27 @@ pub(super) struct History {
 impl History {
     pub fn new() -> Self {
         let state = State(unique_number());
-        Self { undo: Vec::new(), redo: Vec::new(), open: None, state, saved: Some(state) }
+        Self { undo: Vec::new(), redo: Vec::new(), open: None, depth: 0, state, saved: Some(state) }
     }
 }
 
 impl Document {
     /// Runs `change` as one undo step, or as part of the open transaction if there is one.
     pub fn edit<R>(&mut self, label: &str, change: impl FnOnce(&mut Self) -> R) -> R {
-        if self.in_transaction() {
-            return change(self);
+        let is_whole_step = !self.in_transaction();
+        if is_whole_step {
+            self.begin(label);
         }
-        self.begin(label);
+        self.history.depth += 1;
         let result = change(self);
-        self.commit();
+        self.history.depth -= 1;
+        // A room and its doors move one by one, and are cut only when all have arrived.
+        if self.history.depth == 0 {
+            self.settle_cuts();
+        }
+        if is_whole_step {
+            self.commit();
+        }
         result
     }
 
@@ -223,6 +233,7 @@ impl Document {
             Swap::Bookmarks(list) => Swap::Bookmarks(std::mem::replace(&mut self.bookmarks, list)),
         });
         let swaps = swaps.collect();
+        self.settle_cuts();
         self.selection = step.selection;
         Step {
             label: step.label,

@@ -7,9 +7,11 @@
 mod autosave;
 mod changes;
 mod fork;
+pub mod groups;
 mod history;
 mod ids;
-pub mod outline;
+mod openings;
+mod oriented_box;
 mod scene;
 mod selection;
 mod stand_in;
@@ -27,6 +29,8 @@ pub use changes::{Changes, Revision};
 pub use history::State;
 use history::{History, Swap};
 pub use ids::{AgentId, Id, ItemId, ObjectId, RouteId, SeedId, VolumeId, ZoneId};
+pub use openings::{Cut, Cutting};
+pub use oriented_box::{Face, OrientedBox};
 use scene::Scene;
 pub use selection::Selection;
 use table::Tables;
@@ -67,7 +71,7 @@ impl Document {
             seeds: Table::new(level.seeds),
             routes: Table::new(level.routes),
         };
-        Self {
+        let mut document = Self {
             scene: Scene::new(&tables.objects, assets),
             tables,
             inside_only: level.inside_only,
@@ -78,7 +82,9 @@ impl Document {
             selection: Selection::default(),
             history: History::new(),
             log: ChangeLog::new(),
-        }
+        };
+        document.settle_cuts();
+        document
     }
 
     /// A document with no file.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use voxwing_runtime::collision::World;
-use voxwing_runtime::geometry::{Aabb, Collider, Shape};
+use voxwing_runtime::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 
+use super::openings::Openings;
 use super::{Document, ItemId, ObjectId, Table};
 use crate::assets::Assets;
-use crate::level::{Object, Volume, Zone};
+use crate::level::{Object, Role, Volume, Zone};
 
 /// The side, in metres, of the box that stands in for a shape that could not be made.
 const PLACEHOLDER_SIDE: f64 = 2.0;
@@ -16,51 +17,54 @@ const PLACEHOLDER_SIDE: f64 = 2.0;
 pub(super) struct Scene {
     assets: Assets,
     pub(super) world: World,
+    pub(super) openings: Openings,
     /// The objects that are placeholders, each with the reason.
-    missing: BTreeMap<ObjectId, String>,
+    pub(super) missing: BTreeMap<ObjectId, String>,
 }
 
 impl Scene {
+    /// Nothing is cut yet.
     pub fn new(objects: &Table<Object>, assets: Assets) -> Self {
-        let mut scene = Self { assets, world: World::new(), missing: BTreeMap::new() };
-        let colliders = objects.iter().map(|(id, object)| (id.index(), scene.collider(id, object)));
-        scene.world = colliders.collect();
+        let (world, openings, missing) = Default::default();
+        let mut scene = Self { assets, world, openings, missing };
+        let is_opening = |(_, object): &(ObjectId, &Object)| object.navigation == Role::Opening;
+        let others = objects.iter().filter(|it| !is_opening(it));
+        scene.world = others.map(|(id, object)| (id.index(), scene.collider(id, object))).collect();
+        objects.iter().filter(is_opening).for_each(|(id, object)| scene.build(id, object));
         scene
     }
 
     /// The same colliders, without the files that they were made from.
     pub fn fork(&self) -> Self {
-        Self { assets: Assets::default(), world: self.world.clone(), missing: self.missing.clone() }
+        Self {
+            assets: Assets::default(),
+            world: self.world.clone(),
+            openings: self.openings.clone(),
+            missing: self.missing.clone(),
+        }
     }
 
     /// Brings an object's collider up to date after a change from `old` to `new`.
     pub fn follow(&mut self, id: ObjectId, old: Option<&Object>, new: Option<&Object>) {
         let Some(new) = new else {
-            self.world.remove(id.index());
+            self.openings.remove(id, &mut self.world);
             self.missing.remove(&id);
             return;
         };
         let same_shape = old.is_some_and(|old| old.shape == new.shape);
-        match self.world.get(id.index()) {
+        let collider = match self.whole(id) {
+            Some(_) if same_shape && self.missing.contains_key(&id) => placeholder(new),
             // Keeping the shape keeps its pointer, by which the renderer and the baker know it.
-            Some(collider) if same_shape && !self.missing.contains_key(&id) => {
-                let transform = new.transform();
-                if collider.transform != transform {
-                    let shape = collider.shape.clone();
-                    self.world.set(id.index(), Collider { shape, transform });
-                }
-            }
-            Some(_) if same_shape => {
-                self.world.set(id.index(), placeholder(new));
-            }
-            _ => self.build(id, new),
-        }
+            Some(whole) if same_shape => Collider::new(whole.shape.clone(), new.shape_transform()),
+            _ => return self.build(id, new),
+        };
+        self.openings.set(id, new, collider, &mut self.world);
     }
 
     fn build(&mut self, id: ObjectId, object: &Object) {
         self.missing.remove(&id);
         let collider = self.collider(id, object);
-        self.world.set(id.index(), collider);
+        self.openings.set(id, object, collider, &mut self.world);
     }
 
     fn collider(&mut self, id: ObjectId, object: &Object) -> Collider {
@@ -68,6 +72,10 @@ impl Scene {
             self.missing.insert(id, error.to_string());
             placeholder(object)
         })
+    }
+
+    pub fn whole(&self, id: ObjectId) -> Option<&Collider> {
+        self.openings.whole(id).or_else(|| self.world.get(id.index()))
     }
 }
 
@@ -83,13 +91,44 @@ impl Document {
         &self.scene.assets
     }
 
-    /// Every object, hidden ones and placeholders too, under [`ObjectId::index`].
+    /// What the openings leave of every other object, hidden ones and placeholders too, under
+    /// [`ObjectId::index`].
     pub fn world(&self) -> &World {
         &self.scene.world
     }
 
+    /// The object as it is drawn, touched and baked. `None` for an opening, and for what lies
+    /// wholly in one.
     pub fn collider(&self, id: ObjectId) -> Option<&Collider> {
         self.world().get(id.index())
+    }
+
+    /// The object as it is edited: before any opening has cut it.
+    pub fn whole(&self, id: ObjectId) -> Option<&Collider> {
+        self.scene.whole(id)
+    }
+
+    /// Whether the object's inside blocks too, as far as it has one.
+    pub fn is_solid(&self, id: ObjectId) -> bool {
+        let is_voxels = || self.whole(id).is_some_and(|it| matches!(it.shape, Shape::Voxels(_)));
+        self.get(id).is_some_and(Object::is_solid) || is_voxels()
+    }
+
+    /// The nearest hit that `accept` takes on the visible objects, as if they had no openings.
+    pub fn raycast_whole(
+        &self,
+        ray: &Ray,
+        mut accept: impl FnMut(ObjectId, &RayHit) -> bool,
+    ) -> Option<(ObjectId, RayHit)> {
+        let mut nearest: Option<(ObjectId, RayHit)> = None;
+        self.world().tree().query_ray(ray, f64::INFINITY, |index| {
+            let id = Some(ObjectId::from_index(index)).filter(|&id| self.is_visible(id))?;
+            let reach = nearest.map_or(f64::INFINITY, |(_, hit)| hit.distance);
+            let hit = self.whole(id)?.raycast(ray, reach, |hit| accept(id, hit))?;
+            nearest = Some((id, hit));
+            Some(hit.distance)
+        });
+        nearest
     }
 
     /// Why the object is a placeholder, if it is one.
@@ -109,6 +148,7 @@ impl Document {
             self.scene.build(id, object);
             self.log.record(id.into());
         }
+        self.settle_cuts();
     }
 
     /// The objects whose own boxes touch `bounds`, in order.
@@ -133,7 +173,7 @@ impl Document {
         match id.into() {
             ItemId::Agent(_) => None,
             ItemId::Volume(id) => self.get(id).map(Volume::bounds),
-            ItemId::Object(id) => self.collider(id).map(Collider::bounds),
+            ItemId::Object(id) => self.whole(id).map(Collider::bounds),
             ItemId::Zone(id) => self.get(id).map(Zone::bounds),
             ItemId::Seed(id) => self.get(id).map(|it| Aabb::from_points([it.position])),
             ItemId::Route(id) => self.get(id).map(|it| Aabb::from_points(it.points())),

@@ -36,8 +36,7 @@ mod tests {
 
     use super::*;
     use crate::document::{AgentId, ZoneId};
-    use crate::editing;
-    use crate::level::{Agent, Effect, Route};
+    use crate::level::{Agent, Effect, Route, Volume};
 
     #[test]
     fn only_routes_and_the_state_of_gates_can_change() {
@@ -51,7 +50,7 @@ mod tests {
         document.update(door, |door| door.effect = Effect::NoFly);
         document.remove(door);
         document.set_inside_only(true);
-        editing::add_volume(&mut document);
+        document.insert(Volume::new("main", DVec3::ZERO, DVec3::ONE));
         assert!(document.to_level() == level && !document.is_modified());
 
         document.update(door, |door| door.effect = Effect::Gate { open: false });

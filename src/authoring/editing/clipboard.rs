@@ -3,49 +3,95 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::items::{claim_name, forget_lost_agents, group_names, group_of};
-use crate::document::{Document, ItemId};
-use crate::level::Level;
+use super::grab::riders;
+use super::groups::{GroupNames, partly_selected};
+use super::items::forget_lost_agents;
+use super::{Grab, Motion, Snap, Surface, rest_on};
+use crate::document::groups::{ancestors, join, leaf};
+use crate::document::{Document, ItemId, ObjectId, OrientedBox};
+use crate::level::{Level, Object};
 
-/// The selection as a level, with the agents that its routes name.
+/// The selection as a level, with the openings in it and the agents that its routes name. Only
+/// whole groups come along.
 pub fn copy(document: &Document) -> Level {
-    let selection = document.selection();
-    let mut level = Level {
-        volumes: selection.volumes().filter_map(|id| document.get(id).cloned()).collect(),
-        objects: selection.objects().filter_map(|id| document.get(id).cloned()).collect(),
-        zones: selection.zones().filter_map(|id| document.get(id).cloned()).collect(),
-        seeds: selection.seeds().filter_map(|id| document.get(id).cloned()).collect(),
-        routes: selection.routes().filter_map(|id| document.get(id).cloned()).collect(),
-        ..Level::default()
-    };
-    let flies = |name: &String| level.routes.iter().any(|route| route.agent.as_ref() == Some(name));
-    let agents = document.agents().iter();
-    let agents = agents.filter(|(id, agent)| selection.contains(*id) || flies(&agent.name));
-    level.agents = agents.map(|(_, agent)| agent.clone()).collect();
+    let Copies { mut level, homes } = Copies::of(document);
+    for object in &mut level.objects {
+        let whole = ancestors(&object.group).filter(|group| !homes.contains(*group));
+        object.group = whole.fold(String::new(), |path, group| join(&path, leaf(group)));
+    }
     level
 }
 
 /// Adds a level's items, in new groups, and selects them. An agent that only came along with a
 /// route is added only if the document has none of its name.
 pub fn paste(document: &mut Document, level: Level) {
-    add(document, "Paste", level, &HashSet::new());
+    document.edit("Paste", |document| {
+        let added = Copies { level, homes: HashSet::new() }.add(document);
+        document.select_many(added);
+    });
+}
+
+/// As [`paste`], and rests what was pasted on `surface`.
+pub fn paste_on(document: &mut Document, level: Level, surface: &Surface, snap: &Snap) {
+    document.edit("Paste", |document| {
+        paste(document, level);
+        if let Some(body) = OrientedBox::of_selection(document) {
+            let offset = rest_on(document, &body, surface, snap).offset;
+            Grab::selection(document).apply(document, &Motion::Move(offset));
+        }
+    });
 }
 
 /// Copies the selection in place and selects the copies. The copy of a whole group is a new
-/// group; copies of some of its members join it.
+/// group beside it; copies of some of its members join it.
 pub fn duplicate(document: &mut Document) {
-    let unselected =
-        document.objects().iter().filter(|(id, _)| !document.selection().contains(*id));
-    let partial: HashSet<_> = unselected.filter_map(|(_, object)| group_of(object)).collect();
-    let partial = partial.into_iter().map(str::to_owned).collect();
-    add(document, "Duplicate", copy(document), &partial);
+    document.edit("Duplicate", |document| {
+        let added = Copies::of(document).add(document);
+        document.select_many(added);
+    });
 }
 
-fn add(document: &mut Document, label: &str, level: Level, groups_to_join: &HashSet<String>) {
-    let mut taken = group_names(document);
-    let mut renamed = HashMap::new();
-    let mut added: Vec<ItemId> = Vec::new();
-    document.edit(label, |document| {
+/// Another of an object, upright, loose and free to move: what the shelf hands out.
+pub fn another(document: &Document, id: ObjectId) -> Option<Level> {
+    let old = document.get(id)?;
+    let Object { scale, navigation, color, .. } = *old;
+    let new = Object { scale, navigation, color, ..Object::new(&old.name, old.shape.clone()) };
+    Some(Level { objects: vec![new], ..Level::default() })
+}
+
+/// Items to add, as often as is wanted.
+pub(super) struct Copies {
+    level: Level,
+    /// The groups that the copies join. All others are made anew.
+    homes: HashSet<String>,
+}
+
+impl Copies {
+    pub fn of(document: &Document) -> Self {
+        let selection = document.selection();
+        let objects = selection.objects().chain(riders(
+            document,
+            |id| selection.contains(id),
+            selection.objects(),
+        ));
+        let mut level = Level {
+            volumes: selection.volumes().filter_map(|id| document.get(id).cloned()).collect(),
+            objects: objects.filter_map(|id| document.get(id).cloned()).collect(),
+            zones: selection.zones().filter_map(|id| document.get(id).cloned()).collect(),
+            seeds: selection.seeds().filter_map(|id| document.get(id).cloned()).collect(),
+            routes: selection.routes().filter_map(|id| document.get(id).cloned()).collect(),
+            ..Level::default()
+        };
+        let flies = |name: &String| level.routes.iter().any(|it| it.agent.as_ref() == Some(name));
+        let agents = document.agents().iter();
+        let agents = agents.filter(|(id, agent)| selection.contains(*id) || flies(&agent.name));
+        level.agents = agents.map(|(_, agent)| agent.clone()).collect();
+        Self { level, homes: partly_selected(document).into_iter().map(str::to_owned).collect() }
+    }
+
+    pub fn add(&self, document: &mut Document) -> Vec<ItemId> {
+        let level = self.level.clone();
+        let mut added: Vec<ItemId> = Vec::new();
         for agent in level.agents {
             let came_along = level.routes.iter().any(|it| it.agent.as_ref() == Some(&agent.name));
             if !came_along || document.agents().find(&agent.name).is_none() {
@@ -56,22 +102,46 @@ fn add(document: &mut Document, label: &str, level: Level, groups_to_join: &Hash
         added.extend(level.volumes.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.zones.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.seeds.into_iter().map(|it| ItemId::from(document.insert(it))));
-        for mut object in level.objects {
-            if !object.group.is_empty() && !groups_to_join.contains(&object.group) {
-                let old = std::mem::take(&mut object.group);
-                let new =
-                    renamed.entry(old.clone()).or_insert_with(|| claim_name(&mut taken, &old));
-                // "room floor" in "room" becomes "room 2 floor" in "room 2".
-                if let Some(rest) = object.name.strip_prefix(&format!("{old} "))
-                    && rest.parse::<u32>().is_err()
-                {
-                    object.name = format!("{new} {rest}");
-                }
-                object.group.clone_from(new);
-            }
-            added.push(document.insert(object).into());
-        }
+        added.extend(self.add_objects(document, level.objects).into_iter().map(ItemId::from));
         forget_lost_agents(document);
-        document.select_many(added);
-    });
+        added
+    }
+
+    fn add_objects(&self, document: &mut Document, objects: Vec<Object>) -> Vec<ObjectId> {
+        let mut taken = None;
+        let mut groups: HashMap<String, String> = HashMap::new();
+        let mut copy_of: HashMap<String, ObjectId> = HashMap::new();
+        let mut ids = Vec::new();
+        for mut object in objects {
+            let (old_name, old_path) = (object.name.clone(), std::mem::take(&mut object.group));
+            for group in ancestors(&old_path) {
+                let mut renamed = || {
+                    let taken = taken.get_or_insert_with(|| GroupNames::of(document));
+                    join(&object.group, &taken.claim(leaf(group)))
+                };
+                object.group = match self.homes.contains(group) {
+                    true => group.to_owned(),
+                    false => groups.entry(group.to_owned()).or_insert_with(&mut renamed).clone(),
+                };
+            }
+            // "room floor" in "room" becomes "room 2 floor" in "room 2".
+            if let Some(rest) = old_name.strip_prefix(&format!("{} ", leaf(&old_path)))
+                && !old_path.is_empty()
+                && rest.parse::<u32>().is_err()
+            {
+                object.name = format!("{} {rest}", leaf(&object.group));
+            }
+            ids.push(*copy_of.entry(old_name).insert_entry(document.insert(object)).get());
+        }
+        // An opening that names its walls cuts their copies.
+        for &id in &ids {
+            let renamed = |name: &String| {
+                let copy = copy_of.get(name).and_then(|&copy| document.name_of(copy));
+                copy.unwrap_or(name).to_owned()
+            };
+            let cuts = document.get(id).into_iter().flat_map(|it| &it.cuts).map(renamed).collect();
+            document.update(id, |object| object.cuts = cuts);
+        }
+        ids
+    }
 }

@@ -1,12 +1,12 @@
-//! Making new things: primitives at the pointer, boxes drawn by hand, volumes and agents.
+//! Making new things: shapes, zones and seeds, at the pointer or drawn by hand, and agents.
 
 use glam::{DQuat, DVec3, dvec3};
-use voxwing_runtime::geometry::{Aabb, Ray};
+use voxwing_runtime::geometry::{Aabb, Ray, degrees_from_rotation};
 
 use super::items::forget_lost_agents;
-use super::{Guide, MIN_SIZE, OrientedBox, Snap, Surface, hollow, nearest_axis, tidy};
-use crate::document::{Document, ItemId, ObjectId, VolumeId};
-use crate::level::{Agent, Effect, Object, Seed, ShapeSpec, Volume, Zone};
+use super::{Freedom, Guide, MIN_SIZE, Magnet, Snap, Surface, hollow, nearest_axis, tidy};
+use crate::document::{Document, ItemId, OrientedBox};
+use crate::level::{Agent, Effect, Object, Role, Seed, ShapeSpec, Zone};
 
 /// What a metre counts as in a new cost zone.
 pub const FIRST_COST: f64 = 3.0;
@@ -17,7 +17,10 @@ pub enum Primitive {
     Box,
     Sphere,
     Capsule,
+    Cylinder,
     Ramp,
+    Stairs,
+    Opening,
     Room,
     NoFly,
     Cost,
@@ -31,7 +34,10 @@ impl Primitive {
             Self::Box => "box",
             Self::Sphere => "sphere",
             Self::Capsule => "capsule",
+            Self::Cylinder => "cylinder",
             Self::Ramp => "ramp",
+            Self::Stairs => "stairs",
+            Self::Opening => "opening",
             Self::Room => "room",
             Self::NoFly => "no-fly zone",
             Self::Cost => "cost zone",
@@ -43,48 +49,90 @@ impl Primitive {
     /// The size of a new one, in metres.
     fn size(self) -> DVec3 {
         match self {
-            Self::Box | Self::Sphere | Self::Seed => DVec3::splat(2.0),
+            Self::Box | Self::Sphere | Self::Opening | Self::Seed => DVec3::splat(2.0),
             Self::NoFly | Self::Cost => DVec3::splat(4.0),
             Self::Gate => dvec3(4.0, 4.0, 0.5),
             Self::Capsule => dvec3(1.0, 3.0, 1.0),
-            Self::Ramp => dvec3(4.0, 2.0, 2.0),
+            Self::Cylinder => dvec3(1.0, 4.0, 1.0),
+            Self::Ramp | Self::Stairs => dvec3(4.0, 2.0, 2.0),
             Self::Room => dvec3(8.0, 4.0, 8.0),
         }
     }
 
-    /// The space that a new one would take, resting against `surface`.
-    pub fn bounds_on(self, surface: &Surface, snap: &Snap) -> Aabb {
-        let center = surface.snapped(snap) + nearest_axis(surface.normal) * self.size() / 2.0;
-        Aabb::from_center_size(center, self.size())
+    /// The space that a new one would take, resting against `surface`. A ramp or stairs rise away
+    /// from a viewer who looks `ahead`.
+    pub fn space_on(
+        self,
+        document: &Document,
+        surface: &Surface,
+        snap: &Snap,
+        ahead: DVec3,
+    ) -> OrientedBox {
+        let (center, normal) = (DVec3::ZERO, nearest_axis(surface.normal));
+        let space = OrientedBox { center, rotation: self.facing(ahead), size: self.size() };
+        if self == Self::Opening {
+            // It is sunk into what it is put on, or it would cut nothing.
+            return OrientedBox { center: surface.snapped(snap), ..space };
+        }
+        let [raw, gridded] =
+            [surface.point, surface.snapped(snap)].map(|it| it + normal * space.extent(normal));
+        let magnet =
+            Magnet { is_hard: true, includes_selection: true, ..Magnet::new(document, snap.reach) };
+        OrientedBox {
+            center: magnet.pull(&space, raw, gridded, Freedom::across(normal)).offset,
+            ..space
+        }
     }
 
-    fn shape(self, size: DVec3) -> ShapeSpec {
+    /// The turn that makes it rise toward `ahead`.
+    fn facing(self, ahead: DVec3) -> DQuat {
+        let way = nearest_axis(ahead.with_y(0.0));
         match self {
-            Self::Sphere => ShapeSpec::Sphere { radius: size.x / 2.0 },
-            Self::Capsule => ShapeSpec::Capsule { radius: size.x / 2.0, height: size.y },
-            Self::Ramp => {
-                let corners = Aabb::from_center_size(DVec3::ZERO, size).corners().into_iter();
-                ShapeSpec::Hull { points: corners.filter(|it| it.y < 0.0 || it.x > 0.0).collect() }
-            }
-            _ => ShapeSpec::Box { size },
+            Self::Ramp | Self::Stairs => DQuat::from_rotation_y((-way.z).atan2(way.x)),
+            _ => DQuat::IDENTITY,
+        }
+    }
+
+    /// An object that fills `space`.
+    pub fn object(self, space: &OrientedBox) -> Object {
+        let size = space.size.map(tidy);
+        let (radius, height) = (size.x / 2.0, size.y);
+        // A round shape in a box that is not square is squashed to fit.
+        let oval = dvec3(1.0, 1.0, size.z / size.x);
+        let (shape, scale) = match self {
+            Self::Sphere => (ShapeSpec::Sphere { radius }, size / size.x),
+            Self::Capsule => (ShapeSpec::Capsule { radius, height }, oval),
+            Self::Cylinder => (ShapeSpec::Cylinder { radius, height }, oval),
+            Self::Ramp => (ShapeSpec::Ramp { size }, DVec3::ONE),
+            Self::Stairs => (ShapeSpec::Stairs { size, steps: None }, DVec3::ONE),
+            _ => (ShapeSpec::Box { size }, DVec3::ONE),
+        };
+        Object {
+            position: space.center.map(tidy),
+            rotation: degrees_from_rotation(space.rotation).map(tidy),
+            scale: scale.map(tidy),
+            navigation: if self == Self::Opening { Role::Opening } else { Role::default() },
+            ..Object::new(self.name(), shape)
         }
     }
 }
 
-/// Adds a primitive that fills `bounds`, and selects it. `wall` is the thickness of a room's walls.
-pub fn add_primitive(document: &mut Document, primitive: Primitive, bounds: &Aabb, wall: f64) {
-    let (name, position, size) =
-        (primitive.name(), bounds.center().map(tidy), bounds.size().map(tidy));
-    let zone = |effect| Zone::new(name, position, size, effect);
-    document.edit(&format!("Add {}", primitive.name()), |document| {
+/// Adds a primitive that fills `space`, and selects it. `wall` is the thickness of a room's walls.
+pub fn add_primitive(
+    document: &mut Document,
+    primitive: Primitive,
+    space: &OrientedBox,
+    wall: f64,
+) {
+    let (name, position) = (primitive.name(), space.center.map(tidy));
+    let zone = |effect| Zone::new(name, position, space.size.map(tidy), effect);
+    document.edit(&format!("Add {name}"), |document| {
         let id: ItemId = match primitive {
             Primitive::NoFly => document.insert(zone(Effect::NoFly)).into(),
             Primitive::Cost => document.insert(zone(Effect::Cost(FIRST_COST))).into(),
             Primitive::Gate => document.insert(zone(Effect::Gate { open: true })).into(),
             Primitive::Seed => document.insert(Seed::new(name, position)).into(),
-            _ => document
-                .insert(Object { position, ..Object::new(name, primitive.shape(size)) })
-                .into(),
+            _ => document.insert(primitive.object(space)).into(),
         };
         document.select(id);
         if primitive == Primitive::Room {
@@ -93,27 +141,28 @@ pub fn add_primitive(document: &mut Document, primitive: Primitive, bounds: &Aab
     });
 }
 
-/// A box being drawn on a surface: first its footprint, then its height off the surface.
+/// A primitive being drawn on a surface: first its footprint, then its height off the surface.
 #[derive(Clone, Copy, Debug)]
 pub struct BoxDraft {
+    pub primitive: Primitive,
     normal: DVec3,
     first: DVec3,
     second: DVec3,
-    /// Negative where the box goes into the surface, as the cutter for a door does.
+    /// Negative where it goes into the surface, as an opening does.
     height: f64,
 }
 
 impl BoxDraft {
-    pub fn new(surface: &Surface, snap: &Snap) -> Self {
-        let first = surface.snapped(snap);
-        Self { normal: nearest_axis(surface.normal), first, second: first, height: 0.0 }
+    pub fn new(document: &Document, primitive: Primitive, surface: &Surface, snap: &Snap) -> Self {
+        let first = surface.caught(document, snap);
+        Self { primitive, normal: nearest_axis(surface.normal), first, second: first, height: 0.0 }
     }
 
     /// Moves the footprint's second corner to where `ray` points.
-    pub fn drag_footprint(&mut self, ray: &Ray, snap: &Snap) {
+    pub fn drag_footprint(&mut self, document: &Document, ray: &Ray, snap: &Snap) {
         let normal = self.normal;
         if let Some(point) = (Guide::Plane { origin: self.first, normal }).point_at(ray) {
-            self.second = Surface { point, normal }.snapped(snap);
+            self.second = Surface { point, normal }.caught(document, snap);
         }
     }
 
@@ -122,100 +171,25 @@ impl BoxDraft {
     }
 
     /// Raises the second corner to where `ray` points. Seen from straight above, the height
-    /// cannot be pointed at, and is that of a new box.
-    pub fn drag_height(&mut self, ray: &Ray, snap: &Snap) {
-        let guide = Guide::Line { origin: self.second, direction: self.normal };
-        let pointed = guide.point_at(ray).map(|point| (point - self.second).dot(self.normal));
-        let height = pointed.unwrap_or(Primitive::Box.size().y);
-        let least = snap.metres.max(MIN_SIZE);
-        self.height = if height < -least / 2.0 {
-            snap.length(height).min(-least)
-        } else {
-            snap.length(height).max(least)
-        };
+    /// cannot be pointed at, and is the usual one.
+    pub fn drag_height(&mut self, document: &Document, ray: &Ray, snap: &Snap) {
+        let (origin, normal) = (self.second, self.normal);
+        let pointed = Guide::Line { origin, direction: normal }.point_at(ray);
+        let raw = pointed.map_or(self.primitive.size().y, |point| (point - origin).dot(normal));
+        let lid =
+            OrientedBox::from_bounds(&Aabb::from_points([self.first, origin]), DQuat::IDENTITY);
+        let magnet = Magnet { includes_selection: true, ..Magnet::new(document, snap.reach) };
+        let pull =
+            magnet.pull(&lid, normal * raw, normal * snap.length(raw), Freedom::along(normal));
+        let (height, least) = (pull.offset.dot(normal), snap.metres.max(MIN_SIZE));
+        self.height = if height.abs() < MIN_SIZE { least } else { height };
     }
 
-    pub fn bounds(&self) -> Aabb {
-        Aabb::from_points([self.first, self.second + self.normal * self.height])
-    }
-}
-
-/// The selected objects, or else all of them.
-fn selected_or_all(document: &Document) -> Vec<ObjectId> {
-    let selected: Vec<_> = document.selection().objects().collect();
-    if selected.is_empty() { document.objects().ids().collect() } else { selected }
-}
-
-/// The space for a volume, in the axes of `rotation`: round `objects` and `points`, with a little air.
-fn space_to_cover(
-    document: &Document,
-    objects: &[ObjectId],
-    points: &[DVec3],
-    rotation: DQuat,
-) -> Option<OrientedBox> {
-    let boxes = objects.iter().filter_map(|&id| OrientedBox::of(document, id));
-    let points = points.iter().map(|&point| Aabb::from_points([rotation.inverse() * point]));
-    let each = boxes.map(|own| own.bounds_in(rotation)).chain(points);
-    let bounds = each.reduce(|all, one| all.union(&one))?;
-    let step = Snap::free(bounds.size().max_element().max(0.1) / 10.0);
-    let rounded = Aabb::new(step.point(bounds.min), step.point(bounds.max));
-    Some(OrientedBox::from_bounds(&rounded.grown(step.metres), rotation))
-}
-
-/// Adds a volume and selects it. The first goes round the whole level, whatever happens to be
-/// selected; a further one goes round the selected objects, if there are any.
-pub fn add_volume(document: &mut Document) -> VolumeId {
-    let objects = match document.volumes().is_empty() {
-        true => document.objects().ids().collect(),
-        false => selected_or_all(document),
-    };
-    add_volume_round(document, &objects)
-}
-
-fn add_volume_round(document: &mut Document, objects: &[ObjectId]) -> VolumeId {
-    let (center, size) = match space_to_cover(document, objects, &[], DQuat::IDENTITY) {
-        Some(space) => (space.center.map(tidy), space.size.map(tidy)),
-        None => (dvec3(0.0, 8.0, 0.0), dvec3(32.0, 16.0, 32.0)),
-    };
-    document.edit("Add volume", |document| {
-        let id = document.insert(Volume::new("volume", center, size));
-        document.select(id);
-        id
-    })
-}
-
-/// Fits the selected volume, or else the nearest, round the selected objects, or else round them
-/// all. Adds a volume if there is none. `None` if there are no objects.
-pub fn fit_volume(document: &mut Document) -> Option<VolumeId> {
-    let objects = selected_or_all(document);
-    let middle = space_to_cover(document, &objects, &[], DQuat::IDENTITY)?.center;
-    let distance = |volume: &Volume| volume.center.distance(middle);
-    let nearest = document.volumes().iter().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
-    let chosen = document.selection().volumes().next().or(nearest.map(|(id, _)| id));
-    let Some(id) = chosen else {
-        return Some(add_volume_round(document, &objects));
-    };
-    fit_round(document, id, &objects, &[]);
-    Some(id)
-}
-
-/// Fits a volume round every object, zone, seed and route.
-pub fn fit_volume_to_level(document: &mut Document, id: VolumeId) {
-    let objects: Vec<_> = document.objects().ids().collect();
-    let routes = document.routes().iter().flat_map(|(_, route)| route.points());
-    let zones = document.zones().iter().map(|(_, zone)| zone.center);
-    let seeds = document.seeds().iter().map(|(_, seed)| seed.position);
-    let points: Vec<_> = routes.chain(zones).chain(seeds).collect();
-    fit_round(document, id, &objects, &points);
-}
-
-fn fit_round(document: &mut Document, id: VolumeId, objects: &[ObjectId], points: &[DVec3]) {
-    let rotation = document.get(id).map(|volume| volume.transform().rotation);
-    if let Some(space) = rotation.and_then(|it| space_to_cover(document, objects, points, it)) {
-        let place = (space.center.map(tidy), space.size.map(tidy));
-        document.edit("Fit volume", |document| {
-            document.update(id, |it| (it.center, it.size) = place);
-        });
+    /// A ramp or stairs rise along the footprint's longer side, the way that it was drawn.
+    pub fn space(&self) -> OrientedBox {
+        let bounds = Aabb::from_points([self.first, self.second + self.normal * self.height]);
+        let rotation = self.primitive.facing(self.second - self.first);
+        OrientedBox { center: bounds.center(), rotation, size: (rotation * bounds.size()).abs() }
     }
 }
 

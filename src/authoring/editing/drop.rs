@@ -7,13 +7,58 @@ use glam::DVec3;
 use voxwing_runtime::collision::contact;
 use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
 
-use super::items::selected_units;
-use super::{Grab, Motion, OrientedBox};
-use crate::document::{Document, ItemId, ObjectId};
+use super::{Grab, Motion, selected_units};
+use crate::document::{Document, ItemId, ObjectId, OrientedBox, Revision};
+
+/// A drop to be worked out. Thousands of objects over a large mesh take seconds, so it has a copy of
+/// the document, and a worker can run it.
+pub struct Dropping {
+    copy: Document,
+    source: Revision,
+}
+
+/// Where a drop puts each object that falls.
+pub struct Landing {
+    positions: Vec<(ObjectId, DVec3)>,
+    source: Revision,
+}
+
+impl Dropping {
+    pub fn new(document: &Document) -> Self {
+        Self { copy: document.fork(), source: document.revision() }
+    }
+
+    pub fn run(self) -> Landing {
+        let Self { mut copy, source } = self;
+        let before = copy.revision();
+        drop_to_surface(&mut copy);
+        let moved = copy.changes_since(before).objects.into_iter();
+        Landing {
+            positions: moved.filter_map(|id| Some((id, copy.get(id)?.position))).collect(),
+            source,
+        }
+    }
+}
+
+impl Landing {
+    /// One step to undo. Moves nothing, and returns false, if an object has changed meanwhile.
+    pub fn apply(self, document: &mut Document) -> bool {
+        let changes = document.changes_since(self.source);
+        let is_current = !changes.everything && changes.objects.is_empty();
+        if is_current {
+            document.edit("Drop to surface", |document| {
+                for (id, position) in self.positions {
+                    document.update(id, |object| object.position = position);
+                }
+            });
+        }
+        is_current
+    }
+}
 
 /// Lowers each selected object, or group as one, until it rests on a visible object or, failing
 /// that, on the ground at height 0. The lowest go first, so that things stack.
-pub fn drop_to_surface(document: &mut Document) {
+fn drop_to_surface(document: &mut Document) {
     let bottom = |unit: &[ItemId]| Some(document.bounds_of_all(unit.iter().copied())?.min.y);
     let units = selected_units(document).into_iter();
     let mut units: Vec<_> = units.filter_map(|unit| Some((bottom(&unit)?, unit))).collect();
@@ -51,7 +96,7 @@ fn fall(document: &Document, id: ItemId, unit: &[ItemId]) -> Option<f64> {
 
 /// A mesh falls as its box: testing it triangle by triangle at every step would take seconds.
 fn falling_body(document: &Document, id: ObjectId) -> Option<Collider> {
-    let collider = document.collider(id)?;
+    let collider = document.whole(id)?;
     if collider.shape.is_convex() {
         return Some(collider.clone());
     }

@@ -4,7 +4,8 @@ use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::Ray;
 
 use super::pointer::round_to;
-use super::{Guide, Motion, Snap};
+use super::{Freedom, Guide, Magnet, Motion, Pull, Snap};
+use crate::document::{Document, OrientedBox};
 
 /// Where the gizmo stands, and how large it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +74,23 @@ pub struct GizmoDrag {
 }
 
 impl GizmoDrag {
+    /// For an arrow or a plane: how far `body` has moved, once other objects' faces have caught it.
+    pub fn pull(
+        &self,
+        document: &Document,
+        body: &OrientedBox,
+        ray: &Ray,
+        snap: &Snap,
+    ) -> Option<Pull> {
+        let Motion::Move(gridded) = self.motion(ray, snap)? else { return None };
+        let freedom = match self.guide {
+            Guide::Line { direction, .. } => Freedom::along(direction),
+            Guide::Plane { normal, .. } => Freedom::across(normal),
+        };
+        let raw = self.guide.point_at(ray)? - self.start;
+        Some(Magnet::new(document, snap.reach).pull(body, raw, gridded, freedom))
+    }
+
     /// The whole motion from the start of the drag to where `ray` now points.
     pub fn motion(&self, ray: &Ray, snap: &Snap) -> Option<Motion> {
         let Gizmo { pivot, axes, reach } = self.gizmo;

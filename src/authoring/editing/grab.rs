@@ -1,13 +1,15 @@
-//! Moving, turning and scaling the selection.
+//! Moving, turning, scaling and mirroring the selection.
 //!
 //! A grab remembers where everything began and applies the whole motion so far to that, so a long
 //! drag gathers no error and dragging back to the start changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::{degrees_from_rotation, rotation_from_degrees};
 
 use super::{MIN_SIZE, Snap, tidy};
-use crate::document::{Document, ItemId};
+use crate::document::{Document, ItemId, ObjectId};
 use crate::level::MAX_MAGNITUDE;
 
 /// One rigid or scaling motion of the world.
@@ -25,6 +27,11 @@ pub enum Motion {
         axes: DQuat,
         factors: DVec3,
     },
+    /// In the plane through `pivot` that is normal to one of the world's axes.
+    Mirror {
+        pivot: DVec3,
+        axis: usize,
+    },
 }
 
 impl Motion {
@@ -37,6 +44,7 @@ impl Motion {
             Self::Scale { pivot, axes, factors } => {
                 pivot + axes * (factors * (axes.inverse() * (point - pivot)))
             }
+            Self::Mirror { pivot, axis } => pivot + (point - pivot) * reflection(axis),
         };
         settled(point, moved)
     }
@@ -47,6 +55,8 @@ impl Motion {
                 let turn = DQuat::from_axis_angle(axis, degrees.to_radians());
                 degrees_from_rotation(turn * rotation_from_degrees(start)).map(tidy)
             }
+            // In a mirror, turns about the two axes that lie in the glass run the other way.
+            Self::Mirror { axis, .. } => start * -reflection(axis) + 0.0,
             _ => start,
         }
     }
@@ -64,6 +74,27 @@ impl Motion {
     }
 }
 
+/// Factors that reverse one axis.
+fn reflection(axis: usize) -> DVec3 {
+    1.0 - 2.0 * DVec3::AXES[axis]
+}
+
+/// The free openings, besides those that `is_taken`, which cut some of `objects` and nothing that is
+/// left behind. A door goes where its wall goes.
+pub(super) fn riders(
+    document: &Document,
+    is_taken: impl Fn(ObjectId) -> bool,
+    objects: impl Iterator<Item = ObjectId>,
+) -> BTreeSet<ObjectId> {
+    let mut openings: BTreeSet<_> = objects.flat_map(|id| document.openings_in(id)).collect();
+    openings.retain(|&opening| {
+        !is_taken(opening)
+            && document.get(opening).is_some_and(|opening| !opening.locked)
+            && document.cut_by(opening).into_iter().all(&is_taken)
+    });
+    openings
+}
+
 /// `new`, tidied and kept within what a level file allows. Whatever has not really changed keeps
 /// every digit of `old`.
 pub(super) fn settled(old: DVec3, new: DVec3) -> DVec3 {
@@ -71,10 +102,10 @@ pub(super) fn settled(old: DVec3, new: DVec3) -> DVec3 {
     DVec3::select((new - old).abs().cmpgt(DVec3::splat(1e-6)), tidied, old)
 }
 
-/// The selection as it was when a drag began. Locked objects stay behind.
+/// The selection as it was when a drag began. Locked objects stay behind, and doors come along.
 pub struct Grab {
     /// Position, rotation and scale or size; for a route or a seed, its points.
-    starts: Vec<(ItemId, Vec<DVec3>)>,
+    starts: BTreeMap<ItemId, Vec<DVec3>>,
 }
 
 impl Grab {
@@ -96,8 +127,16 @@ impl Grab {
                 document.get(id).map(|it| [&[it.from, it.to], &it.via[..]].concat())
             }
         };
-        let ids = ids.into_iter().map(Into::into);
-        Self { starts: ids.filter_map(|id| Some((id, start_of(id)?))).collect() }
+        let with_start = |id: ItemId| Some((id, start_of(id)?));
+        let mut starts: BTreeMap<_, _> =
+            ids.into_iter().map(Into::into).filter_map(with_start).collect();
+        let objects = starts.keys().filter_map(|id| match *id {
+            ItemId::Object(id) => Some(id),
+            _ => None,
+        });
+        let riders = riders(document, |id| starts.contains_key(&id.into()), objects);
+        starts.extend(riders.into_iter().map(Into::into).filter_map(with_start));
+        Self { starts }
     }
 
     /// Puts everything where `motion` carries it from its start.
@@ -121,6 +160,11 @@ impl Grab {
                     }
                     ItemId::Object(id) => document.update(id, |it| {
                         (it.position, it.rotation, it.scale) = placed(start);
+                        if let Motion::Mirror { axis, .. } = *motion
+                            && !it.shape.is_symmetric(axis)
+                        {
+                            it.scale *= reflection(axis);
+                        }
                     }),
                     ItemId::Route(id) => document.update(id, |it| {
                         (it.from, it.to) = (motion.point(start[0]), motion.point(start[1]));
@@ -139,7 +183,7 @@ pub fn nudge(document: &mut Document, offset: DVec3) {
 /// Moves each selected item, or group as one, so that its lowest corner lies on the grid.
 pub fn snap_to_grid(document: &mut Document, snap: &Snap) {
     document.edit("Snap to grid", |document| {
-        for unit in super::items::selected_units(document) {
+        for unit in super::selected_units(document) {
             if let Some(bounds) = document.bounds_of_all(unit.iter().copied()) {
                 let offset = snap.point(bounds.min) - bounds.min;
                 Grab::of(document, unit).apply(document, &Motion::Move(offset));

@@ -1,29 +1,32 @@
-//! Edits that move nothing: deleting, naming, grouping, hiding, locking and relinking.
+//! Edits that move nothing: deleting, naming, hiding, locking and relinking.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::document::{AgentId, Document, ItemId, ObjectId, stem_of};
+use super::grab::riders;
+use crate::document::{AgentId, Document, ItemId, ObjectId};
 use crate::level::{Agent, Object, Route, ShapeSpec};
 
-/// Removes the selection. Routes of a deleted agent fall back on the first agent.
+/// Removes the selection, and the openings that cut nothing else.
 pub fn delete(document: &mut Document) {
-    let selected: Vec<_> = document.selection().iter().collect();
-    document.edit("Delete", |document| {
-        for id in selected {
-            match id {
-                ItemId::Agent(id) => change_agent(document, id, |document| document.remove(id)),
-                ItemId::Volume(id) => document.remove(id),
-                ItemId::Object(id) => document.remove(id),
-                ItemId::Zone(id) => document.remove(id),
-                ItemId::Seed(id) => document.remove(id),
-                ItemId::Route(id) => document.remove(id),
-            }
-        }
-    });
+    let selection = document.selection();
+    let riders = riders(document, |id| selection.contains(id), selection.objects());
+    let ids: Vec<_> = selection.iter().chain(riders.into_iter().map(Into::into)).collect();
+    document.edit("Delete", |document| ids.into_iter().for_each(|id| remove(document, id)));
 }
 
-/// Renames an item, unless the name is blank. Routes follow their agent.
+/// Routes of a deleted agent fall back on the first agent.
+pub(super) fn remove(document: &mut Document, id: ItemId) {
+    match id {
+        ItemId::Agent(id) => change_agent(document, id, |document| document.remove(id)),
+        ItemId::Volume(id) => document.remove(id),
+        ItemId::Object(id) => document.remove(id),
+        ItemId::Zone(id) => document.remove(id),
+        ItemId::Seed(id) => document.remove(id),
+        ItemId::Route(id) => document.remove(id),
+    }
+}
+
+/// Renames an item, unless the name is blank. Routes follow their agent, and openings their walls.
 pub fn rename(document: &mut Document, id: ItemId, name: &str) {
     let name = name.trim().to_owned();
     if name.is_empty() {
@@ -34,11 +37,22 @@ pub fn rename(document: &mut Document, id: ItemId, name: &str) {
             change_agent(document, id, |document| document.update(id, |it| it.name = name));
         }
         ItemId::Volume(id) => document.update(id, |it| it.name = name),
-        ItemId::Object(id) => document.update(id, |it| it.name = name),
+        ItemId::Object(id) => rename_object(document, id, name),
         ItemId::Zone(id) => document.update(id, |it| it.name = name),
         ItemId::Seed(id) => document.update(id, |it| it.name = name),
         ItemId::Route(id) => document.update(id, |it| it.name = name),
     });
+}
+
+fn rename_object(document: &mut Document, id: ObjectId, name: String) {
+    let Some(old) = document.name_of(id).map(str::to_owned) else { return };
+    document.update(id, |object| object.name = name);
+    let new = document.name_of(id).unwrap_or_default().to_owned();
+    for opening in objects_where(document, |object| object.cuts.contains(&old)) {
+        document.update(opening, |opening| {
+            opening.cuts.iter_mut().filter(|name| **name == old).for_each(|it| it.clone_from(&new));
+        });
+    }
 }
 
 /// Routes name their agent, so they must hear of what `change` does to it.
@@ -102,87 +116,4 @@ pub fn relink(document: &mut Document, old: &Path, new: &Path) -> usize {
 
 fn objects_where(document: &Document, wanted: impl Fn(&Object) -> bool) -> Vec<ObjectId> {
     document.objects().iter().filter(|(_, object)| wanted(object)).map(|(id, _)| id).collect()
-}
-
-/// Puts the selected objects in a new group, and returns its name.
-pub fn group(document: &mut Document) -> String {
-    let name = unused_group_name(document, "group");
-    move_to_group(document, &name);
-    name
-}
-
-pub fn ungroup(document: &mut Document) {
-    move_to_group(document, "");
-}
-
-/// Puts the selected objects in the group of this name; with an empty name, in none.
-pub fn move_to_group(document: &mut Document, name: &str) {
-    let ids: Vec<_> = document.selection().objects().collect();
-    let label = if name.is_empty() { "Ungroup" } else { "Group" };
-    update_all(document, label, &ids, |object| name.clone_into(&mut object.group));
-}
-
-/// Taking another group's name merges the two.
-pub fn rename_group(document: &mut Document, old: &str, new: &str) {
-    if !new.trim().is_empty() {
-        let ids = members_of(document, old);
-        update_all(document, "Rename", &ids, |object| object.group = new.trim().to_owned());
-    }
-}
-
-pub(super) fn group_of(object: &Object) -> Option<&str> {
-    (!object.group.is_empty()).then_some(&object.group)
-}
-
-pub fn members_of(document: &Document, group: &str) -> Vec<ObjectId> {
-    objects_where(document, |object| object.group == group)
-}
-
-/// The pickable members of these objects' groups, and then the objects themselves.
-pub fn with_groups(document: &Document, ids: &[ObjectId]) -> Vec<ObjectId> {
-    let groups: HashSet<&str> = ids.iter().filter_map(|&id| group_of(document.get(id)?)).collect();
-    let mut all = objects_where(document, |object| {
-        !object.hidden && !object.locked && groups.contains(object.group.as_str())
-    });
-    all.extend(ids);
-    all
-}
-
-/// The selection, split into what moves as one: each group, and each other item.
-pub(crate) fn selected_units(document: &Document) -> Vec<Vec<ItemId>> {
-    let mut groups: BTreeMap<&str, Vec<ItemId>> = BTreeMap::new();
-    let mut units = Vec::new();
-    for id in document.selection().iter() {
-        let group = match id {
-            ItemId::Object(id) => document.get(id).and_then(group_of),
-            _ => None,
-        };
-        match group {
-            Some(group) => groups.entry(group).or_default().push(id),
-            None => units.push(vec![id]),
-        }
-    }
-    units.extend(groups.into_values());
-    units
-}
-
-pub(super) fn group_names(document: &Document) -> HashSet<String> {
-    let names: HashSet<_> = document.objects().iter().filter_map(|(_, it)| group_of(it)).collect();
-    names.into_iter().map(str::to_owned).collect()
-}
-
-pub(super) fn unused_group_name(document: &Document, wanted: &str) -> String {
-    claim_name(&mut group_names(document), wanted)
-}
-
-/// Adds to `taken`, and returns, `wanted` or else its stem with the lowest free number.
-pub(super) fn claim_name(taken: &mut HashSet<String>, wanted: &str) -> String {
-    let mut name = wanted.to_owned();
-    for number in 2u64.. {
-        if taken.insert(name.clone()) {
-            break;
-        }
-        name = format!("{} {number}", stem_of(wanted));
-    }
-    name
 }

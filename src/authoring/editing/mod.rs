@@ -4,6 +4,8 @@
 //! comes in as a series of rays.
 
 mod arithmetic;
+mod arrange;
+mod array;
 mod blocks;
 mod clipboard;
 mod create;
@@ -12,35 +14,41 @@ mod drop;
 mod gates;
 mod gizmo;
 mod grab;
+mod groups;
 mod items;
-mod oriented_box;
+mod magnet;
 mod plane;
 mod pointer;
+mod slide;
 mod stretch;
 #[cfg(test)]
 mod tests;
+mod volumes;
 
 pub use arithmetic::arithmetic;
-pub use blocks::{Carving, carve, hollow};
-pub use clipboard::{copy, duplicate, paste};
-pub use create::{
-    BoxDraft, FIRST_COST, Primitive, add_agent, add_primitive, add_volume, fit_volume,
-    fit_volume_to_level,
-};
-pub use doorway::Doorway;
-pub use drop::drop_to_surface;
+pub use arrange::{Arrangement, arrange};
+pub use array::{Array, Pattern};
+pub use blocks::hollow;
+pub use clipboard::{another, copy, duplicate, paste, paste_on};
+pub use create::{BoxDraft, FIRST_COST, Primitive, add_agent, add_primitive};
+pub use doorway::{DoorDrag, Doorway, toggle_openings};
+pub use drop::{Dropping, Landing};
 pub use gates::{set_all_gates, toggle_gates};
 pub use gizmo::{Gizmo, GizmoDrag, Handle};
 pub use grab::{Grab, Motion, nudge, snap_to_grid};
-pub(crate) use items::selected_units;
-pub use items::{
-    delete, group, members_of, move_to_group, relink, rename, rename_group, set_hidden, set_locked,
-    ungroup, with_groups,
+pub(crate) use groups::selected_units;
+pub use groups::{
+    clicked, common_group, group, members_of, move_to_group, rename_group, set_group, ungroup,
 };
-pub use oriented_box::{Face, OrientedBox};
+pub use items::{delete, relink, rename, set_hidden, set_locked};
+pub use magnet::{Catch, Freedom, Magnet, Pull};
 pub use plane::Plane;
 pub use pointer::{Guide, Snap, Surface, nearest_axis, tidy};
+pub use slide::{Slide, rest_on};
 pub use stretch::Stretch;
+pub use volumes::{add_volume, fit_volume, fit_volume_to_level};
+
+pub use crate::document::{Face, OrientedBox};
 
 /// No tool makes a box or a volume thinner than this, in metres.
 pub const MIN_SIZE: f64 = 0.001;

@@ -3,24 +3,29 @@
 use glam::DVec3;
 use voxwing_runtime::geometry::Ray;
 
+use super::{Freedom, Magnet};
+use crate::document::Document;
+
 /// The steps that drags keep to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
     pub metres: f64,
     pub degrees: f64,
     pub factor: f64,
+    /// How near, in metres, the faces of other objects attract.
+    pub reach: f64,
 }
 
 impl Snap {
     pub fn grid(metres: f64, degrees: f64) -> Self {
-        Self { metres, degrees, factor: 0.25 }
+        Self { metres, degrees, factor: 0.25, reach: 0.0 }
     }
 
     /// Steps too fine to see when a pixel covers `metres_per_pixel`. They only keep the digits
     /// that the mouse cannot mean out of the file.
     pub fn free(metres_per_pixel: f64) -> Self {
         let metres = 10f64.powf(metres_per_pixel.max(1e-6).log10().floor());
-        Self { metres, degrees: 0.1, factor: 0.01 }
+        Self { metres, degrees: 0.1, factor: 0.01, reach: 0.0 }
     }
 
     pub fn length(&self, metres: f64) -> f64 {
@@ -61,6 +66,12 @@ impl Surface {
         let mut point = snap.point(self.point);
         point[axis] -= (point - self.point).dot(self.normal) / self.normal[axis];
         point.map(tidy)
+    }
+
+    /// As [`Self::snapped`], unless an edge or a corner is within reach.
+    pub fn caught(&self, document: &Document, snap: &Snap) -> DVec3 {
+        let magnet = Magnet { includes_selection: true, ..Magnet::new(document, snap.reach) };
+        magnet.pull_point(self.point, self.snapped(snap), Freedom::across(self.normal)).map(tidy)
     }
 }
 

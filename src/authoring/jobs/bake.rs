@@ -133,6 +133,9 @@ impl BakeJob {
         self.inputs.follow(document);
         let is_behind = self.inputs.differ() || self.last_outcome == Err(None);
         match &self.running {
+            // A drag is followed a step behind. Any other bake must be of the level as it is.
+            None if document.is_cutting() && !self.inputs.has_new_obstacles() => {}
+            None if document.is_cutting() && self.is_asked_for => {}
             None if self.is_asked_for || (self.live && is_behind) => self.start(document),
             Some(running)
                 if self.live

@@ -20,12 +20,14 @@ pub(super) struct Inputs {
     told_settings: Settings,
     told_obstacles: HashMap<ObjectId, Obstacle>,
     differing: BTreeSet<ObjectId>,
+    /// Whether an opening has yet to be cut, so that the obstacles are not those of the level.
+    is_cutting: bool,
 }
 
 impl Inputs {
     pub fn follow(&mut self, document: &Document) {
         let changes = document.changes_since(self.revision);
-        self.revision = document.revision();
+        (self.revision, self.is_cutting) = (document.revision(), document.is_cutting());
         if changes.settings() {
             self.settings = Settings::of(document).with_gates_open();
         }
@@ -50,8 +52,12 @@ impl Inputs {
         self.settings != self.told_settings
     }
 
+    pub fn has_new_obstacles(&self) -> bool {
+        !self.differing.is_empty()
+    }
+
     pub fn differ(&self) -> bool {
-        self.settings_differ() || !self.differing.is_empty()
+        self.settings_differ() || !self.differing.is_empty() || self.is_cutting
     }
 
     /// The differences, which from now on count as told.

@@ -59,11 +59,22 @@ impl InRange for Object {
     fn keep_in_range(&mut self) {
         keep([&mut self.position, &mut self.rotation, &mut self.velocity, &mut self.spin], any);
         keep([&mut self.scale], not_zero);
+        if self.navigation == super::Role::Opening && !matches!(self.shape, ShapeSpec::Box { .. }) {
+            self.navigation = Default::default();
+        }
         match &mut self.shape {
             ShapeSpec::Box { size } => keep([size], not_negative),
             ShapeSpec::Sphere { radius } => *radius = not_negative(*radius),
             ShapeSpec::Capsule { radius, height } => {
                 (*radius, *height) = (not_negative(*radius), not_negative(*height));
+            }
+            ShapeSpec::Cylinder { radius, height } => {
+                (*radius, *height) = (positive(*radius), positive(*height));
+            }
+            ShapeSpec::Ramp { size } => keep([size], positive),
+            ShapeSpec::Stairs { size, steps } => {
+                keep([size], positive);
+                *steps = steps.map(|steps| steps.clamp(1, super::MOST_STEPS));
             }
             ShapeSpec::Hull { points } => keep(points, any),
             ShapeSpec::Mesh(mesh) => mesh.options.unit = mesh.options.unit.map(positive),

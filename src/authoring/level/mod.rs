@@ -36,7 +36,7 @@ use serde::{Deserialize, Serialize};
 pub use comments::{Comments, LevelComments};
 pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Search, Volume};
-pub use object::{MeshSpec, Object, Role, ShapeSpec};
+pub use object::{MOST_STEPS, MeshSpec, Object, Role, ShapeSpec, steps_for};
 pub use voxwing_runtime::{Effect, Resolution};
 pub use write::ENABLE_LINE;
 pub use zones::{COSTS, Seed, Zone};

@@ -28,7 +28,10 @@ pub struct Object {
     pub scale: DVec3,
     #[serde(default, skip_serializing_if = "is_default")]
     pub navigation: Role,
-    /// The outliner's folder for this object; empty for none.
+    /// For an opening, the names of the only objects that it cuts. With none, it cuts all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cuts: Vec<String>,
+    /// The path of its group, such as "hangar/east room"; empty for none.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "text_or_none")]
     pub group: String,
     /// sRGB; `None` leaves the choice to the theme.
@@ -68,6 +71,7 @@ impl Object {
             rotation: DVec3::ZERO,
             scale: DVec3::ONE,
             navigation: Role::Shell,
+            cuts: Vec::new(),
             group: String::new(),
             hidden: false,
             locked: false,
@@ -83,6 +87,21 @@ impl Object {
         Transform { position: self.position, rotation, scale: self.scale }
     }
 
+    /// The transform of its collider. Cylinders, ramps and stairs are made to fill the unit cube.
+    pub fn shape_transform(&self) -> Transform {
+        let size = match self.shape {
+            ShapeSpec::Cylinder { radius, height } => DVec3::splat(2.0 * radius).with_y(height),
+            ShapeSpec::Ramp { size } | ShapeSpec::Stairs { size, .. } => size,
+            _ => DVec3::ONE,
+        };
+        Transform { scale: self.scale * size, ..self.transform() }
+    }
+
+    /// Whether its inside blocks too. Only an imported mesh can be a mere shell.
+    pub fn is_solid(&self) -> bool {
+        self.mesh().is_none() || self.navigation == Role::Solid
+    }
+
     /// The file that this object's shape comes from, if it has one.
     pub fn mesh(&self) -> Option<&MeshSpec> {
         match &self.shape {
@@ -91,10 +110,11 @@ impl Object {
         }
     }
 
-    /// What the bake sees of this object, given its collider: nothing if it is ignored.
+    /// What the bake sees of this object, given its collider: nothing if it is ignored, or is
+    /// an opening.
     pub fn obstacle(&self, collider: Collider) -> Option<Obstacle> {
-        let solid = self.navigation == Role::Solid;
-        (self.navigation != Role::Ignore).then_some(Obstacle { collider, solid })
+        let blocks = matches!(self.navigation, Role::Shell | Role::Solid);
+        blocks.then_some(Obstacle { collider, solid: self.is_solid() })
     }
 }
 
@@ -113,6 +133,20 @@ pub enum ShapeSpec {
         radius: f64,
         height: f64,
     },
+    /// A prism of many sides, along Y.
+    Cylinder {
+        radius: f64,
+        height: f64,
+    },
+    /// A wedge that rises toward +X.
+    Ramp {
+        size: DVec3,
+    },
+    /// They rise toward +X. With no count of `steps`, there are as many as suit the height.
+    Stairs {
+        size: DVec3,
+        steps: Option<u32>,
+    },
     /// The convex hull of the points.
     Hull {
         points: Vec<DVec3>,
@@ -127,8 +161,23 @@ impl ShapeSpec {
             Self::Box { .. } => "Box",
             Self::Sphere { .. } => "Sphere",
             Self::Capsule { .. } => "Capsule",
+            Self::Cylinder { .. } => "Cylinder",
+            Self::Ramp { .. } => "Ramp",
+            Self::Stairs { .. } => "Stairs",
             Self::Hull { .. } => "Hull",
             Self::Mesh(_) => "Mesh",
+        }
+    }
+
+    /// Whether it is its own mirror image along one of its axes.
+    pub fn is_symmetric(&self, axis: usize) -> bool {
+        match self {
+            Self::Box { .. }
+            | Self::Sphere { .. }
+            | Self::Capsule { .. }
+            | Self::Cylinder { .. } => true,
+            Self::Ramp { .. } | Self::Stairs { .. } => axis == 2,
+            _ => false,
         }
     }
 
@@ -146,6 +195,14 @@ impl ShapeSpec {
             _ => None,
         }
     }
+}
+
+/// The most steps that stairs may have.
+pub const MOST_STEPS: u32 = 256;
+
+/// The steps of stairs that state no count: each about a quarter of a metre high.
+pub fn steps_for(height: f64) -> u32 {
+    ((height / 0.25).round() as u32).clamp(1, MOST_STEPS)
 }
 
 /// Any importable file, and how to read it.
@@ -173,4 +230,6 @@ pub enum Role {
     Solid,
     /// Drawn, and absent from the bake.
     Ignore,
+    /// A box that removes the geometry of other objects inside it.
+    Opening,
 }

@@ -22,6 +22,7 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level, FileError> {
     complete(&mut level.routes, &mut outline, text)?;
     complete(&mut level.bookmarks, &mut outline, text)?;
     check_route_agents(&level, &outline, text)?;
+    check_openings(&level, &outline, text)?;
     level.comments = outline.comments;
     for path in level.objects.iter_mut().filter_map(|object| object.shape.path_mut()) {
         *path = paths::resolve(folder, &path.to_string_lossy());
@@ -47,6 +48,19 @@ fn complete<T: Item>(items: &mut [T], outline: &mut Outline, text: &str) -> Resu
             let cause = format!("two {} are named {}", T::LIST, quoted(name));
             let earlier = text::line_at(text, earlier);
             let remedy = format!("Rename this one, or the one on line {earlier}");
+            return Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)));
+        }
+    }
+    Ok(())
+}
+
+fn check_openings(level: &Level, outline: &Outline, text: &str) -> Result<(), FileError> {
+    for (object, entry) in level.objects.iter().zip(&outline.lists[super::Object::LIST]) {
+        let is_box = matches!(object.shape, super::ShapeSpec::Box { .. });
+        if object.navigation == super::Role::Opening && !is_box {
+            let (name, kind) = (quoted(&object.name), object.shape.kind());
+            let cause = format!("the opening {name} has the shape {kind}, and only a Box can cut");
+            let remedy = "Write its shape like Box(size: (2, 3, 1))";
             return Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)));
         }
     }

@@ -7,7 +7,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::mistakes::refusal;
 use super::numbers::{Number, any, is_default, not_negative, positive};
-use super::{COSTS, DEFAULT_LAYERS, MAX_LAYERS, MeshSpec, Resolution, ShapeSpec, VERSION, Version};
+use super::{
+    COSTS, DEFAULT_LAYERS, MAX_LAYERS, MOST_STEPS, MeshSpec, Resolution, ShapeSpec, VERSION,
+    Version,
+};
 use crate::error::quoted;
 use crate::import::{ImportOptions, Preset, UpAxis};
 
@@ -104,6 +107,22 @@ pub(super) enum Shape {
         #[serde(with = "not_negative")]
         height: f64,
     },
+    Cylinder {
+        #[serde(with = "positive")]
+        radius: f64,
+        #[serde(with = "positive")]
+        height: f64,
+    },
+    Ramp {
+        #[serde(with = "positive")]
+        size: DVec3,
+    },
+    Stairs {
+        #[serde(with = "positive")]
+        size: DVec3,
+        #[serde(default, skip_serializing_if = "is_default", deserialize_with = "steps")]
+        steps: Option<u32>,
+    },
     Hull {
         #[serde(serialize_with = "any::serialize", deserialize_with = "hull_points")]
         points: Vec<DVec3>,
@@ -132,6 +151,9 @@ impl From<Shape> for ShapeSpec {
             Shape::Box { size } => Self::Box { size },
             Shape::Sphere { radius } => Self::Sphere { radius },
             Shape::Capsule { radius, height } => Self::Capsule { radius, height },
+            Shape::Cylinder { radius, height } => Self::Cylinder { radius, height },
+            Shape::Ramp { size } => Self::Ramp { size },
+            Shape::Stairs { size, steps } => Self::Stairs { size, steps },
             Shape::Hull { points } => Self::Hull { points },
             Shape::Mesh { path, preset, up, unit, only, leave_out, collision_only } => {
                 let options = ImportOptions { preset, up, unit, only, leave_out, collision_only };
@@ -147,6 +169,9 @@ impl From<ShapeSpec> for Shape {
             ShapeSpec::Box { size } => Self::Box { size },
             ShapeSpec::Sphere { radius } => Self::Sphere { radius },
             ShapeSpec::Capsule { radius, height } => Self::Capsule { radius, height },
+            ShapeSpec::Cylinder { radius, height } => Self::Cylinder { radius, height },
+            ShapeSpec::Ramp { size } => Self::Ramp { size },
+            ShapeSpec::Stairs { size, steps } => Self::Stairs { size, steps },
             ShapeSpec::Hull { points } => Self::Hull { points },
             ShapeSpec::Mesh(MeshSpec { path, options }) => {
                 let ImportOptions { preset, up, unit, only, leave_out, collision_only } = options;
@@ -154,6 +179,14 @@ impl From<ShapeSpec> for Shape {
             }
         }
     }
+}
+
+fn steps<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<u32>, D::Error> {
+    let Some(Number(count)) = Option::deserialize(reader)? else { return Ok(None) };
+    (1..=MOST_STEPS).find(|&steps| f64::from(steps) == count).map(Some).ok_or_else(|| {
+        let remedy = format!("Give a whole number from 1 to {MOST_STEPS}");
+        refusal(&format!("stairs cannot have {count} steps"), &remedy)
+    })
 }
 
 fn hull_points<'de, D: Deserializer<'de>>(reader: D) -> Result<Vec<DVec3>, D::Error> {

@@ -12,7 +12,7 @@ use crate::FileError;
 use crate::assets::Assets;
 use crate::document::{Document, ObjectId};
 use crate::import::{Format, Model};
-use crate::level::{Agent, MeshSpec, Resolution, Role};
+use crate::level::{Agent, Level, MeshSpec, Resolution, Role};
 use crate::wrap::{self, Fit};
 
 /// What the designer decides about a bare mesh.
@@ -61,6 +61,8 @@ impl Draft {
             let layers = wrap::layers_for(volume.size.max_element(), choices.radius);
             volume.resolution = Resolution::Layers(layers);
         }
+        // A stray drag must not move the whole world.
+        level.objects.iter_mut().for_each(|object| object.locked = true);
         let (mut bounds, mut triangles, mut is_closed) = (Aabb::EMPTY, 0, true);
         for object in level.objects.iter_mut().filter(|object| object.navigation != Role::Ignore) {
             let collider = assets.collider(object)?;
@@ -75,6 +77,20 @@ impl Draft {
         assets.warm_up();
         let document = Document::new(level, None, assets.clone());
         Ok(Self { choices, model, document, bounds, triangles, is_closed })
+    }
+
+    /// Its objects and zones, to be added to `host`. A prop is free to be moved into place. What is
+    /// as large as a level, and not small beside the host, stays locked.
+    pub fn into_items(self, host: &Document) -> Level {
+        /// Metres.
+        const SMALLEST_LEVEL: f64 = 20.0;
+        let around = host.bounds_of_all(host.objects().ids());
+        let least = around.map_or(0.0, |it| it.size().max_element() / 2.0).max(SMALLEST_LEVEL);
+        let Level { mut objects, zones, .. } = self.document.to_level();
+        objects
+            .iter_mut()
+            .for_each(|object| object.locked = self.bounds.size().max_element() >= least);
+        Level { objects, zones, ..Level::default() }
     }
 
     /// The longest side, in the file's own units. Never 0.

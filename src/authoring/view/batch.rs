@@ -155,7 +155,7 @@ impl Models {
 pub(super) fn appearance(document: &Document, id: ObjectId) -> Option<(Color, Look)> {
     let object = document.get(id).filter(|object| !object.hidden)?;
     let collider = document.collider(id)?;
-    let is_mesh = !collider.shape.is_convex();
+    let is_mesh = object.mesh().is_some();
     let color = match object.color {
         _ if document.missing(id).is_some() => MISSING,
         Some([red, green, blue]) => Color::rgb(red, green, blue),
@@ -166,7 +166,7 @@ pub(super) fn appearance(document: &Document, id: ObjectId) -> Option<(Color, Lo
     let look = Look {
         selected: document.selection().contains(id),
         mirrored: collider.transform.affine().matrix3.determinant() < 0.0,
-        solid: !is_mesh || object.navigation == Role::Solid,
+        solid: document.is_solid(id),
     };
     Some((color, look))
 }

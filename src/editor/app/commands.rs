@@ -5,7 +5,7 @@ use std::path::Path;
 use eframe::egui::ViewportCommand;
 use glam::DVec3;
 use voxwing_authoring::document::{ItemId, ObjectId};
-use voxwing_authoring::editing::{self, Primitive, Snap};
+use voxwing_authoring::editing::{self, Pattern, Primitive, Snap};
 use voxwing_authoring::level::{Bookmark, Zone};
 use voxwing_runtime::geometry::Aabb;
 
@@ -61,7 +61,9 @@ impl App {
                 !selection.is_empty()
             }
             Group | Ungroup | Hide | Isolate | Lock | DropToSurface | PushApart | Hollow
-            | Carve => selection.objects().next().is_some(),
+            | MakeOpening => selection.objects().next().is_some(),
+            MakeRow | MakeRing => selection.iter().any(|id| document.bounds_of(id).is_some()),
+            _ if action.arrangement().is_some() => !selection.is_empty(),
             SelectAll | ShowAll | UnlockAll | FitVolume => !document.objects().is_empty(),
             CancelGenerate => self.navigation.is_baking(),
             ToggleGate => selection.zones().any(|id| document.get(id).is_some_and(is_gate)),
@@ -108,6 +110,9 @@ impl App {
             }
             return;
         }
+        if action.category() != Category::View {
+            self.tools.give_up_edit(&mut self.document);
+        }
         let (document, settings, viewport) =
             (&mut self.document, &mut self.settings, &mut self.viewport);
         match action {
@@ -139,7 +144,10 @@ impl App {
                 editing::delete(&mut self.document);
             }
             Copy => self.copy(),
-            Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Paste | PasteInPlace => {
+                self.tools.aim_paste(action == Paste);
+                self.context.send_viewport_cmd(ViewportCommand::RequestPaste);
+            }
             Duplicate => editing::duplicate(document),
             Delete if self.navigation.delete_waypoint(document) => {}
             Delete => editing::delete(document),
@@ -156,7 +164,7 @@ impl App {
                 settings.show_outliner = true;
                 self.outliner.start_searching();
             }
-            Group => drop(editing::group(document)),
+            Group => editing::group(document),
             Ungroup => editing::ungroup(document),
             Hide => self.set_flag(editing::set_hidden, Some(true), true),
             Isolate => self.set_flag(editing::set_hidden, Some(false), true),
@@ -168,6 +176,9 @@ impl App {
             AddSphere => self.tools.add(Primitive::Sphere, document, settings),
             AddCapsule => self.tools.add(Primitive::Capsule, document, settings),
             AddRamp => self.tools.add(Primitive::Ramp, document, settings),
+            AddCylinder => self.tools.add(Primitive::Cylinder, document, settings),
+            AddStairs => self.tools.add(Primitive::Stairs, document, settings),
+            AddOpening => self.tools.add(Primitive::Opening, document, settings),
             AddRoom => self.tools.add(Primitive::Room, document, settings),
             AddVolume => drop(editing::add_volume(document)),
             AddRoute => {
@@ -181,11 +192,21 @@ impl App {
             AddGate => self.tools.add(Primitive::Gate, document, settings),
             AddSeed => self.tools.add(Primitive::Seed, document, settings),
 
-            DropToSurface => editing::drop_to_surface(document),
+            DropToSurface => self.tools.chores.drop_to_surface(document),
             PushApart => self.collision.push_apart(document, None),
             SnapToGrid => editing::snap_to_grid(document, &Snap::grid(settings.grid_metres, 1.0)),
             Hollow => self.hollow(),
-            Carve => self.carve(),
+            MakeOpening if editing::toggle_openings(document) > 0 => {}
+            MakeOpening => self.notices.info("Only a box can be an opening"),
+            MakeRow => self.tools.start_array(Pattern::Row, document),
+            MakeRing => self.tools.start_array(Pattern::Ring, document),
+            AlignLowX | AlignMiddleX | AlignHighX | DistributeX | MirrorX | AlignLowY
+            | AlignMiddleY | AlignHighY | DistributeY | MirrorY | AlignLowZ | AlignMiddleZ
+            | AlignHighZ | DistributeZ | MirrorZ => {
+                if let Some((arrangement, axis)) = action.arrangement() {
+                    editing::arrange(document, arrangement, axis);
+                }
+            }
             FitVolume => self.fit_volume(),
             NudgeLeft => self.nudge(DVec3::NEG_X),
             NudgeRight => self.nudge(DVec3::X),
@@ -303,18 +324,6 @@ impl App {
             self.notices
                 .info(format!("To make a room, select a box larger than {least} m each way"));
         }
-    }
-
-    fn carve(&mut self) {
-        let carving = editing::carve(&mut self.document);
-        let left = counted(carving.skipped, "object");
-        self.notices.info(match (carving.cut, carving.skipped) {
-            (0, 0) => "To carve, select a box that is sunk into other boxes".to_owned(),
-            (cut, 0) => format!("Carved {}", counted(cut, "object")),
-            (cut, _) => format!(
-                "Carved {cut} and left {left}: only boxes square to the cutter can be carved"
-            ),
-        });
     }
 
     fn fit_volume(&mut self) {

@@ -74,7 +74,7 @@ impl App {
             navigation: NavigationUi::new(context.clone()),
             flight: FlightUi::new(context.clone()),
             collision: CollisionUi::new(context.clone()),
-            tools: Tools::default(),
+            tools: Tools::new(context),
             files: Files::new(context, folders, &settings),
             settings,
             notices: Notices::default(),
@@ -103,6 +103,7 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         ignore_held_keys(&self.context);
         self.read_keyboard();
+        self.tools.chores.update(&mut self.document, &mut self.notices);
         self.navigation.update(&self.document);
         self.poll_files();
         self.meshes.update(&self.context, &mut self.document, &mut self.notices);
@@ -213,7 +214,15 @@ impl App {
                     continue;
                 }
                 _ if self.document.in_transaction() || self.viewport.is_flying() => continue,
+                _ if !typing && self.settings.show_outliner && self.outliner.takes(&event) => {
+                    continue;
+                }
                 Event::Paste(text) if !typing => {
+                    // Without its key held it comes from a menu, which has said where.
+                    let modifiers = context.input(|input| input.modifiers);
+                    if modifiers.command {
+                        self.tools.aim_paste(!modifiers.shift);
+                    }
                     self.paste(text);
                     continue;
                 }

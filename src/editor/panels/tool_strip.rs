@@ -7,7 +7,7 @@ use crate::editor::menus::Menus;
 use crate::editor::tools::Tool;
 
 const MARKS: [Action; 2] = [AddVolume, AddRoute];
-const SHAPES: [Action; 5] = [AddBox, AddSphere, AddCapsule, AddRamp, AddRoom];
+const SHAPES: [Action; 6] = [AddRoom, AddBox, AddCylinder, AddSphere, AddRamp, AddStairs];
 /// In points: a button with its gap, and all else that the strip holds.
 const BUTTON: [f32; 2] = [30.0, 27.0];
 const AROUND: [f32; 2] = [7.0, 21.0];

@@ -1,123 +1,134 @@
-//! The gizmo on the screen. One list of outlines is both drawn and tested against the pointer, so
-//! what lights up is always what a press takes hold of.
+//! Moving, turning and scaling the selection by the gizmo.
 
-use std::f64::consts::TAU;
+use std::sync::Arc;
 
-use eframe::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2};
-use glam::DVec3;
-use voxwing_authoring::editing::{Gizmo, Handle};
+use glam::DQuat;
+use voxwing_authoring::document::{Document, OrientedBox};
+use voxwing_authoring::editing::{self, Catch, Gizmo, GizmoDrag, Grab, Handle, Motion};
+use voxwing_authoring::overlay::{Color, Drawing, Style};
 
-use super::Tool;
+use super::chain::{Answer, Controller, Gesture, Stage};
+use super::{Aim, Tool, handles, paint};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::{View, distance_to_line};
+use crate::editor::viewport::Viewport;
+use crate::editor::widgets::short_number;
 
-/// The length of an arrow, in points.
-pub const REACH_POINTS: f64 = 84.0;
-/// How near, in points, the pointer must be to a handle.
-const GRIP_POINTS: f32 = 8.0;
-const RING_SEGMENTS: u32 = 64;
+pub fn gizmo_of(stage: &Stage) -> Option<Gizmo> {
+    let around = stage.around?;
+    // An object can only be scaled along its own axes.
+    let local = stage.settings.local_axes || stage.tool == Tool::Scale;
+    let axes = if local { around.rotation } else { DQuat::IDENTITY };
+    let reach = stage.view.metres_per_point(around.center) * handles::REACH_POINTS;
+    Some(Gizmo { pivot: around.center, axes, reach })
+}
 
-/// Each handle that can be used from here, as a line on the screen.
-fn outlines(view: &View, gizmo: &Gizmo, tool: Tool) -> Vec<(Handle, Vec<Pos2>)> {
-    let Some(center) = view.to_screen(gizmo.pivot) else {
-        return Vec::new();
-    };
-    let ahead = view.ray(center).direction.normalize();
-    let mut handles: Vec<(Handle, Vec<DVec3>)> = Vec::new();
-    for index in 0..3 {
-        let [axis, u, v] = [0, 1, 2].map(|step| gizmo.axis(index + step));
-        // An arrow seen end-on, or a plane seen edge-on, would leap at the least movement.
-        let facing = axis.dot(ahead).abs();
-        let shaft = vec![axis * 0.16, axis];
-        match tool {
-            Tool::Move => {
-                handles.extend((facing < 0.97).then_some((Handle::Arrow(index), shaft)));
-                let square = [(0.28, 0.28), (0.48, 0.28), (0.48, 0.48), (0.28, 0.48), (0.28, 0.28)];
-                let square = square.map(|(a, b)| u * a + v * b).to_vec();
-                handles.extend((facing > 0.25).then_some((Handle::Plane(index), square)));
-            }
-            Tool::Scale => {
-                handles.extend((facing < 0.97).then_some((Handle::ScaleAxis(index), shaft)))
-            }
-            Tool::Rotate => {
-                // Only the near side of a ring, unless it is seen almost face-on.
-                let nearest = (-v.dot(ahead)).atan2(-u.dot(ahead));
-                let sweep = if facing > 0.9 { TAU } else { TAU * 0.56 };
-                let ring = (0..=RING_SEGMENTS).map(|step| {
-                    let angle =
-                        nearest + sweep * (f64::from(step) / f64::from(RING_SEGMENTS) - 0.5);
-                    u * angle.cos() + v * angle.sin()
-                });
-                handles.push((Handle::Ring(index), ring.collect()));
-            }
-            Tool::Resize | Tool::Draw | Tool::Door | Tool::Ruler => {}
+fn handle_at(stage: &Stage, aim: &Aim) -> Option<Handle> {
+    handles::handle_at(stage.view, &gizmo_of(stage)?, stage.tool, aim.position)
+}
+
+pub struct Transformer;
+
+impl Controller for Transformer {
+    fn serves(&self, tool: Tool) -> bool {
+        matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale)
+    }
+
+    fn hint(&self, tool: Tool) -> Option<&'static str> {
+        Some(match tool {
+            Tool::Rotate => "Drag a ring to turn  ·  Shift+drag: turn a copy  ·  Right click: menu",
+            Tool::Scale => "Drag an axis, or the centre for all three  ·  Right click: menu",
+            _ => "Drag an arrow or the selection  ·  Shift+drag: move a copy  ·  Right click: menu",
+        })
+    }
+
+    fn hover(&self, stage: &Stage, _: &Document, aim: &Aim) -> Option<&'static str> {
+        handle_at(stage, aim).and(self.hint(stage.tool))
+    }
+
+    /// A click on a handle is a drag that came to nothing, and must not change the selection.
+    fn click(&self, stage: &Stage, _: &mut Document, aim: &Aim) -> Answer {
+        match handle_at(stage, aim) {
+            Some(_) if !stage.view.response.double_clicked() => Answer::Done,
+            _ => Answer::Pass,
         }
     }
-    handles.extend((tool == Tool::Scale).then(|| (Handle::ScaleAll, vec![DVec3::ZERO; 2])));
-    let project = |offset: DVec3| view.to_screen(gizmo.pivot + offset * gizmo.reach);
-    let projected = handles.into_iter().filter_map(|(handle, points)| {
-        Some((handle, points.into_iter().map(project).collect::<Option<_>>()?))
-    });
-    projected.collect()
-}
 
-pub fn handle_at(view: &View, gizmo: &Gizmo, tool: Tool, position: Pos2) -> Option<Handle> {
-    let distances = outlines(view, gizmo, tool).into_iter().map(|(handle, line)| {
-        let distance = distance_to_line(position, &line);
-        match handle {
-            Handle::Plane(_) => {
-                (handle, distance.min(position.distance(line[0].lerp(line[2], 0.5))))
-            }
-            Handle::ScaleAll => (handle, distance - 4.0),
-            _ => (handle, distance),
+    fn drag(&self, stage: &Stage, document: &mut Document, aim: &Aim) -> Answer {
+        let grip = || gizmo_of(stage)?.grip(handle_at(stage, aim)?, &aim.ray);
+        let Some((drag, body)) = grip().zip(stage.around) else { return Answer::Pass };
+        document.begin(stage.tool.action().label());
+        if stage.modifiers().shift {
+            editing::duplicate(document);
         }
-    });
-    let near = distances.filter(|(_, distance)| *distance < GRIP_POINTS);
-    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(handle, _)| handle)
+        let grab = Grab::selection(document);
+        Answer::begin(Transforming { drag, body, grab, motion: None, catches: Vec::new() })
+    }
+
+    fn paint(&self, stage: &Stage, _: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+        if let Some(gizmo) = gizmo_of(stage) {
+            let lit = aim.and_then(|aim| handle_at(stage, aim));
+            handles::paint(stage.view, &gizmo, stage.tool, lit, false);
+        }
+    }
 }
 
-/// Draws the gizmo with `lit` standing out. While that is `held`, the rest fade.
-pub fn paint(view: &View, gizmo: &Gizmo, tool: Tool, lit: Option<Handle>, held: bool) {
-    let (painter, palette) = (&view.painter, Palette::of(&view.response.ctx));
-    for (handle, line) in outlines(view, gizmo, tool) {
-        let is_lit = lit == Some(handle);
-        let opacity = if held && !is_lit { 0.25 } else { 1.0 };
-        let own = match handle {
-            Handle::Arrow(axis)
-            | Handle::Plane(axis)
-            | Handle::Ring(axis)
-            | Handle::ScaleAxis(axis) => palette.axis[axis],
-            Handle::ScaleAll => Color32::LIGHT_GRAY,
+struct Transforming {
+    drag: GizmoDrag,
+    /// The selection's box when the drag began.
+    body: OrientedBox,
+    grab: Grab,
+    motion: Option<Motion>,
+    catches: Vec<Catch>,
+}
+
+impl Gesture for Transforming {
+    fn hint(&self) -> &'static str {
+        paint::SNAP_HINT
+    }
+
+    fn edits(&self) -> bool {
+        true
+    }
+
+    fn follow(&mut self, stage: &Stage, document: &mut Document, aim: &Aim) {
+        let snap = stage.held_snap(aim);
+        let motion = match self.drag.pull(document, &self.body, &aim.ray, &snap) {
+            Some(pull) => {
+                self.catches = pull.catches;
+                Some(Motion::Move(pull.offset))
+            }
+            None => self.drag.motion(&aim.ray, &snap),
         };
-        let colour = own
-            .lerp_to_gamma(Color32::WHITE, if is_lit { 0.45 } else { 0.0 })
-            .gamma_multiply(opacity);
-        // A dark rim keeps each handle readable on walls of any colour.
-        let rim = Color32::from_black_alpha(130).gamma_multiply(opacity);
-        let width = if is_lit { 3.5 } else { 2.5 };
-        let tip = line[line.len() - 1];
-        if let Handle::Plane(_) = handle {
-            let fill = colour.gamma_multiply(if is_lit { 0.8 } else { 0.4 });
-            painter.add(Shape::convex_polygon(line[..4].to_vec(), fill, Stroke::new(1.2, colour)));
-            continue;
+        if let Some(motion) = motion.filter(|motion| Some(*motion) != self.motion) {
+            self.grab.apply(document, self.motion.insert(motion));
         }
-        let along = (tip - line[0]).normalized();
-        if handle != Handle::ScaleAll {
-            painter.line(line.clone(), Stroke::new(width + 2.0, rim));
-            painter.line(line, Stroke::new(width, colour));
+    }
+
+    fn paint(
+        &self,
+        stage: &Stage,
+        document: &Document,
+        _: Option<&Aim>,
+        viewport: &mut Viewport,
+    ) -> Option<String> {
+        let GizmoDrag { gizmo, handle, .. } = self.drag;
+        let shown = gizmo_of(stage).filter(|_| stage.tool == Tool::Move).unwrap_or(gizmo);
+        handles::paint(stage.view, &shown, stage.tool, Some(handle), true);
+        if let Handle::Arrow(axis) = handle {
+            let along = gizmo.axis(axis) * gizmo.reach * 200.0;
+            let [red, green, blue, _] = Palette::of(&stage.view.response.ctx).axis[axis].to_array();
+            let mut guide = Drawing::default();
+            guide.line(gizmo.pivot - along, gizmo.pivot + along, Color::rgb(red, green, blue));
+            viewport.draw(&Arc::new(guide), Style::X_RAY);
         }
-        match handle {
-            Handle::Arrow(_) => {
-                let (base, side) = (tip - along * 9.0, along.rot90() * 6.0);
-                let head = vec![tip + along * 8.0, base - side, base + side];
-                painter.add(Shape::convex_polygon(head, colour, Stroke::new(1.0, rim)));
+        let text = match self.motion? {
+            Motion::Move(offset) => paint::components(offset),
+            Motion::Turn { degrees, .. } => format!("{}°", short_number(degrees, 1)),
+            Motion::Scale { factors, .. } => {
+                format!("× {}", short_number(factors[(factors - 1.0).abs().max_position()], 2))
             }
-            Handle::ScaleAxis(_) | Handle::ScaleAll => {
-                let knob = Rect::from_center_size(tip, Vec2::splat(11.0));
-                painter.rect_filled(knob.expand(1.0), 3, rim);
-                painter.rect_filled(knob, 2, colour);
-            }
-            _ => {}
-        }
+            Motion::Mirror { .. } => return None,
+        };
+        Some(text + &paint::catches(viewport, stage, document, &self.catches))
     }
 }

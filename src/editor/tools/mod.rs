@@ -1,25 +1,52 @@
 //! What the left mouse button does in the viewport.
 //!
-//! This module turns presses and drags into gestures. What a gesture does to the level is in
-//! `voxwing_authoring::editing`.
+//! Each click and drag is offered to the controllers of [`CHAIN`] in turn, until one takes it. One
+//! that begins a gesture has the pointer until that ends. What a gesture does to the level is in
+//! `voxwing_authoring::editing`. A new tool is one file here, and one line of the chain.
 
+mod aim;
+mod array;
+mod carry;
+mod chain;
+mod chores;
+mod door;
+mod draw;
 mod gizmo;
+mod handles;
+mod input;
+mod menu;
+mod openings;
 mod paint;
 mod resize;
+mod ruler;
 mod select;
+mod shelf;
 
-use eframe::egui::{PointerButton, Pos2, Rect};
-use glam::DVec3;
-use voxwing_authoring::document::{Document, ObjectId, Revision};
-use voxwing_authoring::editing::{
-    self, BoxDraft, Doorway, Gizmo, GizmoDrag, Grab, Motion, OrientedBox, Primitive, Snap, Stretch,
-    Surface,
-};
+use eframe::egui::{self, Align2, CursorIcon, Key, PointerButton, vec2};
+use voxwing_authoring::document::{Document, OrientedBox, Revision};
+use voxwing_authoring::editing::{self, Pattern, Primitive};
+use voxwing_authoring::level::Level;
 
 use super::actions::Action;
 use super::settings::Settings;
-use super::viewport::{Pose, View};
+use super::viewport::{View, Viewport};
+use aim::Aim;
+use chain::{Answer, Controller, Gesture, Stage};
+pub use chores::Chores;
+pub use shelf::FromShelf;
 
+/// In the order in which they are offered the pointer.
+const CHAIN: &[&dyn Controller] = &[
+    &gizmo::Transformer,
+    &resize::Resizer,
+    &carry::Carrier,
+    &door::Cutter,
+    &draw::Drawer,
+    &ruler::Ruler,
+    &select::Selector,
+];
+
+/// What is chosen in the tool strip. It says which controllers are awake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
@@ -47,70 +74,60 @@ impl Tool {
             Self::Ruler => Action::ToolRuler,
         }
     }
-}
 
-/// Something begun and not yet finished.
-enum Gesture {
-    Transform {
-        drag: GizmoDrag,
-        grab: Grab,
-        motion: Option<Motion>,
-    },
-    Stretch(Stretch),
-    Marquee(Rect, Pos2),
-    Footprint(BoxDraft),
-    Height(BoxDraft),
-    Doorway(Doorway),
-    Place(Primitive),
-    /// The ruler's second end follows the pointer.
-    Measure,
-}
+    /// Whether it has a use for a press anywhere.
+    fn is_modal(self) -> bool {
+        matches!(self, Self::Draw | Self::Door | Self::Ruler)
+    }
 
-/// The pointer in this frame, and what it points at.
-#[derive(Clone, Copy)]
-struct Aim {
-    position: Pos2,
-    surface: Surface,
-    object: Option<ObjectId>,
-    snap: Snap,
-}
-
-impl Aim {
-    fn doorway(&self, document: &Document) -> Option<Doorway> {
-        Doorway::at(document, self.object?, &self.surface, &self.snap)
+    fn controllers(self) -> impl Iterator<Item = (usize, &'static dyn Controller)> {
+        CHAIN.iter().copied().enumerate().filter(move |(_, it)| it.serves(self))
     }
 }
 
-#[derive(Default)]
 pub struct Tools {
+    pub chores: Chores,
     tool: Tool,
-    gesture: Option<Gesture>,
+    gesture: Option<Box<dyn Gesture>>,
     /// While the pointer is over the viewport; and while its menu is open, where that was opened.
     aim: Option<Aim>,
-    /// Whether the pointer is free for these tools to light up their handles.
-    hovering: bool,
-    ruler: Option<[DVec3; 2]>,
+    /// The controller that a press would reach, by its place in the chain, and what it would do.
+    hovered: Option<(usize, &'static str)>,
     /// The box round the selection, with the revisions that it is good for.
     around: (Option<OrientedBox>, Revision, u64),
-    /// The camera when the right button went down. If it has moved since, that was no click.
-    pose_at_press: Option<Pose>,
-    menu_is_open: bool,
+    /// Where the paste that is being read should land.
+    paste_at: Option<Aim>,
+    menu: menu::ContextMenu,
+    openings: openings::Outlines,
 }
 
 impl Tools {
+    pub fn new(context: &egui::Context) -> Self {
+        context.add_plugin(input::InOrder::default());
+        Self {
+            chores: Chores::new(context.clone()),
+            tool: Tool::default(),
+            gesture: None,
+            aim: None,
+            hovered: None,
+            around: Default::default(),
+            paste_at: None,
+            menu: Default::default(),
+            openings: Default::default(),
+        }
+    }
+
     pub fn tool(&self) -> Tool {
         self.tool
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        self.tool = tool;
-        self.gesture = None;
-        self.ruler = None;
+        (self.tool, self.gesture) = (tool, None);
     }
 
-    /// Whether other tools must keep off the pointer.
+    /// Whether the handles of routes, zones and views must keep off the pointer.
     pub fn wants_pointer(&self) -> bool {
-        self.gesture.is_some() || matches!(self.tool, Tool::Draw | Tool::Door | Tool::Ruler)
+        self.gesture.is_some() || self.tool.is_modal()
     }
 
     /// Backs out of the gesture, or else of a tool that cannot select. Returns whether it did.
@@ -119,66 +136,54 @@ impl Tools {
         if self.gesture.take().is_none() && had_something {
             self.tool = Tool::Move;
         }
-        self.ruler = None;
         had_something
     }
 
-    /// Adds a primitive where the pointer is. From a menu, the next click says where.
+    /// Takes back a gesture that is changing the level, as before a command that would join it.
+    pub fn give_up_edit(&mut self, document: &mut Document) {
+        if self.gesture.take_if(|gesture| gesture.edits()).is_some() {
+            document.cancel();
+        }
+    }
+
+    /// Adds a primitive where the pointer is. From a menu, a click says where, or a drag how large.
     pub fn add(&mut self, primitive: Primitive, document: &mut Document, settings: &Settings) {
-        let Some(aim) = self.aim else {
-            self.gesture = Some(Gesture::Place(primitive));
-            return;
-        };
-        let bounds = primitive.bounds_on(&aim.surface, &aim.snap);
-        editing::add_primitive(document, primitive, &bounds, settings.wall_metres);
         self.gesture = None;
         self.cancel();
+        match &self.aim {
+            Some(aim) => draw::add_at(aim, primitive, document, settings),
+            None => self.gesture = Some(Box::new(draw::Placing(primitive))),
+        }
+    }
+
+    /// Begins a row or a ring of the selection, which the pointer then lays out.
+    pub fn start_array(&mut self, pattern: Pattern, document: &mut Document) {
+        self.gesture = None;
+        self.cancel();
+        self.gesture = array::begin(pattern, document);
+    }
+
+    /// Says whether the next paste lands where the pointer is now, or where it was copied from.
+    pub fn aim_paste(&mut self, at_pointer: bool) {
+        self.paste_at = self.aim.filter(|_| at_pointer);
+    }
+
+    pub fn paste(&mut self, document: &mut Document, level: Level) {
+        match self.paste_at.take() {
+            Some(aim) => editing::paste_on(document, level, &aim.surface, &aim.snap),
+            None => editing::paste(document, level),
+        }
     }
 
     /// What the mouse does just now, for the status bar. `None` if only the camera has news.
-    pub fn hint(&self, document: &Document) -> Option<&'static str> {
-        Some(match (&self.gesture, self.tool) {
-            (Some(Gesture::Transform { .. } | Gesture::Stretch(_)), _) => {
-                concat!(command_key!(), ": switch snapping  ·  Esc: cancel")
-            }
-            (Some(Gesture::Marquee(..)), _) => {
-                concat!(
-                    "Selects what is wholly inside  ·  Shift: add  ·  ",
-                    command_key!(),
-                    ": remove"
-                )
-            }
-            (Some(Gesture::Footprint(_)), _) => "Release to set the footprint  ·  Esc: cancel",
-            (Some(Gesture::Height(_)), _) => {
-                "Move out from the surface or into it, then click  ·  Esc: cancel"
-            }
-            (Some(Gesture::Doorway(_)), _) => "Release to cut  ·  Esc: cancel",
-            (None, Tool::Door) => {
-                "Click a box to cut through it, or drag an outline on it  ·  Esc: leave the tool"
-            }
-            (Some(Gesture::Place(_)), _) => "Click where it should go  ·  Esc: cancel",
-            (Some(Gesture::Measure), _) => "Click the other end  ·  Esc: cancel",
-            (None, Tool::Draw) => {
-                "Drag a footprint on the ground or on any surface  ·  Esc: leave the tool"
-            }
-            (None, Tool::Ruler) => {
-                "Click two points to measure between them  ·  Esc: leave the tool"
-            }
-            _ if self.around.0.is_none() || document.selection().is_empty() => return None,
-            (None, Tool::Move) => {
-                "Drag an arrow or the selection  ·  Shift+drag: move a copy  ·  Right click: menu"
-            }
-            (None, Tool::Rotate) => {
-                "Drag a ring to turn  ·  Shift+drag: turn a copy  ·  Right click: menu"
-            }
-            (None, Tool::Scale) => {
-                "Drag an axis, or the centre for all three  ·  Right click: menu"
-            }
-            (None, Tool::Resize) => "Drag a face, or the dot of a hidden one  ·  Right click: menu",
-        })
+    pub fn hint(&self) -> Option<&'static str> {
+        let of_gesture = self.gesture.as_ref().map(|gesture| gesture.hint());
+        let of_tool = || self.tool.controllers().find_map(|(_, it)| it.hint(self.tool));
+        let is_armed = self.tool.is_modal() || self.around.0.is_some();
+        of_gesture.or(self.hovered.map(|(_, hint)| hint)).or_else(|| of_tool().filter(|_| is_armed))
     }
 
-    /// Reads the pointer, unless another tool has `taken` it.
+    /// Reads the pointer, unless a route, a zone or a view has `taken` it.
     pub fn interact(
         &mut self,
         view: &View,
@@ -187,200 +192,125 @@ impl Tools {
         taken: bool,
     ) {
         let response = &view.response;
-        self.follow_selection(document);
-        self.hovering = !taken && !view.navigating && response.hovered();
-        let position = response.interact_pointer_pos().or(response.hover_pos());
-        if !self.menu_is_open {
-            self.aim = position.map(|position| aim_at(view, document, settings, position));
+        if self.gesture.as_ref().is_some_and(|it| it.edits()) && !document.in_transaction() {
+            self.gesture = None;
         }
-        let free = !taken && !view.navigating && !self.menu_is_open;
-        if free && response.drag_started_by(PointerButton::Primary) && !self.waits_for_click() {
-            let origin = response.ctx.input(|input| input.pointer.press_origin());
-            let origin = origin.map(|origin| aim_at(view, document, settings, origin));
-            self.gesture =
-                origin.and_then(|origin| self.start_drag(view, document, settings, origin));
+        if self.gesture.is_none() {
+            self.gesture = shelf::arrival(view, document);
         }
-        if let Some(aim) = self.aim.filter(|_| !view.navigating) {
-            self.follow_pointer(view, document, settings, aim);
+        let stage = self.stage(view, document, settings);
+        let (pointer, origin, is_down, entered) = response.ctx.input(|input| {
+            let pointer = &input.pointer;
+            let entered = input.key_pressed(Key::Enter);
+            (pointer.latest_pos(), pointer.press_origin(), pointer.primary_down(), entered)
+        });
+        let is_held = self.gesture.as_ref().is_some_and(|gesture| !gesture.waits_for_click());
+        if !self.menu.is_open() {
+            let position = response.interact_pointer_pos().or(response.hover_pos());
+            let position = position.or(pointer.filter(|_| is_held));
+            self.aim = position.map(|position| Aim::at(view, document, settings, position));
         }
-        let released = response.drag_stopped_by(PointerButton::Primary);
-        if self.gesture.is_some() && !self.waits_for_click() {
-            if !response.dragged() {
-                self.finish_drag(view, document);
-            }
-        } else if let Some(aim) = self.aim.filter(|_| free)
-            && (response.clicked() || released && self.gesture.is_some())
+
+        let is_free = !taken && !view.navigating && !self.menu.is_open();
+        if is_free
+            && response.drag_started_by(PointerButton::Primary)
+            && let Some(origin) = origin.map(|origin| Aim::at(view, document, settings, origin))
         {
-            self.click(view, document, settings, aim);
+            let answer = match &self.gesture {
+                Some(gesture) => gesture.drag(&stage, document, &origin),
+                None => self.offer(|it| it.drag(&stage, document, &origin)),
+            };
+            self.take(answer);
         }
-        self.follow_selection(document);
+        let aim = self.aim.filter(|_| !view.navigating);
+        if let Some((gesture, aim)) = self.gesture.as_mut().zip(aim) {
+            gesture.follow(&stage, document, &aim);
+        }
+        let is_click = response.clicked() || response.drag_stopped_by(PointerButton::Primary);
+        let is_over = |gesture: &mut Box<dyn Gesture>| match gesture.waits_for_click() {
+            true => is_free && aim.is_some() && (is_click || entered),
+            false => !is_down,
+        };
+        if let Some(gesture) = self.gesture.take_if(is_over) {
+            let answer = gesture.end(&stage, document, self.aim.as_ref());
+            self.take(answer);
+            response.ctx.request_repaint();
+        } else if let Some(aim) =
+            aim.filter(|_| is_free && self.gesture.is_none() && response.clicked())
+        {
+            let answer = self.offer(|it| it.click(&stage, document, &aim));
+            self.take(answer);
+            response.ctx.request_repaint();
+        }
+
+        let stage = self.stage(view, document, settings);
+        let idle = aim.filter(|_| is_free && self.gesture.is_none() && response.hovered());
+        self.hovered = idle.and_then(|aim| {
+            let mut controllers = self.tool.controllers();
+            controllers.find_map(|(place, it)| Some((place, it.hover(&stage, document, &aim)?)))
+        });
     }
 
-    fn waits_for_click(&self) -> bool {
-        matches!(self.gesture, Some(Gesture::Height(_) | Gesture::Place(_) | Gesture::Measure))
+    fn offer(&self, event: impl FnMut(&dyn Controller) -> Answer) -> Answer {
+        let mut answers = self.tool.controllers().map(|(_, controller)| controller).map(event);
+        answers.find(|answer| !matches!(answer, Answer::Pass)).unwrap_or(Answer::Pass)
     }
 
-    fn follow_selection(&mut self, document: &Document) {
+    fn take(&mut self, answer: Answer) {
+        if let Answer::Begin(gesture) = answer {
+            self.gesture = Some(gesture);
+        }
+    }
+
+    fn stage<'a>(
+        &mut self,
+        view: &'a View,
+        document: &Document,
+        settings: &'a Settings,
+    ) -> Stage<'a> {
         let (revision, selection) = (document.revision(), document.selection().revision());
         if (self.around.1, self.around.2) != (revision, selection) {
             self.around = (OrientedBox::of_selection(document), revision, selection);
         }
+        Stage { view, settings, tool: self.tool, around: self.around.0 }
     }
 
-    fn gizmo(&self, view: &View, settings: &Settings) -> Option<Gizmo> {
-        let around = self.around.0?;
-        // An object can only be scaled along its own axes.
-        let local = settings.local_axes || self.tool == Tool::Scale;
-        let axes = if local { around.rotation } else { glam::DQuat::IDENTITY };
-        let reach = view.metres_per_point(around.center) * gizmo::REACH_POINTS;
-        Some(Gizmo { pivot: around.center, axes, reach })
-    }
-
-    fn start_drag(
+    /// Shows the openings, and the gesture or else each controller's handles.
+    pub fn draw(
         &mut self,
-        view: &View,
-        document: &mut Document,
-        settings: &Settings,
-        aim: Aim,
-    ) -> Option<Gesture> {
-        match self.tool {
-            Tool::Draw => return Some(Gesture::Footprint(BoxDraft::new(&aim.surface, &aim.snap))),
-            Tool::Door => return aim.doorway(document).map(Gesture::Doorway),
-            Tool::Ruler => {
-                self.ruler = Some([aim.surface.snapped(&aim.snap); 2]);
-                return Some(Gesture::Measure);
-            }
-            Tool::Resize => {
-                if let Some(around) = self.around.0
-                    && let Some((face, grip)) = resize::face_at(view, &around, aim.position)
-                {
-                    document.begin("Resize");
-                    return Some(Gesture::Stretch(Stretch::new(document, &around, face, grip)));
-                }
-            }
-            Tool::Move | Tool::Rotate | Tool::Scale => {
-                if let Some(drag) = self.grip(view, document, settings, aim) {
-                    document.begin(self.tool.action().label());
-                    if view.response.ctx.input(|input| input.modifiers.shift) {
-                        editing::duplicate(document);
-                    }
-                    return Some(Gesture::Transform {
-                        drag,
-                        grab: Grab::selection(document),
-                        motion: None,
-                    });
-                }
-            }
-        }
-        Some(Gesture::Marquee(Rect::from_pos(aim.position), aim.position))
-    }
-
-    /// Takes hold of a handle or, with the move tool, of the selection itself.
-    fn grip(
-        &self,
+        viewport: &mut Viewport,
         view: &View,
         document: &Document,
         settings: &Settings,
-        aim: Aim,
-    ) -> Option<GizmoDrag> {
-        let (gizmo, ray) = (self.gizmo(view, settings)?, view.ray(aim.position));
-        if let Some(handle) = gizmo::handle_at(view, &gizmo, self.tool, aim.position) {
-            return gizmo.grip(handle, &ray);
-        }
-        let pick = view.pick(document, aim.position)?;
-        if self.tool != Tool::Move
-            || !document.selection().contains(pick.id)
-            || !document.is_pickable(pick.id)
-        {
-            return None;
-        }
-        gizmo.grip_body(pick.point, &ray)
-    }
-
-    fn follow_pointer(
-        &mut self,
-        view: &View,
-        document: &mut Document,
-        settings: &Settings,
-        aim: Aim,
     ) {
-        let ray = view.ray(aim.position);
-        // The steps of a free drag suit the depth of what is dragged, not of what lies behind it.
-        let held = self.around.0.map_or(aim.snap, |around| snap_at(view, settings, around.center));
-        match &mut self.gesture {
-            Some(Gesture::Transform { .. } | Gesture::Stretch(_)) if !document.in_transaction() => {
-                self.gesture = None;
+        let stage = self.stage(view, document, settings);
+        self.openings.draw(viewport, document);
+        if let Some(gesture) = &self.gesture {
+            let readout = gesture.paint(&stage, document, self.aim.as_ref(), viewport);
+            if let Some((text, aim)) = readout.zip(self.aim) {
+                paint::readout(view, &aim, text);
             }
-            Some(Gesture::Transform { drag, grab, motion }) => {
-                if let Some(now) = drag.motion(&ray, &held).filter(|now| Some(*now) != *motion) {
-                    grab.apply(document, motion.insert(now));
-                }
+        } else {
+            for (place, controller) in self.tool.controllers() {
+                let is_hovered = self.hovered.is_some_and(|(hovered, _)| hovered == place);
+                controller.paint(
+                    &stage,
+                    document,
+                    self.aim.as_ref().filter(|_| is_hovered),
+                    viewport,
+                );
             }
-            Some(Gesture::Stretch(stretch)) => stretch.drag(document, &ray, &held),
-            Some(Gesture::Marquee(rect, start)) => *rect = Rect::from_two_pos(*start, aim.position),
-            Some(Gesture::Footprint(draft)) => draft.drag_footprint(&ray, &aim.snap),
-            Some(Gesture::Height(draft)) => draft.drag_height(&ray, &aim.snap),
-            Some(Gesture::Doorway(doorway)) => doorway.drag(&ray, &aim.snap),
-            Some(Gesture::Measure) => {
-                self.ruler = self.ruler.map(|[from, _]| [from, aim.surface.snapped(&aim.snap)]);
-            }
-            Some(Gesture::Place(_)) | None => {}
+        }
+        let is_pointing =
+            self.gesture.as_ref().map_or(self.tool.is_modal(), |it| it.waits_for_click());
+        let has_cursor = view.response.ctx.output(|it| it.cursor_icon != CursorIcon::Default);
+        if is_pointing && view.response.hovered() && !has_cursor {
+            view.response.ctx.set_cursor_icon(CursorIcon::Crosshair);
+        }
+        if document.objects().is_empty() && document.volumes().is_empty() && self.gesture.is_none()
+        {
+            let text = "Press B and drag on the ground to draw a box, or drop a mesh on the window";
+            view.tag(view.rect.center_top() + vec2(0.0, 24.0), Align2::CENTER_TOP, text.to_owned());
         }
     }
-
-    fn finish_drag(&mut self, view: &View, document: &mut Document) {
-        match self.gesture.take() {
-            Some(Gesture::Marquee(rect, _)) => select::within(view, document, rect),
-            Some(Gesture::Footprint(draft)) if draft.has_footprint() => {
-                self.gesture = Some(Gesture::Height(draft))
-            }
-            Some(Gesture::Doorway(doorway)) => doorway.cut(document),
-            _ => document.commit(),
-        }
-        view.response.ctx.request_repaint();
-    }
-
-    fn click(&mut self, view: &View, document: &mut Document, settings: &Settings, aim: Aim) {
-        let on_handle = || {
-            let gizmo = self.gizmo(view, settings)?;
-            gizmo::handle_at(view, &gizmo, self.tool, aim.position)
-        };
-        let on_handle = on_handle().is_some() && !view.response.double_clicked();
-        match (self.gesture.take(), self.tool) {
-            (Some(Gesture::Place(primitive)), _) => self.add(primitive, document, settings),
-            (Some(Gesture::Height(draft)), _) => {
-                editing::add_primitive(document, Primitive::Box, &draft.bounds(), 0.0);
-            }
-            (None, Tool::Ruler) => {
-                self.ruler = Some([aim.surface.snapped(&aim.snap); 2]);
-                self.gesture = Some(Gesture::Measure);
-            }
-            (None, Tool::Door) => aim.doorway(document).into_iter().for_each(|it| it.cut(document)),
-            (None, _) if !on_handle => select::at(view, document, aim.position),
-            _ => {}
-        }
-        view.response.ctx.request_repaint();
-    }
-}
-
-/// Holding Ctrl does the opposite of the snap switch.
-fn snap_at(view: &View, settings: &Settings, point: DVec3) -> Snap {
-    if settings.snap != view.response.ctx.input(|input| input.modifiers.command) {
-        Snap::grid(settings.grid_metres, settings.angle_degrees)
-    } else {
-        Snap::free(view.metres_per_point(point))
-    }
-}
-
-fn aim_at(view: &View, document: &Document, settings: &Settings, position: Pos2) -> Aim {
-    let pick = view.pick(document, position);
-    let surface = match &pick {
-        Some(pick) => Surface { point: pick.point, normal: pick.normal },
-        None => {
-            let normal = view.camera.side().map_or(DVec3::Y, |side| side.normal());
-            Surface { point: view.camera.open_point(&view.ray(position)), normal }
-        }
-    };
-    let object = pick.map(|pick| pick.id);
-    Aim { position, surface, object, snap: snap_at(view, settings, surface.point) }
 }

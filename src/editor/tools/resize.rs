@@ -1,13 +1,85 @@
-//! The resize tool's handles: the faces of the selection's box, and a dot on each.
+//! The resize tool. Its handles are the faces of the selection's box, and a dot on each.
 
 use eframe::egui::{Color32, Pos2, Shape, Stroke};
 use glam::DVec3;
-use voxwing_authoring::editing::{Face, OrientedBox};
+use voxwing_authoring::document::{Document, Face, OrientedBox};
+use voxwing_authoring::editing::{Catch, Stretch};
 
+use super::chain::{Answer, Controller, Gesture, Stage};
+use super::{Aim, Tool, paint};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::View;
+use crate::editor::viewport::{View, Viewport};
+use crate::editor::widgets::size_text;
 
 const GRIP_POINTS: f32 = 10.0;
+
+pub struct Resizer;
+
+impl Controller for Resizer {
+    fn serves(&self, tool: Tool) -> bool {
+        tool == Tool::Resize
+    }
+
+    fn hint(&self, _: Tool) -> Option<&'static str> {
+        Some("Drag a face, or the dot of a hidden one  ·  Right click: menu")
+    }
+
+    fn hover(&self, stage: &Stage, _: &Document, aim: &Aim) -> Option<&'static str> {
+        face_at(stage.view, &stage.around?, aim.position).and(self.hint(stage.tool))
+    }
+
+    fn drag(&self, stage: &Stage, document: &mut Document, aim: &Aim) -> Answer {
+        let Some(around) = stage.around else { return Answer::Pass };
+        let Some((face, grip)) = face_at(stage.view, &around, aim.position) else {
+            return Answer::Pass;
+        };
+        document.begin("Resize");
+        Answer::begin(Stretching {
+            stretch: Stretch::new(document, &around, face, grip),
+            catches: Vec::new(),
+        })
+    }
+
+    fn paint(&self, stage: &Stage, _: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+        if let Some(around) = &stage.around {
+            let lit = aim.and_then(|aim| face_at(stage.view, around, aim.position));
+            paint_handles(stage.view, around, lit.map(|(face, _)| face));
+        }
+    }
+}
+
+struct Stretching {
+    stretch: Stretch,
+    catches: Vec<Catch>,
+}
+
+impl Gesture for Stretching {
+    fn hint(&self) -> &'static str {
+        paint::SNAP_HINT
+    }
+
+    fn edits(&self) -> bool {
+        true
+    }
+
+    fn follow(&mut self, stage: &Stage, document: &mut Document, aim: &Aim) {
+        self.catches = self.stretch.drag(document, &aim.ray, &stage.held_snap(aim));
+    }
+
+    fn paint(
+        &self,
+        stage: &Stage,
+        document: &Document,
+        _: Option<&Aim>,
+        viewport: &mut Viewport,
+    ) -> Option<String> {
+        paint_handles(stage.view, &stage.around?, Some(self.stretch.face));
+        Some(
+            size_text(stage.around?.size)
+                + &paint::catches(viewport, stage, document, &self.catches),
+        )
+    }
+}
 
 /// The dot of each face that is not seen too squarely to be dragged.
 fn dots(view: &View, around: &OrientedBox) -> impl Iterator<Item = (Face, Pos2)> {
@@ -19,7 +91,7 @@ fn dots(view: &View, around: &OrientedBox) -> impl Iterator<Item = (Face, Pos2)>
 }
 
 /// The face that a press at `position` takes hold of, and the point by which.
-pub fn face_at(view: &View, around: &OrientedBox, position: Pos2) -> Option<(Face, DVec3)> {
+fn face_at(view: &View, around: &OrientedBox, position: Pos2) -> Option<(Face, DVec3)> {
     let near = dots(view, around).filter(|(_, dot)| dot.distance(position) < GRIP_POINTS);
     match near.min_by(|a, b| a.1.distance(position).total_cmp(&b.1.distance(position))) {
         Some((face, _)) => Some((face, around.face_center(face))),
@@ -28,7 +100,7 @@ pub fn face_at(view: &View, around: &OrientedBox, position: Pos2) -> Option<(Fac
     }
 }
 
-pub fn paint(view: &View, around: &OrientedBox, lit: Option<Face>) {
+fn paint_handles(view: &View, around: &OrientedBox, lit: Option<Face>) {
     let palette = Palette::of(&view.response.ctx);
     let outline =
         |face| around.face_corners(face).map(|it| view.to_screen(it)).into_iter().collect();

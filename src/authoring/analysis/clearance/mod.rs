@@ -100,9 +100,7 @@ impl<'a> Geometry<'a> {
     pub fn solid_at(&self, point: DVec3) -> Option<ObjectId> {
         let near = self.document.objects_in(&Aabb::new(point, point));
         near.into_iter().filter_map(|id| self.object(id.index())).find_map(|(id, collider)| {
-            collider
-                .is_solid_at(point, self.document.get(id)?.navigation == Role::Solid)
-                .then_some(id)
+            collider.is_solid_at(point, self.document.is_solid(id)).then_some(id)
         })
     }
 

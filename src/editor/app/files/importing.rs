@@ -2,7 +2,6 @@
 
 use eframe::egui::Ui;
 use voxwing_authoring::editing;
-use voxwing_authoring::level::Level;
 
 use super::opening::Loaded;
 use crate::editor::app::App;
@@ -17,17 +16,18 @@ impl App {
         if let Some(page) = self.files.import_page.take_if(|_| answer.is_some()) {
             self.viewport.section = page.earlier_section;
             self.viewport.set_pose(page.earlier_pose);
-            let path = page.draft.choices.mesh.path;
+            let path = page.draft.choices.mesh.path.clone();
             match (answer, page.intent) {
                 (Some(Answer::Accept), Intent::Open) => {
                     self.replace_level(Loaded::from_file(page.draft.document, &path));
                 }
                 (Some(Answer::Accept), Intent::Import) => {
-                    let Level { objects, zones, .. } = page.draft.document.to_level();
-                    editing::paste(
-                        &mut self.document,
-                        Level { objects, zones, ..Level::default() },
-                    );
+                    let level = page.draft.into_items(&self.document);
+                    if level.objects.iter().any(|object| object.locked) {
+                        self.notices
+                            .info("It is as large as a level, so it is locked against stray drags");
+                    }
+                    editing::paste(&mut self.document, level);
                     self.frame(self.document.selection_bounds());
                 }
                 _ => {}

@@ -164,7 +164,7 @@ impl App {
             {
                 self.notices.info("Only routes can be pasted onto a baked file");
             }
-            Some(Ok(Read::Items(level))) => editing::paste(&mut self.document, *level),
+            Some(Ok(Read::Items(level))) => self.tools.paste(&mut self.document, *level),
             Some(Ok(Read::Relink { old, new })) => {
                 let count = editing::relink(&mut self.document, &old, &new);
                 self.notices.info(format!("Relinked {}", counted(count, "object")));

@@ -1,10 +1,10 @@
 //! The fields of one object, and those that several can share.
 
-use eframe::egui::Ui;
+use eframe::egui::{DragValue, Ui};
 use glam::DVec3;
 use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing::{MIN_SCALE, OrientedBox};
-use voxwing_authoring::level::{Object, Role, ShapeSpec};
+use voxwing_authoring::editing::{self, MIN_SCALE, OrientedBox};
+use voxwing_authoring::level::{MOST_STEPS, Object, Role, ShapeSpec, steps_for};
 
 use super::Form;
 use super::fields::{self, ANGLE, FACTOR, PLACE, SIZE};
@@ -36,6 +36,15 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
             fields::number(ui, "Radius", radius, &SIZE);
             fields::number(ui, "Height", height, &SIZE).on_hover_text("From tip to tip");
         }
+        ShapeSpec::Cylinder { radius, height } => {
+            fields::number(ui, "Radius", radius, &SIZE);
+            fields::number(ui, "Height", height, &SIZE);
+        }
+        ShapeSpec::Ramp { size } => fields::vector(ui, "Size", size, &SIZE),
+        ShapeSpec::Stairs { size, steps } => {
+            fields::vector(ui, "Size", size, &SIZE);
+            step_count(ui, steps, size.y);
+        }
         ShapeSpec::Hull { points } => fields::fact(ui, "Made of", counted(points.len(), "point")),
         ShapeSpec::Mesh(_) => {}
     });
@@ -49,11 +58,45 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
     }
 
     shared(ui, form, &Shared::of([&object]));
+    if object.navigation == Role::Opening {
+        return opening(ui, form, id, &object);
+    }
     widgets::section(ui, "While simulating");
     form.fields("Set motion", id, |object| {
         fields::vector(ui, "Velocity", &mut object.velocity, &PLACE);
         fields::vector(ui, "Spin", &mut object.spin, &ANGLE);
     });
+}
+
+fn step_count(ui: &mut Ui, steps: &mut Option<u32>, height: f64) {
+    widgets::row(ui, "Steps", |ui| {
+        let (mut count, mut is_automatic) = (steps.unwrap_or(steps_for(height)), steps.is_none());
+        let field = ui.add(DragValue::new(&mut count).range(1..=MOST_STEPS).speed(0.1));
+        ui.checkbox(&mut is_automatic, "By height");
+        *steps = (field.changed() || !is_automatic).then_some(count);
+    });
+}
+
+fn opening(ui: &mut Ui, form: &mut Form, id: ObjectId, opening: &Object) {
+    const MOST_NAMED: usize = 6;
+    widgets::section(ui, "Opening");
+    let document = &*form.document;
+    let cut = document.cut_by(id).into_iter().filter_map(|id| document.name_of(id));
+    let names: Vec<String> = cut.map(str::to_owned).collect();
+    let choices = [
+        (true, "All", "Whatever is inside it, now or later"),
+        (false, "Only these", "What it cuts now. Anything put in it later stays whole"),
+    ];
+    let chosen = fields::choice(ui, "Cuts", Some(opening.cuts.is_empty()), &choices);
+    let listed = match names.len() {
+        0 => "It cuts nothing just now.".to_owned(),
+        1..=MOST_NAMED => names.join(", "),
+        all => format!("{} and {} more", names[..MOST_NAMED].join(", "), all - MOST_NAMED),
+    };
+    fields::note(ui, listed);
+    if let Some(all) = chosen {
+        form.fields("Change opening", id, |it| it.cuts = if all { Vec::new() } else { names });
+    }
 }
 
 fn mesh_rows(ui: &mut Ui, form: &mut Form, id: ObjectId) {
@@ -66,12 +109,14 @@ fn mesh_rows(ui: &mut Ui, form: &mut Form, id: ObjectId) {
 /// What some objects have in common. `None` where they differ.
 #[derive(Default)]
 pub struct Shared {
-    pub group: Option<String>,
+    /// The innermost that holds them all.
+    pub group: String,
     role: Option<Role>,
     colour: Option<Option<[u8; 3]>>,
     hidden: Option<bool>,
     locked: Option<bool>,
     has_mesh: bool,
+    all_boxes: bool,
 }
 
 impl Shared {
@@ -87,15 +132,16 @@ impl Shared {
         let has_mesh = objects.iter().any(|object| object.mesh().is_some());
         // Only for a mesh do shell and solid differ.
         let role = |it: &Object| {
-            if has_mesh || it.navigation == Role::Ignore { it.navigation } else { Role::Shell }
+            if has_mesh || it.navigation != Role::Solid { it.navigation } else { Role::Shell }
         };
         Self {
-            group: common(&objects, |it| &it.group).cloned(),
+            group: editing::common_group(objects.iter().copied()),
             role: common(&objects, role),
             colour: common(&objects, |it| it.color),
             hidden: common(&objects, |it| it.hidden),
             locked: common(&objects, |it| it.locked),
             has_mesh,
+            all_boxes: objects.iter().all(|it| matches!(it.shape, ShapeSpec::Box { .. })),
         }
     }
 }
@@ -110,21 +156,26 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
     };
     widgets::section(ui, "Object");
     let ignore = (Role::Ignore, "Ignore", "Drawn, and absent from the bake");
+    let blocks = (Role::Shell, "Blocks", "Agents must fly round it");
     let roles: &[_] = match shared.has_mesh {
         true => &[
             (Role::Shell, "Shell", "Only the triangles block"),
             (Role::Solid, "Solid", "The inside of a closed mesh blocks too"),
             ignore,
         ],
-        false => &[(Role::Shell, "Blocks", "Agents must fly round it"), ignore],
+        false if shared.all_boxes => {
+            &[blocks, ignore, (Role::Opening, "Opening", "Cuts all that is inside it")]
+        }
+        false => &[blocks, ignore],
     };
     if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles) {
         set("Set navigation", &|object| object.navigation = role);
     }
-    let (group, hint) = shared.group.as_deref().map_or(("", "Several"), |group| (group, "None"));
-    if let Some(group) = widgets::row(ui, "Group", |ui| fields::text(ui, "Group name", group, hint))
+    let mut new_group = None;
+    if let Some(group) =
+        widgets::row(ui, "Group", |ui| fields::text(ui, "Group name", &shared.group, "None"))
     {
-        set("Group", &|object| object.group = group.trim().to_owned());
+        new_group = Some(group);
     }
     widgets::row(ui, "Colour", |ui| {
         let mut colour = shared.colour.flatten().unwrap_or(FIRST_COLOUR);
@@ -151,4 +202,7 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
             set(if on { "Lock" } else { "Unlock" }, &|object| object.locked = on);
         }
     });
+    if let Some(path) = new_group {
+        form.edit("Group", |document| editing::set_group(document, &path));
+    }
 }

@@ -33,6 +33,20 @@ impl Summary {
     }
 }
 
+/// A row of buttons for each axis.
+fn arranging(ui: &mut Ui, form: &mut Form) {
+    const ICONS: [Icon; 5] =
+        [Icon::AlignLow, Icon::AlignMiddle, Icon::AlignHigh, Icon::Distribute, Icon::Mirror];
+    for (label, actions) in ["Along X", "Along Y", "Along Z"].into_iter().zip(Action::ARRANGING) {
+        widgets::row(ui, label, |ui| {
+            actions
+                .into_iter()
+                .zip(ICONS)
+                .for_each(|(it, icon)| form.menus.icon_button(ui, it, icon));
+        });
+    }
+}
+
 pub fn show(ui: &mut Ui, form: &mut Form, summary: &mut Summary) {
     summary.update(form.document);
     let count = form.document.selection().len();
@@ -60,6 +74,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, summary: &mut Summary) {
     if summary.objects > 0 {
         object::shared(ui, form, &summary.shared);
         widgets::section(ui, "Arrange");
+        arranging(ui, form);
         ui.horizontal_wrapped(|ui| {
             use Action::*;
             for action in [Group, Ungroup, DropToSurface, PushApart, SnapToGrid, FitVolume] {

@@ -1,11 +1,13 @@
-//! The box that the resize and carve tools work with: any size, any rotation.
+//! The box round an item, in its own axes: what tools take hold of, and what an opening clears.
 
 use glam::{DAffine3, DQuat, DVec3};
 use voxwing_runtime::geometry::{Aabb, Ray, Transform};
 
-use super::MIN_SIZE;
-use crate::document::{Document, ItemId};
+use super::{Document, ItemId};
 use crate::level::Zone;
+
+/// The side, in metres, of the box at a seed.
+const SPECK: f64 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OrientedBox {
@@ -36,14 +38,14 @@ impl OrientedBox {
     pub fn of(document: &Document, id: impl Into<ItemId>) -> Option<Self> {
         let (local, transform): (Aabb, Transform) = match id.into() {
             ItemId::Object(id) => {
-                document.collider(id).map(|it| (it.shape.local_bounds(), it.transform))?
+                document.whole(id).map(|it| (it.shape.local_bounds(), it.transform))?
             }
             ItemId::Volume(id) => {
                 (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
             }
             ItemId::Zone(id) => return document.get(id).map(Self::of_zone),
             ItemId::Seed(id) => {
-                let speck = Aabb::from_center_size(DVec3::ZERO, DVec3::splat(MIN_SIZE));
+                let speck = Aabb::from_center_size(DVec3::ZERO, DVec3::splat(SPECK));
                 (speck, Transform::from_position(document.get(id)?.position))
             }
             ItemId::Agent(_) | ItemId::Route(_) => return None,
@@ -83,6 +85,11 @@ impl OrientedBox {
     pub fn bounds_in(&self, rotation: DQuat) -> Aabb {
         let into_axes = DAffine3::from_quat(rotation.inverse()) * self.affine();
         Aabb::from_center_size(DVec3::ZERO, DVec3::ONE).transformed(&into_axes)
+    }
+
+    /// How far the box reaches from its centre along a unit vector.
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        (self.rotation.inverse() * direction).abs().dot(self.size) / 2.0
     }
 
     /// Carries the unit cube about the origin onto this box.

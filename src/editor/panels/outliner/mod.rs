@@ -1,12 +1,11 @@
 //! The list of everything in the level. Only the rows in sight are laid out.
 
-use eframe::egui::{
-    self, Color32, Key, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, UiBuilder, Vec2,
-    WidgetInfo, pos2, vec2,
-};
-use voxwing_authoring::document::outline::{Outline, Row, Section};
+mod rows;
+
+use eframe::egui::{self, Event, Key, ScrollArea, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
 use voxwing_authoring::document::{Document, ItemId, ObjectId};
 use voxwing_authoring::editing;
+use voxwing_authoring::outline::{Outline, Row, Step};
 
 use crate::editor::actions::Action;
 use crate::editor::icons::{Icon, icon_of};
@@ -14,6 +13,7 @@ use crate::editor::import::MeshesUi;
 use crate::editor::menus::Menus;
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};
 use crate::editor::widgets;
+use rows::{heading, icon_at, regroup_by_dragging, shelf_row, small_button, switches};
 
 /// How far each level of the list stands in from the one above.
 const INDENT: f32 = 16.0;
@@ -29,6 +29,11 @@ pub struct Outliner {
     scroll: f32,
     /// Where a Shift+click's range begins.
     anchor: usize,
+    /// The row last clicked or stepped to, while the arrow keys are the list's: from a click on a
+    /// row until a press, or a change of selection, anywhere else.
+    cursor: Option<usize>,
+    /// Each with whether it extends the selection.
+    steps: Vec<(Step, bool)>,
     renaming: Option<Renaming>,
 }
 
@@ -43,13 +48,42 @@ impl Outliner {
         self.focus_search = true;
     }
 
+    /// Whether the event is a key that walks the list, and so must not move the selection.
+    pub fn takes(&mut self, event: &Event) -> bool {
+        const PAGE: usize = 10;
+        let Event::Key { key, pressed: true, modifiers, .. } = *event else { return false };
+        let (step, times) = match key {
+            _ if self.cursor.is_none() => return false,
+            Key::ArrowUp => (Step::Up, 1),
+            Key::ArrowDown => (Step::Down, 1),
+            Key::ArrowLeft => (Step::Out, 1),
+            Key::ArrowRight => (Step::In, 1),
+            Key::PageUp => (Step::Up, PAGE),
+            Key::PageDown => (Step::Down, PAGE),
+            _ => return false,
+        };
+        self.steps.extend(std::iter::repeat_n((step, modifiers.shift), times));
+        true
+    }
+
+    fn walk(&mut self, document: &mut Document) {
+        for (step, extends) in std::mem::take(&mut self.steps) {
+            if let Some(row) = self.cursor.and_then(|row| self.outline.step(row, step, document)) {
+                let range = self.range_to(row, extends);
+                document.select_many(range);
+                self.scroll_to = Some(row);
+            }
+            self.outline.update(document);
+        }
+    }
+
     pub fn start_renaming(&mut self, document: &Document) {
         self.search.clear();
         self.outline.set_filter("");
         self.scroll_to = self.outline.reveal_selection(document);
         self.renaming = self.scroll_to.map(|index| {
             let row = self.outline.rows()[index].clone();
-            Renaming { text: name_of(&row, document).to_owned(), row, has_begun: false }
+            Renaming { text: row.name(document).to_owned(), row, has_begun: false }
         });
     }
 
@@ -65,7 +99,13 @@ impl Outliner {
         if self.seen_selection != document.selection().revision() {
             self.scroll_to = self.outline.reveal_selection(document);
             self.anchor = self.scroll_to.unwrap_or(self.anchor);
+            self.cursor = None;
         }
+        if ui.input(|input| input.pointer.any_pressed()) && !ui.rect_contains_pointer(ui.max_rect())
+        {
+            self.cursor = None;
+        }
+        self.walk(document);
         let count = self.outline.rows().len();
         if count == 0 {
             widgets::empty_state(ui, "Nothing has that name");
@@ -131,9 +171,9 @@ impl Outliner {
         } else if !field.has_focus() {
             match &renaming.row {
                 _ if ui.input(|input| input.key_pressed(Key::Escape)) => {}
-                Row::Group { name, .. } => editing::rename_group(document, name, &renaming.text),
+                Row::Group { path, .. } => editing::rename_group(document, path, &renaming.text),
                 Row::Item { id, .. } => editing::rename(document, *id, &renaming.text),
-                Row::Section { .. } | Row::Part { .. } => {}
+                Row::Section { .. } | Row::Part { .. } | Row::Mesh { .. } => {}
             }
             self.renaming = None;
             ui.ctx().request_repaint();
@@ -153,19 +193,22 @@ impl Outliner {
         let single;
         let (objects, depth, icon): (&[ObjectId], f32, Icon) = match *row {
             Row::Section { section, count, open } => {
-                if heading(ui, section, count, open, menus) {
+                if heading(ui, (section, count, open), document, menus) {
                     self.outline.toggle(index);
                 }
                 return;
             }
-            Row::Part { id, part, in_group } => {
-                let indent = if in_group { 3.0 } else { 2.0 } * INDENT;
-                return meshes.part_row(ui, document, (id, part), indent);
+            Row::Part { id, part, depth } => {
+                return meshes.part_row(ui, document, (id, part), (depth + 2) as f32 * INDENT);
             }
-            Row::Group { ref members, .. } => (members, 1.0, Icon::Folder),
-            Row::Item { id: ItemId::Object(id), in_group } => {
+            Row::Mesh { first, uses } => {
+                let name = row.name(document).to_owned();
+                return shelf_row(ui, &name, first, uses, document);
+            }
+            Row::Group { ref members, depth, .. } => (members, (depth + 1) as f32, Icon::Folder),
+            Row::Item { id: ItemId::Object(id), depth } => {
                 single = [id];
-                (&single, if in_group { 2.0 } else { 1.0 }, icon_of(document, id.into()))
+                (&single, (depth + 1) as f32, icon_of(document, id.into()))
             }
             Row::Item { id, .. } => (&[], 1.0, icon_of(document, id)),
         };
@@ -174,8 +217,20 @@ impl Outliner {
             Row::Item { id, .. } => selection.contains(*id),
             _ => objects.iter().all(|&id| selection.contains(id)),
         };
-        let response = widgets::list_row(ui, name_of(row, document), selected);
-        let response = regroup_by_dragging(ui, response, objects.first().copied(), document);
+        let response = widgets::list_row(ui, row.name(document), selected);
+        let group = match row {
+            Row::Group { path, .. } => Some(path.clone()),
+            _ => objects.first().and_then(|&id| document.get(id)).map(|it| it.group.clone()),
+        };
+        let response = regroup_by_dragging(ui, response, group.as_deref(), selected, document);
+        if self.cursor == Some(index) {
+            ui.painter().rect_stroke(
+                response.rect,
+                RADIUS,
+                (1.0, palette.accent),
+                egui::StrokeKind::Inside,
+            );
+        }
         let (right, hidden) = switches(ui, &response, objects, document);
 
         let is_missing = matches!(objects, &[id] if document.missing(id).is_some());
@@ -188,7 +243,7 @@ impl Outliner {
         widgets::paint_icon(ui, pos2(left + 8.0, response.rect.center().y), icon, colour);
         let text = response.rect.with_min_x(left + 22.0).with_max_x(right);
         let colour = if hidden { palette.text_weak.gamma_multiply(0.7) } else { palette.text };
-        widgets::paint_text(ui, text, name_of(row, document), colour);
+        widgets::paint_text(ui, text, row.name(document), colour);
 
         if let Some(open) = self.outline.fold(index, document) {
             let chevron = response.rect.with_max_x(left);
@@ -214,15 +269,22 @@ impl Outliner {
         });
     }
 
-    fn click(&mut self, ui: &Ui, index: usize, selected: bool, document: &mut Document) {
-        let (rows, modifiers) = (self.outline.rows(), ui.input(|input| input.modifiers));
-        if !modifiers.shift || self.anchor >= rows.len() {
+    /// Puts the cursor on a row, and returns its items; or those of all rows from the anchor to it.
+    fn range_to(&mut self, index: usize, extends: bool) -> Vec<ItemId> {
+        let rows = self.outline.rows();
+        if !extends || self.anchor >= rows.len() {
             self.anchor = index;
         }
+        self.cursor = Some(index);
         // An open group within a range stands for no more than its rows there.
         let range = &rows[self.anchor.min(index)..=self.anchor.max(index)];
         let counts = |row: &&Row| range.len() == 1 || !matches!(row, Row::Group { open: true, .. });
-        let items = range.iter().filter(counts).flat_map(Row::items);
+        range.iter().filter(counts).flat_map(Row::items).collect()
+    }
+
+    fn click(&mut self, ui: &Ui, index: usize, selected: bool, document: &mut Document) {
+        let modifiers = ui.input(|input| input.modifiers);
+        let items = self.range_to(index, modifiers.shift).into_iter();
         match (modifiers.command, selected && !modifiers.shift) {
             (true, true) => items.for_each(|id| document.deselect(id)),
             (true, false) => document.extend_selection(items),
@@ -230,119 +292,4 @@ impl Outliner {
         }
         ui.ctx().request_repaint();
     }
-}
-
-/// The selection is on its way to another row.
-struct Carried;
-
-/// Objects dropped on the row of an object or a group join its group, or leave theirs if it has none.
-fn regroup_by_dragging(
-    ui: &Ui,
-    row: Response,
-    object: Option<ObjectId>,
-    document: &mut Document,
-) -> Response {
-    let Some(id) = object else { return row };
-    let row = row.interact(Sense::DRAG);
-    row.dnd_set_drag_payload(Carried);
-    if row.dnd_hover_payload::<Carried>().is_some() && !document.selection().contains(id) {
-        let accent = Palette::of(ui.ctx()).accent;
-        ui.painter().rect_stroke(row.rect, RADIUS, (1.0, accent), egui::StrokeKind::Inside);
-        if let Some(object) = row.dnd_release_payload::<Carried>().and(document.get(id)) {
-            editing::move_to_group(document, &object.group.clone());
-        }
-    }
-    row
-}
-
-fn name_of<'a>(row: &'a Row, document: &'a Document) -> &'a str {
-    match row {
-        Row::Group { name, .. } => name,
-        Row::Item { id, .. } => document.name_of(*id).unwrap_or_default(),
-        Row::Section { .. } | Row::Part { .. } => "",
-    }
-}
-
-/// Returns whether it was clicked.
-fn heading(ui: &mut Ui, section: Section, count: usize, open: bool, menus: &mut Menus) -> bool {
-    let (title, add) = match section {
-        Section::Volumes => ("Volumes", Action::AddVolume),
-        Section::Agents => ("Agents", Action::AddAgent),
-        Section::Zones => ("Zones", Action::AddNoFly),
-        Section::Seeds => ("Seeds", Action::AddSeed),
-        Section::Routes => ("Routes", Action::AddRoute),
-        Section::Objects => ("Objects", Action::AddBox),
-    };
-    let palette = Palette::of(ui.ctx());
-    let row = widgets::list_row(ui, &format!("{title} section"), false);
-    let chevron = if open { Icon::ChevronDown } else { Icon::ChevronRight };
-    widgets::paint_icon(ui, row.rect.left_center() + vec2(8.0, 0.0), chevron, palette.text_weak);
-    let text = row.rect.with_min_x(row.rect.left() + INDENT + 3.0);
-    let end = text.left() + widgets::paint_text(ui, text, title, palette.text_strong);
-    widgets::paint_text(
-        ui,
-        text.with_min_x(end + 6.0),
-        &widgets::grouped(count),
-        palette.text_weak,
-    );
-    if small_button(ui, &row, 0, Icon::Plus, add.help(), palette.text_weak) {
-        menus.choose(add);
-    }
-    row.clicked()
-}
-
-/// The eye and the lock of a row, each shown under the pointer or when it is shut. Returns where
-/// the name must end, and whether the objects are hidden.
-fn switches(ui: &Ui, row: &Response, objects: &[ObjectId], document: &mut Document) -> (f32, bool) {
-    let mut right = row.rect.right() - 4.0;
-    if objects.is_empty() {
-        return (right, false);
-    }
-    let weak = Palette::of(ui.ctx()).text_weak;
-    let each = || objects.iter().filter_map(|&id| document.get(id));
-    let (hidden, locked) = (each().all(|it| it.hidden), each().all(|it| it.locked));
-    if hidden || widgets::is_pointed_at(row) {
-        right = row.rect.right() - ROW_HEIGHT;
-        let (icon, name) = if hidden { (Icon::EyeClosed, "Show") } else { (Icon::Eye, "Hide") };
-        if small_button(ui, row, 0, icon, name, weak) {
-            editing::set_hidden(document, objects, !hidden);
-        }
-    }
-    if locked || widgets::is_pointed_at(row) {
-        right = row.rect.right() - 2.0 * ROW_HEIGHT;
-        let (icon, name) = if locked { (Icon::Locked, "Unlock") } else { (Icon::Unlocked, "Lock") };
-        if small_button(ui, row, 1, icon, name, weak) {
-            editing::set_locked(document, objects, !locked);
-        }
-    }
-    (right, hidden)
-}
-
-/// A button in the `place`th square from the right end of `row`.
-fn small_button(
-    ui: &Ui,
-    row: &Response,
-    place: u8,
-    icon: Icon,
-    name: &str,
-    colour: Color32,
-) -> bool {
-    let center = row.rect.right_center() - vec2((f32::from(place) + 0.5) * ROW_HEIGHT, 0.0);
-    icon_at(ui, Rect::from_center_size(center, Vec2::splat(ROW_HEIGHT)), icon, name, colour)
-}
-
-fn icon_at(ui: &Ui, rect: Rect, icon: Icon, name: &str, colour: Color32) -> bool {
-    let palette = Palette::of(ui.ctx());
-    let button = ui.interact(rect, ui.make_persistent_id(name), Sense::CLICK);
-    button.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-    if button.hovered() {
-        ui.painter().rect_filled(rect.shrink(1.0), RADIUS, palette.hovered);
-    }
-    widgets::paint_icon(
-        ui,
-        rect.center(),
-        icon,
-        if button.hovered() { palette.text_strong } else { colour },
-    );
-    button.clicked()
 }

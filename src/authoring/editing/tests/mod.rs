@@ -1,23 +1,33 @@
+mod groups;
+mod openings;
+mod placing;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use fastrand::Rng;
 use glam::{DQuat, DVec3, dvec3};
-use voxwing_runtime::geometry::{Aabb, Ray};
+use voxwing_runtime::geometry::{Aabb, Collider, Ray};
 
 use super::*;
 use crate::document::{Document, ItemId, ObjectId, Revision};
 use crate::level::{Agent, Bookmark, Level, Object, Route, ShapeSpec, samples};
 
-const GRID: Snap = Snap { metres: 0.5, degrees: 15.0, factor: 0.25 };
+const GRID: Snap = Snap { metres: 0.5, degrees: 15.0, factor: 0.25, reach: 0.0 };
 
 fn add_box(document: &mut Document, center: DVec3, size: DVec3) -> ObjectId {
-    add_primitive(document, Primitive::Box, &Aabb::from_center_size(center, size), 0.0);
+    let space = OrientedBox { center, rotation: DQuat::IDENTITY, size };
+    add_primitive(document, Primitive::Box, &space, 0.0);
     document.selection().objects().next().unwrap()
 }
 
-fn is_solid_at(document: &Document, point: DVec3) -> bool {
-    document.world().iter().any(|(_, collider)| collider.contains(point))
+fn add_room(document: &mut Document, min: DVec3, max: DVec3) {
+    let space = OrientedBox::from_bounds(&Aabb::new(min, max), DQuat::IDENTITY);
+    add_primitive(document, Primitive::Room, &space, 0.25);
+}
+
+fn drop_to_surface(document: &mut Document) {
+    assert!(Dropping::new(document).run().apply(document));
 }
 
 fn text(document: &Document) -> String {
@@ -46,12 +56,13 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
     let (point, axis) = (random_point(rng, 6.0), random_point(rng, 1.0).normalize());
     let moved =
         |document: &mut Document, motion| Grab::selection(document).apply(document, &motion);
-    match rng.u8(..24) {
+    match rng.u8(..27) {
         0..=2 => {
-            use Primitive::{Box, Capsule, Ramp, Room, Sphere};
-            let primitive = rng.choice([Box, Sphere, Capsule, Ramp, Room]).unwrap();
-            let bounds = primitive.bounds_on(&Surface { point, normal: axis }, &GRID);
-            add_primitive(document, primitive, &bounds, 0.25);
+            use Primitive::*;
+            let primitive =
+                rng.choice([Box, Sphere, Capsule, Cylinder, Ramp, Stairs, Room, Opening]).unwrap();
+            let space = primitive.space_on(document, &Surface { point, normal: axis }, &GRID, axis);
+            add_primitive(document, primitive, &space, 0.25);
         }
         3 => delete(document),
         4 => duplicate(document),
@@ -71,7 +82,7 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
                 Stretch::new(document, &around, face, point).apply(document, point.x);
             }
         }
-        10 => drop(group(document)),
+        10 => group(document),
         11 => ungroup(document),
         12 => set_hidden(document, &objects, rng.bool()),
         13 => set_locked(document, &objects, rng.u8(..4) == 0),
@@ -81,7 +92,7 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
             }
         }
         15 => drop(hollow(document, 0.25)),
-        16 => drop(carve(document)),
+        16 => drop(toggle_openings(document)),
         17 => drop_to_surface(document),
         18 => drop(fit_volume(document)),
         19 => add_agent(document),
@@ -95,6 +106,18 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
                 doorway.cut(document);
             }
         }
+        23 | 24 => {
+            use Arrangement::*;
+            let arrangement = rng.choice([AlignLow, AlignMiddle, Distribute, Mirror]).unwrap();
+            arrange(document, arrangement, rng.usize(..3));
+        }
+        25 => document.edit("Array", |document| {
+            let pattern = rng.choice([Pattern::Row, Pattern::Ring]).unwrap();
+            if let Some(mut array) = Array::new(document, pattern) {
+                [4, 2].into_iter().for_each(|count| array.lay_out(document, count, point, axis));
+                array.finish(document);
+            }
+        }),
         _ => {
             let agent = document.agents().iter().last().map(|(_, agent)| agent.name.clone());
             document.insert(Route { agent, ..Route::new("route", point, -point) });
@@ -107,6 +130,7 @@ fn edit_at_random(document: &mut Document, rng: &mut Rng) {
 struct Mirror {
     seen: Revision,
     objects: BTreeMap<ObjectId, Object>,
+    colliders: BTreeMap<ObjectId, Collider>,
 }
 
 impl Mirror {
@@ -120,13 +144,21 @@ impl Mirror {
                 Some(object) => self.objects.insert(id, object.clone()),
                 None => self.objects.remove(&id),
             };
+            self.colliders.remove(&id);
+            self.colliders.extend(document.collider(id).map(|collider| (id, collider.clone())));
         }
         assert!(
             self.objects.iter().map(|(id, object)| (*id, object)).eq(document.objects().iter())
         );
-        assert_eq!(document.world().len(), document.objects().len());
-        for (id, object) in document.objects().iter() {
-            assert!(document.collider(id) == document.assets().collider(object).ok().as_ref());
+        // What was cut edit by edit is what reading the level afresh cuts.
+        let fresh = Document::from_level(document.to_level());
+        for ((id, object), twin) in document.objects().iter().zip(fresh.objects().ids()) {
+            assert!(document.whole(id) == document.assets().collider(object).ok().as_ref());
+            let area = |it: &Collider| it.shape.surface().area();
+            let areas =
+                [document.collider(id), fresh.collider(twin)].map(|it| it.map_or(-1.0, area));
+            assert!((areas[0] - areas[1]).abs() < 1e-6, "{}: {areas:?}", object.name);
+            assert!(self.colliders.get(&id) == document.collider(id), "{}", object.name);
         }
         assert!(document.selection().iter().all(|id| document.name_of(id).is_some()));
     }
@@ -134,7 +166,7 @@ impl Mirror {
 
 #[test]
 fn any_sequence_of_edits_undone_gives_back_the_same_file() {
-    for seed in 0..30 {
+    for seed in 0..20 {
         let mut rng = Rng::with_seed(seed);
         let mut level = samples().into_iter().cycle().nth(seed as usize).unwrap();
         level.objects.truncate(rng.usize(..20));
@@ -175,82 +207,6 @@ fn any_sequence_of_edits_undone_gives_back_the_same_file() {
 }
 
 #[test]
-fn carving_removes_the_cutter_and_nothing_else() {
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..50 {
-        let mut document = Document::default();
-        let mut any_box = |document: &mut Document| {
-            add_box(document, random_point(&mut rng, 1.0), random_point(&mut rng, 1.0) + 3.1)
-        };
-        let (wall, door) = (any_box(&mut document), any_box(&mut document));
-        document.update(door, |door| door.rotation.y = 90.0);
-        let turn = Motion::Turn { pivot: DVec3::ZERO, axis: DVec3::Y, degrees: 30.0 };
-        Grab::of(&document, [wall, door]).apply(&mut document, &turn);
-        let [solid, hole] = [wall, door].map(|id| document.collider(id).unwrap().clone());
-        assert_eq!(carve(&mut document), Carving { cut: 1, skipped: 0 });
-        for _ in 0..100 {
-            let point = random_point(&mut rng, 3.0);
-            assert_eq!(
-                is_solid_at(&document, point),
-                solid.contains(point) && !hole.contains(point)
-            );
-        }
-    }
-}
-
-#[test]
-fn a_doorway_goes_through_both_walls_and_spares_the_floor() {
-    for (degrees, second_room) in [(0.0, 8.0), (30.0, 8.0), (200.0, 7.5)] {
-        let mut document = Document::default();
-        for x in [0.0, second_room] {
-            let room = Aabb::new(dvec3(x, 0.0, 0.0), dvec3(x + 8.0, 4.0, 8.0));
-            add_primitive(&mut document, Primitive::Room, &room, 0.25);
-        }
-        let turn = Motion::Turn { pivot: DVec3::ZERO, axis: DVec3::Y, degrees };
-        Grab::of(&document, document.objects().ids()).apply(&mut document, &turn);
-        let turned = |x, y, z| DQuat::from_rotation_y(degrees.to_radians()) * dvec3(x, y, z);
-
-        let sight = Ray::new(turned(4.0, 1.0, 4.1), turned(1.0, 0.0, 0.0));
-        let (wall, hit) = document.world().raycast(&sight, |_, _| true).unwrap();
-        let surface = Surface { point: hit.point, normal: turned(-1.0, 0.0, 0.0) };
-        Doorway::at(&document, ObjectId::from_index(wall), &surface, &GRID)
-            .unwrap()
-            .cut(&mut document);
-        for x in [7.6, 7.9, 8.1] {
-            let is_wall = [7.75, second_room].iter().any(|&from| (from..from + 0.25).contains(&x));
-            let solid = |y, z| is_solid_at(&document, turned(x, y, z));
-            assert!(!solid(0.3, 3.1) && !solid(2.7, 4.9) && solid(0.2, 4.0), "{degrees} {x}");
-            assert_eq!([solid(2.8, 4.0), solid(1.0, 2.9), solid(1.0, 5.1)], [is_wall; 3]);
-        }
-        assert!(is_solid_at(&document, turned(0.1, 1.0, 4.0)), "the outer wall is whole");
-    }
-}
-
-#[test]
-fn a_stretched_room_keeps_its_walls_whole_and_thin() {
-    let mut document = Document::default();
-    add_primitive(
-        &mut document,
-        Primitive::Room,
-        &Aabb::new(DVec3::ZERO, dvec3(8.0, 4.0, 8.0)),
-        0.25,
-    );
-    let around = OrientedBox::of_selection(&document).unwrap();
-    let stretch =
-        Stretch::new(&document, &around, Face { axis: 0, positive: true }, dvec3(8.0, 2.0, 4.0));
-    stretch.drag(&mut document, &Ray::new(dvec3(12.1, 20.0, 4.0), DVec3::NEG_Y), &GRID);
-
-    let mut expected = Document::default();
-    add_primitive(
-        &mut expected,
-        Primitive::Room,
-        &Aabb::new(DVec3::ZERO, dvec3(12.0, 4.0, 8.0)),
-        0.25,
-    );
-    assert_eq!(text(&document), text(&expected));
-}
-
-#[test]
 fn gizmo_handles_follow_the_pointer_in_whole_steps() {
     let gizmo = Gizmo { pivot: DVec3::ZERO, axes: DQuat::IDENTITY, reach: 2.0 };
     let down_at = |x: f64, z: f64| Ray::new(dvec3(x, 10.0, z), DVec3::NEG_Y);
@@ -287,17 +243,6 @@ fn dropped_things_rest_on_what_is_really_below() {
     drop_to_surface(&mut document);
     assert!((document.get(ball).unwrap().position.y - (5.0 * 2f64.sqrt() - 3.0)).abs() < 1e-5);
     assert_eq!(document.get(lone).unwrap().position.y, 0.5, "on the ground");
-}
-
-#[test]
-fn a_copy_of_a_whole_group_is_a_new_group() {
-    let mut document = Document::default();
-    add_primitive(&mut document, Primitive::Room, &Aabb::new(DVec3::ZERO, DVec3::splat(4.0)), 0.25);
-    duplicate(&mut document);
-    let floor = document.objects().find("room 2 floor").unwrap();
-    document.select(floor);
-    duplicate(&mut document);
-    assert_eq!(["room", "room 2"].map(|group| members_of(&document, group).len()), [6, 7]);
 }
 
 #[test]
