@@ -2,6 +2,7 @@ uniform vec4 selection;
 uniform float edgeStrength;
 uniform float shadowStrength;
 uniform float dimming;
+uniform float edgeBrightness; // of an outline, beside its face
 uniform vec2 opacity; // of faces, then of their outlines
 uniform highp sampler2DShadow shadowMap; // OpenGL ES, eframe's second choice, needs the precision
 
@@ -28,7 +29,7 @@ void main() {
     cover *= max(clamp(1.25 - 5.0 * perPoint, 0.0, 1.0), selection.a * 0.4);
     float edge = max(cover.x, max(cover.y, cover.z));
 
-    vec3 outline = mix(color * mix(0.5, 1.45, dimming), selection.rgb, selection.a);
+    vec3 outline = mix(color * edgeBrightness, selection.rgb, selection.a);
     vec3 shaded = mix(color, outline, edge * max(edgeStrength, selection.a));
     float onCut = clamp(2.0 + cut / (fwidth(cut) * pixelsPerPoint + 1e-9), 0.0, 1.0);
     if (cut > 0.0) {

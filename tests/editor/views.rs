@@ -164,3 +164,16 @@ fn a_level_opens_with_its_camera_section_and_export_path() {
     editor.command(Key::N);
     assert!(!editor.viewport.section.enabled);
 }
+
+#[test]
+fn an_explanation_moves_the_section_that_would_hide_its_place() {
+    let (_home, mut editor) = shed();
+    let (route, in_the_screen) = (editor.document.routes().find("across").unwrap(), DVec3::Y * 3.0);
+    editor.document.edit("Move", |it| it.update(route, |route| route.to = in_the_screen));
+    editor.press(Key::C);
+    editor.viewport.section.position = 1.0;
+    editor.wait_until("the failure", |it| it.navigation.failed_routes(&it.document) == 1);
+    editor.act(Action::ExplainRoute);
+    wait_for_legend(&mut editor, "No path");
+    assert!(editor.viewport.section.enabled && !editor.viewport.section.hides(in_the_screen));
+}

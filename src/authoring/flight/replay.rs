@@ -14,8 +14,9 @@ use crate::view::{Color, Drawing, Figure, Mark, Style};
 /// The search by links reads all of a volume's nodes, so in a finer one it waits to be asked for.
 const MOST_LAYERS_UNASKED: u8 = 9;
 /// Only the latest cubes of a search are outlined, and only so many steps drawn, or all is fog.
-const OUTLINED: usize = 600;
-const DRAWN_STEPS: usize = 20_000;
+const OUTLINED: usize = 500;
+const DRAWN_STRIDES: usize = 4000;
+const DRAWN_VOXELS: usize = 8000;
 /// The fast search's fronts, which grow from the start and from the goal.
 const FRONTS: [Color; 2] = [OTHER, Color::PURPLE];
 
@@ -66,6 +67,8 @@ pub struct Visit {
     pub step: [DVec3; 2],
     /// That of its front, or for a node, of its layer.
     color: Color,
+    /// Whether it is one voxel of a leaf.
+    is_voxel: bool,
 }
 
 impl Replay {
@@ -104,15 +107,17 @@ impl Replay {
         let cube = cube_of(&expansion.corners);
         let node = (self.search == Search::Links)
             .then(|| NodeAddress::at(navigation, agent, cube.translation));
+        let mut is_voxel = false;
         let color = node.flatten().map_or(FRONTS[usize::from(expansion.from_goal)], |node| {
             let grid = navigation.octrees()[node.octree].grid();
             let sides = DVec3::AXES.map(|axis| cube.transform_vector3(axis).length());
             let voxels = (DVec3::from(sides).max_element() / grid.voxel_size()).round() as u32;
             self.top = self.top.max(grid.layers());
             let layer = (voxels.next_power_of_two().ilog2() as u8).checked_sub(2);
+            is_voxel = layer.is_none();
             palette::layer(layer, grid.layers())
         });
-        self.visits.push(Visit { cube, step: expansion.step, color });
+        self.visits.push(Visit { cube, step: expansion.step, color, is_voxel });
     }
 
     /// Of the taut path, in metres.
@@ -125,10 +130,16 @@ impl Replay {
         let mut figure = self.explained();
         let [mut outlines, mut steps, mut bold] = <[Drawing; 3]>::default();
         let seen = &self.visits[..count.min(self.visits.len())];
-        for (age, visit) in seen.iter().rev().take(DRAWN_STEPS).enumerate() {
+        // Voxels are most of the visits. An even sample shows where they are, and hides no stride.
+        let every = self.visits.iter().filter(|it| it.is_voxel).count().div_ceil(DRAWN_VOXELS);
+        for visit in seen.iter().filter(|it| it.is_voxel).step_by(every.max(1)) {
+            outlines.line(visit.step[0], visit.step[1], visit.color.alpha(0.45));
+        }
+        let strides = seen.iter().rev().filter(|it| !it.is_voxel).take(DRAWN_STRIDES);
+        for (age, visit) in strides.enumerate() {
             steps.line(visit.step[0], visit.step[1], visit.color.alpha(0.9));
             if age < OUTLINED {
-                let opacity = 0.2 + 0.7 * 0.93_f32.powi(age as i32);
+                let opacity = 0.3 + 0.6 * 0.93_f32.powi(age as i32);
                 outlines.oriented_box(&visit.cube, visit.color.alpha(opacity));
             }
         }
@@ -160,7 +171,7 @@ impl Replay {
             figure = Figure::debug("A* over the links");
             caption = "Each step follows one link: a long stride in open air, and voxel by voxel \
                        beside a wall.";
-            figure.key(Mark::Outline(palette::layer(None, self.top)), "voxel");
+            figure.key(Mark::Line(palette::layer(None, self.top)), "voxel");
             figure.key(Mark::layers(self.top, |_| true), "layer");
         } else {
             figure = Figure::debug("The fast search");

@@ -84,7 +84,11 @@ impl Builder {
         switches: &Switches,
         focus: &Focus,
     ) -> Overlays {
-        let subject = switches.subject.and_then(|address| NodeReport::new(navigation, address));
+        let grows = switches.reach != Reach::Node;
+        let mut subject = switches.subject.and_then(|address| NodeReport::new(navigation, address));
+        if let Some(report) = subject.as_mut().filter(|_| grows) {
+            report.figure.caption.clear();
+        }
         let point = subject.as_ref().map_or(focus.point, |report| report.node.center);
         let octrees = Octrees::new(navigation, switches, &Focus { point, ..focus.clone() });
         let lattice = |titles, build: fn(&Lattice, usize) -> Part| {
@@ -100,7 +104,6 @@ impl Builder {
         };
 
         let mut shown = Vec::new();
-        let grows = switches.reach != Reach::Node;
         if grows && switches.leaves {
             let titles = ["Leaves", "Leaves (only the nearest)"];
             let mut figure = lattice(titles, |it, budget| it.leaves(budget));
@@ -114,7 +117,7 @@ impl Builder {
             shown.push(figure);
         }
         if grows && switches.links {
-            let titles = ["Neighbour links", "Neighbour links (fine ones only near by)"];
+            let titles = ["Neighbour links", "Neighbour links (fine ones only close up)"];
             let mut figure = lattice(titles, |it, budget| it.links(budget));
             figure.key(Mark::Arrow(LINK), SAME_LAYER);
             figure.key(Mark::DashedArrow(COARSER_LINK), TO_COARSER);

@@ -138,7 +138,7 @@ impl Family<'_> {
             self.near.line(face, stop, Color::GREY);
             self.near.circle(stop, outward, self.side * 0.07, Color::GREY);
             let why = if is_at_rim { "outside" } else { "all blocked" };
-            self.figure.label(stop, format!("{name} no link: {why}"), Color::GREY);
+            self.figure.label_part(stop, format!("{name} no link: {why}"), Color::GREY, self.side);
             return None;
         };
         let is_coarser = neighbour.layer() > self.link.layer();
@@ -151,12 +151,17 @@ impl Family<'_> {
             self.bold.dashed_line(face, tip - head, 5, color);
             self.far.filled_box(&region.cube(neighbour), color.alpha(0.07));
             self.far.oriented_box(&region.cube(neighbour), color.alpha(0.8));
-            self.figure.label(tip, format!("{name} to layer {}", neighbour.layer()), color);
+            self.figure.label_part(
+                tip,
+                format!("{name} to layer {}", neighbour.layer()),
+                color,
+                self.side,
+            );
             self.figure.key(Mark::DashedArrow(color), TO_COARSER);
         } else {
             self.bold.line(face, tip - head, color);
             self.far.oriented_box(&region.cube(neighbour), color.alpha(0.3));
-            self.figure.label(tip, name, color);
+            self.figure.label_part(tip, name, color, self.side);
             self.figure.key(Mark::Arrow(color), SAME_LAYER);
         }
         Some(tip)
@@ -169,14 +174,19 @@ impl Family<'_> {
             let (layer, color) = (ancestor.layer(), self.color(ancestor.layer()));
             // They share faces, so each stands a little outside the last. Far ones are only a hint.
             let cube = shrunk(region.cube(ancestor), 1.008);
-            self.far.oriented_box(&cube, color.alpha(0.7_f32.powi(steps).max(0.25)));
+            self.far.oriented_box(&cube, color.alpha(0.55_f32.powi(steps).max(0.16)));
             let words = match steps {
                 _ if layer == top => format!("root, layer {layer}"),
                 0 => format!("parent, layer {layer}"),
                 _ => format!("layer {layer}"),
             };
             let corner = DVec3::new(if steps % 2 == 0 { 0.5 } else { -0.5 }, 0.5, -0.5);
-            self.figure.label(cube.transform_point3(corner), words, color);
+            self.figure.label_part(
+                cube.transform_point3(corner),
+                words,
+                color,
+                self.side * 2.0_f64.powi(steps),
+            );
         }
         self.figure.key(Mark::layers(top, |_| true), "layer");
     }

@@ -21,6 +21,9 @@ use crate::view::{Color, Drawing};
 /// Merged lines are fewer than this, but longer, and length is what costs in software.
 const LINES_PER_NODE: usize = 5;
 
+/// The links of nodes that look smaller than this share of the picture's height cannot be followed.
+const LEAST_LINKED: f64 = 1.0 / 48.0;
+
 pub(super) struct Lattice<'a> {
     pub octree: &'a Octree,
     pub lens: &'a Lens,
@@ -53,15 +56,25 @@ impl Lattice<'_> {
             is_flown_in(region, link)
                 || is_one_layer && region.layers.node(link).state() == NodeState::Mixed
         };
-        self.by_layer(&self.shown_layers(), budget, is_wanted, |region, links, drawing| {
+        let is_far_reaching = matches!(self.scope, Scope::Plane { .. } | Scope::Everything);
+        let (layers, too_small): (Vec<_>, Vec<_>) =
+            self.shown_layers().into_iter().partition(|&it| {
+                !is_far_reaching || self.lens.share_of_picture(side_of(it).into()) >= LEAST_LINKED
+            });
+        let part = self.by_layer(&layers, budget, is_wanted, |region, links, drawing| {
             links.iter().for_each(|&link| self.draw_links(region, link, drawing));
-        })
+        });
+        Part { is_reduced: part.is_reduced || !too_small.is_empty(), ..part }
     }
 
     /// The closer together a layer's lines look, the fainter they are, so they never make a wall.
     fn opacity(&self, layer: u8) -> f32 {
         let share = self.lens.share_of_picture(side_of(layer).into()) as f32;
-        if self.scope.is_thin() { 0.85 } else { (18.0 * share).clamp(0.24, 0.6) }
+        if self.scope.is_thin() {
+            (36.0 * share).clamp(0.35, 0.85)
+        } else {
+            (18.0 * share).clamp(0.24, 0.6)
+        }
     }
 
     /// From the coarsest, so that what a sparse layer leaves of its share goes to the denser ones.

@@ -49,7 +49,12 @@ impl Figure {
     }
 
     pub fn label(&mut self, at: DVec3, text: impl Into<String>, color: Color) {
-        self.labels.push(Label { at, text: text.into(), color });
+        self.label_part(at, text, color, f64::INFINITY);
+    }
+
+    /// A label for a part `size` metres across, which is left out while that looks small.
+    pub fn label_part(&mut self, at: DVec3, text: impl Into<String>, color: Color, size: f64) {
+        self.labels.push(Label { at, text: text.into(), color, size });
     }
 
     pub fn primitive_count(&self) -> usize {
@@ -98,6 +103,8 @@ pub struct Label {
     pub at: DVec3,
     pub text: String,
     pub color: Color,
+    /// Of what it names, in metres.
+    pub size: f64,
 }
 
 /// "86 mm", "1.25 m".

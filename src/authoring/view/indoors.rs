@@ -106,6 +106,8 @@ pub fn plan_height(document: &Document, bounds: &Aabb) -> f64 {
     });
     let rooms = rays.clone().flat_map(|ray| rooms_along(document, &ray, &Section::default()));
     let mut storeys: Vec<_> = rooms.map(|room| room.exit.point.y..room.entry.point.y).collect();
+    // The gap under a crate is no room.
+    storeys.retain(|it| it.end - it.start > PLAN_HEIGHT.min(bounds.size().y / 10.0));
     if storeys.is_empty() {
         let ground = rays.filter_map(|ray| Visibility::default().pick(document, &ray));
         storeys.extend(ground.map(|it| it.point.y..it.point.y + 2.0 * PLAN_HEIGHT));
@@ -120,7 +122,7 @@ mod tests {
     use super::*;
     use crate::level::{Level, Object, ShapeSpec};
 
-    /// A cave 3 m high and 20 m long in rock, with a pocket of no air where two slabs overlap.
+    /// A cave 3 m high and 20 m long in rock, with slabs inside its roof and a crack under its floor.
     fn cave() -> Document {
         let slab = |name: &str, position: [f64; 3], size: [f64; 3]| Object {
             position: position.into(),
@@ -128,6 +130,7 @@ mod tests {
         };
         let objects = vec![
             slab("floor", [0.0, 4.0, 0.0], [24.0, 2.0, 8.0]),
+            slab("bed", [0.0, 1.9, 0.0], [24.0, 2.0, 8.0]),
             slab("roof", [0.0, 13.0, 0.0], [24.0, 10.0, 8.0]),
             slab("vein", [0.0, 16.0, 0.0], [24.0, 1.0, 8.0]),
             slab("seam", [0.0, 10.0, 0.0], [24.0, 1.0, 8.0]),

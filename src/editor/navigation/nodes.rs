@@ -112,6 +112,15 @@ impl Nodes {
         let mut focus = Focus::new(document, view.camera, view.visibility);
         let mut wanted = Switches::default();
         if self.is_shown {
+            // A node that the camera has left behind gives way to the one in the middle.
+            let is_seen = |it: &NodeReport| {
+                view.to_screen(it.node.center)
+                    .is_some_and(|at| view.rect.expand(100.0).contains(at))
+            };
+            if self.pinned.is_none() && self.subject().is_some_and(|it| !is_seen(it)) {
+                self.pointed =
+                    NodeAddress::at(&bake.navigation, switches.agent, focus.point).or(self.pointed);
+            }
             self.follow_selection(document, &bake.navigation, switches.agent, focus.point);
             viewport.card(view, "Octree", |ui| self.reach_ui(ui, switches, document));
             let pointed = self.pointed.map(|it| sized(it, view, &bake.navigation, switches));

@@ -12,6 +12,8 @@ use crate::editor::theme::DARK;
 const PADDING: Vec2 = vec2(6.0, 2.5);
 /// How far from its point a label is tried, in points. Past the first, a line leads back.
 const GAPS: [f32; 3] = [6.0, 24.0, 46.0];
+/// A thing that looks smaller than this many points would be lost under its label.
+const LEAST_NAMED: f64 = 22.0;
 const SIDES: [Align2; 8] = [
     Align2::LEFT_BOTTOM,
     Align2::RIGHT_BOTTOM,
@@ -38,8 +40,11 @@ impl Plate {
     }
 
     /// Beside a point of the level, and if it can, on the side away from `middle`. `None` if the
-    /// point is out of sight.
+    /// point is out of sight, or what it names looks too small.
     pub(super) fn beside(view: &View, label: &Label, middle: Pos2) -> Option<Self> {
+        if label.size < LEAST_NAMED * view.metres_per_point(label.at) {
+            return None;
+        }
         let is_seen =
             |at: &Pos2| view.rect.contains(*at) && !view.visibility.section.hides(label.at);
         let (at, color) = (view.to_screen(label.at).filter(is_seen)?, to_color32(label.color));

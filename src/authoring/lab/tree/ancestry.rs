@@ -3,14 +3,14 @@
 use glam::DVec3;
 use voxwing_runtime::geometry::Aabb;
 
-use super::{NodeId, NodeView, lineage};
+use super::{NodeId, NodeView, lineage, objects_under};
 use crate::document::{Document, ObjectId, Revision};
 use crate::lab::wire;
 use crate::view::palette::{self, GHOST, SUBJECT};
 use crate::view::{Color, Drawing, Figure, Mark, Style, unit_cube_onto};
 
-/// The objects nearest in the tree are painted until this is spent, which keeps a drag quick.
-const MOST_COAT_TRIANGLES: usize = 6000;
+/// Only the ancestors of so many objects paint them. More would bury the subject, and slow a drag.
+const MOST_PAINTED: usize = 16;
 /// Counting farther than this on every frame of a drag is not worth the number.
 const MOST_COUNTED: usize = 999;
 
@@ -89,7 +89,7 @@ impl Ancestry {
         figure.caption = self.caption();
         figure.key(Mark::Outline(SUBJECT), "leaf, with room to move");
         let depths = (0..leaf_depth).map(|depth| (palette::depth(depth, height), depth));
-        figure.key(Mark::Scale(depths.collect()), "ancestors by depth, and what each adds");
+        figure.key(Mark::Scale(depths.collect()), "ancestors, by depth");
         let words = format!("leaf, depth {leaf_depth}: {}", name.unwrap_or_default());
         figure.label(leaf.bounds().center().with_y(leaf.bounds().max.y), words, SUBJECT);
 
@@ -98,10 +98,16 @@ impl Ancestry {
         for (&[child, branch], depth) in lineage.array_windows().zip((0..leaf_depth).rev()) {
             let color = palette::depth(depth, height);
             let sibling = branch.children().into_iter().flatten().find(|it| it.id() != child.id());
-            count += sibling.map_or(0, |it| paint_objects(&mut coats, document, it, color));
+            let added = sibling.map(first_objects).unwrap_or_default();
+            count += added.len();
+            if count <= MOST_PAINTED {
+                paint(&mut coats, document, &added, color);
+            }
+            let opacity = 0.85_f32.powi((leaf_depth - depth - 1) as i32).max(0.5);
             let is_refitted =
                 self.reinsertion().is_some_and(|it| it.refitted.contains(&branch.id()));
-            if is_refitted { &mut bold } else { &mut plain }.aabb(&set_off(branch), color);
+            if is_refitted { &mut bold } else { &mut plain }
+                .aabb(&set_off(branch), color.alpha(opacity));
 
             let role = match leaf_depth - depth {
                 _ if depth == 0 => "root".to_owned(),
@@ -120,7 +126,7 @@ impl Ancestry {
                 color,
             );
         }
-        paint_objects(&mut coats, document, leaf, SUBJECT);
+        paint(&mut coats, document, &first_objects(leaf), SUBJECT);
         bold.aabb(&leaf.bounds(), SUBJECT);
         figure.draw(coats, Style::DEPTH_TESTED.one_sided());
         figure.draw(plain, Style::X_RAY.width(2.0));
@@ -143,11 +149,9 @@ impl Ancestry {
             _ if self.has_moved_within => {
                 "It moved within its leaf's box, so the tree did not change.".to_owned()
             }
-            Some(Reinsertion { refitted, .. }) => format!(
-                "It left its leaf's box, so the leaf was taken out and put back where it adds the \
-                 least area. Boxes refitted above it: {}.",
-                refitted.len()
-            ),
+            Some(_) => "It left its leaf's box, so the leaf was taken out, and put back where it \
+                        adds the least area. Any box that changed above it is bold."
+                .to_owned(),
             None => "Each box holds two smaller ones. A query that misses a box skips all that \
                      is in it. Drag the object to see it reinserted."
                 .to_owned(),
@@ -190,23 +194,18 @@ fn top_corner(node: NodeView, turn: u32) -> DVec3 {
     [max, max.with_x(min.x), max.with_z(min.z), min.with_y(max.y)][turn as usize % 4]
 }
 
-/// Returns how many objects are under `node`, or some number over [`MOST_COUNTED`].
-fn paint_objects(coats: &mut Drawing, document: &Document, node: NodeView, color: Color) -> usize {
-    let (mut count, mut stack) = (0, vec![node]);
-    while count <= MOST_COUNTED
-        && let Some(node) = stack.pop()
-    {
-        stack.extend(node.children().into_iter().flatten());
-        let Some(id) = node.leaf().map(|(id, _)| ObjectId::from_index(id)) else { continue };
-        count += 1;
-        let has_paint = coats.triangle_count() < MOST_COAT_TRIANGLES && document.is_visible(id);
-        if let Some(collider) = document.collider(id).filter(|_| has_paint) {
-            for corners in wire::coat(collider, None) {
-                coats.shaded_triangle(corners, color.darkened(0.85).alpha(0.75));
-            }
+/// The objects under a node, up to just over [`MOST_COUNTED`].
+fn first_objects(node: NodeView) -> Vec<ObjectId> {
+    objects_under(node).take(MOST_COUNTED + 1).collect()
+}
+
+fn paint(coats: &mut Drawing, document: &Document, objects: &[ObjectId], color: Color) {
+    let visible = objects.iter().filter(|&&id| document.is_visible(id));
+    for collider in visible.filter_map(|&id| document.collider(id)) {
+        for corners in wire::coat(collider, None) {
+            coats.shaded_triangle(corners, color.darkened(0.85).alpha(0.75));
         }
     }
-    count
 }
 
 #[cfg(test)]

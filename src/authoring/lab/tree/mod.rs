@@ -22,11 +22,10 @@ pub fn lineage(node: NodeView<'_>) -> impl Iterator<Item = NodeView<'_>> {
 }
 
 /// The objects under a node, from left to right.
-pub fn objects_under(node: NodeView<'_>) -> Vec<ObjectId> {
-    let (mut objects, mut stack) = (Vec::new(), vec![node]);
-    while let Some(node) = stack.pop() {
-        objects.extend(node.leaf().map(|(id, _)| ObjectId::from_index(id)));
-        stack.extend(node.children().into_iter().flatten().rev());
-    }
-    objects
+pub fn objects_under(node: NodeView<'_>) -> impl Iterator<Item = ObjectId> {
+    let mut stack = vec![node];
+    let nodes = std::iter::from_fn(move || {
+        stack.pop().inspect(|node| stack.extend(node.children().into_iter().flatten().rev()))
+    });
+    nodes.filter_map(|node| node.leaf()).map(|(id, _)| ObjectId::from_index(id))
 }

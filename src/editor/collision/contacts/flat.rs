@@ -13,7 +13,8 @@ const MARGIN: f32 = 22.0;
 
 pub fn show(ui: &mut Ui, flat: &Flat, projection: &mut Projection) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 4.0;
         ui.weak("2D ").on_hover_text(
             "The polygon test on the two outlines. Best looks square across the deciding axis",
         );
@@ -85,12 +86,12 @@ pub fn show(ui: &mut Ui, flat: &Flat, projection: &mut Projection) {
                 across(axis.a.max.midpoint(axis.b.min)),
                 Stroke::new(1.2, ink(ui, GAP)),
             );
-            (format!("are apart, gap {}", length_text(-axis.overlap())), GAP)
+            (format!("are {} apart", length_text(-axis.overlap())), GAP)
         }
     };
     let foot = rect.with_min_y(rect.bottom() - 20.0);
     painter.rect_filled(foot, 4.0, palette.sunken);
-    let text = format!("Outlines {summary} ({} axes)", flat.axes.len());
+    let text = format!("Outlines {summary}");
     painter.text(foot.center(), Align2::CENTER_CENTER, text, SMALL, ink(ui, color));
 }
 

@@ -124,7 +124,7 @@ impl DiagramUi {
     fn respond(&mut self, response: &Response, stage: &Document, top: NodeView) -> Option<Request> {
         let node = self.hovered.and_then(|id| stage.world().node(id));
         if response.secondary_clicked() {
-            return Some(Request::Select(objects_under(node?)));
+            return Some(Request::Select(objects_under(node?).collect()));
         }
         if response.double_clicked() {
             match node {
@@ -168,7 +168,7 @@ impl DiagramUi {
 
 fn describe(node: NodeView, stage: &Document, trace: Option<&Trace>) -> String {
     const NAMED: usize = 3;
-    let objects = objects_under(node);
+    let objects = Vec::from_iter(objects_under(node));
     let names: Vec<_> = objects.iter().take(NAMED).filter_map(|&id| stage.name_of(id)).collect();
     let mut names = names.join(", ");
     if objects.len() > NAMED {

@@ -14,7 +14,7 @@ use super::pass::{Pass, blended, matrix, shader};
 /// How strongly the hidden parts of an X-ray drawing show.
 const HIDDEN_OPACITY: f32 = 0.42;
 /// And its parts beyond the section plane, so that a route over a floor plan can still be followed.
-const CUT_AWAY_OPACITY: f32 = 0.4;
+const CUT_AWAY_OPACITY: f32 = 0.55;
 /// The share of their distance by which overlays are drawn nearer, to win against the surfaces on
 /// which they lie.
 const TRIANGLE_LIFT: f32 = 0.0006;

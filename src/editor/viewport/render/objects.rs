@@ -7,13 +7,14 @@ use three_d::core::{
 };
 use voxwing_authoring::view::{Batch, Surface};
 
+use super::Colors;
 use super::cache::Cache;
 use super::pass::{Pass, blended, rgba, shader};
 use super::shadows::Shadows;
 
 /// The opacity of faces, then of their outlines.
 const SOLID: [f32; 2] = [1.0, 1.0];
-const GLASS: [f32; 2] = [0.1, 0.45];
+const GLASS: [f32; 2] = [0.11, 0.6];
 /// The selection, where something else is in front of it.
 const BEHIND_WALLS: [f32; 2] = [0.14, 0.75];
 
@@ -76,6 +77,8 @@ impl Objects {
         pass.prepare(program, true);
         program.use_uniform("exposure", frame.colors.exposure);
         program.use_uniform("dimming", f32::from(frame.colors.is_dimmed));
+        let is_on_dark = frame.colors.is_dimmed || frame.x_ray && frame.colors != Colors::LIGHT;
+        program.use_uniform("edgeBrightness", if is_on_dark { 1.5_f32 } else { 0.5 });
         program.use_uniform("opacity", Vec2::from(opacity));
         program.use_uniform("haze", rgba(frame.colors.horizon));
         program.use_uniform("edgeStrength", f32::from(frame.edges));
