@@ -49,6 +49,8 @@ fn octrees(ui: &mut Ui, navigation: &Navigation) -> Option<NodeAddress> {
         {
             ui.weak(title);
         }
+        let megabytes = short_number(navigation.memory_bytes() as f64 / 1e6, 2);
+        ui.weak(format!("{megabytes} MB in all"));
         ui.end_row();
         for (index, octree) in navigation.octrees().iter().enumerate() {
             counts(ui, navigation, octree);
@@ -59,8 +61,6 @@ fn octrees(ui: &mut Ui, navigation: &Navigation) -> Option<NodeAddress> {
             ui.end_row();
         }
     });
-    let megabytes = short_number(navigation.memory_bytes() as f64 / 1e6, 2);
-    ui.weak(format!("{megabytes} MB in memory"));
     followed
 }
 

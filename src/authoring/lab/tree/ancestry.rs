@@ -91,7 +91,8 @@ impl Ancestry {
         let depths = (0..leaf_depth).map(|depth| (palette::depth(depth, height), depth));
         figure.key(Mark::Scale(depths.collect()), "ancestors, by depth");
         let words = format!("leaf, depth {leaf_depth}: {}", name.unwrap_or_default());
-        figure.label(leaf.bounds().center().with_y(leaf.bounds().max.y), words, SUBJECT);
+        figure.label(top_corner(leaf, 2), words, SUBJECT);
+        figure.middle = Some(leaf.bounds().center());
 
         let (mut plain, mut bold, mut coats) = <(Drawing, Drawing, Drawing)>::default();
         let mut count = 1;
