@@ -57,6 +57,13 @@ impl<'a> Part<'a> {
         }
     }
 
+    fn instance_count(&self) -> usize {
+        match self {
+            Self::Mesh { shape: Shape::Compound(compound), .. } => compound.instances().len(),
+            _ => 1,
+        }
+    }
+
     fn bounds(&self) -> Aabb {
         match self {
             Self::Convex(convex) => convex.bounds(),
@@ -84,18 +91,29 @@ impl<'a> Part<'a> {
     }
 }
 
+/// A convex piece, and the triangle that it is, if it is one.
+type Piece<'a> = (&'a Convex, Option<Triangle>);
+
 pub(super) fn deepest(a: &Part<'_>, b: &Part<'_>) -> Option<Deepest> {
     let mut best: Option<Deepest> = None;
     let mut points = Vec::new();
-    a.for_each_piece(&b.bounds(), |piece_a, triangle_a| {
-        b.for_each_piece(&piece_a.bounds(), |piece_b, triangle_b| {
-            let Some(contact) = piece_a.contact(piece_b) else {
-                return;
-            };
-            points.extend(&contact.points);
-            if best.as_ref().is_none_or(|best| contact.depth > best.contact.depth) {
-                best = Some(Deepest { contact, triangles: [triangle_a, triangle_b] });
-            }
+    let mut test = |(piece_a, triangle_a): Piece, (piece_b, triangle_b): Piece| {
+        let Some(contact) = piece_a.contact(piece_b) else {
+            return;
+        };
+        points.extend(&contact.points);
+        if best.as_ref().is_none_or(|best| contact.depth > best.contact.depth) {
+            best = Some(Deepest { contact, triangles: [triangle_a, triangle_b] });
+        }
+    };
+    // The outer side is walked piece by piece, and the inner one through its trees. So the ground
+    // asks a forest for the triangles near it, and not every leaf asks the ground.
+    let is_swapped = a.instance_count() > b.instance_count();
+    let (outer, inner) = if is_swapped { (b, a) } else { (a, b) };
+    outer.for_each_piece(&inner.bounds(), |piece, triangle| {
+        inner.for_each_piece(&piece.bounds(), |near, near_triangle| match is_swapped {
+            false => test((piece, triangle), (near, near_triangle)),
+            true => test((near, near_triangle), (piece, triangle)),
         });
     });
     let mut best = best?;

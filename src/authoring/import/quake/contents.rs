@@ -24,6 +24,8 @@ pub enum Contents {
     /// Drawn and not solid, as fog and foliage are.
     Mist,
     Liquid,
+    /// Quake's `*` textures, which are liquid in the world and solid in any other entity.
+    WorldLiquid,
     /// Solid, like any texture, unless its entity's class makes it a trigger.
     Trigger,
     Clip,
@@ -91,7 +93,8 @@ fn by_name(texture: &str) -> Contents {
         "skip" | "null" | "nodraw" | "caulk" if is_tool => Contents::Skip,
         "hint" if is_tool => Contents::Hint,
         "hintskip" | "origin" | "areaportal" if is_tool => Contents::Nothing,
-        _ if name.starts_with(['*', '!']) => Contents::Liquid,
+        _ if name.starts_with('*') => Contents::WorldLiquid,
+        _ if name.starts_with('!') => Contents::Liquid,
         _ if name.starts_with("sky") => Contents::Sky,
         _ => Contents::Solid,
     }

@@ -161,7 +161,12 @@ impl Reader<'_> {
         let mut own_part = None;
         for Sorted { contents, mesh, solid } in meshes {
             let part = match contents {
-                Contents::Liquid if !passable => builder.part("liquids", PartKind::Passable, ""),
+                Contents::WorldLiquid if !passable && !fixed => {
+                    builder.part("solid liquids", kind, "")
+                }
+                Contents::Liquid | Contents::WorldLiquid if !passable => {
+                    builder.part("liquids", PartKind::Passable, "")
+                }
                 Contents::Mist if !passable => builder.part("not solid", PartKind::Passable, ""),
                 Contents::Trigger if !passable && !folded.starts_with("trigger_") => {
                     builder.part("triggers", PartKind::Invisible, "")

@@ -187,6 +187,8 @@ fn only_whole_names_make_a_brush_passable() {
         ("trigger_multiple", r#""health" "5""#, "trigger", true),
         ("func_detail", r#""spawnflags" "1792""#, "rock", true),
         ("func_wall", "", "trigger", true),
+        ("func_wall", "", "*water", true),
+        ("func_detail", "", "*water", false),
         ("worldspawn", "", "trigger", true),
         ("worldspawn", "", "hint_stone", true),
         ("worldspawn", "", "signs/hint", true),
