@@ -152,7 +152,7 @@ impl Preset {
     /// The name for people.
     pub fn label(self) -> &'static str {
         match self {
-            Self::Gltf => "Exported: glTF, FBX, Godot",
+            Self::Gltf => "glTF, as exported",
             Self::Blender => "Blender, Z up",
             Self::Unity => "Unity, raw coordinates",
             Self::Unreal => "Unreal, raw coordinates",

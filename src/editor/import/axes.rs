@@ -25,7 +25,7 @@ pub fn axes_rows(ui: &mut Ui, options: &mut ImportOptions, model: &Model) {
     let format = model.format();
     row(ui, "Preset", |ui| {
         let current = options.preset_for(format);
-        let menu = ComboBox::from_id_salt("preset").width(ui.available_width());
+        let menu = ComboBox::from_id_salt("preset").width(ui.available_width()).truncate();
         menu.selected_text(current.label()).show_ui(ui, |ui| {
             for preset in Preset::ALL {
                 if ui.selectable_label(preset == current, preset.label()).clicked() {
