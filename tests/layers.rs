@@ -8,12 +8,20 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// A folder of modules, the path by which its crate knows it, and its modules, lowest first. Each
 /// may use only those before it.
-const LAYERS: &[(&str, &[&str], &str)] = &[(
-    "src/editor",
-    &["editor"],
-    "console theme icons widgets fields task actions tabs menus notices dialogs viewport settings \
+const LAYERS: &[(&str, &[&str], &str)] = &[
+    (
+        "src/runtime",
+        &[],
+        "tolerances limits progress cache primitives tree geometry collision svo space navigation plan \
+     format bake inspect",
+    ),
+    (
+        "src/editor",
+        &["editor"],
+        "console theme icons widgets fields task actions tabs menus notices dialogs viewport settings \
      import tools navigation collision flight explain panels app launch",
-)];
+    ),
+];
 
 #[test]
 fn modules_use_only_those_below_them() {

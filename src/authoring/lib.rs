@@ -26,6 +26,7 @@ pub mod outline;
 pub mod overlay;
 pub mod paths;
 pub mod queries;
+pub mod streaming;
 pub mod text;
 pub mod view;
 pub mod wrap;

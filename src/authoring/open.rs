@@ -7,6 +7,7 @@ use voxwing_runtime::Navigation;
 use crate::assets::Assets;
 use crate::import::{self, Format};
 use crate::level::{Level, MeshSpec};
+use crate::streaming::not_baked;
 use crate::{FileError, paths, text};
 
 /// What a file turned out to hold.
@@ -62,8 +63,5 @@ fn looks_like_a_level(bytes: &[u8]) -> bool {
 
 /// Reads a `.svo` file.
 pub fn load_baked(path: &Path) -> Result<Navigation, FileError> {
-    Navigation::from_bytes(&text::read_bytes(path)?).map_err(|error| {
-        FileError::new(error.to_string(), "Make a new one with Export or `voxwing bake`")
-            .in_file(path)
-    })
+    Navigation::from_bytes(&text::read_bytes(path)?).map_err(|error| not_baked(&error, path))
 }

@@ -1,14 +1,15 @@
 //! What the commands share in asking a `.svo`: its agent and its gates.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use voxwing_authoring::FileError;
 use voxwing_authoring::error::{quoted, suggest};
 use voxwing_authoring::open::{self, Kind};
+use voxwing_authoring::streaming::stream_baked;
 use voxwing_runtime::{Agent, Effect, Navigation};
 
-use super::progress;
+use super::{output, progress};
 
 #[derive(clap::Args)]
 pub struct FlightFlags {
@@ -21,21 +22,28 @@ pub struct FlightFlags {
     /// Shut this gate first; may be repeated
     #[arg(long, value_name = "NAME", global = true)]
     shut: Vec<String>,
+    /// Join another baked file to this one, where their volumes meet; may be repeated
+    #[arg(long, value_name = "FILE.svo", global = true)]
+    beside: Vec<PathBuf>,
+    /// Stream the tiles, and hold no more than this many megabytes at once
+    #[arg(long, value_name = "MB", global = true, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
 }
 
 impl FlightFlags {
     /// The file with its gates set, and the index of the agent.
     pub fn load(&self, path: &Path) -> Result<(Navigation, usize)> {
-        if matches!(Kind::of(path), Some(Kind::Level | Kind::Model(_))) {
-            let file = path.display();
-            bail!(
-                "{file}: paths are found in a baked file. Make one with `voxwing bake {file} -o OUT.svo`."
-            );
-        }
         if let Some(name) = self.open.iter().find(|name| self.shut.contains(name)) {
             bail!("{} is given to both --open and --shut. Keep one.", quoted(name));
         }
-        let mut navigation = progress::with_spinner("Reading", || open::load_baked(path))?;
+        let mut navigation = self.read(path)?;
+        if !self.beside.is_empty() {
+            let others: Vec<_> =
+                self.beside.iter().map(|it| self.read(it)).collect::<Result<_>>()?;
+            let joined = navigation.join(&others);
+            navigation =
+                joined.with_context(|| format!("{} and the files beside it", path.display()))?;
+        }
         for (names, open) in [(&self.open, true), (&self.shut, false)] {
             if let Some(name) = names.iter().find(|name| !navigation.set_gate(name, open)) {
                 return Err(no_such_gate(&navigation, name).in_file(path).into());
@@ -43,6 +51,27 @@ impl FlightFlags {
         }
         let agent = agent_index(navigation.agents(), self.agent.as_deref());
         Ok((navigation, agent.map_err(|error| error.in_file(path))?))
+    }
+
+    fn read(&self, path: &Path) -> Result<Navigation> {
+        let file = path.display();
+        if matches!(Kind::of(path), Some(Kind::Level | Kind::Model(_))) {
+            bail!(
+                "{file}: paths are found in a baked file. Make one with `voxwing bake {file} -o OUT.svo`."
+            );
+        }
+        let Some(megabytes) = self.memory else {
+            return Ok(progress::with_spinner("Reading", || open::load_baked(path))?);
+        };
+        let share = (megabytes as usize).saturating_mul(1_000_000) / (1 + self.beside.len());
+        let navigation = stream_baked(path, share)?;
+        if navigation.memory_bytes() > share {
+            let needed = navigation.memory_bytes().div_ceil(1_000_000) * (1 + self.beside.len());
+            output::warning(format_args!(
+                "{file}: what must stay loaded is more than --memory allows, so no tile is kept. Give more than {needed}."
+            ));
+        }
+        Ok(navigation)
     }
 }
 

@@ -106,6 +106,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         (None, None) => bail!("give --from and --to, --route or --queries"),
     };
     let flight = finder.answer(&mut Searcher::default(), &points);
+    if let Some(reason) = &flight.reason {
+        bail!("{}: {reason}", arguments.file.display());
+    }
     flight.print(arguments.json, out)?;
     if !arguments.json
         && flight.failure == Some(PathError::Unreachable)
@@ -183,6 +186,7 @@ impl Finder<'_> {
                 micros,
                 leg: (stops.len() > 2).then_some(leg + 1),
                 failure: Some(error),
+                reason: searcher.tile_error().map(ToString::to_string),
                 ..Flight::default()
             },
         }
@@ -237,6 +241,9 @@ struct Flight {
     /// With waypoints: the leg that has no path, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     leg: Option<usize>,
+    /// With `--memory`: what is wrong with the tile that it needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
     #[serde(skip)]
     failure: Option<PathError>,
 }
@@ -248,7 +255,8 @@ impl Flight {
         }
         if let Some(failure) = &self.failure {
             let leg = self.leg.map(|leg| format!(" on leg {leg}")).unwrap_or_default();
-            return writeln!(out, "{}{leg}: {failure}", self.status);
+            let reason = self.reason.clone().unwrap_or_else(|| failure.to_string());
+            return writeln!(out, "{}{leg}: {reason}", self.status);
         }
         let (length, points) =
             (number(self.length.unwrap_or(0.0)), output::count(self.points.len(), "point"));

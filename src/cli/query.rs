@@ -107,6 +107,7 @@ impl Asker {
             Place::Free => "free",
             Place::Outside => "outside",
             Place::Blocked => "blocked",
+            Place::Unknown => "unknown",
             _ => "forbidden",
         };
         (code, place_words(place))

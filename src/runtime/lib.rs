@@ -39,31 +39,33 @@ pub mod collision;
 pub mod geometry;
 pub mod svo;
 
-mod airspace;
 mod bake;
-mod cells;
+mod cache;
 mod format;
 mod limits;
 mod navigation;
-mod path;
+mod plan;
 mod primitives;
+mod progress;
+mod space;
 mod tolerances;
 mod tree;
-mod zones;
 
 pub use glam;
 
-pub use bake::{BakeError, Baker, Obstacle, Progress};
+pub use bake::{BakeError, Baker, Obstacle};
 pub use format::FormatError;
-pub use navigation::{Agent, Manifest, Navigation, Place, Route};
-pub use path::{Path, PathError, Query, Search, Searcher};
+pub use navigation::{Agent, JoinError, Manifest, Navigation, Route};
+pub use plan::{Path, PathError, Query, Search, Searcher};
+pub use progress::Progress;
+pub use space::{Effect, Place, Zone};
+pub use svo::stored::{Request, TileError};
 pub use svo::{GridError, Resolution, Volume};
-pub use zones::{Effect, Zone};
 
 /// What Voxwing's own editor looks into. It may change in any release, as may all hidden items.
 #[doc(hidden)]
 pub mod inspect {
     pub use crate::bake::Estimate;
     pub use crate::navigation::CellView;
-    pub use crate::path::{Expansion, Trace};
+    pub use crate::plan::{Expansion, Trace};
 }

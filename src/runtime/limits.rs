@@ -9,15 +9,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The most octrees, one for each volume and agent.
 pub(crate) const MOST_OCTREES: usize = 4096;
 pub(crate) const MOST_SEEDS: usize = 4096;
-/// The most triangles near one volume, with spheres and capsules as fine as its voxels need.
-pub(crate) const MOST_FACES: usize = 1 << 24;
-
-const MOST_UNPACKED_BYTES: usize = 256 << 20;
-/// Nodes of a chunk's size or more. Each takes one byte unpacked, but some hundreds once loaded.
+/// The most chunks in one octree.
+pub(crate) const MOST_CHUNKS: usize = 1 << 18;
+pub(crate) const MOST_VOXEL_BYTES: usize = 1 << 30;
+/// Nodes of a chunk's size or more. Each takes one byte in a file, but some hundreds once loaded.
 const MOST_LARGE_NODES: usize = 1 << 21;
-const MOST_SEARCH_BYTES: u64 = 1 << 30;
+const MOST_INDEX_BYTES: u64 = 1 << 30;
 /// About ten seconds of one core.
 const MOST_STEPS: u64 = 1 << 30;
+
+/// The cells that are kept when a game gives no budget. Past this, they are made again as needed.
+pub(crate) const CELL_CACHE_BYTES: usize = 384 << 20;
+/// What an allocation costs beyond its contents: the allocator's header, and any counts of an `Arc`.
+pub(crate) const ALLOCATION_BYTES: usize = 24;
 
 /// A step is about one test of a box. One pass over the rows of a chunk takes this many.
 pub(crate) const STEPS_FOR_ROWS: usize = 200;
@@ -29,9 +33,9 @@ pub(crate) const STEPS_FOR_CHUNK: usize = 2000;
 pub(crate) enum Excess {
     Seeds,
     Faces,
-    UnpackedBytes,
+    VoxelBytes,
     LargeNodes,
-    SearchBytes,
+    IndexBytes,
     Steps,
 }
 
@@ -39,10 +43,10 @@ impl Excess {
     pub fn limit(self) -> &'static str {
         match self {
             Self::Seeds => "4,096 seeds",
-            Self::Faces => "16,777,216 triangles near one volume",
-            Self::UnpackedBytes => "256 MiB of unpacked voxels",
+            Self::Faces => "16,777,216 triangles near one tile",
+            Self::VoxelBytes => "1 GiB of unpacked voxels",
             Self::LargeNodes => "2,097,152 nodes in layer 4 and above",
-            Self::SearchBytes => "1 GiB of search data",
+            Self::IndexBytes => "1 GiB of regions, portals and joins",
             Self::Steps => "2^30 steps of work on cells, zones, overlaps and seeds",
         }
     }
@@ -56,19 +60,19 @@ pub(crate) struct Allowance {
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { bytes: MOST_UNPACKED_BYTES, large_nodes: MOST_LARGE_NODES }
+        Self { bytes: MOST_VOXEL_BYTES, large_nodes: MOST_LARGE_NODES }
     }
 }
 
 impl Allowance {
     pub fn take(&mut self, bytes: usize, large_nodes: usize) -> Result<(), Excess> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(Excess::UnpackedBytes)?;
+        self.bytes = self.bytes.checked_sub(bytes).ok_or(Excess::VoxelBytes)?;
         self.large_nodes = self.large_nodes.checked_sub(large_nodes).ok_or(Excess::LargeNodes)?;
         Ok(())
     }
 }
 
-/// The memory and the work that have gone into search data.
+/// The memory that has gone into what always stays loaded, and the work that has gone into all.
 ///
 /// It counts, and does not time. What a local rebake reuses is charged as if it were made again, so
 /// the verdict depends on neither the machine, its threads, nor what was baked before.
@@ -90,8 +94,8 @@ impl Budget {
     }
 
     pub fn check(&self) -> Result<(), Excess> {
-        if self.bytes.load(Relaxed) > MOST_SEARCH_BYTES {
-            Err(Excess::SearchBytes)
+        if self.bytes.load(Relaxed) > MOST_INDEX_BYTES {
+            Err(Excess::IndexBytes)
         } else if self.steps.load(Relaxed) > MOST_STEPS {
             Err(Excess::Steps)
         } else {

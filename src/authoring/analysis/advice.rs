@@ -118,12 +118,14 @@ fn forecast(baker: &Baker, settings: &Settings) -> Result<Option<Cost>, String> 
     if settings.volumes.is_empty() {
         return Err(BakeError::NoVolume.to_string());
     }
+    let start = Instant::now();
+    let now = || start.elapsed().as_secs_f64();
     let zones = settings.zones.iter().map(|zone| ZONE_BYTES + zone.name.len() as u64);
     let mut total = Cost { file_bytes: zones.sum(), ..Cost::default() };
     for volume in &settings.volumes {
         for agent in &settings.agents {
             let Estimate { seconds, memory_bytes, file_bytes, fits } =
-                baker.estimate(volume, agent.radius).map_err(|error| error.to_string())?;
+                baker.estimate(volume, agent.radius, &now).map_err(|error| error.to_string())?;
             if !fits {
                 return Ok(None);
             }
@@ -148,6 +150,7 @@ fn try_out(
         Ok(navigation) => Ok(Some(judge(document, &navigation, start.elapsed().as_secs_f64()))),
         Err(
             BakeError::TooManyNodes { .. }
+            | BakeError::TooSlow { .. }
             | BakeError::ZonesTooLarge { .. }
             | BakeError::TooLarge { .. },
         ) => Ok(None),

@@ -185,6 +185,7 @@ pub fn place_words(place: Place) -> &'static str {
         Place::Free => "free",
         Place::Outside => "outside every volume",
         Place::Blocked => "blocked",
+        Place::Unknown => "in a tile that cannot be read",
         _ => "in a shut zone or in dropped space",
     }
 }

@@ -11,7 +11,7 @@ use super::numbers::{any, is, is_default, not_negative, positive, usually};
 /// The layer count of a volume that states none.
 pub const DEFAULT_LAYERS: u8 = 6;
 /// The most layers that a volume may have.
-pub const MAX_LAYERS: u8 = 12;
+pub const MAX_LAYERS: u8 = voxwing_runtime::svo::Grid::MAX_LAYERS;
 
 /// Something that flies: a ball that paths keep clear of all geometry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

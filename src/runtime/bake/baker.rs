@@ -2,18 +2,20 @@
 
 use glam::DVec3;
 
-use super::descent::{Descent, Nearby, Stop};
+use super::descent::Descent;
 use super::forecast::{self, ALWAYS_FITS, Estimate};
+use super::gather::Scene;
 use super::obstacles::{Obstacle, Obstacles};
+use super::paint::Stop;
 use super::{BakeError, Progress, interior};
-use crate::format::check_unpacked;
+use crate::format::charge;
 use crate::limits::{Allowance, Excess, MOST_OCTREES, MOST_SEEDS};
-use crate::navigation::{Baked, Refusal, Rules};
-use crate::svo::{Cube, Grid, Subtree, Volume, VoxelBox};
-use crate::{Agent, Navigation, Zone};
+use crate::navigation::{Agent, Navigation, Rules};
+use crate::space::{Reader, Refusal, Zone};
+use crate::svo::{Cube, Grid, Subtree, Volume, Voxels};
 
 /// Rasterising's share of the progress bar. Cells and islands are the rest.
-const RASTER_SHARE: f64 = 0.6;
+const RASTER_SHARE: f64 = 0.7;
 
 /// The obstacles as voxels of one grid, for agents of one radius.
 struct Raster {
@@ -25,7 +27,7 @@ struct Raster {
 /// A finished bake, taken apart.
 struct Base {
     navigation: Navigation,
-    parts: Vec<Baked>,
+    parts: Vec<Voxels>,
 }
 
 /// Turns obstacles into [`Navigation`].
@@ -52,11 +54,13 @@ impl Baker {
     ///
     /// The base's walls are known only as voxels, so its volumes and agents cannot be changed, nor
     /// "inside only" turned on: [`bake`](Self::bake) then fails with [`BakeError::BaseChanged`].
+    /// Nor can the base be [streamed](Navigation::stream).
     pub fn over(base: &Navigation) -> Self {
+        let parts = if base.is_streamed() { Vec::new() } else { base.disassemble() };
         Self {
             volumes: base.volumes(),
             rules: Rules { seeds: Vec::new(), ..base.rules().clone() },
-            base: Some(Base { navigation: base.clone(), parts: base.disassemble() }),
+            base: Some(Base { navigation: base.clone(), parts }),
             last: Some(base.clone()),
             ..Self::default()
         }
@@ -112,13 +116,17 @@ impl Baker {
             let tree = tree.and_then(|tree| self.add(&tree, part, progress).map(|()| tree));
             let tree = tree.map_err(|stop| self.explain(stop, part, &rules.agents))?;
             rasters.push(Raster { grid, radius, tree });
-            check_unpacked(part, &mut allowance).map_err(BakeError::too_large)?;
+            charge(part, &mut allowance).map_err(BakeError::too_large)?;
         }
-        let mut navigation =
-            Navigation::assemble(rules, baked, self.last.as_ref()).map_err(|why| match why {
-                Refusal::Zones { volume } => BakeError::ZonesTooLarge { volume },
-                Refusal::Excess(excess) => BakeError::too_large(excess),
-            })?;
+        let previous = Vec::from_iter(&self.last);
+        let navigation =
+            Navigation::from_voxels(rules, baked, &previous, &Reader::default(), progress);
+        let mut navigation = navigation.map_err(|why| match why {
+            Refusal::Zones { volume } => BakeError::ZonesTooLarge { volume },
+            Refusal::Excess(excess) => BakeError::too_large(excess),
+            Refusal::Unread => BakeError::BaseStreamed,
+            Refusal::Cancelled => BakeError::Cancelled,
+        })?;
         if progress.is_cancelled() {
             return Err(BakeError::Cancelled);
         }
@@ -143,10 +151,16 @@ impl Baker {
         interior::is_behind(&self.obstacles, point)
     }
 
-    /// What baking one volume for one radius would take, from a sample of its chunks.
+    /// What baking one volume for one radius would take, from a sample of its chunks. `now` is a
+    /// clock, in seconds: the runtime reads none of its own.
     #[doc(hidden)]
-    pub fn estimate(&self, volume: &Volume, radius: f64) -> Result<Estimate, BakeError> {
-        Ok(forecast::estimate(&self.obstacles, &grid_of(volume)?, radius))
+    pub fn estimate(
+        &self,
+        volume: &Volume,
+        radius: f64,
+        now: &(dyn Fn() -> f64 + Sync),
+    ) -> Result<Estimate, BakeError> {
+        Ok(forecast::estimate(&Scene::new(&self.obstacles, &grid_of(volume)?, radius), now))
     }
 
     fn checked_rules(&self) -> Result<Rules, BakeError> {
@@ -191,30 +205,23 @@ impl Baker {
             Some(raster) => (&raster.tree, self.obstacles.stale_chunks(grid, radius)),
             None => (&Subtree::Free, vec![grid.bounds()]),
         };
-        let around =
-            |a: VoxelBox, b: VoxelBox| VoxelBox { min: a.min.min(b.min), max: a.max.max(b.max) };
-        let Some(region) = stale.iter().copied().reduce(around) else {
-            progress.advance(share);
-            return Ok(old_tree.clone());
-        };
-        let gathered = self.obstacles.gather(grid, region, radius);
-        if gathered.is_overfull() {
-            return Err(Stop::TooManyFaces);
-        }
-        let nearby = Nearby::all(&gathered);
+        let scene = Scene::new(&self.obstacles, grid, radius);
         // A plain excess is refused from a sample. A near one is found out by counting.
         if previous.is_none()
-            && grid.layers() > ALWAYS_FITS + 1
-            && forecast::fullness(grid, &nearby) > 1.5
+            && grid.layers() > ALWAYS_FITS + 2
+            && forecast::fullness(&scene, progress) > 1.5
         {
             return Err(Stop::TooManyNodes);
         }
-        Descent::new(grid, progress).rebuild(Cube::top(grid), old_tree, &stale, &nearby, share)
+        Descent::new(scene, progress).rebuild(Cube::top(grid), old_tree, &stale, share)
     }
 
     /// Each volume for each agent, before the obstacles are added.
-    fn parts(&self, rules: &Rules) -> Result<Vec<Baked>, BakeError> {
+    fn parts(&self, rules: &Rules) -> Result<Vec<Voxels>, BakeError> {
         if let Some(Base { navigation, parts }) = &self.base {
+            if navigation.is_streamed() {
+                return Err(BakeError::BaseStreamed);
+            }
             let is_same =
                 self.volumes == navigation.volumes() && rules.agents == navigation.agents();
             return if is_same && !self.inside_only {
@@ -228,19 +235,16 @@ impl Baker {
             let grid = grid_of(volume)?;
             parts.extend((0..rules.agents.len()).map(|agent| {
                 let (geometry, interior) = (Subtree::Free, Subtree::Free);
-                Baked { name: volume.name.clone(), agent, grid, geometry, interior }
+                Voxels { name: volume.name.clone(), agent, grid, geometry, interior }
             }));
         }
         Ok(parts)
     }
 
     /// Adds the obstacles' voxels to a part.
-    fn add(&self, tree: &Subtree, part: &mut Baked, progress: &Progress) -> Result<(), Stop> {
+    fn add(&self, tree: &Subtree, part: &mut Voxels, progress: &Progress) -> Result<(), Stop> {
         let (grid, top) = (&part.grid, Cube::top(&part.grid));
         part.geometry = part.geometry.union(tree, grid, top);
-        if part.geometry.node_counts(top.layer).fullness() > 1.0 {
-            return Err(Stop::TooManyNodes);
-        }
         part.interior = if self.inside_only {
             interior::keep_inside(&self.obstacles, grid, &part.geometry, progress)
         } else {
@@ -249,16 +253,19 @@ impl Baker {
         if progress.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) }
     }
 
-    fn explain(&self, stop: Stop, part: &Baked, agents: &[Agent]) -> BakeError {
+    fn explain(&self, stop: Stop, part: &Voxels, agents: &[Agent]) -> BakeError {
         let (volume, layers) = (part.grid.to_volume(&part.name), part.grid.layers());
+        let fitting = || forecast::fitting_layers(&self.obstacles, &volume, layers, agents);
+        let volume = part.name.clone();
         match stop {
             Stop::Cancelled => BakeError::Cancelled,
             Stop::TooManyFaces => BakeError::too_large(Excess::Faces),
-            Stop::TooManyNodes => BakeError::TooManyNodes {
-                fitting_layers: forecast::fitting_layers(&self.obstacles, &volume, layers, agents),
-                volume: volume.name,
-                layers,
-            },
+            Stop::TooManyNodes => {
+                BakeError::TooManyNodes { volume, layers, fitting_layers: fitting() }
+            }
+            Stop::TooMuchOverdraw => {
+                BakeError::TooSlow { volume, layers, fitting_layers: fitting() }
+            }
         }
     }
 }

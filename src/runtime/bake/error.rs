@@ -1,7 +1,7 @@
 //! Why a bake gave no result.
 
 use crate::limits::Excess;
-use crate::svo::{GridError, Link};
+use crate::svo::GridError;
 
 /// Why [`Baker::bake`](super::Baker::bake) gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -10,7 +10,7 @@ pub enum BakeError {
     /// There is nowhere to fly.
     #[error("the level has no volume; add one around the space in which agents fly")]
     NoVolume,
-    /// [`Progress::cancel`](super::Progress::cancel) was called.
+    /// [`Progress::cancel`](crate::Progress::cancel) was called.
     #[error("the bake was cancelled")]
     Cancelled,
     /// A baker that lies [over](super::Baker::over) a finished bake was asked for what only the
@@ -76,11 +76,10 @@ pub enum BakeError {
         /// The id under which it was set.
         id: u32,
     },
-    /// A layer would have more nodes than a link can index.
+    /// A volume's voxels would not fit in memory.
     #[error(
-        "volume \"{volume}\" has too much surface for {layers} layers: a layer would pass {limit} \
-         nodes. Use {fitting_layers} layers or fewer, or split the volume",
-        limit = Link::MAX_NODES
+        "volume \"{volume}\" has too much surface for {layers} layers: it would pass 262,144 tiles \
+         or 1 GiB of voxels. Use {fitting_layers} layers or fewer, or split the volume"
     )]
     TooManyNodes {
         /// The volume's name.
@@ -90,6 +89,22 @@ pub enum BakeError {
         /// A layer count that fits.
         fitting_layers: u8,
     },
+    /// The same voxels would be drawn so often that the bake would take minutes.
+    #[error(
+        "volume \"{volume}\" would take minutes at {layers} layers: many large faces lie in one \
+         place, or an agent's radius is very many voxels. Use {fitting_layers} layers or fewer"
+    )]
+    TooSlow {
+        /// The volume's name.
+        volume: String,
+        /// The layer count asked for.
+        layers: u8,
+        /// A layer count that fits.
+        fitting_layers: u8,
+    },
+    /// A baker lies [over](super::Baker::over) a file that is streamed.
+    #[error("obstacles cannot be added to a streamed file; load it whole")]
+    BaseStreamed,
 }
 
 impl BakeError {

@@ -1,183 +1,189 @@
-//! Brings the obstacles of a region into voxel space, in the forms that can be rasterised.
+//! Finds the surfaces near some voxels, and shows them to a [`Canvas`] in voxel space.
+//!
+//! Nothing is copied. The level's AABB tree gives the obstacles, a compound's tree its instances,
+//! and each mesh's own tree its triangles. At every step the canvas may turn a whole subtree down.
+
+use std::cell::RefCell;
 
 use glam::{DAffine3, DMat3, DVec3, UVec3};
 
-use super::Obstacle;
+use super::obstacles::{Obstacle, Obstacles};
 use super::round::{Round, SAG, is_out_of_reach};
-use crate::geometry::{Aabb, Shape, Triangle, TriangleMesh, VoxelMap};
-use crate::limits::MOST_FACES;
+use crate::geometry::{Aabb, Shape, Triangle, VoxelMap};
 use crate::svo::{Grid, VoxelBox};
 use crate::tolerances::ROUNDING;
 
-/// A triangle in voxel space, which blocks what is within `reach` voxels of it.
-pub(super) struct Face {
-    pub triangle: Triangle,
-    pub reach: f64,
-    normal: DVec3,
-    /// The voxels that it might block.
-    bounds: VoxelBox,
+/// What is shown the surfaces near a region.
+pub(super) trait Canvas {
+    /// Whether it has a use for surfaces that can block only these voxels.
+    fn wants(&mut self, voxels: &VoxelBox) -> bool;
+
+    /// A triangle that blocks what is within `reach` voxels of it.
+    fn face(&mut self, triangle: &Triangle, reach: f64);
+
+    /// A voxel of a voxel map that lies exactly on the grid.
+    fn voxel(&mut self, voxel: UVec3);
+
+    /// Whether it wants nothing more at all.
+    fn is_done(&self) -> bool;
 }
 
-impl Face {
-    /// Whether it might block a voxel of `region`.
-    pub fn may_reach(&self, region: &VoxelBox) -> bool {
-        if !self.bounds.overlaps(region) {
-            return false;
-        }
-        // A large, slanted triangle's bounds are mostly empty; its plane tells more.
-        let (normal, space) = (self.normal, region.to_aabb());
-        let slack = normal.abs().dot(space.size() / 2.0) + self.reach + 1.0;
-        let [a, b, c] = self.triangle.0;
-        let height = |corner: DVec3| normal.dot(corner - space.center());
-        let heights = DVec3::new(height(a), height(b), height(c));
-        heights.min_element() <= slack
-            && heights.max_element() >= -slack
-            && !is_out_of_reach(&self.triangle, self.reach, &space)
-    }
-
-    /// Whether it certainly blocks every voxel of `region`, as it can for a very large agent.
-    pub fn swallows(&self, region: &VoxelBox) -> bool {
-        let space = region.to_aabb();
-        let spare = self.reach - space.size().length() / 2.0;
-        spare > 0.0 && self.triangle.closest_point(space.center()).distance(space.center()) < spare
-    }
-}
-
-/// An obstacle whose inside is blocked.
-pub(super) struct Solid<'a> {
-    pub obstacle: &'a Obstacle,
-    pub bounds: VoxelBox,
-}
-
-/// All that may block the voxels of a region.
-pub(super) struct Gathered<'a> {
-    pub faces: Vec<Face>,
-    pub solids: Vec<Solid<'a>>,
-    /// From voxel maps that lie exactly on the grid.
-    pub voxels: Vec<UVec3>,
-    grid: Grid,
-    region: VoxelBox,
+/// The obstacles, as one grid and one size of agent see them.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    obstacles: &'a Obstacles,
+    pub grid: &'a Grid,
     /// The agent's radius, in voxels.
-    reach: f64,
-    is_overfull: bool,
+    pub reach: f64,
 }
 
-impl<'a> Gathered<'a> {
-    /// Nothing yet, for an agent of `radius` metres.
-    pub fn new(grid: &Grid, region: VoxelBox, radius: f64) -> Self {
-        let reach = radius / grid.voxel_size();
-        Self {
-            faces: Vec::new(),
-            solids: Vec::new(),
-            voxels: Vec::new(),
-            grid: *grid,
-            region,
-            reach,
-            is_overfull: false,
-        }
+impl<'a> Scene<'a> {
+    pub fn new(obstacles: &'a Obstacles, grid: &'a Grid, radius: f64) -> Self {
+        Self { obstacles, grid, reach: radius / grid.voxel_size() }
     }
 
-    /// Whether there were more faces than the limit, so that some are missing.
-    pub fn is_overfull(&self) -> bool {
-        self.is_overfull
-    }
-
-    /// Where geometry must be, in voxel space, to matter.
-    pub fn surroundings(&self) -> Aabb {
-        self.region.to_aabb().grown(self.reach + 1.0)
-    }
-
-    pub fn add(&mut self, obstacle: &'a Obstacle) {
-        if self.is_overfull {
-            return;
-        }
-        let collider = &obstacle.collider;
-        let to_voxels = self.grid.local_from_object(&collider.transform.affine());
-        let mut solid = true;
-        match &collider.shape {
-            Shape::Box { .. } => self.add_mesh(&collider.shape.surface(), &to_voxels),
-            Shape::Hull(hull) => self.add_mesh(hull.surface(), &to_voxels),
-            Shape::Sphere { radius } => self.add_round(&Round::new(&to_voxels, *radius, 0.0)),
-            Shape::Capsule { radius, height } => {
-                self.add_round(&Round::new(&to_voxels, *radius, *height))
+    /// Shows a canvas all that may block a voxel of `region`.
+    pub fn show(&self, region: &VoxelBox, canvas: &mut impl Canvas) {
+        let around = region.to_aabb().grown(self.reach + 1.0);
+        let tour = Tour { scene: *self, region: *region, around, canvas: RefCell::new(canvas) };
+        let mut last = None;
+        self.obstacles.for_each_in(&self.grid.world_bounds(&around), |obstacle| {
+            // Copies that lie in one place are side by side in the tree.
+            if last.replace(obstacle) != Some(obstacle) {
+                tour.obstacle(obstacle);
             }
-            Shape::Mesh(mesh) => {
-                self.add_mesh(mesh, &to_voxels);
-                solid = obstacle.solid && mesh.is_closed();
-            }
-            Shape::Voxels(map) if self.reach == 0.0 && is_on_grid(&to_voxels) => {
-                return self.add_voxels(map, to_voxels.translation.round());
-            }
-            Shape::Voxels(map) => self.add_mesh(map.surface(), &to_voxels),
-            Shape::Compound(compound) => {
-                let from_world = collider.transform.inverse_affine();
-                let near = self.grid.world_bounds(&self.surroundings()).transformed(&from_world);
-                solid = false;
-                compound.for_each_in(&near, |instance| {
-                    solid |= (instance.solid || obstacle.solid) && instance.mesh.is_closed();
-                    if !self.is_overfull {
-                        self.add_mesh(&instance.mesh, &(to_voxels * instance.place));
-                    }
-                });
-            }
-            Shape::Heightfield(field) => {
-                let wanted = self.surroundings().transformed(&to_voxels.inverse());
-                let mut add = |it: Triangle| self.add_face(it.transformed(&to_voxels), self.reach);
-                collider.shape.for_each_triangle_in(&wanted, &mut add);
-                field.for_each_cliff_triangle(&wanted, add);
-            }
-        }
-        let bounds = obstacle.filled().transformed(&to_voxels);
-        if let Some(bounds) =
-            VoxelBox::touched_by(&bounds, self.grid.dimensions()).filter(|_| solid)
-        {
-            self.solids.push(Solid { obstacle, bounds });
-        }
-    }
-
-    fn add_mesh(&mut self, mesh: &TriangleMesh, to_voxels: &DAffine3) {
-        let wanted = self.surroundings();
-        let whole = mesh.bounds().transformed(to_voxels);
-        let mostly_wanted =
-            wanted.contains_point(whole.center()) && whole.size().cmple(2.0 * wanted.size()).all();
-        let in_mesh_space = wanted.transformed(&to_voxels.inverse());
-        let reach = self.reach;
-        // The mesh's own tree is built on first use, so it is left alone unless it saves work.
-        if mostly_wanted || mesh.indices().len() < 256 || !in_mesh_space.size().is_finite() {
-            mesh.triangles()
-                .for_each(|triangle| self.add_face(triangle.transformed(to_voxels), reach));
-        } else {
-            mesh.for_each_triangle(
-                |bounds| bounds.overlaps(&in_mesh_space),
-                |triangle| self.add_face(triangle.transformed(to_voxels), reach),
-            );
-        }
-    }
-
-    fn add_round(&mut self, round: &Round) {
-        let reach = self.reach + SAG;
-        round.triangulate(&self.region.to_aabb(), self.reach, &mut |triangle| {
-            self.add_face(triangle, reach);
-            !self.is_overfull
+            !tour.is_done()
         });
     }
 
-    fn add_face(&mut self, triangle: Triangle, reach: f64) {
-        let space = triangle.bounds().grown(reach + 2.0 * ROUNDING);
-        let bounds = VoxelBox::touched_by(&space, self.grid.dimensions());
-        if let Some(bounds) = bounds.filter(|bounds| bounds.overlaps(&self.region)) {
-            self.is_overfull = self.faces.len() == MOST_FACES;
-            if !self.is_overfull {
-                self.faces.push(Face { triangle, reach, normal: triangle.normal(), bounds });
+    /// Whether any obstacle near a region has an inside that is blocked.
+    pub fn has_solids(&self, region: &VoxelBox) -> bool {
+        let (around, mut found) = (self.grid.world_bounds(&region.to_aabb()), false);
+        self.obstacles.for_each_in(&around, |obstacle| {
+            found = obstacle.may_fill(&around);
+            !found
+        });
+        found
+    }
+
+    pub fn is_in_solid(&self, voxel: UVec3) -> bool {
+        let (centre, mut found) = (self.grid.to_world(voxel.as_dvec3() + 0.5), false);
+        self.obstacles.for_each_in(&Aabb::new(centre, centre), |Obstacle { collider, solid }| {
+            found = collider.is_solid_at(centre, *solid);
+            !found
+        });
+        found
+    }
+}
+
+/// One showing.
+struct Tour<'a, C> {
+    scene: Scene<'a>,
+    region: VoxelBox,
+    /// Where geometry must be, in voxel space, to matter.
+    around: Aabb,
+    canvas: RefCell<&'a mut C>,
+}
+
+impl<C: Canvas> Tour<'_, C> {
+    fn is_done(&self) -> bool {
+        self.canvas.borrow().is_done()
+    }
+
+    fn obstacle(&self, obstacle: &Obstacle) {
+        let (shape, reach) = (&obstacle.collider.shape, self.scene.reach);
+        let to_voxels = self.scene.grid.local_from_object(&obstacle.collider.transform.affine());
+        let enter = |to_voxels: &DAffine3, bounds: &Aabb| {
+            self.enters(&bounds.transformed(to_voxels), reach)
+        };
+        let visit =
+            |to_voxels: &DAffine3, it: Triangle| self.face(&it.transformed(to_voxels), reach);
+        match shape {
+            Shape::Sphere { radius } => self.round(&Round::new(&to_voxels, *radius, 0.0)),
+            Shape::Capsule { radius, height } => {
+                self.round(&Round::new(&to_voxels, *radius, *height))
             }
+            Shape::Voxels(map) if reach == 0.0 && is_on_grid(&to_voxels) => {
+                self.voxels(map, to_voxels.translation.round());
+            }
+            Shape::Compound(compound) => compound.tree().traverse(|node| {
+                let is_entered = enter(&to_voxels, &node.bounds());
+                if let Some((index, _)) = node.leaf().filter(|_| is_entered) {
+                    let instance = &compound.instances()[index as usize];
+                    let place = to_voxels * instance.place;
+                    instance.mesh.for_each_triangle(|it| enter(&place, it), |it| visit(&place, it));
+                }
+                is_entered
+            }),
+            Shape::Heightfield(field) => {
+                field.for_each_triangle(|it| enter(&to_voxels, it), |it| visit(&to_voxels, it));
+                let near = self.scene.grid.world_bounds(&self.around);
+                let near = near.transformed(&obstacle.collider.transform.inverse_affine());
+                field.for_each_cliff_triangle(&near, |it| visit(&to_voxels, it));
+            }
+            _ if enter(&to_voxels, &shape.local_bounds()) => {
+                shape.for_each_triangle(|it| enter(&to_voxels, it), |it| visit(&to_voxels, it));
+            }
+            _ => {}
         }
     }
 
-    fn add_voxels(&mut self, map: &VoxelMap, shift: DVec3) {
-        let moved = map.voxels().iter().map(|voxel| voxel.as_dvec3() + shift);
-        let inside = moved.filter(|voxel| voxel.min_element() >= 0.0).map(|voxel| voxel.as_uvec3());
-        self.voxels.extend(inside.filter(|&voxel| self.region.contains(voxel)));
+    /// Whether the canvas wants what is in a box of voxel space, thickened by `reach`.
+    #[inline]
+    fn enters(&self, bounds: &Aabb, reach: f64) -> bool {
+        let space = bounds.grown(reach + 2.0 * ROUNDING);
+        let VoxelBox { min, max } = self.region;
+        // The casts round toward zero and saturate. On a boundary, both sides are touched.
+        let voxels = VoxelBox {
+            min: space.min.as_uvec3().max(min),
+            max: (space.max + 1.0).as_uvec3().min(max),
+        };
+        voxels.min.cmplt(voxels.max).all()
+            && !self.is_done()
+            && self.canvas.borrow_mut().wants(&voxels)
     }
+
+    #[inline]
+    fn face(&self, triangle: &Triangle, reach: f64) {
+        /// Up to this many voxels across, a triangle's bounds say enough.
+        const SMALL: f64 = 16.0;
+        let bounds = triangle.bounds();
+        let is_small = bounds.size().max_element() + reach <= SMALL;
+        if self.enters(&bounds, reach)
+            && (is_small || may_reach(triangle, reach, &self.region.to_aabb()))
+        {
+            self.canvas.borrow_mut().face(triangle, reach);
+        }
+    }
+
+    fn round(&self, round: &Round) {
+        round.triangulate(&self.region.to_aabb(), self.scene.reach, &mut |triangle| {
+            self.face(&triangle, self.scene.reach + SAG);
+            !self.is_done()
+        });
+    }
+
+    fn voxels(&self, map: &VoxelMap, shift: DVec3) {
+        let [min, max] =
+            [self.region.min, self.region.max].map(|it| (it.as_dvec3() - shift).as_uvec3());
+        let mut canvas = self.canvas.borrow_mut();
+        for voxel in map.voxels_in(min, max) {
+            canvas.voxel((voxel.as_dvec3() + shift).as_uvec3());
+            if canvas.is_done() {
+                break;
+            }
+        }
+    }
+}
+
+/// A large, slanted triangle's bounds are mostly empty; its plane tells more.
+fn may_reach(triangle: &Triangle, reach: f64, space: &Aabb) -> bool {
+    let normal = triangle.normal();
+    let slack = normal.abs().dot(space.size() / 2.0) + reach + 1.0;
+    let heights = DVec3::from(triangle.0.map(|corner| normal.dot(corner - space.center())));
+    heights.min_element() <= slack
+        && heights.max_element() >= -slack
+        && !is_out_of_reach(triangle, reach, space)
 }
 
 /// Whether a voxel map's cubes are the grid's own. Each then blocks itself, and not the neighbours

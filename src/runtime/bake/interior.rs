@@ -10,8 +10,9 @@ use glam::DVec3;
 
 use super::Progress;
 use super::obstacles::Obstacles;
-use crate::cells::TileCells;
 use crate::geometry::Ray;
+use crate::limits::Budget;
+use crate::space::TileCells;
 use crate::svo::{Cube, Grid, Subtree, VoxelBox};
 
 const RAYS: u32 = 29;
@@ -73,7 +74,10 @@ pub(super) fn keep_inside(
         _ if progress.is_cancelled() => Subtree::Blocked,
         Subtree::Chunk(chunk) => {
             let mut rows = chunk.rows();
-            let cells = TileCells::from_rows(rows.clone(), region);
+            let Ok((cells, _)) = TileCells::new(rows.clone(), region, &[], &Budget::default())
+            else {
+                return tile.clone();
+            };
             for (cell, _) in
                 cells.boxes.iter().zip(vote(&cells, is_inside)).filter(|(_, kept)| !kept)
             {
@@ -88,7 +92,7 @@ pub(super) fn keep_inside(
 
 /// Whether each cell is inside. The first cell of a region, its roomiest, always votes.
 fn vote(cells: &TileCells, is_inside: impl Fn(&VoxelBox) -> bool) -> impl Iterator<Item = bool> {
-    let mut has_voted = vec![false; cells.regions.len()];
+    let mut has_voted = vec![false; cells.boxes.len()];
     let (mut verdicts, mut waiting) = (vec![None; cells.boxes.len()], VecDeque::new());
     for (index, cell) in cells.boxes.iter().map(|cell| cell.voxels()).enumerate() {
         let is_first = !std::mem::replace(&mut has_voted[cells.region_of[index] as usize], true);
@@ -98,7 +102,7 @@ fn vote(cells: &TileCells, is_inside: impl Fn(&VoxelBox) -> bool) -> impl Iterat
         }
     }
     while let Some(cell) = waiting.pop_front() {
-        for next in cells.neighbours_of(cell) {
+        for next in cells.neighbours(cell as u32).iter().map(|&next| next as usize) {
             if verdicts[next].is_none() {
                 verdicts[next] = verdicts[cell];
                 waiting.push_back(next);

@@ -2,29 +2,31 @@
 //!
 //! Everything is baked as a surface of triangles, thickened by the agent's radius:
 //!
-//! 1. [`gather`] finds the obstacles of a region in the AABB tree and turns them into triangles in
-//!    voxel space, spheres and capsules by way of [`round`];
-//! 2. [`descent`] walks down the octree, handing each octant the triangles that reach it, so that
-//!    work follows the surface and never the volume;
-//! 3. [`raster`] draws those that reach a chunk into its bits.
-//!
-//! Once its surface is drawn, each free region is wholly inside a solid or wholly outside, so one
-//! point decides it. There is no scan-line parity to go wrong on a shared edge.
+//! 1. [`descent`] walks down the octree, and stops at each node that a [`survey`] finds uniform, so
+//!    that work follows the surface and never the volume;
+//! 2. [`gather`] finds what reaches a node through the AABB trees, as triangles in voxel space,
+//!    spheres and capsules by way of [`round`];
+//! 3. [`paint`] has [`raster`] draw those that reach a chunk into its bits;
+//! 4. [`fill`] blocks the insides of solids. Once its surface is drawn, each free region is wholly
+//!    inside a solid or wholly outside, so there is no scan-line parity to go wrong on a shared edge.
 
 mod baker;
 mod descent;
 mod error;
+mod fill;
 mod forecast;
 mod gather;
 mod interior;
 mod obstacles;
-mod progress;
+mod paint;
 mod raster;
 mod round;
 mod rounded;
+mod survey;
 
 pub use baker::Baker;
 pub use error::BakeError;
 pub use forecast::Estimate;
 pub use obstacles::Obstacle;
-pub use progress::Progress;
+
+use crate::progress::Progress;

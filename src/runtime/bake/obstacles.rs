@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::gather::Gathered;
 use crate::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 use crate::svo::{Chunk, Grid, VoxelBox};
 use crate::tree::{AabbTree, Proxy};
@@ -23,21 +22,28 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    /// A box around all that it fills, in its own space.
-    pub(super) fn filled(&self) -> Aabb {
-        let mut bounds = self.collider.shape.local_bounds();
-        if let Shape::Heightfield(_) = self.collider.shape {
-            bounds.min.y -= GROUND_DEPTH;
+    /// Whether it may have a blocked inside within a box of the world.
+    pub(super) fn may_fill(&self, region: &Aabb) -> bool {
+        match &self.collider.shape {
+            Shape::Mesh(mesh) => self.solid && mesh.is_closed(),
+            Shape::Compound(compound) => {
+                let (region, mut found) =
+                    (region.transformed(&self.collider.transform.inverse_affine()), false);
+                compound.for_each_in(&region, |it| {
+                    found |= (self.solid || it.solid) && it.mesh.is_closed()
+                });
+                found
+            }
+            _ => true,
         }
-        bounds
     }
 
-    /// The same in the world.
+    /// A box around all that it blocks.
     fn bounds(&self) -> Aabb {
-        match self.collider.shape {
-            Shape::Heightfield(_) => self.filled().transformed(&self.collider.transform.affine()),
-            _ => self.collider.bounds(),
-        }
+        let Shape::Heightfield(field) = &self.collider.shape else { return self.collider.bounds() };
+        let Aabb { min, max } = field.bounds();
+        Aabb::new(min.with_y(min.y - GROUND_DEPTH), max)
+            .transformed(&self.collider.transform.affine())
     }
 }
 
@@ -98,12 +104,14 @@ impl Obstacles {
         self.changes.iter().filter_map(touched).map(whole).collect()
     }
 
-    /// All that may block the voxels of a region.
-    pub fn gather(&self, grid: &Grid, region: VoxelBox, radius: f64) -> Gathered<'_> {
-        let mut gathered = Gathered::new(grid, region, radius);
-        let around = grid.world_bounds(&gathered.surroundings());
-        self.tree.query_box(&around, |id| gathered.add(&self.by_id[&id].0));
-        gathered
+    /// Visits the obstacles whose boxes overlap a region, for as long as `visit` returns true.
+    pub fn for_each_in<'a>(&'a self, region: &Aabb, mut visit: impl FnMut(&'a Obstacle) -> bool) {
+        let mut goes_on = true;
+        self.tree.traverse(|node| {
+            let leaf = node.leaf().filter(|(_, bounds)| goes_on && bounds.overlaps(region));
+            goes_on &= leaf.is_none_or(|(id, _)| visit(&self.by_id[&id].0));
+            goes_on && node.bounds().overlaps(region)
+        });
     }
 
     /// The nearest hit. A front wins over a back in the same place, as on a two-sided wall, so the

@@ -1,6 +1,7 @@
 //! Why a `.svo` file was refused.
 
 use crate::limits::Excess;
+use crate::space::Refusal;
 
 /// Why [`Navigation::from_bytes`](crate::Navigation::from_bytes) refused a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,7 +12,7 @@ pub enum FormatError {
     NotSvo,
     /// It was written in a format that this release does not know.
     #[error(
-        "it has format version {found}, and this release reads version {known}; update Voxwing"
+        "it has format version {found}, and this release reads up to version {known}; update Voxwing"
     )]
     UnknownVersion {
         /// The file's version.
@@ -51,6 +52,18 @@ pub enum FormatError {
 }
 
 impl FormatError {
+    /// For a file whose sections, which end at `offset`, could not be made into navigation.
+    pub(super) fn refused(why: Refusal, offset: usize) -> Self {
+        let invalid = |what| Self::Invalid { offset, what };
+        match why {
+            Refusal::Zones { .. } => invalid("its zones have too much surface for its voxel size"),
+            Refusal::Unread | Refusal::Cancelled => {
+                invalid("its index does not describe its volumes")
+            }
+            Refusal::Excess(excess) => Self::too_large(excess),
+        }
+    }
+
     pub(super) fn too_large(excess: Excess) -> Self {
         Self::TooLarge { limit: excess.limit() }
     }

@@ -1,43 +1,53 @@
 //! The `.svo` file. `docs/svo-format.md` describes it byte by byte.
 //!
-//! It holds only what cannot be derived quickly: which nodes are split, and the bits of the leaves.
-//! Cells, islands, joins and links are made again on loading, by the code that made them in the
-//! bake, so a loaded file answers every query exactly as the bake did.
+//! A file is a small *head*, with the level's rules and an index of its tiles, and then the tiles'
+//! voxels, each compressed alone. Cells and links are made again on loading, by the code that made
+//! them in the bake, so a loaded or streamed file answers every query exactly as the bake did.
 
 mod bytes;
 mod error;
+mod graphs;
 mod octrees;
 mod records;
 mod sections;
-mod voxels;
+mod stream;
+mod trees;
 
 pub use error::FormatError;
-pub(crate) use octrees::check_unpacked;
-pub(crate) use voxels::stored_bytes;
+pub(crate) use octrees::charge;
 
-use crate::Navigation;
 use crate::limits::{Allowance, Excess, MOST_OCTREES, MOST_SEEDS};
-use crate::navigation::{Refusal, Rules};
+use crate::navigation::{Manifest, Navigation, Rules};
+use crate::progress::Progress;
+use crate::space::Reader;
+use crate::svo::Voxels;
 use sections::{Sections, Tag};
+use trees::Body;
 
 const AGENTS: Tag = *b"AGNT";
 const ZONES: Tag = *b"ZONE";
 const SEEDS: Tag = *b"SEED";
 const MANIFEST: Tag = *b"INFO";
 const OCTREE: Tag = *b"OCTR";
+const GRAPH: Tag = *b"GRPH";
 
 impl Navigation {
     /// The contents of a `.svo` file. The same bake always gives the same bytes.
+    ///
+    /// A streamed file's tiles are all read for it. One that does not come at once is written as missing.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = sections::begin();
-        sections::append(&mut file, AGENTS, &records::write_agents(self.agents()));
-        sections::append(&mut file, ZONES, &records::write_zones(self.zones()));
-        sections::append(&mut file, SEEDS, &records::write_points(&self.rules().seeds));
-        sections::append(&mut file, MANIFEST, &records::write_manifest(self.manifest()));
+        let (mut head, mut body) = (Vec::new(), Vec::new());
+        sections::append(&mut head, AGENTS, &records::write_agents(self.agents()));
+        sections::append(&mut head, ZONES, &records::write_zones(self.zones()));
+        sections::append(&mut head, SEEDS, &records::write_points(&self.rules().seeds));
+        sections::append(&mut head, MANIFEST, &records::write_manifest(self.manifest()));
         for octree in self.octrees() {
-            sections::append(&mut file, OCTREE, &octrees::write(octree));
+            sections::append(&mut head, OCTREE, &octrees::write(octree, &mut body));
         }
-        sections::finish(file)
+        for space in (0..self.agents().len()).filter_map(|agent| self.airspace(agent)) {
+            sections::append(&mut head, GRAPH, &graphs::write(space));
+        }
+        sections::finish(head, &body)
     }
 
     /// Loads the contents of a `.svo` file. A damaged file is refused before anything is built.
@@ -61,11 +71,38 @@ impl Navigation {
     /// ```
     pub fn from_bytes_where(
         file: &[u8],
-        mut wanted: impl FnMut(&str, &str) -> bool,
+        wanted: impl FnMut(&str, &str) -> bool,
     ) -> Result<Self, FormatError> {
         let sections = Sections::read(file)?;
-        let invalid = |what| FormatError::Invalid { offset: file.len(), what };
-        let section = |tag| sections.tagged(tag).next().ok_or(invalid("a section is missing"));
+        sections.check_whole(file)?;
+        let body = match sections.has_index() {
+            true => Body::Here(file, sections.length as u64),
+            false => Body::InStreams,
+        };
+        let Contents { rules, voxels, manifest } = Contents::read(&sections, &body, wanted)?;
+        let navigation =
+            Self::from_voxels(rules, voxels, &[], &Reader::default(), &Progress::default());
+        let mut navigation =
+            navigation.map_err(|why| FormatError::refused(why, sections.length))?;
+        navigation.set_manifest(manifest);
+        Ok(navigation)
+    }
+}
+
+/// All that a file says, but for what can be derived.
+struct Contents {
+    rules: Rules,
+    voxels: Vec<Voxels>,
+    manifest: Manifest,
+}
+
+impl Contents {
+    fn read(
+        sections: &Sections,
+        body: &Body,
+        mut wanted: impl FnMut(&str, &str) -> bool,
+    ) -> Result<Self, FormatError> {
+        let (invalid, section) = (|what| sections.invalid(what), |tag| sections.one(tag));
         let mut rules = Rules {
             agents: records::read_agents(section(AGENTS)?)?,
             zones: records::read_zones(section(ZONES)?)?,
@@ -87,7 +124,7 @@ impl Navigation {
         for mut reader in sections.tagged(OCTREE) {
             let head = octrees::read_head(&mut reader, rules.agents.len())?;
             if wanted(&head.name, &rules.agents[head.agent].name) {
-                baked.push(octrees::read_voxels(head, reader, &mut allowance)?);
+                baked.push(octrees::read_voxels(head, reader, body, &mut allowance)?);
             } else {
                 left_out.push(head.agent);
             }
@@ -98,11 +135,6 @@ impl Navigation {
         if baked.iter().any(|loaded| left_out.contains(&loaded.agent)) {
             rules.seeds.clear();
         }
-        let mut navigation = Self::assemble(rules, baked, None).map_err(|why| match why {
-            Refusal::Zones { .. } => invalid("its zones have too much surface for its voxel size"),
-            Refusal::Excess(excess) => FormatError::too_large(excess),
-        })?;
-        navigation.set_manifest(manifest);
-        Ok(navigation)
+        Ok(Self { rules, voxels: baked, manifest })
     }
 }

@@ -4,10 +4,9 @@ use glam::DQuat;
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use super::voxels;
+use super::trees::{self, Body};
 use crate::limits::{Allowance, Excess};
-use crate::navigation::Baked;
-use crate::svo::{Cube, Grid, Octree, Resolution, Volume};
+use crate::svo::{Cube, Grid, Octree, Resolution, Volume, Voxels};
 
 /// What comes before the voxels: enough to decide whether to load them.
 pub(super) struct Head {
@@ -16,7 +15,7 @@ pub(super) struct Head {
     grid: Grid,
 }
 
-pub(super) fn write(octree: &Octree) -> Vec<u8> {
+pub(super) fn write(octree: &Octree, body: &mut Vec<u8>) -> Vec<u8> {
     let (mut payload, grid) = (Vec::new(), octree.grid());
     payload.counted(octree.name().as_bytes());
     payload.u32(octree.agent());
@@ -25,21 +24,21 @@ pub(super) fn write(octree: &Octree) -> Vec<u8> {
     payload.floats(&grid.rotation().to_array());
     payload.floats(&[grid.voxel_size()]);
     payload.u32(grid.layers().into());
-    voxels::write([&octree.geometry.tree], &mut payload);
+    trees::write(&octree.voxels.geometry, &mut payload, body);
     payload.u32(octree.has_void().into());
     if octree.has_void() {
-        voxels::write([&octree.interior.tree], &mut payload);
+        trees::write(&octree.voxels.interior, &mut payload, body);
     }
     payload
 }
 
 /// Takes from `allowance` just what reading `part` back from a file would.
-pub(crate) fn check_unpacked(part: &Baked, allowance: &mut Allowance) -> Result<(), Excess> {
-    voxels::check_unpacked(&part.geometry, allowance)?;
+pub(crate) fn charge(part: &Voxels, allowance: &mut Allowance) -> Result<(), Excess> {
+    trees::charge(&part.geometry, allowance)?;
     if part.interior == part.geometry {
         return Ok(());
     }
-    voxels::check_unpacked(&part.interior, allowance)
+    trees::charge(&part.interior, allowance)
 }
 
 pub(super) fn read_head(reader: &mut Reader, agents: usize) -> Result<Head, FormatError> {
@@ -65,17 +64,16 @@ pub(super) fn read_head(reader: &mut Reader, agents: usize) -> Result<Head, Form
 pub(super) fn read_voxels(
     Head { name, agent, grid }: Head,
     mut reader: Reader,
+    body: &Body,
     allowance: &mut Allowance,
-) -> Result<Baked, FormatError> {
-    let geometry = voxels::read(&mut reader, &grid, allowance)?;
-    if geometry.node_counts(Cube::top(&grid).layer).fullness() > 1.0 {
-        return Err(reader.invalid("a layer has more nodes than a link can index"));
-    }
+) -> Result<Voxels, FormatError> {
+    let geometry = trees::read(&mut reader, &grid, body, allowance)?;
     let has_void = reader.u32()? != 0;
     let interior =
-        if has_void { voxels::read(&mut reader, &grid, allowance)? } else { geometry.clone() };
-    if has_void && interior.union(&geometry, &grid, Cube::top(&grid)) != interior {
+        if has_void { trees::read(&mut reader, &grid, body, allowance)? } else { geometry.clone() };
+    let can_compare = has_void && !matches!(body, Body::Elsewhere(..));
+    if can_compare && interior.union(&geometry, &grid, Cube::top(&grid)) != interior {
         return Err(reader.invalid("its interior frees a voxel that its geometry blocks"));
     }
-    Ok(Baked { name, agent, grid, geometry, interior })
+    Ok(Voxels { name, agent, grid, geometry, interior })
 }

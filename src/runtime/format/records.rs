@@ -4,7 +4,8 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use crate::{Agent, Effect, Manifest, Route, Zone};
+use crate::navigation::{Agent, Manifest, Route};
+use crate::space::{Effect, Zone};
 
 const NO_FLY: u32 = 0;
 const COST: u32 = 1;

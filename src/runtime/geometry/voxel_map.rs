@@ -44,6 +44,14 @@ impl VoxelMap {
         &self.voxels
     }
 
+    /// The solid voxels from `min` up to, and not including, `max`.
+    pub(crate) fn voxels_in(&self, min: UVec3, max: UVec3) -> impl Iterator<Item = UVec3> {
+        let from = |y: u32, z: u32| self.voxels.partition_point(|it| order(it) < (z, y, 0));
+        let slices = min.z.max(self.bounds.min.z as u32)..max.z.min(self.bounds.max.z as u32);
+        let rows = slices.flat_map(move |z| &self.voxels[from(min.y, z)..from(max.y, z)]);
+        rows.copied().filter(move |voxel| (min.x..max.x).contains(&voxel.x))
+    }
+
     /// The least box around the solid voxels.
     pub fn bounds(&self) -> Aabb {
         self.bounds

@@ -1,16 +1,17 @@
-//! From voxels to navigation. A bake and a load both end here, so they answer alike.
+//! From voxels to navigation. A bake, a load and a stream all end here, so they answer alike.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::{Agent, Navigation};
-use crate::Zone;
-use crate::airspace::{Airspace, Layout, yield_to};
-use crate::cells::CellGraph;
-use crate::limits::{Budget, Excess};
-use crate::svo::{Cover, Cube, Grid, Octree, Subtree, Voxels};
-use crate::zones::{Stencil, ZoneBox};
+use crate::cache::Cache;
+use crate::limits::{Budget, CELL_CACHE_BYTES};
+use crate::progress::Progress;
+use crate::space::{
+    Airspace, Graph, Layout, Member, Reader, Refusal, Stencil, Zone, ZoneBox, find_joins,
+};
+use crate::svo::{Cover, Cube, Octree, Voxels};
 
 /// Who flies, and under what rules.
 #[derive(Clone, Debug, Default)]
@@ -20,122 +21,175 @@ pub(crate) struct Rules {
     pub seeds: Vec<DVec3>,
 }
 
-/// The voxels of one volume for one agent.
-#[derive(Clone)]
-pub(crate) struct Baked {
-    pub name: String,
-    pub agent: usize,
-    pub grid: Grid,
-    pub geometry: Subtree,
-    /// `geometry` with the void round the level blocked too, or else the same.
-    pub interior: Subtree,
+/// Where the graphs, the joins and the seeds' areas of a navigation come from.
+pub(crate) trait Assembly {
+    /// One volume's octree and graph. They are asked for agent by agent, finest first.
+    fn volume(
+        &mut self,
+        voxels: Voxels,
+        radius: f64,
+        stencils: Vec<Stencil>,
+        budget: &Budget,
+    ) -> Result<(Arc<Octree>, Arc<Graph>), Refusal>;
+
+    /// Joins one agent's volumes.
+    fn join(
+        &mut self,
+        layout: &mut Layout,
+        zones: &[ZoneBox],
+        budget: &Budget,
+    ) -> Result<(), Refusal>;
+
+    /// Which of one agent's areas the seeds keep.
+    fn seeded(
+        &mut self,
+        layout: &Arc<Layout>,
+        radius: f64,
+        rules: &Rules,
+        budget: &Budget,
+    ) -> Result<Arc<[bool]>, Refusal>;
 }
 
-/// Why voxels were not made into navigation.
-pub(crate) enum Refusal {
-    /// The faces of the zones cross too many chunks of this volume.
-    Zones {
-        volume: String,
-    },
-    Excess(Excess),
+/// Works all out from the voxels, but for what some earlier navigations have done already.
+struct FromVoxels<'a> {
+    previous: &'a [&'a Navigation],
+    reader: &'a Reader,
+    progress: &'a Progress,
+    /// For volumes that none of those has.
+    cache: Arc<Cache>,
 }
 
-impl From<Excess> for Refusal {
-    fn from(excess: Excess) -> Self {
-        Self::Excess(excess)
+impl Assembly for FromVoxels<'_> {
+    fn volume(
+        &mut self,
+        voxels: Voxels,
+        radius: f64,
+        stencils: Vec<Stencil>,
+        budget: &Budget,
+    ) -> Result<(Arc<Octree>, Arc<Graph>), Refusal> {
+        let spaces = self.previous.iter().flat_map(|navigation| &*navigation.airspaces);
+        let members = spaces.filter(|it| it.radius == radius).flat_map(|it| &it.layout.volumes);
+        let old = members.into_iter().find(|member| *member.octree.grid() == voxels.grid);
+        if let Some(Member { octree, graph, .. }) = old
+            && (&octree.voxels, &graph.stencils) == (&voxels, &stencils)
+        {
+            graph.charge_again(budget)?;
+            return Ok((octree.clone(), graph.clone()));
+        }
+        let old = old.map(|member| &*member.graph);
+        let cache = old.map_or(&self.cache, |graph| &graph.cache).clone();
+        Ok(Graph::new(&voxels, stencils, old, cache, self.reader, budget, self.progress)?
+            .with_octree(voxels))
+    }
+
+    fn join(
+        &mut self,
+        layout: &mut Layout,
+        zones: &[ZoneBox],
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
+        layout.set_joins(&find_joins(layout, zones, self.reader, budget)?);
+        Ok(())
+    }
+
+    fn seeded(
+        &mut self,
+        layout: &Arc<Layout>,
+        radius: f64,
+        rules: &Rules,
+        budget: &Budget,
+    ) -> Result<Arc<[bool]>, Refusal> {
+        Ok(Airspace::sow(layout, radius, &rules.zones, &rules.seeds, self.reader, budget)?)
     }
 }
 
 impl Navigation {
-    /// Work on what is unchanged since `previous` is not repeated.
+    /// Work on what is unchanged since `previous` is not repeated. If any voxels are streamed, the
+    /// result is good only if the reader has had no trouble.
+    pub(crate) fn from_voxels(
+        rules: Rules,
+        voxels: Vec<Voxels>,
+        previous: &[&Self],
+        reader: &Reader,
+        progress: &Progress,
+    ) -> Result<Self, Refusal> {
+        let mut caches = previous.iter().flat_map(|navigation| &*navigation.caches);
+        caches.clone().for_each(|cache| cache.forget_the_dead());
+        let cache = caches.next().cloned().unwrap_or_else(|| Cache::new(CELL_CACHE_BYTES));
+        Self::assemble(rules, voxels, &mut FromVoxels { previous, reader, progress, cache })
+    }
+
     pub(crate) fn assemble(
         rules: Rules,
-        baked: Vec<Baked>,
-        previous: Option<&Self>,
+        voxels: Vec<Voxels>,
+        assembly: &mut impl Assembly,
     ) -> Result<Self, Refusal> {
         let budget = Budget::default();
-        let (mut numbered, mut airspaces) = (Vec::new(), Vec::new());
+        let mut waiting: Vec<_> = voxels.into_iter().enumerate().collect();
+        waiting.sort_by(|a, b| a.1.grid.voxel_size().total_cmp(&b.1.grid.voxel_size()));
+        let (mut octrees, mut airspaces, mut caches) = (Vec::new(), Vec::new(), Vec::new());
         for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
             budget.keep(rules.zones.len() * size_of::<ZoneBox>())?;
-            let zones: Vec<ZoneBox> =
-                rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
-            let mut own: Vec<_> =
-                baked.iter().enumerate().filter(|(_, one)| one.agent == agent).collect();
-            own.sort_by(|a, b| a.1.grid.voxel_size().total_cmp(&b.1.grid.voxel_size()));
-            let mut finest_first = Vec::new();
-            for (number, one) in own {
-                let old = previous.and_then(|previous| previous.octree_like(&one.grid, radius));
-                let octree = octree(one, &finest_first, &zones, old, &budget)?;
-                numbered.push((number, octree.clone()));
-                finest_first.push(octree);
+            let zones: Vec<_> = rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
+            let mut layout = Layout::default();
+            for (number, voxels) in waiting.extract_if(.., |(_, voxels)| voxels.agent == agent) {
+                budget.work(8 * (zones.len() + layout.volumes.len()))?;
+                let stencils = stencils(&voxels, &layout, &zones);
+                budget.keep(size_of_val(&*stencils))?;
+                let (octree, graph) = assembly.volume(voxels, radius, stencils, &budget)?;
+                octrees.push((number, octree.clone()));
+                if !caches.iter().any(|known| Arc::ptr_eq(known, &graph.cache)) {
+                    caches.push(graph.cache.clone());
+                }
+                layout.push(octree, graph);
             }
-            let layout = Layout::new(finest_first, &zones, &budget)?;
-            airspaces.push(Airspace::new(layout, radius, &rules.zones, &rules.seeds, &budget)?);
+            assembly.join(&mut layout, &zones, &budget)?;
+            let layout = Arc::new(layout);
+            let seeded = assembly.seeded(&layout, radius, &rules, &budget)?;
+            airspaces.push(Airspace::new(layout, radius, &rules.zones, seeded));
         }
-        numbered.sort_by_key(|(number, _)| *number);
+        octrees.sort_by_key(|(number, _)| *number);
         Ok(Self {
             rules: Arc::new(rules),
-            octrees: numbered.into_iter().map(|(_, octree)| octree).collect(),
+            octrees: octrees.into_iter().map(|(_, octree)| octree).collect(),
             airspaces: airspaces.into(),
             manifest: Arc::default(),
+            caches: caches.into(),
         })
     }
 
     /// The voxels that it was assembled from, with what the seeds dropped made part of the void, so
     /// that it stays dropped whatever later lands on a seed or in a corridor.
-    pub(crate) fn disassemble(&self) -> Vec<Baked> {
-        let baked = |octree: &Arc<Octree>| {
-            let (grid, agent) = (*octree.grid(), octree.agent());
-            let space = &self.airspaces[agent];
+    pub(crate) fn disassemble(&self) -> Vec<Voxels> {
+        let voxels = |octree: &Arc<Octree>| {
+            let (grid, space) = (octree.grid(), &self.airspaces[octree.agent()]);
             let volume = space.layout.index_of(octree);
-            let dropped = volume.map_or(Vec::new(), |volume| space.unseeded(volume, self.zones()));
-            let interior = octree.interior.tree.with_boxes(&grid, Cube::top(&grid), &dropped);
-            Baked {
-                name: octree.name().into(),
-                agent,
-                grid,
-                geometry: octree.geometry.tree.clone(),
-                interior,
-            }
+            let dropped = volume.map_or(Vec::new(), |it| space.unseeded(it, &Reader::default()));
+            let interior = octree.voxels.interior.with_boxes(grid, Cube::top(grid), &dropped);
+            Voxels { interior, ..octree.voxels.clone() }
         };
-        self.octrees.iter().map(baked).collect()
+        self.octrees.iter().map(voxels).collect()
     }
 
-    /// Its octree on this grid for an agent of this radius.
-    fn octree_like(&self, grid: &Grid, radius: f64) -> Option<&Arc<Octree>> {
-        let radius_of = |octree: &Octree| self.agents()[octree.agent()].radius;
-        self.octrees.iter().find(|octree| octree.grid() == grid && radius_of(octree) == radius)
+    /// Whether any of its voxels are still in a file.
+    pub(crate) fn is_streamed(&self) -> bool {
+        let mut trees =
+            self.octrees.iter().flat_map(|it| [&it.voxels.geometry, &it.voxels.interior]);
+        trees.any(|tree| tree.is_streamed())
     }
 }
 
-fn octree(
-    baked: &Baked,
-    finer: &[Arc<Octree>],
-    zones: &[ZoneBox],
-    old: Option<&Arc<Octree>>,
-    budget: &Budget,
-) -> Result<Arc<Octree>, Refusal> {
-    let Baked { name, agent, grid, geometry, interior } = baked;
-    let searched = finer
-        .iter()
-        .try_fold(interior.clone(), |tree, finer| yield_to(&finer.interior, grid, &tree, budget))?;
-    let stencils = (0..).zip(zones).map(|(index, zone)| Stencil::new(index, zone, grid));
-    let stencils: Vec<_> =
-        stencils.filter(|zone| zone.cover(&grid.bounds()) != Cover::None).collect();
-    budget.keep(size_of_val(&*stencils))?;
-    budget.work(4 * zones.len())?;
-    if let Some(old) = old
-        && (old.name(), old.agent()) == (name, *agent)
-        && (&old.geometry.tree, &old.interior.tree) == (geometry, interior)
-        && (&old.graph.tree, &old.graph.stencils) == (&searched, &stencils)
-    {
-        old.graph.charge_again(budget)?;
-        return Ok(old.clone());
+/// The finer volumes and the zones that reach a volume.
+fn stencils(Voxels { grid, .. }: &Voxels, finer: &Layout, zones: &[ZoneBox]) -> Vec<Stencil> {
+    let ceded = finer.grids().filter_map(|(_, finer)| Stencil::ceded_to(finer, grid));
+    let zones = (0..).zip(zones).map(|(index, zone)| Stencil::new(index, zone, grid));
+    let mut stencils = Vec::new();
+    for stencil in ceded.chain(zones) {
+        match (stencil.cover(&grid.bounds()), stencil.zone) {
+            (Cover::None, _) => {}
+            (Cover::All, None) => return vec![stencil],
+            _ => stencils.push(stencil),
+        }
     }
-    let graph = CellGraph::new(grid, searched, stencils, old.map(|old| &old.graph), budget)?;
-    let graph = graph.ok_or_else(|| Refusal::Zones { volume: name.clone() })?;
-    let voxels = |tree: &Subtree| Arc::new(Voxels::new(*grid, tree.clone()));
-    let walls = voxels(geometry);
-    let inside = if interior == geometry { walls.clone() } else { voxels(interior) };
-    Ok(Arc::new(Octree::new(name.clone(), *agent, walls, inside, graph)))
+    stencils
 }

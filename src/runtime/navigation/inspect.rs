@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::Navigation;
+use crate::space::Reader;
 use crate::svo::{Octree, VoxelBox};
 
 /// A search cell as the zones and gates now leave it.
@@ -27,12 +28,20 @@ impl Navigation {
     pub fn cells(&self, octree: &Octree, within: &VoxelBox) -> Vec<CellView> {
         let Some(space) = self.airspace(octree.agent()) else { return Vec::new() };
         let Some(volume) = space.layout.index_of(octree) else { return Vec::new() };
-        let view = |cell| CellView {
-            voxels: octree.graph.bounds(cell).voxels().within(within),
-            island: space.island_of_cell(volume, cell),
-            factor: space.factor(volume, cell),
-        };
-        octree.graph.cells_in(within).into_iter().map(view).collect()
+        let mut views = Vec::new();
+        space.layout.graph(volume).for_each_cell_in(
+            within,
+            &Reader::default(),
+            |tile, cells, cell| {
+                let area = space.layout.area(volume, tile, cells.region_of[cell as usize]);
+                views.push(CellView {
+                    voxels: cells.boxes[cell as usize].voxels().within(within),
+                    island: space.island_of_area(area),
+                    factor: space.factor_of_area(area),
+                });
+            },
+        );
+        views
     }
 
     /// The ends of each link between an agent's volumes, in metres.

@@ -2,19 +2,21 @@
 
 mod assemble;
 mod inspect;
+mod join;
 mod manifest;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-pub(crate) use assemble::{Baked, Refusal, Rules};
+pub(crate) use assemble::{Assembly, Rules};
 pub use inspect::CellView;
+pub use join::JoinError;
 pub use manifest::{Manifest, Route};
 
-use crate::airspace::Airspace;
-use crate::svo::Octree;
-use crate::{Effect, Volume, Zone};
+use crate::cache::Cache;
+use crate::space::{Airspace, Effect, Place, Reader, View, Zone};
+use crate::svo::{Octree, Volume};
 
 /// Something that flies, taken to be a ball.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,20 +33,6 @@ impl Agent {
     }
 }
 
-/// What is at a point, for one agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Place {
-    /// In no volume.
-    Outside,
-    /// In or on a blocked voxel.
-    Blocked,
-    /// Clear of geometry, but in a shut zone, or in space that the seeds or "inside only" dropped.
-    Forbidden,
-    /// The agent can be there.
-    Free,
-}
-
 /// Every volume of a level, baked for every agent.
 ///
 /// Any number of threads may query it at once. A clone is cheap and shares its data, but has gates
@@ -52,6 +40,9 @@ pub enum Place {
 ///
 /// A query names an agent by its index in [`agents`](Self::agents). For an index that is out of
 /// range, every point is outside.
+///
+/// In a [streamed](Self::stream) file, a question about a point or a line asks for the tiles that it
+/// lacks, and takes them as blocked until they have come.
 #[derive(Clone, Debug)]
 pub struct Navigation {
     rules: Arc<Rules>,
@@ -59,6 +50,8 @@ pub struct Navigation {
     /// One for each agent.
     airspaces: Arc<[Airspace]>,
     manifest: Arc<Manifest>,
+    /// Those of its volumes, each once. Files that were joined keep their own.
+    caches: Arc<[Arc<Cache>]>,
 }
 
 impl Navigation {
@@ -110,7 +103,10 @@ impl Navigation {
         if self.zones().iter().any(|zone| is_named(zone) && zone.effect != wanted) {
             let zones = &mut Arc::make_mut(&mut self.rules).zones;
             zones.iter_mut().filter(|zone| is_named(zone)).for_each(|zone| zone.effect = wanted);
-            self.airspaces = self.airspaces.iter().map(|space| space.with_gates(zones)).collect();
+            let again = |it: &Airspace| {
+                Airspace::new(it.layout.clone(), it.radius, zones, it.seeded.clone())
+            };
+            self.airspaces = self.airspaces.iter().map(again).collect();
         }
         self.zones().iter().any(is_named)
     }
@@ -140,22 +136,26 @@ impl Navigation {
         self.manifest = Arc::new(manifest);
     }
 
-    /// The memory that it holds, apart from the allocator's own.
+    /// The memory that it holds just now.
     pub fn memory_bytes(&self) -> usize {
-        let octrees = self.octrees.iter().map(|octree| octree.memory_bytes());
-        octrees.chain(self.airspaces.iter().map(Airspace::memory_bytes)).sum()
+        let cached: usize = self.caches.iter().map(|cache| cache.bytes()).sum();
+        cached + self.airspaces.iter().map(Airspace::memory_bytes).sum::<usize>()
     }
 
     /// Whether an agent can be at a point.
     pub fn locate(&self, agent: usize, point: DVec3) -> Place {
-        let entered = self.airspace(agent).map_or(Err(Place::Outside), |space| space.enter(point));
-        entered.err().unwrap_or(Place::Free)
+        let place = self.ask(agent, |space| match space.enter(point) {
+            Ok(_) => Some(Place::Free),
+            Err(_) if space.reader.take_trouble().is_some() => Some(Place::Unknown),
+            Err(place) => Some(place),
+        });
+        place.unwrap_or(Place::Outside)
     }
 
     /// The island of a free point. A path joins two points just when they have the same island.
     /// The largest is 0, and the numbers change when a gate does.
     pub fn island_at(&self, agent: usize, point: DVec3) -> Option<u32> {
-        self.airspace(agent)?.island_at(point)
+        self.ask(agent, |space| space.island_at(point))
     }
 
     /// Whether there is a path between two points. Nothing is searched.
@@ -169,21 +169,23 @@ impl Navigation {
     /// Voxels do not tell which side of a thin wall a point was on, so keep the distance small,
     /// or let [`Query::snap`](crate::Query::snap) choose.
     pub fn nearest_free(&self, agent: usize, point: DVec3, max_distance: f64) -> Option<DVec3> {
-        let space = self.airspace(agent)?;
-        if space.enter(point).is_ok() {
-            return Some(point);
-        }
-        (max_distance > 0.0).then(|| space.nearest_free(point, max_distance, None, |_| true))?
+        self.ask(agent, |space| match space.enter(point) {
+            Ok(_) => Some(point),
+            Err(_) if max_distance > 0.0 => space.nearest_free(point, max_distance, None, |_| true),
+            Err(_) => None,
+        })
     }
 
     /// Where an agent that flies straight at `to` must stop: at a blocked voxel, a shut zone or the
     /// edge of the volumes. `None` if it gets there. A touch counts as a hit, and so may coming
     /// within 1/256 voxel of a blocked one.
     pub fn raycast(&self, agent: usize, from: DVec3, to: DVec3) -> Option<DVec3> {
-        let can_set_out = |space: &&Airspace| space.enter(from).is_ok() && to.is_finite();
-        let Some(space) = self.airspace(agent).filter(can_set_out) else { return Some(from) };
+        let reader = Reader::default();
+        let can_set_out = |space: &View| space.enter(from).is_ok() && to.is_finite();
+        let space = self.airspace(agent).map(|space| space.read_by(&reader));
+        let Some(space) = space.filter(can_set_out) else { return Some(from) };
         // An end far beyond the volumes would take the precision from the part that matters.
-        let grids = space.layout.octrees().map(|(_, octree)| octree.grid());
+        let grids = space.layout.grids().map(|(_, grid)| grid);
         let reach = grids.map(|grid| grid.center().distance(from) + grid.size().length());
         let excess = (to - from).abs().max_element() / reach.fold(0.0, f64::max);
         let to = if excess > 1.0 { from + (to - from) / excess } else { to };
@@ -193,10 +195,28 @@ impl Navigation {
     /// A random point that can be reached from `from`, or `None` if that is not free. Every part of
     /// the space is as likely as any other, and the same `seed` gives the same point.
     pub fn random_reachable(&self, agent: usize, from: DVec3, seed: u64) -> Option<DVec3> {
-        let (space, island) = (self.airspace(agent)?, self.island_at(agent, from)?);
-        // A cell that straddles a finer volume may offer a point which that volume rules out.
-        let tries = (0..16).filter_map(|attempt| space.random_point(island, seed ^ attempt << 59));
-        tries.into_iter().find(|&point| self.island_at(agent, point) == Some(island)).or(Some(from))
+        self.ask(agent, |space| {
+            let island = space.island_at(from)?;
+            // A cell that straddles a finer volume may offer a point on another of that one's islands.
+            let mut tries = (0..16).filter_map(|it| space.random_point(island, seed ^ it << 59));
+            tries.find(|&point| space.island_at(point) == Some(island)).or(Some(from))
+        })
+    }
+
+    fn ask<T>(&self, agent: usize, question: impl FnOnce(View) -> Option<T>) -> Option<T> {
+        question(self.airspace(agent)?.read_by(&Reader::default()))
+    }
+
+    /// Leaves its cache what is left of a budget once all that cannot be dropped is counted.
+    pub(crate) fn set_budget(&self, budget: usize) {
+        let fixed: usize = self.airspaces.iter().map(Airspace::memory_bytes).sum();
+        self.caches.iter().for_each(|cache| cache.set_budget(budget.saturating_sub(fixed)));
+        self.trim();
+    }
+
+    /// Comes back within its budget of memory, once a query has let go of its tiles.
+    pub(crate) fn trim(&self) {
+        self.caches.iter().for_each(|cache| cache.trim());
     }
 
     pub(crate) fn airspace(&self, agent: usize) -> Option<&Airspace> {

@@ -7,12 +7,31 @@
 
 use glam::UVec3;
 
-use super::{NodeCounts, NodeState, Rows, VoxelBox};
+use super::{NodeCounts, NodeState, Rows};
+use crate::limits::ALLOCATION_BYTES;
 
 /// The bits of the 2 × 2 × 2 children in a block's first octant.
+///
+/// Child `(x, y, z)` is bit `x + 4y + 16z`, so a word is four slices of 4 × 4 bits. The first octant
+/// is the same corner of the first two:
+///
+/// ```text
+///        z = 0          z = 1
+///      .  .  .  .     .  .  .  .
+///      .  .  .  .     .  .  .  .        bits 0, 1, 4 and 5 are 0x0033,
+///  y   4  5  .  .    20 21  .  .        and again 16 bits up
+///      0  1  .  .    16 17  .  .
+///       x
+/// ```
+///
+/// Any other octant is this one shifted up by the bit of its own first child.
 const OCTANT: u64 = 0x0033_0033;
 const BRICK_SIDE: u32 = 16;
 const LEAF_SIDE: u32 = 4;
+
+/// Written in binary, a child's bit is `zz_yy_xx`. Keeping only the high digit of each coordinate
+/// rounds it down to an even number, which gives the first child of its octant.
+const FIRST_OF_OCTANT: u32 = 0b10_10_10;
 
 /// The states of 4 × 4 × 4 children, at bit `x + 4y + 16z`. A child in neither mask is free, or is
 /// outside the volume.
@@ -35,7 +54,7 @@ impl Masks {
     /// For a uniform child `side` voxels wide: that if it is free, and double if its octant is.
     #[inline(always)]
     fn free_side(self, bit: u32, side: u32) -> Option<u32> {
-        let octant_is_free = (self.mixed | self.blocked) & OCTANT << (bit & 0b10_10_10) == 0;
+        let octant_is_free = (self.mixed | self.blocked) & OCTANT << (bit & FIRST_OF_OCTANT) == 0;
         (self.blocked >> bit & 1 == 0).then_some(side << u32::from(octant_is_free))
     }
 
@@ -115,7 +134,7 @@ impl Chunk {
 
     /// Rebuilds a chunk from its [`parts`](Self::parts). `None` if the sources run dry, or give
     /// anything that [`pack`](Self::pack) would not have.
-    pub(crate) fn from_parts(
+    pub(super) fn from_parts(
         size: UVec3,
         mut next_masks: impl FnMut() -> Option<Masks>,
         mut next_leaf: impl FnMut() -> Option<u64>,
@@ -192,14 +211,6 @@ impl Chunk {
         Masks { mixed: 0, blocked: leaf }.free_side(bit_at(voxel), 1)
     }
 
-    /// Whether any of some of its voxels is blocked.
-    pub(crate) fn any_blocked_in(&self, voxels: VoxelBox) -> bool {
-        self.free_side(voxels.min).is_none_or(|side| {
-            let is_all_free = voxels.max.cmple((voxels.min | (side - 1)) + 1).all();
-            !is_all_free && voxels.halves().into_iter().any(|half| self.any_blocked_in(half))
-        })
-    }
-
     pub(crate) fn blocked_count(&self) -> u64 {
         let whole = |masks: &Masks, corner: UVec3, side: u32| -> u64 {
             let room = |bit| (self.size - corner - offset(bit) * side).min(UVec3::splat(side));
@@ -255,6 +266,7 @@ impl Chunk {
 
     pub(crate) fn memory_bytes(&self) -> usize {
         size_of::<Self>()
+            + 4 * ALLOCATION_BYTES
             + size_of_val(&*self.bricks)
             + size_of_val(&*self.first_leaves)
             + size_of_val(&*self.leaves)

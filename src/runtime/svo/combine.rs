@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Cube, Grid, Rows, Subtree, VoxelBox};
 
 /// How much of a box of voxels is in some set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cover {
     None,
     /// Some, or not known. Never the answer for a single voxel.
@@ -34,12 +34,7 @@ impl Subtree {
     }
 
     /// The tree with the voxels of a set blocked too.
-    pub fn blocking(
-        &self,
-        grid: &Grid,
-        cube: Cube,
-        set: &(impl Fn(&VoxelBox) -> Cover + Sync),
-    ) -> Self {
+    pub fn blocking(&self, grid: &Grid, cube: Cube, set: &impl Fn(&VoxelBox) -> Cover) -> Self {
         let Some(region) = cube.clipped(grid) else {
             return Self::Outside;
         };
@@ -51,9 +46,9 @@ impl Subtree {
                 block_in_rows(&mut rows, &region, region, set);
                 Self::from_rows(&rows, region.size())
             }
-            _ => Self::from_each_octant(|octant| {
+            _ => Self::from_children(std::array::from_fn(|octant| {
                 self.child(octant).blocking(grid, cube.child(octant), set)
-            }),
+            })),
         }
     }
 

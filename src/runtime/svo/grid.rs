@@ -9,7 +9,7 @@ use crate::tolerances::ROUNDING;
 /// How finely a volume is divided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resolution {
-    /// Node layers from 0 to this, at most 12. The longest side has `2^(layers + 2)` voxels.
+    /// Node layers from 0 to this, at most 15. The longest side has `2^(layers + 2)` voxels.
     Layers(u8),
     /// The side of a voxel in metres, met exactly: the root cube grows and the flyable box stays.
     VoxelSize(f64),
@@ -63,8 +63,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The highest layer count: 16,384 voxels a side.
-    pub const MAX_LAYERS: u8 = 12;
+    /// The highest layer count: 131,072 voxels a side.
+    pub const MAX_LAYERS: u8 = 15;
 
     /// The grid of a volume.
     pub fn new(volume: &Volume) -> Result<Self, GridError> {

@@ -26,7 +26,7 @@ fn content(grid: &Grid, tree: &Subtree, cube: Cube) -> (NodeState, u64) {
         _ if cube.corner.cmpge(grid.dimensions()).any() => (NodeState::Outside, 0),
         Subtree::Outside => (NodeState::Outside, 0),
         Subtree::Free => (NodeState::Free, 0),
-        Subtree::Blocked => (NodeState::Blocked, 0),
+        Subtree::Blocked | Subtree::Stored(_) => (NodeState::Blocked, 0),
         Subtree::Split(_) => (NodeState::Mixed, 0),
         Subtree::Chunk(chunk) => chunk.node(cube.layer, cube.corner),
     }

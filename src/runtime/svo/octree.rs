@@ -1,14 +1,13 @@
 //! One volume, baked for one agent.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::UVec3;
 
-use super::{Cube, Grid, Layers, NodeCounts, Tile, VoxelBox, Voxels};
-use crate::cells::CellGraph;
+use super::{Cube, Grid, Layers, Subtree, Tile, VoxelBox};
 
 /// Counts for one octree, all taken inside its volume.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
     /// Nodes in all layers.
@@ -23,72 +22,79 @@ pub struct Stats {
     pub cells: u64,
 }
 
-/// The voxels of one volume for one agent, and the cells in which paths are searched.
+/// What a bake makes of one volume for one agent, and a file stores.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Voxels {
+    pub name: String,
+    pub agent: usize,
+    pub grid: Grid,
+    /// Blocked by geometry, and by nothing else.
+    pub geometry: Subtree,
+    /// The same, unless "inside only" has also blocked the void round the level.
+    pub interior: Subtree,
+}
+
+/// The voxels of one volume for one agent.
+///
+/// In a [streamed](crate::Navigation::stream) file, the tiles that have both free and blocked
+/// voxels are not here, and read as blocked.
 #[derive(Debug)]
 pub struct Octree {
-    name: String,
-    agent: usize,
-    /// Blocked by geometry, and by nothing else.
-    pub(crate) geometry: Arc<Voxels>,
-    /// The same, unless "inside only" has also blocked the void round the level.
-    pub(crate) interior: Arc<Voxels>,
-    pub(crate) graph: CellGraph,
-    counts: NodeCounts,
+    pub(crate) voxels: Voxels,
+    islands: u32,
+    cells: u64,
+    stats: OnceLock<Stats>,
+    tiles: OnceLock<Vec<Tile>>,
     layers: OnceLock<Layers>,
 }
 
 impl Octree {
-    pub(crate) fn new(
-        name: String,
-        agent: usize,
-        geometry: Arc<Voxels>,
-        interior: Arc<Voxels>,
-        graph: CellGraph,
-    ) -> Self {
-        let counts = geometry.tree.node_counts(Cube::top(&geometry.grid).layer);
-        Self { name, agent, geometry, interior, graph, counts, layers: OnceLock::new() }
+    pub(crate) fn new(voxels: Voxels, islands: u32, cells: u64) -> Self {
+        let (stats, tiles, layers) = Default::default();
+        Self { voxels, islands, cells, stats, tiles, layers }
     }
 
     /// The volume's name.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.voxels.name
     }
 
     /// The index of the agent that this was baked for.
     pub fn agent(&self) -> usize {
-        self.agent
+        self.voxels.agent
     }
 
     /// Where the voxels lie.
     pub fn grid(&self) -> &Grid {
-        &self.geometry.grid
+        &self.voxels.grid
     }
 
-    /// How much of everything there is.
+    /// How much of everything there is. The first call counts.
     pub fn stats(&self) -> Stats {
-        let root = self.grid().layers();
-        Stats {
-            nodes: (0..=root).map(|layer| self.counts.nodes(layer, root)).sum(),
-            leaves: self.counts.mixed[0],
-            blocked_voxels: self.geometry.blocked_count(),
-            islands: self.graph.island_count(),
-            cells: self.graph.cell_count() as u64,
-        }
+        *self.stats.get_or_init(|| {
+            let (Voxels { grid, geometry, .. }, top) = (&self.voxels, Cube::top(self.grid()));
+            let (counts, mut blocked_voxels) = (geometry.node_counts(top.layer), 0);
+            geometry.for_each_end(grid, top, &mut |end, bounds| {
+                blocked_voxels += match end {
+                    Subtree::Free => 0,
+                    Subtree::Chunk(chunk) => chunk.blocked_count(),
+                    _ => bounds.voxel_count(),
+                }
+            });
+            Stats {
+                nodes: (0..=grid.layers()).map(|layer| counts.nodes(layer, grid.layers())).sum(),
+                leaves: counts.mixed[0],
+                blocked_voxels,
+                islands: self.islands,
+                cells: self.cells,
+            }
+        })
     }
 
     /// The chunks and large uniform nodes that fill the volume, in Morton order.
     #[doc(hidden)]
     pub fn tiles(&self) -> &[Tile] {
-        &self.geometry.tiles.list
-    }
-
-    /// The searched space in one of this octree's tiles, as boxes, each with its island in this
-    /// volume alone. [`Navigation::cells`](crate::Navigation::cells) knows of gates and joins too.
-    pub fn cells<'a>(&'a self, tile: &Tile) -> impl Iterator<Item = (VoxelBox, u32)> + use<'a> {
-        let bounds = tile.bounds();
-        (self.graph.cells_in(&bounds).into_iter()).map(move |cell| {
-            (self.graph.bounds(cell).voxels().within(&bounds), self.graph.island(cell))
-        })
+        self.tiles.get_or_init(|| Tile::all(self.grid(), &self.voxels.geometry))
     }
 
     /// The linked nodes of the whole volume. The first call derives them, in time and memory that
@@ -100,35 +106,34 @@ impl Octree {
     /// The linked nodes from the root down to the voxels of a region. A mixed node that lies wholly
     /// outside the region is left closed, with no children.
     pub fn layers_in(&self, region: &VoxelBox) -> Layers {
-        Layers::new(self.grid(), &self.geometry.tree, region)
+        Layers::new(self.grid(), &self.voxels.geometry, region)
     }
 
     /// As [`layers_in`](Self::layers_in), with every node of layer `finest` left closed. A wide
     /// region is then cheap, since the nodes that make most of the cost are the finest.
     pub fn layers_down_to(&self, region: &VoxelBox, finest: u8) -> Layers {
-        Layers::down_to(self.grid(), &self.geometry.tree, region, finest)
+        Layers::down_to(self.grid(), &self.voxels.geometry, region, finest)
     }
 
     /// Whether geometry blocks a voxel. One outside the volume counts as blocked.
     pub fn is_blocked(&self, voxel: UVec3) -> bool {
-        !self.grid().bounds().contains(voxel) || self.geometry.is_blocked(voxel)
-    }
-
-    /// The island of a searched voxel, in this volume alone. The largest island is the first.
-    pub fn island_at(&self, voxel: UVec3) -> Option<u32> {
-        let cell = self.grid().bounds().contains(voxel).then(|| self.graph.cell_at(voxel))?;
-        Some(self.graph.island(cell?))
+        !self.grid().bounds().contains(voxel)
+            || match self.voxels.geometry.end_at(self.grid(), voxel).0 {
+                Subtree::Free => false,
+                Subtree::Chunk(chunk) => chunk.free_side(voxel).is_none(),
+                _ => true,
+            }
     }
 
     /// Whether "inside only" has dropped any of its space.
     pub fn has_void(&self) -> bool {
-        !Arc::ptr_eq(&self.geometry, &self.interior)
+        self.voxels.geometry != self.voxels.interior
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
         let layers = self.layers.get().map_or(0, Layers::memory_bytes);
-        let interior = if self.has_void() { self.interior.memory_bytes() } else { 0 };
-        let voxels = self.geometry.memory_bytes() + interior;
-        size_of::<Self>() + voxels + self.graph.memory_bytes() + layers
+        let tiles = self.tiles.get().map_or(0, |tiles| size_of_val(&**tiles));
+        let interior = if self.has_void() { self.voxels.interior.memory_bytes() } else { 0 };
+        size_of::<Self>() + self.voxels.geometry.memory_bytes() + interior + layers + tiles
     }
 }

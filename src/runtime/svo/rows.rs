@@ -52,6 +52,14 @@ impl Rows {
         rows.zip(other.0.as_flattened()).for_each(|(row, more)| *row |= more);
     }
 
+    /// Whether every voxel from `min` up to, and not including, `max` is blocked.
+    #[inline]
+    pub(crate) fn is_blocked(&self, min: UVec3, max: UVec3) -> bool {
+        let span = Self::span(min.x, max.x);
+        let mut planes = self.0[min.z as usize..max.z as usize].iter();
+        planes.all(|plane| plane[min.y as usize..max.y as usize].iter().all(|row| span & !row == 0))
+    }
+
     /// Takes away the free voxels that are set in `part`, if there are any, as rows of their own.
     pub(crate) fn split_off(&mut self, part: &Self) -> Option<Self> {
         let bits = part.0.as_flattened();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::{Chunk, Grid, Link, NodeState, Rows, VoxelBox};
+use super::{Chunk, Grid, NodeState, Rows, StoredChunk, VoxelBox};
+use crate::limits::ALLOCATION_BYTES;
 
 /// The place of a node: a cube of `4 << layer` voxels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,10 @@ impl Cube {
         (half.x | half.y << 1 | half.z << 2) as usize
     }
 
+    pub fn voxels(self) -> VoxelBox {
+        VoxelBox { min: self.corner, max: self.corner + self.side() }
+    }
+
     /// The cube's voxels that are in the volume, if any.
     pub fn clipped(self, grid: &Grid) -> Option<VoxelBox> {
         let max = (self.corner + self.side()).min(grid.dimensions());
@@ -55,6 +60,8 @@ pub(crate) enum Subtree {
     Free,
     Blocked,
     Chunk(Arc<Chunk>),
+    /// A chunk that is still in its file. Whatever cannot wait for it takes it as blocked.
+    Stored(Arc<StoredChunk>),
     Split(Arc<[Subtree; 8]>),
 }
 
@@ -84,9 +91,38 @@ impl Subtree {
         }
     }
 
+    /// The chunk or uniform node that holds a voxel of the volume, and the side of its cube.
+    #[inline]
+    pub fn end_at(&self, grid: &Grid, voxel: UVec3) -> (&Self, u32) {
+        let (mut tree, mut layer) = (self, Cube::top(grid).layer);
+        while let Self::Split(children) = tree {
+            (tree, layer) = (&children[Cube::octant(layer, voxel)], layer - 1);
+        }
+        (tree, 4 << layer)
+    }
+
+    /// Visits each chunk and uniform node with its voxels, in Morton order.
+    pub fn for_each_end(&self, grid: &Grid, cube: Cube, visit: &mut impl FnMut(&Self, VoxelBox)) {
+        match (self, cube.clipped(grid)) {
+            (_, None) => {}
+            (Self::Split(children), _) => (children.iter().enumerate())
+                .for_each(|(octant, child)| child.for_each_end(grid, cube.child(octant), visit)),
+            (end, Some(bounds)) => visit(end, bounds),
+        }
+    }
+
+    /// Whether any of it is still in a file.
+    pub fn is_streamed(&self) -> bool {
+        match self {
+            Self::Split(children) => children.iter().any(Self::is_streamed),
+            end => matches!(end, Self::Stored(_)),
+        }
+    }
+
     pub fn memory_bytes(&self) -> usize {
         match self {
             Self::Chunk(chunk) => chunk.memory_bytes(),
+            Self::Stored(_) => size_of::<StoredChunk>() + ALLOCATION_BYTES,
             Self::Split(children) => {
                 size_of::<[Self; 8]>() + children.iter().map(Self::memory_bytes).sum::<usize>()
             }
@@ -119,12 +155,6 @@ impl NodeCounts {
     /// The nodes of `layer` in an octree whose root is in layer `root`.
     pub fn nodes(&self, layer: u8, root: u8) -> u64 {
         if layer == root { 1 } else { 8 * self.mixed[usize::from(layer) + 1] }
-    }
-
-    /// The fullest layer's share of what a link can index. Above 1, the octree cannot be linked.
-    pub fn fullness(&self) -> f64 {
-        let most = self.mixed[1..].iter().max().map_or(0, |mixed| 8 * mixed);
-        most as f64 / f64::from(Link::MAX_NODES)
     }
 }
 

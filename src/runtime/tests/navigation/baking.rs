@@ -230,16 +230,11 @@ fn a_mesh_is_a_shell_unless_it_is_both_closed_and_solid() {
 
 #[test]
 fn too_many_layers_are_refused_with_a_count_that_fits() {
-    for layers in [11, 12] {
-        let scene = |layers| {
-            Scene::new([8192.0; 3], layers).with(floor(5000.0, 101.3), Transform::IDENTITY)
-        };
-        let refusal = BakeError::TooManyNodes { volume: "main".into(), layers, fitting_layers: 10 };
-        assert_eq!(scene(layers).try_bake().unwrap_err(), refusal);
-        if layers == 11 {
-            assert_eq!(blocked_voxels(&scene(10).bake()), 4096 * 4096);
-        }
-    }
+    let scene =
+        |layers| Scene::new([8192.0; 3], layers).with(floor(5000.0, 101.3), Transform::IDENTITY);
+    let refusal = BakeError::TooManyNodes { volume: "main".into(), layers: 14, fitting_layers: 12 };
+    assert_eq!(scene(14).try_bake().unwrap_err(), refusal);
+    assert_eq!(blocked_voxels(&scene(11).bake()), 8192 * 8192, "more nodes than links can index");
 }
 
 #[test]
@@ -310,10 +305,10 @@ fn numbers_out_of_range_are_errors() {
     assert_eq!(error(|scene| scene.volume.size.y = 0.0), volume(GridError::Shape));
     assert_eq!(error(|scene| scene.volume.center.x = f64::NAN), volume(GridError::Shape));
     assert_eq!(
-        error(|scene| scene.volume.resolution = Resolution::Layers(13)),
-        volume(GridError::Layers(13))
+        error(|scene| scene.volume.resolution = Resolution::Layers(16)),
+        volume(GridError::Layers(16))
     );
-    let too_fine = GridError::VoxelSize { asked: 1e-9, smallest: 8.0 / 16384.0 };
+    let too_fine = GridError::VoxelSize { asked: 1e-9, smallest: 8.0 / 131072.0 };
     assert_eq!(
         error(|scene| scene.volume.resolution = Resolution::VoxelSize(1e-9)),
         volume(too_fine)

@@ -62,11 +62,11 @@ fn an_unknown_section_is_skipped_and_a_newer_version_is_named() {
     let file = small_file();
     let section = [b"XTRA".as_slice(), &[2, 0, 0, 0, 7, 7]].concat();
     let longer =
-        [&file[..12], &section, &crc32fast::hash(&section).to_le_bytes(), &file[12..]].concat();
+        [&file[..40], &section, &crc32fast::hash(&section).to_le_bytes(), &file[40..]].concat();
     assert!(Navigation::from_bytes(&longer).unwrap().to_bytes() == file);
-    let newer = [&file[..8], &[2, 0, 0, 0], &file[12..]].concat();
+    let newer = [&file[..8], &[3, 0, 0, 0], &file[12..]].concat();
     assert_eq!(
         Navigation::from_bytes(&newer).unwrap_err(),
-        FormatError::UnknownVersion { found: 2, known: 1 }
+        FormatError::UnknownVersion { found: 3, known: 2 }
     );
 }

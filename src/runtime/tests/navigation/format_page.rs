@@ -51,18 +51,23 @@ impl<'a> Bytes<'a> {
     }
 }
 
-fn sections(file: &[u8]) -> Vec<(&[u8], Bytes<'_>)> {
-    let mut file = Bytes(file);
+/// The head's sections, and the tiles after it.
+fn sections(whole: &[u8]) -> (Vec<(&[u8], Bytes<'_>)>, &[u8]) {
+    let mut file = Bytes(whole);
     assert_eq!(file.take(8), [0x89, 0x53, 0x56, 0x4F, 0x0D, 0x0A, 0x1A, 0x0A]);
-    assert_eq!(file.u32(), 1);
-    let mut sections = Vec::new();
-    while !file.0.is_empty() {
+    assert_eq!(file.u32(), 2);
+    let mut sections: Vec<(&[u8], _)> = Vec::new();
+    while sections.last().is_none_or(|(tag, _)| tag != b"END ") {
         let start = file.0;
         let (tag, payload) = (file.take(4), file.bytes());
         assert_eq!(file.u32(), crc32fast::hash(&start[..8 + payload.len()]));
         sections.push((tag, Bytes(payload)));
     }
-    sections
+    (sections, file.0)
+}
+
+fn inflate(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::inflate::decompress_to_vec(bytes).unwrap()
 }
 
 fn zone(from: &mut Bytes) -> Zone {
@@ -88,21 +93,30 @@ fn places(count: u32) -> impl Iterator<Item = UVec3> {
 
 struct Tree<'a> {
     codes: Bytes<'a>,
-    masks: Bytes<'a>,
-    leaves: Bytes<'a>,
+    index: Bytes<'a>,
+    tiles: Bytes<'a>,
     dimensions: UVec3,
     blocked: HashSet<UVec3>,
 }
 
 impl Tree<'_> {
-    fn read(from: &mut Bytes, layers: u32, dimensions: UVec3) -> HashSet<UVec3> {
-        let streams =
-            [(); 3].map(|()| miniz_oxide::inflate::decompress_to_vec(from.bytes()).unwrap());
-        let [codes, masks, leaves] = streams.each_ref().map(|stream| Bytes(stream));
-        let mut tree = Tree { codes, masks, leaves, dimensions, blocked: HashSet::new() };
+    fn read(from: &mut Bytes, tiles: &[u8], layers: u32, dimensions: UVec3) -> HashSet<UVec3> {
+        let (tiles, codes) = (Bytes(&tiles[from.u64() as usize..]), inflate(from.bytes()));
+        let (codes, index) = (Bytes(&codes), Bytes(from.bytes()));
+        let mut tree = Tree { codes, index, tiles, dimensions, blocked: HashSet::new() };
         tree.cube(UVec3::ZERO, 64.max(1 << (layers + 2)));
-        assert_eq!([tree.codes.0.len(), tree.masks.0.len(), tree.leaves.0.len()], [0; 3]);
+        assert_eq!([tree.codes.0.len(), tree.index.0.len()], [0; 2]);
         tree.blocked
+    }
+
+    fn tile(&mut self, corner: UVec3) {
+        let bytes = self.tiles.take(self.index.u32() as usize);
+        assert_eq!(self.index.u32(), crc32fast::hash(bytes));
+        let words = inflate(bytes);
+        let (masks, leaves) = words.split_at(16 * (1 + Bytes(&words).u64().count_ones() as usize));
+        let mut streams = [Bytes(masks), Bytes(leaves)];
+        self.block(&mut streams, corner, 64);
+        assert!(streams.iter().all(|stream| stream.0.is_empty()));
     }
 
     fn cube(&mut self, corner: UVec3, side: u32) {
@@ -113,21 +127,21 @@ impl Tree<'_> {
             0 => {}
             1 => self.fill(corner, side),
             2 if side > 64 => places(2).for_each(|at| self.cube(corner + at * side / 2, side / 2)),
-            2 => self.block(corner, side),
+            2 => self.tile(corner),
             code => panic!("no such code: {code}"),
         }
     }
 
-    fn block(&mut self, corner: UVec3, side: u32) {
+    fn block(&mut self, streams: &mut [Bytes; 2], corner: UVec3, side: u32) {
         let (mixed, blocked) = match side {
-            4 => (0, self.leaves.u64()),
-            _ => (self.masks.u64(), self.masks.u64()),
+            4 => (0, streams[1].u64()),
+            _ => (streams[0].u64(), streams[0].u64()),
         };
         for (bit, at) in places(4).enumerate() {
             if blocked >> bit & 1 == 1 {
                 self.fill(corner + at * side / 4, side / 4);
             } else if mixed >> bit & 1 == 1 {
-                self.block(corner + at * side / 4, side / 4);
+                self.block(streams, corner + at * side / 4, side / 4);
             }
         }
     }
@@ -140,7 +154,7 @@ impl Tree<'_> {
 }
 
 /// Reads an `OCTR`, compares every voxel with the bake, and says whether it has an interior.
-fn check_octree(from: &mut Bytes, navigation: &Navigation, index: usize) -> bool {
+fn check_octree(from: &mut Bytes, tiles: &[u8], navigation: &Navigation, index: usize) -> bool {
     let octree = &navigation.octrees()[index];
     let (name, agent) = (from.text(), from.u32() as usize);
     let (center, size, rotation) = (from.point(), from.point(), from.rotation());
@@ -149,8 +163,8 @@ fn check_octree(from: &mut Bytes, navigation: &Navigation, index: usize) -> bool
     assert_eq!((name.as_str(), agent), (octree.name(), octree.agent()));
     assert_eq!(1 << (layers + 2), dimensions.max_element().next_power_of_two().max(4));
 
-    let geometry = Tree::read(from, layers, dimensions);
-    let interior = (from.u32() == 1).then(|| Tree::read(from, layers, dimensions));
+    let geometry = Tree::read(from, tiles, layers, dimensions);
+    let interior = (from.u32() == 1).then(|| Tree::read(from, tiles, layers, dimensions));
     assert_eq!(geometry.len() as u64, octree.stats().blocked_voxels);
     for voxel in places(dimensions.max_element()).filter(|voxel| voxel.cmplt(dimensions).all()) {
         let inside = (voxel.as_dvec3() + (voxel + 1).as_dvec3().min(size / voxel_size)) / 2.0;
@@ -225,10 +239,12 @@ fn a_reader_written_from_the_page_finds_all_that_was_baked() {
         let mut navigation = baker.bake(&Progress::default()).unwrap();
         navigation.set_manifest(manifest.clone());
         let file = navigation.to_bytes();
-        let (tags, mut payloads): (Vec<_>, Vec<_>) = sections(&file).into_iter().unzip();
-        assert_eq!(tags.concat(), b"AGNTZONESEEDINFOOCTROCTROCTROCTREND ");
+        let (sections, tiles) = sections(&file);
+        let (tags, mut payloads): (Vec<_>, Vec<_>) = sections.into_iter().unzip();
+        assert_eq!(tags.concat(), b"SIZEAGNTZONESEEDINFOOCTROCTROCTROCTRGRPHGRPHEND ");
 
-        let [agents, zones, seeds, info, octrees @ .., _] = &mut payloads[..] else {
+        let [size, agents, zones, seeds, info, octrees @ .., bee, barge, _] = &mut payloads[..]
+        else {
             unreachable!()
         };
         assert_eq!(
@@ -242,9 +258,17 @@ fn a_reader_written_from_the_page_finds_all_that_was_baked() {
             manifest.from_source
         );
         assert_eq!(info.list(route), manifest.routes);
+        assert_eq!(
+            [size.u64(), size.u64()],
+            [file.len() - tiles.len(), tiles.len()].map(|it| it as u64)
+        );
+        for graph in [bee, barge] {
+            assert_eq!(graph.u32(), 1);
+            assert!(!inflate(graph.bytes()).is_empty());
+        }
         let mut has_interior = false;
         for (index, octree) in octrees.iter_mut().enumerate() {
-            has_interior |= check_octree(octree, &navigation, index);
+            has_interior |= check_octree(octree, tiles, &navigation, index);
         }
         assert_eq!(has_interior, inside_only);
         assert!(payloads.iter().all(|payload| payload.0.is_empty()), "the page names every byte");

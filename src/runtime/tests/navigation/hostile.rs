@@ -7,8 +7,8 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;
 use voxwing_runtime::geometry::{Shape, Transform, rotation_from_degrees};
 use voxwing_runtime::{
-    Agent, BakeError, Baker, Effect, FormatError, Navigation, Progress, Query, Searcher, Volume,
-    Zone,
+    Agent, BakeError, Baker, Effect, FormatError, Navigation, Progress, Query, Request, Searcher,
+    Volume, Zone,
 };
 
 use crate::scene::{Scene, vector};
@@ -40,24 +40,55 @@ fn take_counted<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     rest.split_off(..count as usize)
 }
 
-fn take_apart(file: &[u8]) -> Vec<Section> {
-    let mut rest = &file[12..];
-    let next = || {
-        let tag = rest.split_off(..4)?.try_into().unwrap();
-        let payload = take_counted(&mut rest)?.to_vec();
-        rest.split_off(..4).map(|_checksum| Section { tag, payload })
-    };
-    std::iter::from_fn(next).collect()
+/// The sections of a file's head, and the tiles that follow them.
+fn head_and_tiles(file: &[u8]) -> (Vec<Section>, &[u8]) {
+    let (mut rest, mut sections) = (&file[12..], Vec::<Section>::new());
+    while sections.last().is_none_or(|last| &last.tag != b"END ") {
+        let tag = rest.split_off(..4).unwrap().try_into().unwrap();
+        sections.push(Section { tag, payload: take_counted(&mut rest).unwrap().to_vec() });
+        rest = &rest[4..];
+    }
+    (sections, rest)
 }
 
-fn put_together(sections: &[Section]) -> Vec<u8> {
-    let mut file = b"\x89SVO\r\n\x1a\n\x01\0\0\0".to_vec();
+fn frame(version: u8, sections: &[Section]) -> Vec<u8> {
+    let mut file = [b"\x89SVO\r\n\x1a\n".as_slice(), &[version, 0, 0, 0]].concat();
     for Section { tag, payload } in sections {
         let section = [tag, &counted(payload)[..]].concat();
         file.extend(&section);
         file.extend(crc32fast::hash(&section).to_le_bytes());
     }
     file
+}
+
+/// The sections that the same bake has in version 1, which holds its voxels within them.
+fn take_apart(file: &[u8]) -> Vec<Section> {
+    let (mut sections, mut tiles) = head_and_tiles(file);
+    sections.retain(|section| ![b"SIZE", b"GRPH"].contains(&&section.tag));
+    for section in sections.iter_mut().filter(|section| &section.tag == b"OCTR") {
+        let (head, mut rest) = section.payload.split_at(section.numbers_at().unwrap() + 11 * 8 + 4);
+        let mut payload = head.to_vec();
+        while rest.split_off(..8).is_some() {
+            payload.extend(counted(take_counted(&mut rest).unwrap()));
+            let (mut masks, mut leaves) = (Vec::new(), Vec::new());
+            for &[a, b, c, d, ..] in take_counted(&mut rest).unwrap().as_chunks::<8>().0 {
+                let tile = tiles.split_off(..u32::from_le_bytes([a, b, c, d]) as usize).unwrap();
+                let words = decompress_to_vec(tile).unwrap();
+                let bricks: u32 = words[..8].iter().map(|byte| byte.count_ones()).sum();
+                let parts = words.split_at(16 * (1 + bricks as usize));
+                masks.extend(parts.0);
+                leaves.extend(parts.1);
+            }
+            payload.extend([masks, leaves].map(|it| counted(&compress_to_vec(&it, 1))).concat());
+            payload.extend(rest.split_off(..4).unwrap_or_default());
+        }
+        section.payload = payload;
+    }
+    sections
+}
+
+fn put_together(sections: &[Section]) -> Vec<u8> {
+    frame(1, sections)
 }
 
 impl Section {
@@ -187,6 +218,61 @@ fn a_damaged_file_with_sound_checksums_is_refused_or_answers() {
         question(navigation, &mut random);
     }
     assert!(refused > loaded / 10 && loaded > refused / 10, "{refused} refused, {loaded} loaded");
+}
+
+#[test]
+fn a_file_of_version_1_loads_or_streams_as_the_same_bake() {
+    for mut random in rounds(12) {
+        let file = rich_level(&mut random).bake(&Progress::default()).unwrap().to_bytes();
+        let old = put_together(&take_apart(&file));
+        assert!(Navigation::from_bytes(&old).unwrap().to_bytes() == file);
+        assert_eq!(Navigation::head_length(&old[..Navigation::PREFIX_LENGTH]), Ok(None));
+        let streamed = Navigation::stream(&old, 0, |_| unreachable!("it has no index")).unwrap();
+        assert!(streamed.to_bytes() == file);
+        question(streamed, &mut random);
+    }
+}
+
+/// An index is believed without the voxels, so its answers may be wrong. They must still be answers.
+#[test]
+fn a_damaged_index_with_sound_checksums_is_refused_or_answers() {
+    let mut random = Rng::with_seed(2);
+    let bake = |_| rich_level(&mut random).bake(&Progress::default()).unwrap().to_bytes();
+    let files: Vec<_> = (0..8).map(bake).collect();
+    let (mut refused, mut found, mut searcher) = (0, 0, Searcher::default());
+    for mut random in rounds(600) {
+        let (mut sections, tiles) = head_and_tiles(random.choice(&files).unwrap());
+        let index = random.usize(sections.len() - 7..sections.len() - 1);
+        let Section { tag, payload } = &mut sections[index];
+        if tag == b"GRPH" {
+            let mut stream = decompress_to_vec(&payload[8..]).unwrap();
+            let within = stream.len().min(1 << random.u32(4..20));
+            let at = random.usize(..within);
+            stream[at] ^= 1 << random.u32(..8);
+            *payload = [&payload[..4], &counted(&compress_to_vec(&stream, 1))].concat();
+        } else {
+            damage(payload, &mut random);
+        }
+        let file = [&frame(2, &sections), tiles].concat();
+        drop(Navigation::from_bytes(&file));
+        let bytes = file.clone();
+        let read = move |request: Request| {
+            let range = request.range();
+            request.supply(bytes.get(range.start as usize..range.end as usize).unwrap_or_default());
+        };
+        let Ok(navigation) = Navigation::stream(&file, 0, read) else {
+            refused += 1;
+            continue;
+        };
+        for agent in [0, 1, 0, 1] {
+            let from = vector(&mut random, -4.0, 4.0);
+            let mut query =
+                Query::new(from, navigation.random_reachable(agent, from, 1).unwrap_or(from));
+            query.agent = agent;
+            found += usize::from(searcher.find_path(&navigation, &query).is_ok());
+        }
+    }
+    assert!(refused > 60 && found > 200, "{refused} refused, {found} found");
 }
 
 #[test]

@@ -155,3 +155,55 @@ fn paths_across_random_volumes_are_clear_and_none_is_missed() {
     }
     assert!(crossings > 150 && near_pairs > 300, "{crossings} bent, {near_pairs} near");
 }
+
+#[test]
+fn a_path_across_volumes_is_as_short_as_in_one() {
+    let mut random = Rng::with_seed(5);
+    let whole = Volume {
+        resolution: Resolution::VoxelSize(0.5),
+        ..volume("all", [0.0; 3], [256.0, 128.0, 256.0], 0)
+    };
+    let half =
+        |x| Volume { center: DVec3::X * x, size: DVec3::new(128.0, 128.0, 256.0), ..whole.clone() };
+    let fine = |turn| Volume {
+        rotation: DQuat::from_rotation_y(turn),
+        ..volume("fine", [3.0, 0.0, 2.0], [24.0; 3], 4)
+    };
+    let mut worst = 1.0_f64;
+    for _ in 0..4 {
+        let scene = Scene::new([1.0; 3], 0)
+            .with_box(vector(&mut random, 9.0, 30.0).with_x(1.0), vector(&mut random, -2.0, 2.0));
+        let one = bake(&scene, std::slice::from_ref(&whole));
+        for volumes in
+            [[half(-64.0), half(64.0)], [whole.clone(), fine(0.0)], [whole.clone(), fine(0.5)]]
+        {
+            let two = bake(&scene, &volumes);
+            for _ in 0..20 {
+                let [from, to] =
+                    [-14.0, 14.0].map(|x| vector(&mut random, -9.0, 9.0) + DVec3::X * x);
+                let [a, b] =
+                    [&one, &two].map(|it| length(&path(it, from, to, false).expect("open")));
+                worst = worst.max(b / a);
+            }
+        }
+    }
+    assert!(worst < 1.04, "{worst}");
+}
+
+#[test]
+fn a_passage_one_coarse_voxel_wide_along_a_finer_volumes_face_is_found() {
+    // Only the voxels from z = 0 to 1 are free. The finer volume reaches 0.1 into them, with a
+    // voxel that the wall blocks.
+    let scene = (Scene::new([32.0; 3], 3))
+        .with_box([8.0, 40.0, 20.0], [0.0, 0.0, -10.1])
+        .with_box([8.0, 40.0, 20.0], [0.0, 0.0, 11.1]);
+    let fine = volume("fine", [0.0, 0.0, -7.9], [16.0, 40.0, 16.0], 4);
+    let fine = Volume { resolution: Resolution::VoxelSize(0.5), ..fine };
+    let navigation = bake(&scene, &[scene.volume.clone(), fine]);
+    let points =
+        path(&navigation, [-12.0, 0.0, -9.0], [12.0, 0.0, -9.0], true).expect("it is open");
+    for leg in points.windows(2) {
+        let mut along = (0..=50).map(|step| leg[0].lerp(leg[1], f64::from(step) / 50.0));
+        assert!(along.all(|point| navigation.locate(0, point) == Place::Free), "{points:?}");
+    }
+}

@@ -11,4 +11,6 @@ mod paths;
 mod queries;
 mod reference;
 mod scene;
+mod streaming;
+mod worlds;
 mod zones;

@@ -116,8 +116,10 @@ fn cells_cover_the_free_voxels_once_and_islands_match_a_flood() {
         );
         let (mut island_of_label, mut sizes) =
             (HashMap::new(), vec![0; octree.stats().islands as usize]);
-        for (cell, island) in octree.tiles().iter().flat_map(|tile| octree.cells(tile)) {
-            assert_eq!(octree.island_at(cell.max - 1), Some(island));
+        for view in navigation.cells(octree, &octree.grid().bounds()) {
+            let (cell, island) = (view.voxels, view.island.expect("there are no zones"));
+            let middle = octree.grid().to_world(octree.grid().clip(&cell).center());
+            assert_eq!(navigation.island_at(0, middle), Some(island));
             sizes[island as usize] += cell.voxel_count();
             for voxel in voxels(cell.min, cell.max) {
                 let label = labels.remove(&voxel).expect("free, and in no other cell");

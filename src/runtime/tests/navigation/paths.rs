@@ -106,7 +106,7 @@ fn a_long_search_misses_no_narrow_way_in_one_volume_or_across_two() {
                 assert_eq!(trace.is_ok(), are_joined, "{from} to {to}");
                 let Ok(trace) = trace else { continue };
                 assert_keeps_promise(&whole.octrees()[0], &trace.taut, from, to);
-                long += usize::from(trace.expansions.len() > 600);
+                long += usize::from(trace.expansions.len() > 300);
             }
         }
     }

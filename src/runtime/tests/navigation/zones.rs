@@ -2,8 +2,10 @@
 
 use fastrand::Rng;
 use glam::{DQuat, DVec3};
-use voxwing_runtime::geometry::rotation_from_degrees;
-use voxwing_runtime::{BakeError, Effect, Navigation, PathError, Place, Progress, Zone};
+use voxwing_runtime::geometry::{Shape, Transform, rotation_from_degrees};
+use voxwing_runtime::{
+    BakeError, Effect, Navigation, PathError, Place, Progress, Query, Searcher, Zone,
+};
 
 use crate::reference::{assert_keeps_promise, flood};
 use crate::scene::{Scene, length, path, vector};
@@ -227,4 +229,33 @@ fn a_zone_out_of_range_is_refused_by_name() {
     let refused =
         refusal(Scene::new([8.0; 3], 12), zone("fog", [0.0; 3], [7.77; 3], Effect::NoFly));
     assert_eq!(refused, Some(BakeError::ZonesTooLarge { volume: "main".into() }));
+}
+
+#[test]
+fn a_thin_dear_zone_is_flown_round_from_either_end() {
+    let fire = zone("fire", [0.0; 3], [2.0, 30.0, 40.0], Effect::Cost(1000.0));
+    let (navigation, mut random) =
+        (bake(&Scene::new([128.0; 3], 7), &[fire], &[]), Rng::with_seed(3));
+    let mut searcher = Searcher::default();
+    for _ in 0..40 {
+        let [west, east] = [-12.0, 12.0]
+            .map(|x| vector(&mut random, -10.0, 10.0) * DVec3::new(1.0, 2.0, 2.0) + DVec3::X * x);
+        let [there, back] = [(west, east), (east, west)].map(|(from, to)| {
+            let path = searcher.find_path(&navigation, &Query::new(from, to)).expect("open");
+            assert!(path.cost() < path.length() + 0.01, "{path:?}");
+            path.length()
+        });
+        assert!(there.max(back) < 1.02 * there.min(back), "{west} to {east}: {there}, {back}");
+    }
+}
+
+#[test]
+fn a_small_cheap_zone_far_away_costs_the_search_nothing() {
+    let scene = Scene::new([256.0; 3], 6).with(Shape::Sphere { radius: 20.0 }, Transform::IDENTITY);
+    let lane = zone("lane", [100.0; 3], [4.0; 3], Effect::Cost(0.01));
+    let query = Query::new(DVec3::new(-30.0, 1.0, 2.0), DVec3::new(30.0, 3.0, 1.0));
+    let [with, without] = [&[lane][..], &[]].map(|zones| {
+        Searcher::default().trace(&bake(&scene, zones, &[]), &query).expect("open").expansions.len()
+    });
+    assert!(without > 10 && with == without, "{with} expansions against {without}");
 }

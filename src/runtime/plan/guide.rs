@@ -1,0 +1,82 @@
+//! From the stages of a search over regions to a guide for the search over cells.
+
+use glam::Vec3A;
+
+use super::corridor::Corridor;
+use super::heuristic::Heuristic;
+use super::region_search::Stage;
+use crate::geometry::Aabb;
+use crate::space::{Airspace, Spot};
+
+/// A way through no more mixed tiles than this is searched with no guide, which finds a shorter path.
+const FEW_TILES: usize = 10;
+/// Unless it is longer than the straight line by this many voxels: that search would then flood.
+const WINDING: f32 = 160.0;
+
+/// One region of a guide.
+#[derive(Clone, Copy)]
+pub(super) struct Waypoint {
+    pub volume: u32,
+    pub tile: u32,
+    pub region: u32,
+    /// Toward where it is left.
+    pub heuristic: Heuristic,
+    /// The cost from there to the goal.
+    pub rest: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Guide {
+    pub waypoints: Vec<Waypoint>,
+    /// Whether the way is too long or too winding to be searched without it.
+    pub is_needed: bool,
+    /// Where each stage is left, in its own voxel space.
+    exits: Vec<Vec3A>,
+}
+
+impl Guide {
+    pub fn plan(
+        &mut self,
+        space: &Airspace,
+        stages: &[Stage],
+        goal: &Spot,
+        corridor: &mut Corridor,
+    ) {
+        let layout = &space.layout;
+        // The search placed each point before it knew the next, so they are placed again.
+        self.exits.clear();
+        let mut done = 0;
+        for run in stages.chunk_by(|a, b| a.volume == b.volume) {
+            done += run.len();
+            let beyond =
+                stages.get(done).map(|it| layout.grid(it.volume).to_world(it.point.as_dvec3()));
+            let last = beyond.map_or(goal.point, |it| layout.grid(run[0].volume).to_local(it));
+            let openings = run[1..]
+                .iter()
+                .map(|it| Aabb::new(it.opening.min.as_dvec3(), it.opening.max.as_dvec3()));
+            self.exits.extend(
+                corridor.through([run[0].point.as_dvec3(), last], openings).map(|it| it.as_vec3a()),
+            );
+        }
+
+        self.waypoints.clear();
+        let (mut rest, mut length, mut mixed_tiles) = (0.0, 0.0, 0);
+        for (index, &Stage { volume, tile, region, point, .. }) in stages.iter().enumerate().rev() {
+            let (member, exit) = (layout.member(volume), self.exits[index]);
+            let per_voxel = member.scale * space.factor(volume, tile, region);
+            let heuristic = Heuristic::toward(exit, per_voxel);
+            self.waypoints.push(Waypoint { volume, tile, region, heuristic, rest });
+            let is_same_volume = index > 0 && stages[index - 1].volume == volume;
+            let entry = if is_same_volume { self.exits[index - 1] } else { point };
+            let voxels =
+                entry.distance(exit) + stages.get(index + 1).map_or(0.0, |next| next.detour);
+            rest += per_voxel * voxels;
+            length += member.scale * voxels;
+            mixed_tiles += usize::from(!member.graph.nodes[tile as usize].is_whole);
+        }
+        self.waypoints.reverse();
+        let start = layout.grid(stages[0].volume).to_world(stages[0].point.as_dvec3());
+        let straight = (start.distance(layout.world(goal)) / layout.grid(0).voxel_size()) as f32;
+        self.is_needed = mixed_tiles > FEW_TILES || length - straight > WINDING;
+    }
+}
