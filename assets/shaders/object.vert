@@ -28,19 +28,20 @@ out float cut;
 const vec3 SUN = vec3(0.92, 0.78, 0.58);
 const vec3 SKY = vec3(0.30, 0.37, 0.52);
 const vec3 GROUND = vec3(0.13, 0.12, 0.14);
+const vec3 ROCK = vec3(0.66, 0.62, 0.58);
 const float HEADLIGHT = 0.2;
 const vec3 LUMA = vec3(0.3, 0.55, 0.15);
 const vec3 DUSK = vec3(0.36, 0.39, 0.45);
 
-vec3 lit(vec3 light, vec3 point, float facing, bool isSmooth) {
-    vec3 base = mix(paint.rgb, selection.rgb, 0.25 * selection.a);
+vec3 lit(vec3 surface, vec3 light, vec3 point, float facing, bool hasRim) {
+    vec3 base = mix(surface, selection.rgb, 0.25 * selection.a);
     vec3 color = base * pow(light * exposure, vec3(1.0 / 2.2));
     if (facing < 0.0 && capped > 0.5) {
         color = base * 0.45 * exposure;
     }
     color = mix(color, dot(color, LUMA) * DUSK, dimming * (1.0 - 0.4 * selection.a));
     color = mix(color, haze.rgb, 0.45 * smoothstep(-0.2, 3.0, pastPivot(point)) * (1.0 - orthographic));
-    float rim = isSmooth ? selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0) : 0.0;
+    float rim = hasRim ? selection.a * pow(1.0 - min(abs(facing), 0.999), 2.0) : 0.0;
     return mix(color, selection.rgb, rim);
 }
 
@@ -60,8 +61,11 @@ void main() {
         point = lifted(point, 0.0004 * capped);
     }
     vec3 ambient = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + HEADLIGHT * abs(facing);
-    shadowed = lit(ambient, point, facing, isSmooth);
-    sunlit = lit(ambient + SUN * max(dot(normal, towardSun), 0.0), point, facing, isSmooth);
+    // Terrain has no creases to show its form, so its steep parts are bare rock.
+    vec3 surface = edges > 15 ? mix(ROCK, paint.rgb, smoothstep(0.66, 0.9, abs(normal.y))) : paint.rgb;
+    bool hasRim = isSmooth && edges <= 15;
+    shadowed = lit(surface, ambient, point, facing, hasRim);
+    sunlit = lit(surface, ambient + SUN * max(dot(normal, towardSun), 0.0), point, facing, hasRim);
     inShadowMap = toShadow * (point - shadowCenter + normal * shadowStandoff);
 
     // Barycentric coordinates, each raised far from 0 where its edge is not to be outlined.

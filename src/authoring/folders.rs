@@ -7,6 +7,8 @@ pub struct Folders {
     pub settings: PathBuf,
     /// Autosaves of unsaved work.
     pub recovery: PathBuf,
+    /// The files that sample levels refer to, which a level saved from one goes on using.
+    pub samples: PathBuf,
 }
 
 impl Folders {
@@ -16,11 +18,16 @@ impl Folders {
         Self {
             settings: own(dirs::config_dir()),
             recovery: own(dirs::data_local_dir()).join("recovery"),
+            samples: own(dirs::data_local_dir()).join("samples"),
         }
     }
 
     /// Everything under one folder.
     pub fn under(root: &Path) -> Self {
-        Self { settings: root.join("settings"), recovery: root.join("recovery") }
+        Self {
+            settings: root.join("settings"),
+            recovery: root.join("recovery"),
+            samples: root.join("samples"),
+        }
     }
 }

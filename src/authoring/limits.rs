@@ -22,6 +22,7 @@ pub const POLYGON_CORNERS: Limit = Limit { most: 20_000, counted: "corners in on
 pub const BRUSH_FACES: Limit = Limit { most: 1024, counted: "faces in one brush" };
 pub const INSTANCES: Limit = Limit { most: 4_000_000, counted: "placed nodes and instances" };
 pub const ITEMS: Limit = Limit { most: 2_000_000, counted: "items in one list" };
+pub const HEIGHT_SAMPLES: Limit = Limit { most: 100_000_000, counted: "samples" };
 pub const VOXELS_A_SIDE: Limit = Limit { most: 1 << 14, counted: "voxels a side" };
 
 impl Limit {

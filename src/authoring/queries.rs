@@ -39,7 +39,15 @@ pub fn parse(bytes: &[u8], is_scenario: bool) -> Result<Vec<Ends>, FileError> {
         return Err(FileError::new("there are no queries in this file", REMEDY));
     };
     let separator = Separator::of(first);
-    let header = headings.iter().rev().find_map(|row| Some((*row, named_columns(row, separator)?)));
+    let header_with = |separator: Separator| {
+        Some((separator, headings.iter().rev().find_map(|row| named_columns(row, separator))?))
+    };
+    // A name in the first row may hold what looks like another separator.
+    let symbols = Separator::ALL.into_iter().filter(|it| matches!(it, Separator::Symbol(_)));
+    let mut others =
+        symbols.filter(|it| it.cells(first).into_iter().filter(|it| is_number(it)).count() >= 6);
+    let header = header_with(separator).or_else(|| others.find_map(header_with));
+    let separator = header.map_or(separator, |(separator, _)| separator);
     let layout = match header {
         Some((_, columns)) => Layout::Named(separator, columns),
         None if is_scenario => Layout::Scenario,
@@ -351,6 +359,7 @@ mod tests {
             "name;sx;sy;sz;gx;gy;gz\n6\" pipe;1,5;-2;3;4;5,25;-6\n8\" pipe;0;0;0;1000;8;9\n",
             "name,sx,sy,sz,gx,gy,gz\ntotal,1.5,-2,3,4,5.25,-6\nb,0,0,0,1000,8,9\n\
              Total,1.5,-2,3,1004,13.25,3\nAverage:,,,,,,1.5\n",
+            "name,sx,sy,sz,gx,gy,gz\nup; down,1.5,-2,3,4,5.25,-6\nb,0,0,0,1000,8,9\n",
             "1.5 -2 3 4 5.25 -6\n0 0 0 1e3 8 9\nTOTAL 2\n",
         ] {
             for bytes in as_people_save(text) {

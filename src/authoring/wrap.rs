@@ -33,7 +33,9 @@ pub fn level_around(
     let obstacles = objects.iter().filter(|object| object.navigation != Role::Ignore);
     let colliders =
         obstacles.map(|object| assets.collider(object)).collect::<Result<Vec<_>, _>>()?;
-    let volume = match (assets.model(&mesh.path)?.voxels(), fit) {
+    let model = assets.model(&mesh.path)?;
+    let volume = match (model.voxels(), fit) {
+        _ if model.heightmap().is_some() => volume_over(&bounds(&colliders), radius),
         (Some(voxels), _) => {
             let size = voxels.size().as_dvec3();
             Volume {
@@ -49,7 +51,7 @@ pub fn level_around(
         }
     };
     let agents = vec![Agent { radius, ..Agent::default() }];
-    let zones = gates_for(mesh, assets.model(&mesh.path)?.as_ref());
+    let zones = gates_for(mesh, &model);
     Ok(Level { agents, volumes: vec![volume], objects, zones, ..Level::default() })
 }
 
@@ -88,7 +90,10 @@ fn gates_for(mesh: &MeshSpec, model: &Model) -> Vec<Zone> {
 pub fn objects_for(mesh: &MeshSpec, assets: &Assets) -> Result<Vec<Object>, FileError> {
     let model = assets.model(&mesh.path)?;
     let name = mesh.path.file_stem().unwrap_or_default().to_string_lossy();
-    let objects = if model.format() == Format::QuakeMap
+    let objects = if let Some(heightmap) = model.heightmap() {
+        let size = mesh.options.size.unwrap_or_else(|| heightmap.usual_size());
+        vec![Object::new(name, ShapeSpec::Heightmap { path: mesh.path.clone(), size })]
+    } else if model.format() == Format::QuakeMap
         && mesh.options.only.is_empty()
         && !mesh.options.collision_only
     {
@@ -199,6 +204,16 @@ pub fn volume_around(name: &str, bounds: &Aabb, radius: f64) -> Volume {
     let per_metre = 10_f64.powi((2 - longest.log10().floor() as i32).max(0));
     let (min, max) = ((grown.min * per_metre).floor(), (grown.max * per_metre).ceil());
     Volume::new(name, (min + max) / (2.0 * per_metre), (max - min) / per_metre)
+}
+
+/// A volume with the edges of some terrain, and room to fly over its highest peak.
+fn volume_over(terrain: &Aabb, radius: f64) -> Volume {
+    let size = terrain.size();
+    let sky = (size.y / 4.0).max(size.max_element() / 32.0).max(8.0 * radius);
+    let [floor, roof] = [terrain.min.y.floor(), (terrain.max.y + sky).ceil()];
+    let center = terrain.center().with_y(floor.midpoint(roof));
+    let resolution = Resolution::Layers(layers_for(size.max_element(), radius));
+    Volume { resolution, ..Volume::new("main", center, size.with_y(roof - floor)) }
 }
 
 /// The fewest layers at which a voxel is at most half the agent's radius (or 20 cm, for a point),

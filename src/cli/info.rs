@@ -12,10 +12,11 @@ use serde::Serialize;
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::{Settings, manifest_of};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::import::PartKind;
+use voxwing_authoring::import::{Heightmap, PartKind};
 use voxwing_authoring::level::{Level, MeshSpec, Object, ShapeSpec};
 use voxwing_authoring::open::Opened;
-use voxwing_runtime::geometry::{Aabb, Collider, TriangleMesh};
+use voxwing_authoring::wrap;
+use voxwing_runtime::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh};
 
 use super::Answer;
 use super::input::{self, ImportFlags};
@@ -71,6 +72,15 @@ fn measure(collider: &Collider) -> (usize, f64, Aabb) {
         mesh.triangles().map(|triangle| triangle.transformed(place).area()).sum()
     };
     let (affine, meshes) = (collider.transform.affine(), collider.shape.meshes());
+    if let Shape::Heightfield(field) = &collider.shape {
+        let (mut triangles, mut area) = (0, 0.0);
+        let add = |triangle: Triangle| {
+            triangles += 1;
+            area += triangle.transformed(&affine).area();
+        };
+        field.for_each_triangle(|_| true, add);
+        return (triangles, area, collider.bounds());
+    }
     if meshes.clone().next().is_none() {
         let surface = collider.shape.surface();
         return (surface.indices().len(), area_of(&surface, &affine), collider.bounds());
@@ -186,6 +196,34 @@ fn describe_level(
 }
 
 #[derive(Serialize)]
+struct HeightmapInfo {
+    #[serde(flatten)]
+    geometry: Geometry,
+    /// Columns, then rows.
+    samples: [u32; 2],
+    /// As a level would give it.
+    size: [f64; 3],
+}
+
+fn describe_heightmap(
+    arguments: &Arguments,
+    heightmap: &Heightmap,
+    terrain: Collider,
+    out: &mut Output,
+) -> io::Result<()> {
+    let (samples, size) = (heightmap.field.samples().into(), terrain.transform.scale);
+    let info = HeightmapInfo { geometry: Geometry::of(&[terrain]), samples, size: size.into() };
+    if arguments.json {
+        return out.json(&info);
+    }
+    let [x, z] = heightmap.spacing(size).to_array().map(number);
+    writeln!(out, "{}: heightmap, {}", arguments.file.display(), heightmap.describe())?;
+    out.row("read at", format_args!("{}; --terrain-size changes it", output::size(size)))?;
+    out.row("spacing", format_args!("{x} m along X, {z} m along Z"))?;
+    info.geometry.print(out)
+}
+
+#[derive(Serialize)]
 struct ModelInfo<'a> {
     #[serde(flatten)]
     geometry: Geometry,
@@ -218,6 +256,10 @@ fn describe_model(
     out: &mut Output,
 ) -> Result<()> {
     let model = assets.model(&mesh.path)?;
+    if let Some(heightmap) = model.heightmap() {
+        let terrain = assets.collider(&wrap::objects_for(mesh, assets)?[0])?;
+        return Ok(describe_heightmap(arguments, heightmap, terrain, out)?);
+    }
     let collider_of = |mesh| assets.collider(&Object::new("", ShapeSpec::Mesh(mesh)));
     // Physics shapes block too, but their triangles are ours, so the file is measured without them.
     let colliders =

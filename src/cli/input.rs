@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::DVec3;
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::error::quoted;
 use voxwing_authoring::import::{ImportOptions, Preset, UpAxis};
@@ -35,6 +36,9 @@ pub struct ImportFlags {
     /// Use only parts named as collision meshes, like UCX_Wall or Wall-colonly
     #[arg(long, conflicts_with = "only")]
     collision_only: bool,
+    /// A heightmap's width, full height and depth, in metres [default: a metre between samples]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::size)]
+    terrain_size: Option<DVec3>,
 }
 
 fn preset() -> impl TypedValueParser<Value = Preset> {
@@ -61,6 +65,7 @@ impl ImportFlags {
             only: self.only.clone(),
             leave_out: self.leave_out.clone(),
             collision_only: self.collision_only,
+            size: self.terrain_size,
         }
     }
 }
@@ -70,6 +75,18 @@ pub fn open(path: &Path, options: ImportOptions, assets: &Assets) -> Result<Open
     let mut opened = progress::with_spinner("Reading", || open::open(path, assets))?;
     if let Opened::Model(mesh) = &mut opened {
         let model = assets.model(&mesh.path)?;
+        let has_model_flags = ImportOptions { size: None, ..options.clone() } != Default::default();
+        match model.heightmap() {
+            Some(_) if has_model_flags => bail!(
+                "{}: a heightmap has no axes, units or parts to choose. Give --terrain-size X,Y,Z.",
+                path.display()
+            ),
+            None if options.size.is_some() => bail!(
+                "{}: --terrain-size is for a heightmap. Give a model's size by --unit.",
+                path.display()
+            ),
+            _ => {}
+        }
         model.check_part_names(&options.leave_out).map_err(|error| error.in_file(path))?;
         mesh.options = options;
     } else if options != ImportOptions::default() {

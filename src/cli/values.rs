@@ -30,6 +30,13 @@ pub fn point(text: &str) -> Result<DVec3, String> {
     }
 }
 
+/// `X,Y,Z` in metres, each more than 0.
+pub fn size(text: &str) -> Result<DVec3, String> {
+    Some(point(text)?)
+        .filter(|size| size.min_element() > 0.0)
+        .ok_or_else(|| "each side must be more than 0".to_owned())
+}
+
 /// A number of threads.
 pub fn threads() -> impl clap::builder::TypedValueParser<Value = u16> {
     clap::value_parser!(u16).range(1..=1024)

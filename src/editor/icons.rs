@@ -36,6 +36,7 @@ pub enum Icon {
     Magnet,
     Mesh,
     Mirror,
+    Mountain,
     Move,
     NoFly,
     Pause,
@@ -112,6 +113,7 @@ impl Icon {
             Self::Magnet => &[Arc([8., 8.5], [5.5, 5.5], 0., 180.), Arc([8., 8.5], [2., 2.], 0., 180.), Line(&[2.5, 8.5, 2.5, 2.5, 6., 2.5, 6., 8.5]), Line(&[10., 8.5, 10., 2.5, 13.5, 2.5, 13.5, 8.5]), Line(&[2.5, 5.5, 6., 5.5]), Line(&[10., 5.5, 13.5, 5.5])],
             Self::Mesh => &[Loop(&[1.5, 12.5, 4.5, 3., 12., 2.5, 14.5, 13.5]), Line(&[4.5, 3., 8., 9., 12., 2.5]), Line(&[1.5, 12.5, 8., 9., 14.5, 13.5])],
             Self::Mirror => &[Fill(&[1., 13., 6.5, 3., 6.5, 13.]), Loop(&[14.5, 12.5, 9.5, 3.5, 9.5, 12.5])],
+            Self::Mountain => &[Loop(&[1., 13., 6., 3.5, 9., 9.5, 11., 7., 15., 13.]), Line(&[4.2, 7., 6., 8.3, 7.6, 7.])],
             Self::Move => &[Line(&[8., 1.5, 8., 14.5]), Line(&[1.5, 8., 14.5, 8.]), Line(&[6., 3.5, 8., 1.5, 10., 3.5]), Line(&[6., 12.5, 8., 14.5, 10., 12.5]), Line(&[3.5, 6., 1.5, 8., 3.5, 10.]), Line(&[12.5, 6., 14.5, 8., 12.5, 10.])],
             Self::NoFly => &[Ring(8., 8., 6.3), Line(&[3.8, 3.8, 12.2, 12.2])],
             Self::Pause => &[Fill(&[4., 3., 7., 3., 7., 13., 4., 13.]), Fill(&[9., 3., 12., 3., 12., 13., 9., 13.])],
@@ -200,6 +202,7 @@ pub fn icon_of(document: &Document, id: ItemId) -> Icon {
             Some(ShapeSpec::Stairs { .. }) => Icon::Stairs,
             Some(ShapeSpec::Hull { .. }) => Icon::Hull,
             Some(ShapeSpec::Mesh(_)) => Icon::Mesh,
+            Some(ShapeSpec::Heightmap { .. }) => Icon::Mountain,
             Some(ShapeSpec::Box { .. }) | None => Icon::Box,
         },
     }

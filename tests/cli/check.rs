@@ -16,9 +16,11 @@ const ACROSS: &str = "from: (-5, 4, -5), to: (5, 4, -5)";
 #[test]
 fn every_sample_passes() {
     for sample in SAMPLES {
-        let report = Folder::with("a.ron", sample.text).json("check a.ron");
+        let folder = Folder::with("a.ron", sample.text);
+        let level = sample.unpack(&folder.path("")).unwrap();
+        let report = folder.json("check a.ron");
         assert_eq!(report["ok"], true, "{}", sample.name);
-        assert_eq!(report["routes"].as_array().unwrap().len(), sample.level().routes.len());
+        assert_eq!(report["routes"].as_array().unwrap().len(), level.routes.len());
     }
 }
 

@@ -20,4 +20,5 @@ mod released;
 mod render;
 mod samples;
 mod solids;
+mod terrain;
 mod usage;

@@ -8,7 +8,8 @@ use crate::program::{Folder, number};
 #[test]
 fn every_route_of_every_sample_has_its_expected_outcome() {
     for sample in SAMPLES {
-        let (folder, level) = (Folder::new(), sample.level());
+        let folder = Folder::new();
+        let level = sample.unpack(&folder.path("")).unwrap();
         level.save(&folder.path("a.ron")).unwrap();
         folder.json("bake a.ron -o out.svo");
         for route in &level.routes {

@@ -88,6 +88,8 @@ pub fn advise(
         settings.volumes.iter().zip(&is_varied).filter(|it| *it.1).map(|it| layers_of(it.0)).max();
     let mut advice =
         Advice { rows: Vec::new(), routes: document.routes().len(), recommended: None };
+    // More layers never make a bake that was refused any smaller.
+    let mut was_refused = false;
     for layers in FEWEST..=Grid::MAX_LAYERS {
         let mut voxel_size = 0.0_f64;
         for (volume, _) in settings.volumes.iter_mut().zip(&is_varied).filter(|it| *it.1) {
@@ -97,10 +99,11 @@ pub fn advise(
         let estimate = forecast(&baker, &settings)?;
         let is_settled = advice.recommended.is_some() || advice.routes == 0;
         let budget = if is_settled { ONCE_PASSING } else { WHILE_FAILING };
-        let trial = match estimate.filter(|cost| cost.memory_bytes < budget) {
-            Some(_) => try_out(document, &mut baker, &settings, progress)?,
-            None => None,
-        };
+        let mut trial = None;
+        if !was_refused && estimate.is_some_and(|cost| cost.memory_bytes < budget) {
+            trial = try_out(document, &mut baker, &settings, progress)?;
+            was_refused = trial.is_none();
+        }
         if !is_settled && trial.as_ref().is_some_and(|trial| trial.failing.is_empty()) {
             advice.recommended = Some(layers);
         }

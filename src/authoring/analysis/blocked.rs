@@ -171,11 +171,14 @@ impl Search<'_> {
     fn run(&mut self) {
         let (geometry, mut nodes) = (Geometry::of(self.document), Vec::new());
         let region = self.region_in(&Transform::IDENTITY);
-        let near = leaves(self.document.world().tree(), |bounds| {
+        let mut near = leaves(self.document.world().tree(), |bounds| {
             nodes.push((bounds, bounds.overlaps(&region)));
             bounds.overlaps(&region)
         });
         self.work.nodes = nodes;
+        for terrain in self.document.terrains_over(&region).map(ObjectId::index) {
+            near.extend((!near.contains(&terrain)).then_some(terrain));
+        }
         for (id, collider) in near.into_iter().filter_map(|index| geometry.object(index)) {
             self.work.objects += 1;
             self.test(id, collider);
@@ -207,6 +210,19 @@ impl Search<'_> {
                 }
             }
             Surface::Faces(faces) => self.test_faces(id, frame, &faces),
+            Surface::Ground(ground) => {
+                let (region, mut blocks) = (self.region_in(frame), 0);
+                let is_near = |bounds: &Aabb| {
+                    blocks += 1;
+                    bounds.overlaps(&region)
+                };
+                ground.for_each_triangle(&region, is_near, |triangle| {
+                    if triangle.bounds().overlaps(&region) {
+                        self.test_triangle(id, frame, ground.number_of(&triangle), triangle);
+                    }
+                });
+                self.work.mesh_nodes += blocks;
+            }
             Surface::Instances(all) => {
                 let region = self.region_in(frame);
                 for index in leaves(all.compound.tree(), |it| all.scaled(&it).overlaps(&region)) {
@@ -217,21 +233,25 @@ impl Search<'_> {
     }
 
     fn test_faces(&mut self, id: ObjectId, frame: &Transform, faces: &Faces) {
-        let (cube, space, region) = (self.cube, self.space(), self.region_in(frame));
-        let to_voxel = |local| into_frame(&cube, out_of_frame(frame, local));
+        let region = self.region_in(frame);
         let near = leaves(faces.mesh.tree(), |bounds| {
             self.work.mesh_nodes += 1;
             faces.scaled(&bounds).overlaps(&region)
         });
-        self.work.triangles += near.len();
         for index in near {
-            let triangle = Triangle(faces.triangle(index).0.map(to_voxel));
-            let pair = match sat::box_touches_triangle(DVec3::ZERO, space.max, &triangle) {
-                true => [triangle.closest_point(DVec3::ZERO); 2],
-                false => pairs::box_triangle(&space, &triangle),
-            };
-            self.offer(id, Some((index, triangle)), pair);
+            self.test_triangle(id, frame, index, faces.triangle(index));
         }
+    }
+
+    fn test_triangle(&mut self, id: ObjectId, frame: &Transform, index: u32, triangle: Triangle) {
+        let to_voxel = |local| into_frame(&self.cube, out_of_frame(frame, local));
+        let (triangle, space) = (Triangle(triangle.0.map(to_voxel)), self.space());
+        let pair = match sat::box_touches_triangle(DVec3::ZERO, space.max, &triangle) {
+            true => [triangle.closest_point(DVec3::ZERO); 2],
+            false => pairs::box_triangle(&space, &triangle),
+        };
+        self.work.triangles += 1;
+        self.offer(id, Some((index, triangle)), pair);
     }
 
     /// All in the voxel's frame. Of surfaces that are as near, the one nearer its centre is kept.

@@ -99,6 +99,7 @@ impl Assets {
             }
             ShapeSpec::Hull { points } => Shape::Hull(self.hull(&object.name, points)?),
             ShapeSpec::Mesh(mesh) => self.mesh_shape(mesh)?,
+            ShapeSpec::Heightmap { path, .. } => self.terrain(path)?,
         };
         Ok(Collider { shape, transform: object.shape_transform() })
     }
@@ -106,6 +107,14 @@ impl Assets {
     /// The chosen parts of a file, in metres with Y up.
     pub fn mesh_shape(&self, mesh: &MeshSpec) -> Loaded<Shape> {
         self.source(&mesh.path).shape(&mesh.options).map_err(|error| error.in_file(&mesh.path))
+    }
+
+    fn terrain(&self, path: &Path) -> Loaded<Shape> {
+        let field = self.model(path)?.heightmap().map(|heightmap| Arc::clone(&heightmap.field));
+        field.map(Shape::Heightfield).ok_or_else(|| {
+            let remedy = "Give a .png, .r16 or .exr file, or write it as `Mesh(path: ...)`";
+            FileError::new("this is a model, not a heightmap", remedy).in_file(path)
+        })
     }
 
     /// A file as imported, reading it if need be.
@@ -122,7 +131,7 @@ impl Assets {
     /// Call it on a worker; [`Self::collider`] is then instant.
     pub fn load_all(&self, level: &Level) -> Vec<FileError> {
         let files: HashSet<&Path> =
-            meshes(&level.objects).map(|mesh| mesh.path.as_path()).collect();
+            level.objects.iter().filter_map(|object| object.shape.path()).collect();
         files.par_iter().for_each(|path| drop(self.source(path)));
         let failures = level.objects.par_iter().filter_map(|object| self.collider(object).err());
         let mut failures: Vec<FileError> = failures.collect();
@@ -230,10 +239,6 @@ impl Assets {
         })?;
         Ok(lock(&self.0).hulls.entry(key).or_insert(Arc::new(hull)).clone())
     }
-}
-
-fn meshes(objects: &[Object]) -> impl Iterator<Item = &MeshSpec> {
-    objects.iter().filter_map(Object::mesh)
 }
 
 impl std::fmt::Debug for Assets {

@@ -1,6 +1,6 @@
 //! The geometry of a document: a collider for each object, in the collision world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 use voxwing_runtime::collision::World;
@@ -9,7 +9,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 use super::openings::Openings;
 use super::{Document, ItemId, ObjectId, Table};
 use crate::assets::Assets;
-use crate::level::{Object, Role, Volume, Zone};
+use crate::level::{Object, Role, ShapeSpec, Volume, Zone};
 
 /// The side, in metres, of the box that stands in for a shape that could not be made.
 const PLACEHOLDER_SIDE: f64 = 2.0;
@@ -20,13 +20,15 @@ pub(super) struct Scene {
     pub(super) openings: Openings,
     /// The objects that are placeholders, each with the reason.
     pub(super) missing: BTreeMap<ObjectId, String>,
+    /// Every object that is, or once was, a heightmap.
+    terrains: BTreeSet<ObjectId>,
 }
 
 impl Scene {
     /// Nothing is cut yet.
     pub fn new(objects: &Table<Object>, assets: Assets) -> Self {
-        let (world, openings, missing) = Default::default();
-        let mut scene = Self { assets, world, openings, missing };
+        let (world, openings, missing, terrains) = Default::default();
+        let mut scene = Self { assets, world, openings, missing, terrains };
         let is_opening = |(_, object): &(ObjectId, &Object)| object.navigation == Role::Opening;
         let others = objects.iter().filter(|it| !is_opening(it));
         scene.world = others.map(|(id, object)| (id.index(), scene.collider(id, object))).collect();
@@ -41,6 +43,7 @@ impl Scene {
             world: self.world.clone(),
             openings: self.openings.clone(),
             missing: self.missing.clone(),
+            terrains: self.terrains.clone(),
         }
     }
 
@@ -68,6 +71,9 @@ impl Scene {
     }
 
     fn collider(&mut self, id: ObjectId, object: &Object) -> Collider {
+        if let ShapeSpec::Heightmap { .. } = object.shape {
+            self.terrains.insert(id);
+        }
         self.assets.collider(object).unwrap_or_else(|error| {
             self.missing.insert(id, error.to_string());
             placeholder(object)
@@ -151,12 +157,31 @@ impl Document {
         self.settle_cuts();
     }
 
-    /// The objects whose own boxes touch `bounds`, in order.
+    /// The objects that are terrain. The tree holds boxes round their surfaces only, though all
+    /// that lies below is theirs too.
+    pub fn terrains(&self) -> impl Iterator<Item = (ObjectId, &Collider)> {
+        let colliders = self.scene.terrains.iter().filter_map(|&id| Some((id, self.collider(id)?)));
+        colliders.filter(|(_, collider)| matches!(collider.shape, Shape::Heightfield(_)))
+    }
+
+    /// The terrains whose boxes, carried on down without end, touch `bounds`.
+    pub fn terrains_over(&self, bounds: &Aabb) -> impl Iterator<Item = ObjectId> {
+        let reaches = |(_, terrain): &(ObjectId, &Collider)| {
+            let mut ground = terrain.shape.local_bounds();
+            ground.min.y = f64::NEG_INFINITY;
+            ground.overlaps(&bounds.transformed(&terrain.transform.inverse_affine()))
+        };
+        self.terrains().filter(reaches).map(|(id, _)| id)
+    }
+
+    /// The objects whose own boxes touch `bounds`, and the terrain that it lies under, in order.
     pub fn objects_in(&self, bounds: &Aabb) -> Vec<ObjectId> {
         let mut found = Vec::new();
         self.world().tree().query_box(bounds, |index| found.push(ObjectId::from_index(index)));
         found.retain(|&id| self.collider(id).is_some_and(|it| it.bounds().overlaps(bounds)));
+        found.extend(self.terrains_over(bounds));
         found.sort_unstable();
+        found.dedup();
         found
     }
 

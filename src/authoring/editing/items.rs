@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::grab::riders;
 use crate::document::{AgentId, Document, ItemId, ObjectId};
-use crate::level::{Agent, Object, Route, ShapeSpec};
+use crate::level::{Agent, Object, Route};
 
 /// Removes the selection, and the openings that cut nothing else.
 pub fn delete(document: &mut Document) {
@@ -102,15 +102,15 @@ pub fn set_locked(document: &mut Document, ids: &[ObjectId], locked: bool) {
 
 /// Points every object that uses the mesh file `old` at `new`. Returns how many there were.
 pub fn relink(document: &mut Document, old: &Path, new: &Path) -> usize {
-    let uses_old = |object: &Object| object.mesh().is_some_and(|mesh| mesh.path == old);
+    let uses_old = |object: &Object| object.shape.path() == Some(old);
     let ids = objects_where(document, uses_old);
     update_all(document, "Relink", &ids, |object| {
-        if let ShapeSpec::Mesh(mesh) = &mut object.shape {
-            mesh.path = new.to_owned();
+        if let Some(path) = object.shape.path_mut() {
+            *path = new.to_owned();
         }
     });
     // The file may have come back under the same name, which changes nothing in the level.
-    document.refresh_shapes(|object| object.mesh().is_some_and(|mesh| mesh.path == new));
+    document.refresh_shapes(|object| object.shape.path() == Some(new));
     ids.len()
 }
 

@@ -10,6 +10,7 @@ mod builder;
 mod exporter;
 mod fbx;
 mod gltf;
+mod heightmap;
 mod model;
 mod names;
 mod numbers;
@@ -24,6 +25,7 @@ mod voxel_map;
 use std::path::Path;
 
 pub use exporter::Exporter;
+pub use heightmap::{Heightmap, Precision};
 pub use model::{Model, Part, PartKind, Spawn};
 pub(crate) use names::UniqueNames;
 pub use options::{ImportOptions, Preset, UpAxis};
@@ -37,7 +39,8 @@ type Result<T> = std::result::Result<T, FileError>;
 pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>>;
 
 /// The file name extensions that can be imported, for file dialogs.
-pub const EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "obj", "stl", "map", "3dmap"];
+pub const EXTENSIONS: &[&str] =
+    &["glb", "gltf", "fbx", "obj", "stl", "map", "3dmap", "png", "r16", "exr"];
 
 /// A kind of file that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +53,15 @@ pub enum Format {
     QuakeMap,
     /// The Moving AI benchmark's `.3dmap`.
     VoxelMap,
+    Heightmap(Raster),
+}
+
+/// A kind of file that holds a heightmap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Raster {
+    Png,
+    R16,
+    Exr,
 }
 
 impl Format {
@@ -62,6 +74,9 @@ impl Format {
             "stl" => Self::Stl,
             "map" => Self::QuakeMap,
             "3dmap" => Self::VoxelMap,
+            "png" => Self::Heightmap(Raster::Png),
+            "r16" => Self::Heightmap(Raster::R16),
+            "exr" => Self::Heightmap(Raster::Exr),
             _ => return None,
         })
     }
@@ -75,6 +90,7 @@ impl Format {
             Self::Stl => "STL",
             Self::QuakeMap => "Quake map",
             Self::VoxelMap => "voxel map",
+            Self::Heightmap(_) => "heightmap",
         }
     }
 }
@@ -100,6 +116,7 @@ pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
             Format::Stl => stl::read(&bytes),
             Format::QuakeMap => quake::read(&bytes, path, fetch),
             Format::VoxelMap => voxel_map::read(&bytes),
+            Format::Heightmap(raster) => heightmap::read(&bytes, raster),
         }
     };
     read().map_err(|error| error.in_file(path))
@@ -108,7 +125,7 @@ pub(crate) fn read_with(path: &Path, fetch: Fetch) -> Result<Model> {
 pub(crate) fn unknown_format() -> FileError {
     FileError::new(
         "Voxwing does not read this kind of file",
-        "It opens .ron levels, .svo bakes, and .glb, .gltf, .fbx, .obj, .stl, .map and .3dmap models; \
-         most 3D programs can export .glb",
+        "It opens .ron levels, .svo bakes, .png, .r16 and .exr heightmaps, \
+         and .glb, .gltf, .fbx, .obj, .stl, .map and .3dmap models; most 3D programs can export .glb",
     )
 }

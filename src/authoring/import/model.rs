@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use voxwing_runtime::geometry::{Aabb, Instance, Shape, VoxelMap};
 
 use super::assemble::assemble;
-use super::{Exporter, Format, ImportOptions, Result};
+use super::{Exporter, Format, Heightmap, ImportOptions, Result};
 use crate::FileError;
 use crate::error::{quoted, suggest};
 use crate::level::MAX_MAGNITUDE;
@@ -21,6 +21,7 @@ pub struct Model {
     pub(super) by_name: HashMap<String, usize>,
     pub(super) spawns: Vec<Spawn>,
     pub(super) voxels: Option<Arc<VoxelMap>>,
+    pub(super) heightmap: Option<Heightmap>,
     pub(super) warnings: Vec<FileError>,
     pub(super) exporter: Option<Exporter>,
 }
@@ -98,8 +99,8 @@ impl Part {
 
 impl Model {
     pub(super) fn empty(format: Format) -> Self {
-        let (parts, by_name, spawns, voxels, warnings, exporter) = Default::default();
-        Self { format, parts, by_name, spawns, voxels, warnings, exporter }
+        let (parts, by_name, spawns, voxels, heightmap, warnings, exporter) = Default::default();
+        Self { format, parts, by_name, spawns, voxels, heightmap, warnings, exporter }
     }
 
     /// All that may block in the game, and was not read or was guessed at.
@@ -116,7 +117,7 @@ impl Model {
         self.format
     }
 
-    /// In the file's order. A voxel map has none.
+    /// In the file's order. A voxel map or a heightmap has none.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }
@@ -144,6 +145,11 @@ impl Model {
         self.voxels.as_ref()
     }
 
+    /// The terrain, if this is a heightmap.
+    pub fn heightmap(&self) -> Option<&Heightmap> {
+        self.heightmap.as_ref()
+    }
+
     pub fn has_collision_parts(&self) -> bool {
         self.parts.iter().any(|part| part.kind.is_for_collision())
     }
@@ -158,6 +164,10 @@ impl Model {
 
     /// The parts that `options` choose, as one shape in metres with Y up.
     pub fn shape(&self, options: &ImportOptions) -> Result<Shape> {
+        if self.heightmap.is_some() {
+            let remedy = "Write it as `Heightmap(path: ..., size: (x, y, z))`";
+            return Err(FileError::new("this is a heightmap, not a mesh", remedy));
+        }
         if let Some(voxels) = &self.voxels {
             if options.to_metres(self.format) != DMat3::IDENTITY {
                 return Err(FileError::new(

@@ -22,6 +22,8 @@ pub struct ImportOptions {
     pub leave_out: Vec<String>,
     /// Use only the collision meshes, as named by Unreal's and Godot's conventions.
     pub collision_only: bool,
+    /// For a bare heightmap, which takes no other option: the `size` that its object will have.
+    pub size: Option<DVec3>,
 }
 
 impl ImportOptions {
@@ -102,7 +104,8 @@ impl ImportOptions {
     /// Every field, with the unit as bits so that options can be the key of a cache.
     fn key(&self) -> impl Eq + Hash + '_ {
         let unit = self.unit.map(f64::to_bits);
-        (self.preset, self.up, unit, &self.only, &self.leave_out, self.collision_only)
+        let size = self.size.map(|size| size.to_array().map(f64::to_bits));
+        (self.preset, self.up, unit, &self.only, &self.leave_out, self.collision_only, size)
     }
 }
 

@@ -7,6 +7,7 @@ mod inputs;
 mod leaks;
 mod overlays;
 mod routes;
+mod terrain;
 mod worker;
 
 pub use bake::{Bake, BakeJob, BakeState};
@@ -15,6 +16,7 @@ pub use flight::{ReplayJob, SearchJob, SwarmJob};
 pub use leaks::LeakJob;
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
+pub use terrain::TerrainJob;
 pub(crate) use worker::Worker;
 pub use worker::{Wake, panic_text};
 

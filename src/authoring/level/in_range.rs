@@ -77,6 +77,7 @@ impl InRange for Object {
                 *steps = steps.map(|steps| steps.clamp(1, super::MOST_STEPS));
             }
             ShapeSpec::Hull { points } => keep(points, any),
+            ShapeSpec::Heightmap { size, .. } => keep([size], positive),
             ShapeSpec::Mesh(mesh) => mesh.options.unit = mesh.options.unit.map(positive),
         }
     }

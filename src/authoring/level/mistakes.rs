@@ -34,6 +34,7 @@ const GLOSSARY: &[(&str, &str, &str)] = &[
     ("Stairs", "Stairs", "Stairs(size: (4, 2, 2), steps: 8)"),
     ("Hull", "a Hull", "Hull(points: [(0, 0, 0), (4, 0, 0), (0, 0, 4), (0, 2, 0)])"),
     ("Mesh", "a Mesh", r#"Mesh(path: "meshes/keep.glb")"#),
+    ("Heightmap", "a Heightmap", r#"Heightmap(path: "hills.r16", size: (1024, 200, 1024))"#),
     ("Effect", "a zone's effect", "NoFly"),
     ("Cost", "a Cost", "Cost(3)"),
     ("Gate", "a Gate", "Gate(open: true)"),

@@ -87,11 +87,13 @@ impl Object {
         Transform { position: self.position, rotation, scale: self.scale }
     }
 
-    /// The transform of its collider. Cylinders, ramps and stairs are made to fill the unit cube.
+    /// The transform of its collider. Cylinders, ramps, stairs and terrain are made one metre in size.
     pub fn shape_transform(&self) -> Transform {
         let size = match self.shape {
             ShapeSpec::Cylinder { radius, height } => DVec3::splat(2.0 * radius).with_y(height),
-            ShapeSpec::Ramp { size } | ShapeSpec::Stairs { size, .. } => size,
+            ShapeSpec::Ramp { size }
+            | ShapeSpec::Stairs { size, .. }
+            | ShapeSpec::Heightmap { size, .. } => size,
             _ => DVec3::ONE,
         };
         Transform { scale: self.scale * size, ..self.transform() }
@@ -152,6 +154,12 @@ pub enum ShapeSpec {
         points: Vec<DVec3>,
     },
     Mesh(MeshSpec),
+    /// Terrain, solid below, and centred in X and Z. A sample at its full value is `size.y` high.
+    Heightmap {
+        /// Absolute.
+        path: PathBuf,
+        size: DVec3,
+    },
 }
 
 impl ShapeSpec {
@@ -166,6 +174,7 @@ impl ShapeSpec {
             Self::Stairs { .. } => "Stairs",
             Self::Hull { .. } => "Hull",
             Self::Mesh(_) => "Mesh",
+            Self::Heightmap { .. } => "Heightmap",
         }
     }
 
@@ -185,6 +194,7 @@ impl ShapeSpec {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Mesh(mesh) => Some(&mesh.path),
+            Self::Heightmap { path, .. } => Some(path),
             _ => None,
         }
     }
@@ -192,6 +202,7 @@ impl ShapeSpec {
     pub fn path_mut(&mut self) -> Option<&mut PathBuf> {
         match self {
             Self::Mesh(mesh) => Some(&mut mesh.path),
+            Self::Heightmap { path, .. } => Some(path),
             _ => None,
         }
     }

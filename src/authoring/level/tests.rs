@@ -131,9 +131,11 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
             only: vec![name(r, 0), name(r, 1)],
             leave_out: vec![name(r, 2)],
             collision_only: r.bool(),
+            size: None,
         };
         let shape = match index {
             0 => ShapeSpec::Box { size: size(r) },
+            1 if r.bool() => ShapeSpec::Heightmap { path: "/game/a.r16".into(), size: size(r) },
             1 => ShapeSpec::Sphere { radius: number(r) },
             2 => ShapeSpec::Capsule { radius: number(r), height: number(r) },
             3 => ShapeSpec::Hull { points: (0..5).map(|_| point(r)).collect() },
@@ -245,6 +247,7 @@ fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
     let volume = |fields: &str| format!("volumes: [(name: \"v\",\n{fields})]");
     let cases = [
         (object("postion: (1, 2, 3)"), "`postion` is not a field of an object. Did you mean `position`?"),
+        (shape("Heightmap(path: \"a.png\")"), "`size` is missing. Add it, as in `Heightmap("),
         (object("pos: (1, 2, 3)"), "Did you mean `position`?"),
         (object("colour: \"#ffffff\""), "Did you mean `color`?"),
         (object("color: \"red\""), "`red` is not a colour"),
@@ -274,7 +277,7 @@ fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
         (shape("Capsule(radius: 1)"), "`height` is missing"),
         (shape("Hull(points: [(0, 0, 0)])"), "at least 4 points"),
         (shape("Mesh(path: \"\")"), "is not a path"),
-        (volume("size: (1, 1, 1), layers: 13"), "from 0 to 12"),
+        (volume("size: (1, 1, 1), layers: 99"), &format!("from 0 to {MAX_LAYERS}")),
         (volume("size: (1, 1, 1), layers: 3, voxel_size: 1"), "Keep one"),
         (format!("objects: [({ball}),\n({ball})]"), "two objects are named `a`. Rename this one, or the one on line 2"),
         (

@@ -143,6 +143,12 @@ pub(super) enum Shape {
         #[serde(default, skip_serializing_if = "is_default")]
         collision_only: bool,
     },
+    Heightmap {
+        #[serde(deserialize_with = "path")]
+        path: PathBuf,
+        #[serde(with = "positive")]
+        size: DVec3,
+    },
 }
 
 impl From<Shape> for ShapeSpec {
@@ -155,8 +161,10 @@ impl From<Shape> for ShapeSpec {
             Shape::Ramp { size } => Self::Ramp { size },
             Shape::Stairs { size, steps } => Self::Stairs { size, steps },
             Shape::Hull { points } => Self::Hull { points },
+            Shape::Heightmap { path, size } => Self::Heightmap { path, size },
             Shape::Mesh { path, preset, up, unit, only, leave_out, collision_only } => {
-                let options = ImportOptions { preset, up, unit, only, leave_out, collision_only };
+                let options =
+                    ImportOptions { preset, up, unit, only, leave_out, collision_only, size: None };
                 Self::Mesh(MeshSpec { path, options })
             }
         }
@@ -173,8 +181,10 @@ impl From<ShapeSpec> for Shape {
             ShapeSpec::Ramp { size } => Self::Ramp { size },
             ShapeSpec::Stairs { size, steps } => Self::Stairs { size, steps },
             ShapeSpec::Hull { points } => Self::Hull { points },
+            ShapeSpec::Heightmap { path, size } => Self::Heightmap { path, size },
             ShapeSpec::Mesh(MeshSpec { path, options }) => {
-                let ImportOptions { preset, up, unit, only, leave_out, collision_only } = options;
+                let ImportOptions { preset, up, unit, only, leave_out, collision_only, size: _ } =
+                    options;
                 Self::Mesh { path, preset, up, unit, only, leave_out, collision_only }
             }
         }

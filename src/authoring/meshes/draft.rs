@@ -99,16 +99,20 @@ impl Draft {
         (self.bounds.size().max_element() / unit).max(1e-9)
     }
 
-    /// A map's brushes and voxels are always solid, and an open mesh never is.
+    /// A map's brushes, voxels and terrain are always solid, and an open mesh never is.
     pub fn can_choose_solid(&self) -> bool {
-        self.is_closed && !matches!(self.model.format(), Format::QuakeMap | Format::VoxelMap)
+        self.is_closed
+            && !matches!(
+                self.model.format(),
+                Format::QuakeMap | Format::VoxelMap | Format::Heightmap(_)
+            )
     }
 
     /// Why the unit may be wrong, if it looks so.
     pub fn doubt(&self) -> Option<&'static str> {
         /// Metres. Voxels larger than this and than the agent close a door of ordinary size.
         const COARSE: f64 = 0.5;
-        if self.model.voxels().is_some() {
+        if self.model.voxels().is_some() || self.model.heightmap().is_some() {
             None
         } else if self.grid()?.voxel_size() > COARSE.max(self.choices.radius) {
             Some(

@@ -12,7 +12,7 @@ use crate::level::{MeshSpec, Object, ShapeSpec};
 
 /// The file behind an object, if it has one and that could be read.
 pub fn model_of(document: &Document, object: &Object) -> Option<Arc<Model>> {
-    document.assets().loaded_model(&object.mesh()?.path)
+    document.assets().loaded_model(object.shape.path()?)
 }
 
 /// The indices of the parts to list under an object. There are none to choose from in a file that is

@@ -44,7 +44,7 @@ impl MeshWatch {
         let mut paths: Vec<PathBuf> = self.reloaded.try_iter().collect();
         paths.retain(|path| {
             let revision = document.revision();
-            document.refresh_shapes(|object| object.mesh().is_some_and(|mesh| mesh.path == *path));
+            document.refresh_shapes(|object| object.shape.path() == Some(path));
             document.revision() != revision
         });
         paths

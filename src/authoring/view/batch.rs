@@ -20,6 +20,7 @@ const TRIANGLES_PER_UPDATE: usize = 5000;
 
 const PRIMITIVE: Color = Color::rgb(214, 204, 188);
 const MESH: Color = Color::rgb(196, 203, 214);
+const TERRAIN: Color = Color::rgb(158, 184, 118);
 const IGNORED: Color = Color::rgb(150, 200, 190);
 const MISSING: Color = Color::rgb(255, 70, 200);
 
@@ -106,6 +107,8 @@ impl Models {
     /// Whether an object can be drawn without holding up the frame. If so, its cost is counted.
     pub fn can_afford(&mut self, document: &Document, id: ObjectId) -> bool {
         let shape = document.collider(id).filter(|_| document.is_visible(id)).map(|it| &it.shape);
+        // Terrain has a builder of its own.
+        let shape = shape.filter(|it| !matches!(it, Shape::Heightfield(_)));
         let is_dear = |it: &&Shape| !it.is_convex() && !self.surfaces.contains_key(&model_of(it).0);
         let Some(shape) = shape.filter(is_dear) else { return true };
         // Voxels list no meshes, and their triangles are not known until they are built.
@@ -160,6 +163,7 @@ pub(super) fn appearance(document: &Document, id: ObjectId) -> Option<(Color, Lo
         _ if document.missing(id).is_some() => MISSING,
         Some([red, green, blue]) => Color::rgb(red, green, blue),
         None if object.navigation == Role::Ignore => IGNORED,
+        None if matches!(collider.shape, Shape::Heightfield(_)) => TERRAIN,
         None if is_mesh => MESH,
         None => PRIMITIVE,
     };

@@ -74,6 +74,9 @@ pub struct Camera {
     pub aspect: f64,
     /// What there is to see. The clipping planes and the flying speed follow it.
     pub scene: Aabb,
+    /// Metres from the eye to the terrain below it, or infinity. A world is too large to say how
+    /// near things are, so over terrain the near plane and the flying speed follow this too.
+    pub altitude: f64,
     /// Radians by which its right side is lowered; 0 unless it rides with an agent.
     pub roll: f64,
 }
@@ -81,7 +84,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let scene = Aabb::new(DVec3::splat(-10.0), DVec3::splat(10.0));
-        Self { pose: Pose::default(), aspect: 1.6, scene, roll: 0.0 }
+        Self { pose: Pose::default(), aspect: 1.6, scene, altitude: f64::INFINITY, roll: 0.0 }
     }
 }
 
@@ -138,7 +141,7 @@ impl Camera {
         }
         let eye = self.eye();
         let outside = eye.distance(eye.clamp(self.scene.min, self.scene.max));
-        let inside = (self.scene.size().length() * 1e-3).max(0.02);
+        let inside = (self.scene.size().length() * 1e-3).min(self.altitude / 8.0).max(0.02);
         (inside.max(outside * 0.05).min(self.pose.distance * 0.02), far)
     }
 
@@ -256,7 +259,7 @@ impl Camera {
 
     /// Metres a second at which flying crosses the scene in a few seconds.
     pub fn flying_speed(&self) -> f64 {
-        (self.scene.size().length() / 8.0).max(1.0)
+        (self.scene.size().length() / 8.0).min(10.0 + 2.0 * self.altitude).max(1.0)
     }
 
     /// The pose, looking the same way, from which `bounds` fills the picture.
@@ -344,7 +347,7 @@ mod tests {
                 orthographic: signed() > 0.0,
             };
             let scene = Aabb::new(pivot - 30.0, pivot + 30.0);
-            let camera = Camera { pose, aspect: 1.5 + signed(), scene, roll: 0.0 };
+            let camera = Camera { pose, aspect: 1.5 + signed(), scene, ..Camera::default() };
             let ndc = DVec2::new(signed(), signed());
             let ray = camera.ray(ndc);
             (camera, ray.origin + ray.direction * camera.depth_of(pivot), ndc)

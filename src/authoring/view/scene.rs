@@ -6,13 +6,16 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use voxwing_runtime::geometry::Aabb;
 
 use super::batch::{Key, Member, Models};
 use super::forest::{Forests, forest_in};
+use super::ground::Grounds;
 use super::shelves::Shelves;
-use super::{Batch, Batches, Camera, Drawing, Pose, Style, SurfaceOrder, volumes};
+use super::{
+    Batch, Batches, Camera, Drawing, Patches, Pose, Style, SurfaceOrder, Terrain, volumes,
+};
 use crate::document::{Document, ObjectId, Revision};
 
 /// The most objects in a batch, which bounds the work of moving one.
@@ -36,8 +39,9 @@ pub struct Scene {
     /// The objects whose surfaces are left to a worker; `None` if all are built at once.
     waiting: Option<BTreeSet<ObjectId>>,
     forests: Forests,
-    /// Whether their batches suit the latest view and edit.
-    are_forests_chosen: bool,
+    grounds: Grounds,
+    /// Whether the batches of those two suit the latest view and edit.
+    are_details_chosen: bool,
     pages: Vec<Page>,
     /// The pages that have room, by key.
     open_pages: HashMap<Key, Vec<usize>>,
@@ -106,6 +110,22 @@ impl Scene {
         self.replace(document, &built.objects);
     }
 
+    /// The visible terrains, which are not drawn until they are [given patches](Self::set_patches):
+    /// the same `Arc` for as long as none changes.
+    pub fn terrains(&self) -> Arc<[Terrain]> {
+        Arc::clone(&self.grounds.terrains)
+    }
+
+    pub fn set_patches(&mut self, patches: Patches) {
+        self.grounds.set_patches(patches);
+        self.are_details_chosen = false;
+    }
+
+    /// Metres from a point to the terrain below it; infinite where there is none.
+    pub fn altitude(&self, point: DVec3) -> f64 {
+        self.grounds.altitude(point)
+    }
+
     /// A box round the level, or round a patch of ground if it is empty.
     pub fn bounds(&self) -> Aabb {
         self.bounds.unwrap_or(Camera::default().scene)
@@ -125,7 +145,7 @@ impl Scene {
     pub fn batches_in_view(&mut self, document: &Document, camera: &Camera) -> Arc<Batches> {
         let view = Some((camera.pose, camera.aspect));
         if self.culled_for != view {
-            (self.culled_for, self.are_forests_chosen) = (view, false);
+            (self.culled_for, self.are_details_chosen) = (view, false);
             self.in_view = Shelves::default();
             self.pages.iter_mut().for_each(|page| page.in_view = false);
             document.world().in_frustum(&camera.frustum(DVec2::NEG_ONE, DVec2::ONE), |index| {
@@ -134,8 +154,11 @@ impl Scene {
                 }
             });
         }
-        if !std::mem::replace(&mut self.are_forests_chosen, true) {
-            let chosen = self.forests.choose(camera);
+        if !std::mem::replace(&mut self.are_details_chosen, true) {
+            let mut chosen = self.forests.choose(camera);
+            let frustum = camera.frustum(DVec2::NEG_ONE, DVec2::ONE);
+            chosen.in_view.extend(self.grounds.batches(Some(&frustum)));
+            chosen.casters.extend(self.grounds.batches(None));
             self.in_view.set_extra(chosen.in_view);
             self.all.set_extra(chosen.casters);
         }
@@ -145,7 +168,7 @@ impl Scene {
     fn replace(&mut self, document: &Document, objects: &[ObjectId]) {
         let mut touched = BTreeSet::new();
         self.models.spent = 0;
-        self.are_forests_chosen = false;
+        self.are_details_chosen = false;
         for &id in objects {
             if let Some(waiting) = &mut self.waiting
                 && !match document.collider(id).and_then(|it| forest_in(&it.shape)) {
@@ -158,7 +181,9 @@ impl Scene {
             }
             self.waiting.iter_mut().for_each(|waiting| _ = waiting.remove(&id));
             touched.extend(self.take_out(id));
-            if !self.forests.replace(document, id)
+            let is_drawn_apart =
+                [self.forests.replace(document, id), self.grounds.replace(document, id)];
+            if !is_drawn_apart.contains(&true)
                 && let Some((key, member)) = self.models.member(document, id)
             {
                 touched.insert(self.put_in(key, member));

@@ -11,6 +11,7 @@ const CREASE_COSINE: f64 = 0.9;
 const MOST_TRIANGLES_WITH_CREASES: usize = 300_000;
 const NO_CREASES: u8 = 0b0111;
 const SMOOTH: u8 = 0b1111;
+const GROUND: u8 = 0b1_1111;
 
 /// Three vertices to a triangle, none shared.
 #[derive(Debug, Default)]
@@ -19,7 +20,7 @@ pub struct Surface {
     pub origin: DVec3,
     pub positions: Vec<[f32; 3]>,
     /// The normal, then a whole number: bit `i` is set unless the edge opposite corner `i` is a
-    /// crease, and bit 3 is set on a curved surface.
+    /// crease, bit 3 is set on a curved surface, and bit 4 on terrain.
     pub normals: Vec<[f32; 4]>,
 }
 
@@ -46,6 +47,10 @@ impl Surface {
     pub(super) fn without_creases(mut self) -> Self {
         self.normals.iter_mut().for_each(|normal| normal[3] = NO_CREASES.into());
         self
+    }
+
+    pub(super) fn push_ground(&mut self, point: DVec3, normal: DVec3) {
+        self.push(point, normal, GROUND);
     }
 
     fn push(&mut self, point: DVec3, normal: DVec3, edges: u8) {

@@ -271,7 +271,7 @@ impl App {
 
     fn selected_mesh_file(&self) -> Option<&Path> {
         let ItemId::Object(id) = self.document.selection().primary()? else { return None };
-        Some(&self.document.get(id)?.mesh()?.path)
+        self.document.get(id)?.shape.path()
     }
 
     /// Frames `bounds`, or else the whole level.

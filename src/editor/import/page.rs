@@ -8,12 +8,14 @@ use eframe::egui::{
     Align2, CentralPanel, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2,
 };
 use glam::DVec3;
+use voxwing_authoring::import::Heightmap;
 use voxwing_authoring::meshes::{self, Choices, Draft, FIGURE_HEIGHT};
 use voxwing_authoring::overlay::{Drawing, Style};
 use voxwing_authoring::view::{Camera, Section};
 use voxwing_authoring::wrap::Fit;
 
 use super::axes::{axes_rows, collision_row};
+use super::rows::heightmap_rows;
 use crate::editor::dialogs::{is_under_a_dialog, take_key};
 use crate::editor::fields::{self, DISTANCE, TYPED_LENGTH};
 use crate::editor::task::Task;
@@ -143,7 +145,7 @@ impl ImportPage {
         let to_metres = |choices: &Choices| choices.mesh.options.to_metres(format);
         let is_turned = !(to_metres(now).inverse() * to_metres(before) * ratio)
             .abs_diff_eq(glam::DMat3::IDENTITY, 1e-9);
-        if is_turned || now.fit != before.fit {
+        if is_turned || now.fit != before.fit || now.mesh.options.size != before.mesh.options.size {
             viewport.frame(&self.draft.volume_bounds());
             self.stand_at(self.draft.standing_place(forward(viewport)));
         } else {
@@ -197,7 +199,9 @@ impl ImportPage {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let name = self.choices.mesh.path.file_name().unwrap_or_default().to_string_lossy();
             ui.heading(format!("{verb} {name}"));
-            if self.draft.model.voxels().is_none() {
+            if let Some(heightmap) = self.draft.model.heightmap() {
+                terrain_rows(ui, heightmap, &mut self.choices.mesh.options.size);
+            } else if self.draft.model.voxels().is_none() {
                 self.model_rows(ui);
             }
             if self.intent == Intent::Open {
@@ -256,7 +260,7 @@ impl ImportPage {
         section(ui, "Navigation");
         fields::number(ui, "Radius", &mut self.choices.radius, &DISTANCE)
             .on_hover_text("Of the agent, shown as a ball beside the figure");
-        if self.draft.model.voxels().is_none() {
+        if !self.draft.model.parts().is_empty() {
             let fits = [
                 (Fit::Bulk, "The bulk", "Where the triangles are, without a vast ground plane"),
                 (Fit::Bounds, "Everything", "Every triangle, however far out"),
@@ -274,6 +278,24 @@ impl ImportPage {
             ui.add_space(8.0);
             ui.label(RichText::new(doubt).color(Palette::of(ui.ctx()).warning));
         }
+    }
+}
+
+/// A heightmap does not say how large its terrain is.
+fn terrain_rows(ui: &mut Ui, heightmap: &Heightmap, chosen: &mut Option<DVec3>) {
+    let before = chosen.unwrap_or_else(|| heightmap.usual_size());
+    let mut size = before;
+    section(ui, "Terrain");
+    let width = fields::number(ui, "Width", &mut size.x, &TYPED_LENGTH);
+    if width.on_hover_text("Along X. The depth follows").changed() {
+        size.z *= size.x / before.x;
+    }
+    fields::number(ui, "Depth", &mut size.z, &TYPED_LENGTH).on_hover_text("Along Z");
+    fields::number(ui, "Height", &mut size.y, &TYPED_LENGTH)
+        .on_hover_text("Of white, or of a floating-point sample of 1");
+    heightmap_rows(ui, heightmap, size);
+    if size != before {
+        *chosen = Some(size);
     }
 }
 

@@ -17,8 +17,11 @@ mod sheet;
 mod view;
 mod view_cube;
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Role, Sense, Ui, WidgetInfo, layers::ShapeIdx};
 use voxwing_authoring::document::Document;
+use voxwing_authoring::jobs::TerrainJob;
 use voxwing_authoring::view::{Camera, Scene, Section, SurfaceOrder, Visibility};
 pub use voxwing_authoring::view::{Pick, Pose, Side};
 use voxwing_runtime::geometry::Aabb;
@@ -48,6 +51,8 @@ pub struct Viewport {
     building: Task<SurfaceOrder>,
     /// Whether what is being built is for a level that has just come, and so is missing meanwhile.
     is_first_build: bool,
+    /// Started when the first terrain is seen.
+    terrain: Option<TerrainJob>,
     canvas: Canvas,
     /// What to frame at the next `begin`, when the picture's shape is known.
     to_frame: Option<Aabb>,
@@ -82,6 +87,7 @@ impl Viewport {
         let mut view =
             View { response, rect, painter, camera: self.camera, visibility, navigating: false };
         self.controls.update(&mut view, document);
+        view.camera.altitude = self.scene.altitude(view.camera.eye());
         self.camera = view.camera;
         self.follow_pointer(&mut view, document);
         view
@@ -109,6 +115,13 @@ impl Viewport {
     pub fn finish(&mut self, ui: &mut Ui, view: &View, document: &Document) {
         // Tools may have changed the document since `begin`.
         self.update_scene(ui.ctx(), document);
+        if self.terrain.is_none() && !self.scene.terrains().is_empty() {
+            let context = ui.ctx().clone();
+            self.terrain = Some(TerrainJob::new(Arc::new(move || context.request_repaint())));
+        }
+        if let Some(job) = &mut self.terrain {
+            job.update(&mut self.scene, &view.camera);
+        }
         if self.building.is_running() && self.is_first_build {
             self.warn("Preparing meshes…");
         }

@@ -114,7 +114,7 @@ impl Heightfield {
     }
 
     /// Visits the triangles of the four cliffs at its edges that reach into `region`.
-    pub(crate) fn for_each_cliff_triangle(&self, region: &Aabb, mut visit: impl FnMut(Triangle)) {
+    pub fn for_each_cliff_triangle(&self, region: &Aabb, mut visit: impl FnMut(Triangle)) {
         let square_at = |corner: DVec3| (corner.xz() / self.size + 0.5) * self.squares().as_dvec2();
         let first = (square_at(region.min) - 1.0).as_uvec2();
         let end = (square_at(region.max) + 2.0).as_uvec2().min(self.samples);

@@ -5,6 +5,8 @@ pub(super) mod surface;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
 use glam::DVec3;
 use voxwing_runtime::collision::inspect::NodeView;
 use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
@@ -13,7 +15,7 @@ use voxwing_runtime::{Effect, Zone};
 use crate::document::{Document, ItemId, ObjectId};
 use crate::level::Role;
 use pairs::{Pair, Segment};
-use surface::{Faces, Surface, into_frame, out_of_frame};
+use surface::{Faces, Ground, Surface, into_frame, out_of_frame};
 
 /// Where a point or a segment comes nearest to one face, or to one round shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,9 +133,15 @@ impl<'a> Geometry<'a> {
         for (id, collider) in &self.zones {
             search_collider(*id, collider, segment, &mut reach, found);
         }
+        // The cliffs of terrain go on below its box, so the tree cannot rule it out.
+        let terrains = self.document.terrains().filter_map(|(id, _)| self.object(id.index()));
+        for (id, collider) in terrains {
+            search_collider(id.into(), collider, segment, &mut reach, found);
+        }
+        let is_left = |(_, it): &(_, &Collider)| !matches!(it.shape, Shape::Heightfield(_));
         if let Some(root) = self.document.world().tree().root() {
             descend(root, segment, &|bounds| *bounds, &mut reach, &mut |index, reach| {
-                if let Some((id, collider)) = self.object(index) {
+                if let Some((id, collider)) = self.object(index).filter(is_left) {
                     search_collider(id.into(), collider, segment, reach, found);
                 }
             });
@@ -169,6 +177,7 @@ fn search_collider(
     match Surface::of(collider) {
         Surface::Round(round) => offer(round.with_segment(segment), reach),
         Surface::Faces(faces) => search_faces(faces, reach),
+        Surface::Ground(ground) => search_ground(&ground, segment, reach, offer),
         Surface::Instances(all) => {
             let Some(root) = all.compound.tree().root() else { return };
             descend(root, segment, &|bounds| all.scaled(bounds), reach, &mut |index, reach| {
@@ -178,22 +187,55 @@ fn search_collider(
     }
 }
 
+/// Terrain is walked in a fixed order, not the nearest part first. So it is searched in shells round
+/// the segment, each twice as wide as the last, and what is found in one spares those beyond.
+fn search_ground(
+    ground: &Ground,
+    segment: Segment,
+    reach: &mut f64,
+    mut offer: impl FnMut(Pair, &mut f64),
+) {
+    let (mut inner, mut outer) = (-1.0, ground.spacing().max(f64::MIN_POSITIVE));
+    while inner < *reach {
+        let limit = Cell::new(outer.min(*reach));
+        let region = Aabb::from_points(segment).grown(limit.get());
+        let is_near = |bounds: &Aabb| may_reach(bounds, segment, limit.get());
+        ground.for_each_triangle(&region, is_near, |triangle| {
+            let pair =
+                is_near(&triangle.bounds()).then(|| pairs::segment_triangle(segment, &triangle));
+            if let Some(pair) = pair.filter(|&it| inner < pairs::gap(it) && pairs::gap(it) <= outer)
+            {
+                offer(pair, reach);
+                limit.set(outer.min(*reach));
+            }
+        });
+        (inner, outer) = (outer, 2.0 * outer);
+    }
+}
+
+/// The distance between a box and the box round a segment.
+fn apart(bounds: &Aabb, [from, to]: Segment) -> f64 {
+    (bounds.min - from.max(to)).max(from.min(to) - bounds.max).max(DVec3::ZERO).length()
+}
+
+/// Whether anything in a box may be within `reach` of a segment.
+fn may_reach(bounds: &Aabb, segment @ [from, to]: Segment, reach: f64) -> bool {
+    // The box round a long, slanted segment is mostly empty.
+    apart(bounds, segment) <= reach
+        && Ray::new(from, to - from).enters(&bounds.grown(reach), 1.0).is_some()
+}
+
 /// Visits the leaves that may be within `reach` of a segment. The nearer child goes first, since
 /// what is found there may shrink the reach and spare the other.
 fn descend(
     node: NodeView,
-    segment @ [from, to]: Segment,
+    segment: Segment,
     place: &impl Fn(&Aabb) -> Aabb,
     reach: &mut f64,
     leaf: &mut impl FnMut(u32, &mut f64),
 ) {
-    let apart = |node: &NodeView| {
-        let bounds = place(&node.bounds());
-        (bounds.min - from.max(to)).max(from.min(to) - bounds.max).max(DVec3::ZERO).length()
-    };
-    // The box round a long, slanted segment is mostly empty.
-    let grown = place(&node.bounds()).grown(*reach);
-    if apart(&node) > *reach || Ray::new(from, to - from).enters(&grown, 1.0).is_none() {
+    let apart = |node: &NodeView| apart(&place(&node.bounds()), segment);
+    if !may_reach(&place(&node.bounds()), segment, *reach) {
         return;
     }
     if let Some((index, _)) = node.leaf() {

@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
 use voxwing_runtime::geometry::{
-    Aabb, Collider, Compound, Instance, Shape, Transform, Triangle, TriangleMesh,
+    Aabb, Collider, Compound, Heightfield, Instance, Shape, Transform, Triangle, TriangleMesh,
 };
 
 use super::pairs::Round;
@@ -19,6 +19,7 @@ pub enum Surface<'a> {
     Faces(Faces<'a>),
     Round(Round),
     Instances(Instances<'a>),
+    Ground(Ground<'a>),
 }
 
 pub struct Faces<'a> {
@@ -28,6 +29,11 @@ pub struct Faces<'a> {
 
 pub struct Instances<'a> {
     pub compound: &'a Compound,
+    to_frame: DAffine3,
+}
+
+pub struct Ground<'a> {
+    field: &'a Heightfield,
     to_frame: DAffine3,
 }
 
@@ -47,6 +53,9 @@ impl<'a> Surface<'a> {
             }
             Shape::Compound(compound) => {
                 Self::Instances(Instances { compound, to_frame: DAffine3::from_scale(scale) })
+            }
+            Shape::Heightfield(field) => {
+                Self::Ground(Ground { field, to_frame: DAffine3::from_scale(scale) })
             }
             other => faces(other.surface(), scale),
         }
@@ -73,6 +82,37 @@ impl<'a> Instances<'a> {
     /// A box of the compound's tree, in the frame.
     pub fn scaled(&self, bounds: &Aabb) -> Aabb {
         bounds.transformed(&self.to_frame)
+    }
+}
+
+impl Ground<'_> {
+    /// Visits, in the frame, the triangles of each block whose box is wanted, and those of the
+    /// cliffs at its edges that reach into `region`.
+    pub fn for_each_triangle(
+        &self,
+        region: &Aabb,
+        mut is_wanted: impl FnMut(&Aabb) -> bool,
+        mut visit: impl FnMut(Triangle),
+    ) {
+        let mut visit = |triangle: Triangle| visit(triangle.transformed(&self.to_frame));
+        let enter = |bounds: &Aabb| is_wanted(&bounds.transformed(&self.to_frame));
+        self.field.for_each_triangle(enter, &mut visit);
+        self.field.for_each_cliff_triangle(&region.transformed(&self.to_frame.inverse()), visit);
+    }
+
+    /// A triangle's number: two for each square, row by row.
+    pub fn number_of(&self, Triangle([a, b, c]): &Triangle) -> u32 {
+        let squares = self.field.samples() - 1;
+        let middle = self.to_frame.inverse().transform_point3((a + b + c) / 3.0);
+        let at = (middle.xz() / self.field.bounds().size().xz() + 0.5) * squares.as_dvec2();
+        let square = at.as_uvec2().min(squares - 1);
+        2 * (square.x + square.y * squares.x) + u32::from(at.fract().x < at.fract().y)
+    }
+
+    /// The longer side of a square, in metres.
+    pub fn spacing(&self) -> f64 {
+        let size = self.field.bounds().transformed(&self.to_frame).size();
+        (size.xz() / (self.field.samples() - 1).as_dvec2()).max_element()
     }
 }
 

@@ -47,3 +47,33 @@ fn an_ignored_object_is_no_obstacle() {
     assert_eq!(clearance(&document), 9.0);
     assert_eq!(Geometry::of(&document).solid_at(DVec3::ZERO), None);
 }
+
+#[test]
+fn distances_to_terrain_are_those_to_the_nearest_of_all_its_triangles() {
+    let random = &mut fastrand::Rng::with_seed(4);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.r16");
+    std::fs::write(&path, Vec::from_iter((0..2 * 21 * 21).map(|_| random.u8(..)))).unwrap();
+    let shape = ShapeSpec::Heightmap { path, size: dvec3(40.0, 4.0, 25.0) };
+    let mut document = Document::default();
+    let id =
+        document.insert(Object { rotation: dvec3(0.0, 30.0, 0.0), ..Object::new("land", shape) });
+    let (geometry, land) = (Geometry::of(&document), document.collider(id).unwrap());
+    let Shape::Heightfield(field) = &land.shape else { panic!("{land:?}") };
+    let mut triangles = Vec::new();
+    field
+        .for_each_triangle(|_| true, |it| triangles.push(it.transformed(&land.transform.affine())));
+
+    for _ in 0..30 {
+        let segment = [(); 2].map(|()| random_point(random, 6.0) + DVec3::Y * 11.0);
+        let gap = |segment, triangle| pairs::gap(pairs::segment_triangle(segment, triangle));
+        let nearest = triangles.iter().map(|it| gap(segment, it)).fold(f64::INFINITY, f64::min);
+        assert!(
+            (geometry.nearest(segment, f64::INFINITY).unwrap().distance - nearest).abs() < 1e-9
+        );
+        let within = triangles.iter().filter(|it| gap([segment[0]; 2], it) <= 7.0);
+        assert_eq!(geometry.around(segment[0], 7.0).len(), within.count());
+    }
+    let beside_the_cliff = land.transform.rotation * dvec3(23.0, -50.0, 0.0);
+    assert!((geometry.clearance(beside_the_cliff, 10.0) - 3.0).abs() < 1e-9);
+}

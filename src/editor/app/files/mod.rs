@@ -35,6 +35,7 @@ pub struct Files {
     folder: Option<PathBuf>,
     /// The level's file as this editor last read or wrote it.
     stamp: Stamp,
+    samples_folder: PathBuf,
     reading: Task<Read>,
     reading_name: String,
     import_page: Option<ImportPage>,
@@ -53,6 +54,7 @@ impl Files {
             name: opening::UNTITLED.to_owned(),
             folder: settings.recent_files.first().and_then(|it| it.parent()).map(Path::to_owned),
             stamp: Stamp::default(),
+            samples_folder: folders.samples.clone(),
             reading: Task::default(),
             reading_name: String::new(),
             import_page: None,

@@ -69,7 +69,17 @@ impl App {
 
     pub fn open_sample(&mut self, index: usize) {
         let sample = &SAMPLES[index];
-        self.replace_level(Loaded::new(Document::from_level(sample.level()), sample.name));
+        if sample.files.is_empty() {
+            let document = Document::from_level(sample.level());
+            return self.replace_level(Loaded::new(document, sample.name));
+        }
+        let folder = self.files.samples_folder.clone();
+        self.read(sample.name.to_owned(), move || {
+            let (level, assets) = (sample.unpack(&folder)?, Assets::default());
+            assets.load_all(&level);
+            assets.warm_up();
+            Ok(Read::Level(Loaded::new(Document::new(level, None, assets), sample.name).into()))
+        });
     }
 
     /// Starts to open a level, a mesh, a map or a bake.

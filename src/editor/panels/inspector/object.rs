@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
             step_count(ui, steps, size.y);
         }
         ShapeSpec::Hull { points } => fields::fact(ui, "Made of", counted(points.len(), "point")),
+        ShapeSpec::Heightmap { size, .. } => fields::vector(ui, "Size", size, &SIZE),
         ShapeSpec::Mesh(_) => {}
     });
     mesh_rows(ui, form, id);
@@ -100,8 +101,8 @@ fn opening(ui: &mut Ui, form: &mut Form, id: ObjectId, opening: &Object) {
 }
 
 fn mesh_rows(ui: &mut Ui, form: &mut Form, id: ObjectId) {
-    let Some(mesh) = form.document.get(id).and_then(Object::mesh) else { return };
-    fields::fact(ui, "File", mesh.path.file_name().unwrap_or_default().to_string_lossy());
+    let Some(path) = form.document.get(id).and_then(|it| it.shape.path()) else { return };
+    fields::fact(ui, "File", path.file_name().unwrap_or_default().to_string_lossy());
     widgets::row(ui, "", |ui| form.menus.button(ui, Action::Relink));
     form.meshes.option_rows(ui, form.document, id);
 }

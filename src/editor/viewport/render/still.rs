@@ -5,7 +5,7 @@ use voxwing_authoring::analysis::routes::{Answer, End, Question};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::overlay::marks::end_marker;
 use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches, zones};
-use voxwing_authoring::view::{Camera, Scene, Visibility};
+use voxwing_authoring::view::{Camera, Scene, TerrainBuilder, Visibility};
 use voxwing_runtime::{Navigation, Searcher};
 
 use super::{Colors, Frame};
@@ -21,6 +21,7 @@ pub struct Still<'a> {
     document: &'a Document,
     scene: Scene,
     builder: Builder,
+    terrain: TerrainBuilder,
 }
 
 impl<'a> Still<'a> {
@@ -39,6 +40,7 @@ impl<'a> Still<'a> {
             document,
             scene,
             builder,
+            terrain: TerrainBuilder::default(),
         };
         still.frame_level();
         still
@@ -62,6 +64,8 @@ impl<'a> Still<'a> {
 
     /// The level with its volumes, its zones and `overlays`.
     pub fn frame(&mut self, overlays: &Overlays) -> Frame {
+        self.camera.altitude = self.scene.altitude(self.camera.eye());
+        self.scene.set_patches(self.terrain.build(self.scene.terrains().to_vec(), &self.camera));
         let mut drawings = self.scene.volume_drawings().to_vec();
         drawings.extend(zones::drawings(self.document));
         drawings.extend(overlays.figures().flat_map(|figure| figure.drawings.iter().cloned()));

@@ -1,0 +1,57 @@
+//! Heightmaps, in a level and on their own.
+
+use glam::dvec3;
+
+use crate::program::{Folder, number, vector};
+
+/// 513 samples a side: a plain at a tenth of the full height, and a wall one sample thin along
+/// column 301, which no coarser picture of the terrain would show.
+fn walled_plain() -> Vec<u8> {
+    let sample = |index: usize| if index % 513 == 301 { 39_321_u16 } else { 6_554 };
+    (0..513 * 513).flat_map(|index| sample(index).to_le_bytes()).collect()
+}
+
+/// The plain is at y = 5 and the wall's top at y = 30, along x = 111.25.
+fn folder() -> Folder {
+    let level = r#"Level(version: 1, agents: [(name: "a", radius: 0.5)],
+        volumes: [(name: "v", center: (100, 16, 0), size: (64, 64, 32), layers: 4)],
+        objects: [(name: "land", shape: Heightmap(path: "a.r16", size: (128, 50, 64)), position: (100, 0, 0))],
+        routes: [(name: "over", from: (100, 8, 0), to: (125, 8, 0))])"#;
+    let folder = Folder::with("a.ron", level);
+    folder.write("a.r16", walled_plain());
+    folder
+}
+
+#[test]
+fn terrain_is_solid_below_and_its_thinnest_ridge_is_flown_over() {
+    let folder = folder();
+    let info = folder.json("info a.ron");
+    assert_eq!(info["triangles"], 2 * 512 * 512);
+    assert!(vector(&info["bounds"]["min"]).distance(dvec3(36.0, 5.0, -32.0)) < 1e-2);
+    assert!(vector(&info["bounds"]["max"]).distance(dvec3(164.0, 30.0, 32.0)) < 1e-2);
+
+    let route = &folder.json("check a.ron")["routes"][0];
+    assert!((51.0..58.0).contains(&number(&route["length"])), "{route}");
+    assert!((0.5..2.5).contains(&number(&route["clearance"])), "{route}");
+    folder.json("bake a.ron -o out.svo");
+    assert_eq!(folder.status("--from 100,-12,0 --to 100,8,0"), "start_blocked");
+}
+
+#[test]
+fn a_blocked_voxel_is_put_down_to_the_terrain() {
+    for point in ["111.3,25,0", "100,-10,0"] {
+        let said = folder().run(&format!("explain a.ron --voxel {point}")).out;
+        assert!(said.contains("\"land\""), "{said}");
+    }
+}
+
+#[test]
+fn a_bare_heightmap_takes_a_size_and_nothing_else() {
+    let folder = folder();
+    assert_eq!(vector(&folder.json("info a.r16")["size"]), dvec3(512.0, 64.0, 512.0));
+    let baked = folder.json("bake a.r16 --terrain-size 64,20,32 --layers 4 -o out.svo");
+    assert_eq!(baked["volumes"][0]["voxel_size"], 1.0);
+    folder.run("info a.r16 --up z").refuses(&["a.r16", "--terrain-size"]);
+    folder.write("b.ron", crate::program::level_with(r#"shape: Mesh(path: "a.r16")"#));
+    folder.run("bake b.ron -o out.svo").refuses(&["a.r16", "Heightmap(path:"]);
+}
