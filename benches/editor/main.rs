@@ -26,8 +26,11 @@ fn town(objects: usize) -> Level {
             1 => ShapeSpec::Capsule { radius: 0.5, height: 2.0 + number(3.0) },
             _ => ShapeSpec::Box { size: dvec3(number(2.0), number(4.0), number(2.0)) + 1.0 },
         };
+        // Nothing near the middle hides the crane.
+        let place = dvec3(number(side), number(8.0), number(side));
+        let is_near = place.with_y(0.0).distance(dvec3(side, 0.0, side) / 2.0) < 24.0;
         Object {
-            position: dvec3(number(side), number(8.0), number(side)),
+            position: if is_near { place.with_y(0.0) } else { place },
             rotation: DVec3::Y * number(360.0),
             group: if index % 2 == 0 { format!("block {}", index / 40) } else { String::new() },
             ..Object::new(format!("object {index}"), shape)
@@ -104,11 +107,8 @@ impl Window {
         }
         let place = |app: &App| app.document.get(crane).expect("it is only moved").position;
         let (rect, camera) = (self.app.viewport_rect(), self.app.viewport.camera());
-        let roof = camera
-            .project(place(&self.app) + dvec3(-2.0, 4.0, -2.0))
-            .expect("it is in view")
-            .as_vec2();
-        let pos = rect.center() + vec2(roof.x, -roof.y) * rect.size() / 2.0;
+        let middle = camera.project(place(&self.app)).expect("it is in view").as_vec2();
+        let pos = rect.center() + vec2(middle.x, -middle.y) * rect.size() / 2.0;
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
         self.frame(Some(Event::PointerMoved(pos)));
         self.frame(Some(Event::PointerButton { pos, button, pressed: true, modifiers }));

@@ -106,6 +106,8 @@ pub struct Outline {
     words: Vec<String>,
     closed_sections: HashSet<Section>,
     open_groups: HashSet<String>,
+    /// Those of them that were opened only to show the selection, and close when it moves on.
+    revealed: HashSet<String>,
     open_meshes: HashSet<ObjectId>,
     seen: Revision,
     is_stale: bool,
@@ -142,7 +144,10 @@ impl Outline {
     pub fn toggle(&mut self, row: usize) {
         match &self.rows[row] {
             Row::Section { section, .. } => flip(&mut self.closed_sections, *section),
-            Row::Group { path, .. } => flip(&mut self.open_groups, path.clone()),
+            Row::Group { path, .. } => {
+                self.revealed.remove(path);
+                flip(&mut self.open_groups, path.clone());
+            }
             Row::Item { id: ItemId::Object(id), .. } => flip(&mut self.open_meshes, *id),
             Row::Item { .. } | Row::Part { .. } | Row::Mesh { .. } => {}
         }
@@ -173,6 +178,9 @@ impl Outline {
     pub fn reveal_selection(&mut self, document: &Document) -> Option<usize> {
         let selection = document.selection();
         let primary = selection.primary()?;
+        for group in self.revealed.drain() {
+            self.is_stale |= self.open_groups.remove(&group);
+        }
         let (section, group) = match primary {
             ItemId::Volume(_) => (Section::Volumes, ""),
             ItemId::Agent(_) => (Section::Agents, ""),
@@ -193,7 +201,10 @@ impl Outline {
             if !self.rows[row].items().iter().any(is_left_out) {
                 return Some(row);
             }
-            self.is_stale |= self.open_groups.insert(outer.to_owned());
+            if self.open_groups.insert(outer.to_owned()) {
+                self.revealed.insert(outer.to_owned());
+                self.is_stale = true;
+            }
             self.update(document);
         }
         self.rows.iter().position(|row| matches!(row, Row::Item { id, .. } if *id == primary))
@@ -363,6 +374,10 @@ mod tests {
         document.select(ids[2]);
         outline.reveal_selection(&document);
         assert_eq!(names(&mut outline, &document), ["hall/", "floor", "roof", "İskele"]);
+
+        document.select(ids[1]);
+        outline.reveal_selection(&document);
+        assert_eq!(names(&mut outline, &document), ["hall/", "İskele"]);
 
         outline.set_filter("iske");
         assert_eq!(names(&mut outline, &document), ["İskele"]);

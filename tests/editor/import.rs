@@ -47,6 +47,7 @@ fn a_bare_mesh_is_sized_and_turned_before_it_becomes_a_level() {
     let text = editor.text();
     assert!(text.contains("up: Z, unit: 0.02") && text.contains("radius: 0.25"), "{text}");
     assert_eq!(editor.document.volumes().len(), 1);
+    assert!(editor.object("hall").locked, "a stray drag must not move the whole world");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
 use voxwing_authoring::editing;
-use voxwing_authoring::level::{MeshSpec, Object, ShapeSpec};
+use voxwing_authoring::level::{MeshSpec, Object, Route, ShapeSpec, Volume};
 
 use crate::driver::Editor;
 
@@ -154,4 +154,23 @@ fn arrow_keys_walk_the_outliner_after_a_click_in_it() {
     editor.press(Key::ArrowDown);
     assert_eq!(editor.selected(), ["box"]);
     assert_ne!(editor.text(), before, "in the viewport they nudge");
+}
+
+#[test]
+fn a_door_is_taken_hold_of_through_the_route_that_passes_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    block(&mut editor, "wall", DVec3::Y * 2.0, dvec3(12.0, 4.0, 0.5));
+    editor.press(Key::K);
+    editor.click_at(editor.at(dvec3(0.0, 1.0, 0.25)));
+    editor.press(Key::W);
+    editor.document.insert(Volume::new("main", DVec3::Y * 2.0, dvec3(12.0, 4.0, 12.0)));
+    let route =
+        editor.document.insert(Route::new("route", dvec3(0.0, 1.2, 5.0), dvec3(0.0, 1.2, -5.0)));
+    editor.document.select(route);
+    editor.press(Key::L);
+    editor.wait_for_text("Live, baked");
+    editor.drag(editor.at(dvec3(0.0, 1.2, 0.25)), editor.at(dvec3(3.0, 1.2, 0.25)));
+    assert_eq!(editor.object("door").position.x, 3.0);
+    assert!(editor.document.get(route).unwrap().via.is_empty());
 }

@@ -154,3 +154,23 @@ fn what_is_left_of_a_ball_holds_all_of_the_ball_outside_the_hole() {
         assert_eq!(left.contains(point), !holds(&tunnel, point), "{point}");
     }
 }
+
+#[test]
+#[ignore = "reads ../shared/data"]
+fn the_brushes_of_a_real_map_stay_solid_round_any_hole() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/quake-map/e0m1.map");
+    let shape =
+        crate::assets::Assets::default().mesh_shape(&crate::level::MeshSpec::new(file)).unwrap();
+    let (mut rng, surface) = (Rng::with_seed(5), shape.surface());
+    for round in 0..24 {
+        let at = surface.triangle(rng.u32(..surface.indices().len() as u32)).0[0];
+        let holes =
+            [0; 2].map(|_| DAffine3::from_translation(at) * random_box(&mut rng, round % 2 == 0));
+        let left = left_of(&shape, true, &holes).unwrap();
+        assert_eq!(left.is_closed(), shape.is_closed(), "round {round}");
+        for point in (0..200).map(|_| at + random_point(&mut rng, 4.0)) {
+            let expected = shape.contains(point) && !holes.iter().any(|it| holds(it, point));
+            assert_eq!(left.contains(point), expected, "round {round}: {point}");
+        }
+    }
+}

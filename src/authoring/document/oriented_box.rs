@@ -64,7 +64,9 @@ impl OrientedBox {
     /// The box round the selected items that are free to move, turned like the
     /// primary one.
     pub fn of_selection(document: &Document) -> Option<Self> {
+        let is_measured = document.measured(document.selection().iter());
         let movable = |id: ItemId| match id {
+            _ if !is_measured(id) => None,
             ItemId::Object(object) if document.get(object)?.locked => None,
             _ if document.is_stand_in() => None,
             _ => Self::of(document, id),

@@ -206,8 +206,21 @@ impl Document {
     }
 
     pub fn bounds_of_all(&self, ids: impl IntoIterator<Item = impl Into<ItemId>>) -> Option<Aabb> {
-        let each = ids.into_iter().filter_map(|id| self.bounds_of(id));
+        let ids: Vec<ItemId> = ids.into_iter().map(Into::into).collect();
+        let is_measured = self.measured(ids.iter().copied());
+        let each = ids.iter().filter(|&&id| is_measured(id)).filter_map(|&id| self.bounds_of(id));
         each.reduce(|all, one| all.union(&one))
+    }
+
+    /// Which of some items count toward the box round them. A door reaches into the next room's wall,
+    /// and makes its own room no larger; so openings count only when there is nothing else.
+    pub(crate) fn measured(
+        &self,
+        mut ids: impl Iterator<Item = ItemId>,
+    ) -> impl Fn(ItemId) -> bool {
+        let is_opening = move |id| matches!(id, ItemId::Object(id) if self.is_opening(id));
+        let has_only_openings = ids.all(is_opening);
+        move |id| has_only_openings || !is_opening(id)
     }
 
     pub fn selection_bounds(&self) -> Option<Aabb> {

@@ -262,6 +262,12 @@ impl DoorDrag {
         document.update(self.id, |opening| *opening = new);
     }
 
+    /// The wall that it is in, and the lengths of that to its left and to its right.
+    pub fn whereabouts(&self, document: &Document) -> Option<(ObjectId, [f64; 2])> {
+        let own = OrientedBox::of(document, self.id)?.bounds_in(self.wall.axes);
+        Some((self.wall.id, [own.min.x - self.wall.low.x, self.wall.high.x - own.max.x]))
+    }
+
     /// The first that could hold the opening: a door passes over pillars, crates and the floor.
     fn wall_under(
         &self,

@@ -66,8 +66,12 @@ fn drop_to_surface(document: &mut Document) {
     units.sort_by(|a, b| a.0.total_cmp(&b.0));
     document.edit("Drop to surface", |document| {
         for (bottom, unit) in units {
-            let falls = unit.iter().filter_map(|&id| fall(document, id, &unit));
-            let distance = falls.reduce(f64::min).unwrap_or(bottom.max(0.0));
+            let distance = {
+                let is_measured = document.measured(unit.iter().copied());
+                let bodies = unit.iter().filter(|&&id| is_measured(id));
+                let falls = bodies.filter_map(|&id| fall(document, id, &unit));
+                falls.reduce(f64::min).unwrap_or(bottom.max(0.0))
+            };
             Grab::of(document, unit).apply(document, &Motion::Move(DVec3::NEG_Y * distance));
         }
     });

@@ -4,10 +4,11 @@
 //! so two make an edge and three a corner. The grid rules what is left.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use voxwing_runtime::geometry::{Aabb, Collider, Shape, TriangleMesh};
+use voxwing_runtime::geometry::{Aabb, Shape, TriangleMesh};
 
 use super::MIN_SIZE;
 use crate::document::{Document, Face, ObjectId, OrientedBox};
+use crate::level::ShapeSpec;
 
 /// At most so many objects, and triangles of each, are looked at in a frame.
 const MOST_NEIGHBOURS: usize = 64;
@@ -113,9 +114,21 @@ impl<'a> Magnet<'a> {
     }
 
     fn ask(&self, id: ObjectId, body: &OrientedBox, offers: &mut Vec<Offer>) {
-        let Some(Collider { shape, transform }) = self.document.whole(id) else { return };
-        let placement = transform.affine();
-        match shape {
+        let Some((object, whole)) = self.document.get(id).zip(self.document.whole(id)) else {
+            return;
+        };
+        let placement = whole.transform.affine();
+        let is_round = matches!(
+            object.shape,
+            ShapeSpec::Cylinder { .. } | ShapeSpec::Sphere { .. } | ShapeSpec::Capsule { .. }
+        );
+        match &whole.shape {
+            // However it is turned, it shows no side by which to tell.
+            _ if is_round => {
+                let around = OrientedBox::from_bounds(&whole.bounds(), DQuat::IDENTITY);
+                self.ask_box(id, &around, false, body, offers);
+            }
+            Shape::Hull(hull) => self.ask_mesh(id, hull.surface(), &placement, body, offers),
             Shape::Mesh(mesh) => self.ask_mesh(id, mesh, &placement, body, offers),
             Shape::Compound(compound) => {
                 let mut near = Vec::new();
@@ -124,7 +137,13 @@ impl<'a> Magnet<'a> {
                     self.ask_mesh(id, &instance.mesh, &(placement * instance.place), body, offers);
                 }
             }
-            _ => self.ask_box(id, body, offers),
+            Shape::Box { .. } => {
+                if let Some(own) = OrientedBox::of(self.document, id) {
+                    self.ask_box(id, &own, self.is_hard, body, offers);
+                }
+            }
+            // Terrain and voxels have more faces than anyone means to point at.
+            _ => {}
         }
     }
 
@@ -145,8 +164,14 @@ impl<'a> Magnet<'a> {
         offers.extend(both.filter(|(_, gap)| gap.abs() <= self.reach));
     }
 
-    fn ask_box(&self, id: ObjectId, body: &OrientedBox, offers: &mut Vec<Offer>) {
-        let Some(own) = OrientedBox::of(self.document, id) else { return };
+    fn ask_box(
+        &self,
+        id: ObjectId,
+        own: &OrientedBox,
+        is_hard: bool,
+        body: &OrientedBox,
+        offers: &mut Vec<Offer>,
+    ) {
         let (theirs, ours) = (own.bounds_in(own.rotation), body.bounds_in(own.rotation));
         if !theirs.overlaps(&ours.grown(self.reach)) {
             return;
@@ -154,10 +179,8 @@ impl<'a> Magnet<'a> {
         for face in Face::all() {
             self.offer(id, [own.face_center(face), own.normal(face)], body, offers);
         }
-        let is_plain =
-            self.document.whole(id).is_some_and(|it| matches!(it.shape, Shape::Box { .. }));
         let is_larger = own.size.max_element() >= body.size.max_element() - MIN_SIZE;
-        if self.is_hard && is_plain && is_larger && theirs.overlaps(&ours.grown(-MIN_SIZE)) {
+        if is_hard && is_larger && theirs.overlaps(&ours.grown(-MIN_SIZE)) {
             let ways_out = Face::all().filter_map(|face| {
                 let normal = own.normal(face);
                 let height = normal.dot(body.center - own.face_center(face));

@@ -9,6 +9,8 @@ pub const SUBJECT: Color = Color::rgb(255, 170, 48);
 pub const OTHER: Color = Color::SKY;
 /// Where something was, or where it would be. It is always dashed.
 pub const GHOST: Color = Color::rgb(255, 130, 210);
+/// The outline of an opening.
+pub const OPENING: Color = Color::rgb(140, 110, 255);
 
 pub const LINK: Color = Color::WHITE;
 /// A link to a coarser layer. It is dashed too.

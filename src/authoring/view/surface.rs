@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{DAffine3, DVec3, Vec3};
-use voxwing_runtime::geometry::{Shape, TriangleMesh};
+use voxwing_runtime::geometry::{Shape, Triangle, TriangleMesh};
 
 /// Faces whose normals differ by more than about 25 degrees meet in a crease.
 const CREASE_COSINE: f64 = 0.9;
@@ -34,7 +34,7 @@ impl Surface {
                 surface.push(point, point - DVec3::Y * point.y.clamp(-reach, reach), SMOOTH);
             }
         } else {
-            let normals: Vec<DVec3> = mesh.triangles().map(|triangle| triangle.normal()).collect();
+            let normals: Vec<DVec3> = mesh.triangles().map(normal_of).collect();
             let flat_edges = flat_edges(&mesh, &normals);
             for ((triangle, normal), edges) in mesh.triangles().zip(normals).zip(flat_edges) {
                 triangle.0.into_iter().for_each(|point| surface.push(point, normal, edges));
@@ -68,6 +68,12 @@ impl Surface {
     }
 }
 
+/// Zero for a sliver, whose own normal is rounding noise.
+fn normal_of(triangle: Triangle) -> DVec3 {
+    let is_sliver = triangle.area() <= 1e-9 * triangle.bounds().size().length_squared();
+    if is_sliver { DVec3::ZERO } else { triangle.normal() }
+}
+
 /// For each triangle, a bit for each edge that it shares with a triangle in nearly its own plane.
 fn flat_edges(mesh: &TriangleMesh, normals: &[DVec3]) -> Vec<u8> {
     if normals.len() > MOST_TRIANGLES_WITH_CREASES {
@@ -94,7 +100,8 @@ fn flat_edges(mesh: &TriangleMesh, normals: &[DVec3]) -> Vec<u8> {
     for sharers in edges.chunk_by(|a, b| a.0 == b.0) {
         for &(_, triangle, opposite) in sharers {
             let continues = |other: usize| {
-                other != triangle && normals[other].dot(normals[triangle]) > CREASE_COSINE
+                let [a, b] = [other, triangle].map(|index| normals[index]);
+                other != triangle && (a == DVec3::ZERO || a.dot(b) > CREASE_COSINE)
             };
             // A broken file may hang thousands of triangles on one edge.
             if sharers.iter().take(8).any(|edge| continues(edge.1)) {

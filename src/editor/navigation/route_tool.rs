@@ -15,6 +15,7 @@ use voxwing_runtime::{Navigation, Place};
 use super::handles::{self, Handle, Look};
 use super::routes::Routes;
 use crate::editor::import::spawn_under;
+use crate::editor::tools::opening_at;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
 #[derive(Clone, Copy, Default)]
@@ -154,6 +155,10 @@ impl RouteTool {
         let pressed_at =
             response.ctx.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         self.hovered = handles::handle_at(view, document, pressed_at);
+        // A curve runs through the very door that the pointer has come for.
+        if self.hovered.is_none() && opening_at(view, document, pressed_at).is_some() {
+            return false;
+        }
         let is_on_waypoint = self.hovered.is_some_and(|it| matches!(it.stop, Stop::Via(_)));
         if response.double_clicked() && is_on_waypoint && self.delete_hovered(document) {
             return true;

@@ -36,21 +36,13 @@ impl Aim {
                 Surface { point: view.camera.open_point(&ray), normal }
             }
         };
-        let depth = pick.map_or(f64::INFINITY, |pick| view.camera.depth_of(pick.point));
-        let is_before = |index, hit: &RayHit| {
-            !hit.back_face
-                && view.visibility.shows(hit)
-                && view.camera.depth_of(hit.point) <= depth
-                && document.is_pickable(ObjectId::from_index(index))
-        };
-        let opening = document.openings().raycast(&ray, is_before);
         Self {
             position,
             ray,
             ahead: view.camera.forward(),
             surface,
             object: pick.map(|pick| pick.id),
-            opening: opening.map(|(index, _)| ObjectId::from_index(index)),
+            opening: opening_at(view, document, position),
             snap: snap_at(view, settings, surface.point),
         }
     }
@@ -59,6 +51,19 @@ impl Aim {
     pub fn point(&self, document: &Document) -> DVec3 {
         self.surface.caught(document, &self.snap)
     }
+}
+
+/// The opening, free to be picked, that is seen at a place on the screen.
+pub fn opening_at(view: &View, document: &Document, position: Pos2) -> Option<ObjectId> {
+    let counts = |index, hit: &RayHit| {
+        !hit.back_face
+            && view.visibility.shows(hit)
+            && document.is_pickable(ObjectId::from_index(index))
+    };
+    let (index, hit) = document.openings().raycast(&view.ray(position), counts)?;
+    let is_hidden = |point| view.camera.depth_of(point) < view.camera.depth_of(hit.point);
+    let hidden = view.pick(document, position).is_some_and(|pick| is_hidden(pick.point));
+    (!hidden).then_some(ObjectId::from_index(index))
 }
 
 /// Holding Ctrl does the opposite of the snap switch.

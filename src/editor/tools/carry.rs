@@ -9,7 +9,7 @@ use voxwing_authoring::editing::{self, DoorDrag, Gizmo, GizmoDrag, Grab, Motion,
 use super::chain::{Answer, Controller, Gesture, Stage};
 use super::{Aim, Tool, paint};
 use crate::editor::viewport::Viewport;
-use crate::editor::widgets::size_text;
+use crate::editor::widgets::short_number;
 
 /// A loose object that fills less than this share of the viewport's height can be dragged without
 /// being selected first. On larger ones, such as floors, a drag selects by a box.
@@ -191,11 +191,16 @@ impl Gesture for CarryingDoor {
     fn paint(
         &self,
         stage: &Stage,
-        _: &Document,
+        document: &Document,
         _: Option<&Aim>,
         _: &mut Viewport,
     ) -> Option<String> {
         stage.view.response.ctx.set_cursor_icon(CursorIcon::Grabbing);
-        stage.around.map(|around| size_text(around.size))
+        let (wall, sides) = self.0.whereabouts(document)?;
+        let [left, right] = sides.map(|metres| short_number(metres, 2));
+        Some(format!(
+            "In {}\n{left} m to its left, {right} m to its right",
+            document.name_of(wall)?
+        ))
     }
 }

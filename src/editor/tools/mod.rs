@@ -31,6 +31,7 @@ use super::actions::Action;
 use super::settings::Settings;
 use super::viewport::{View, Viewport};
 use aim::Aim;
+pub use aim::opening_at;
 use chain::{Answer, Controller, Gesture, Stage};
 pub use chores::Chores;
 pub use shelf::FromShelf;

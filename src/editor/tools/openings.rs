@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox, Revision};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::overlay::{Drawing, Style};
+use voxwing_authoring::view::palette;
 
-use super::paint::GHOST;
 use crate::editor::viewport::Viewport;
 
 #[derive(Default)]
@@ -37,9 +37,9 @@ impl Outlines {
         for &id in &self.drawn {
             let Some(own) = OrientedBox::of(document, id) else { continue };
             if document.selection().contains(id) {
-                selected.oriented_box(&own.affine(), Color::ORANGE);
+                selected.oriented_box(&own.affine(), palette::SUBJECT);
             } else {
-                others.oriented_box(&own.affine(), GHOST);
+                others.oriented_box(&own.affine(), palette::OPENING);
             }
         }
         self.drawings = [others, selected].map(Arc::new);

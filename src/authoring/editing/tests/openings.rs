@@ -84,6 +84,9 @@ fn a_doorway_goes_through_both_walls_and_spares_the_floor() {
         let turned = |x, y, z| DQuat::from_rotation_y(degrees.to_radians()) * dvec3(x, y, z);
         let door = cut_door(&mut document, turned(4.0, 1.0, 4.1), turned(1.0, 0.0, 0.0));
         assert_eq!(document.cut_by(door).len(), 2, "{degrees}");
+        document.select_many(members_of(&document, &document.get(door).unwrap().group.clone()));
+        let size = OrientedBox::of_selection(&document).unwrap().size;
+        assert!(size.abs_diff_eq(dvec3(8.0, 4.0, 8.0), 1e-5), "the door is no part of its size");
         for x in [7.6, 7.9, 8.1] {
             let is_wall = [7.75, second_room].iter().any(|&from| (from..from + 0.25).contains(&x));
             let solid = |y, z| is_solid_at(&document, turned(x, y, z));

@@ -58,10 +58,11 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
         fields::fact(ui, "Measures", size_text(own.size));
     }
 
-    shared(ui, form, &Shared::of([&object]));
     if object.navigation == Role::Opening {
-        return opening(ui, form, id, &object);
+        opening(ui, form, id, &object);
+        return shared(ui, form, &Shared::of([&object]));
     }
+    shared(ui, form, &Shared::of([&object]));
     widgets::section(ui, "While simulating");
     form.fields("Set motion", id, |object| {
         fields::vector(ui, "Velocity", &mut object.velocity, &PLACE);
@@ -80,7 +81,6 @@ fn step_count(ui: &mut Ui, steps: &mut Option<u32>, height: f64) {
 
 fn opening(ui: &mut Ui, form: &mut Form, id: ObjectId, opening: &Object) {
     const MOST_NAMED: usize = 6;
-    widgets::section(ui, "Opening");
     let document = &*form.document;
     let cut = document.cut_by(id).into_iter().filter_map(|id| document.name_of(id));
     let names: Vec<String> = cut.map(str::to_owned).collect();

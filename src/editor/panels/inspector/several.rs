@@ -72,9 +72,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, summary: &mut Summary) {
         }
     }
     if summary.objects > 0 {
+        widgets::section(ui, "Align, distribute, mirror");
+        arranging(ui, form);
         object::shared(ui, form, &summary.shared);
         widgets::section(ui, "Arrange");
-        arranging(ui, form);
         ui.horizontal_wrapped(|ui| {
             use Action::*;
             for action in [Group, Ungroup, DropToSurface, PushApart, SnapToGrid, FitVolume] {
