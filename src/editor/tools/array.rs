@@ -8,9 +8,8 @@ use voxwing_authoring::document::{Document, OrientedBox};
 use voxwing_authoring::editing::{Array, Guide, Pattern};
 use voxwing_authoring::overlay::{Drawing, Style};
 
-use super::chain::{Answer, Gesture, Stage};
+use super::chain::{Answer, Easel, Gesture, Stage};
 use super::{Aim, paint};
-use crate::editor::viewport::Viewport;
 use crate::editor::widgets::short_number;
 
 pub fn begin(pattern: Pattern, document: &mut Document) -> Option<Box<dyn Gesture>> {
@@ -114,13 +113,8 @@ impl Gesture for LayingOut {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        _: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, viewport, .. } = easel;
         let (foot, count, length) = (self.foot(), self.array.count(), self.offset.length());
         let mut guide = Drawing::default();
         guide.line(foot, foot + self.offset, paint::GHOST);

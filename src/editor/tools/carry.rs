@@ -6,9 +6,8 @@ use glam::DVec3;
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox};
 use voxwing_authoring::editing::{self, DoorDrag, Gizmo, GizmoDrag, Grab, Motion, Pull, Slide};
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};
-use crate::editor::viewport::Viewport;
 use crate::editor::widgets::short_number;
 
 /// A loose object that fills less than this share of the viewport's height can be dragged without
@@ -94,13 +93,8 @@ impl Controller for Carrier {
         })
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        aim: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, document, aim, viewport } = easel;
         let Some(id) = aim.and_then(|aim| held_at(stage, document, aim)) else { return };
         stage.view.response.ctx.set_cursor_icon(CursorIcon::Grab);
         if let Some(own) = OrientedBox::of(document, id).filter(|_| document.is_opening(id)) {
@@ -159,13 +153,8 @@ impl Gesture for Carrying {
         }
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, viewport, .. } = easel;
         stage.view.response.ctx.set_cursor_icon(CursorIcon::Grabbing);
         let caught = paint::catches(viewport, stage, document, &self.pull.catches);
         Some(paint::components(self.pull.offset) + &caught)
@@ -188,13 +177,8 @@ impl Gesture for CarryingDoor {
         self.0.drag(document, &aim.ray, &stage.held_snap(aim), &shows);
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        _: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, .. } = easel;
         stage.view.response.ctx.set_cursor_icon(CursorIcon::Grabbing);
         let (wall, sides) = self.0.whereabouts(document)?;
         let [left, right] = sides.map(|metres| short_number(metres, 2));

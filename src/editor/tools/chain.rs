@@ -29,6 +29,15 @@ impl Stage<'_> {
     }
 }
 
+/// What a tool paints with.
+pub struct Easel<'a> {
+    pub stage: &'a Stage<'a>,
+    pub document: &'a Document,
+    /// A controller is given it only if a press there would be its own.
+    pub aim: Option<&'a Aim>,
+    pub viewport: &'a mut Viewport,
+}
+
 pub enum Answer {
     /// Not mine: ask the next.
     Pass,
@@ -65,8 +74,8 @@ pub trait Controller: Sync {
         Answer::Pass
     }
 
-    /// Shows its handles. It is given the aim only if a press there would be its own.
-    fn paint(&self, _: &Stage, _: &Document, _: Option<&Aim>, _: &mut Viewport) {}
+    /// Shows its handles.
+    fn paint(&self, _: Easel) {}
 }
 
 /// Something begun and not yet finished.
@@ -96,5 +105,5 @@ pub trait Gesture {
     }
 
     /// Returns the words to show by the pointer.
-    fn paint(&self, _: &Stage, _: &Document, _: Option<&Aim>, _: &mut Viewport) -> Option<String>;
+    fn paint(&self, _: Easel) -> Option<String>;
 }

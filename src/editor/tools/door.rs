@@ -3,9 +3,8 @@
 use voxwing_authoring::document::Document;
 use voxwing_authoring::editing::Doorway;
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};
-use crate::editor::viewport::Viewport;
 
 fn doorway_at(document: &Document, aim: &Aim) -> Option<Doorway> {
     Doorway::at(document, aim.object?, &aim.surface, &aim.snap)
@@ -39,13 +38,8 @@ impl Controller for Cutter {
         doorway_at(document, aim).map_or(Answer::Done, |doorway| Answer::begin(Outlining(doorway)))
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        aim: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, document, aim, viewport } = easel;
         if let Some((aim, doorway)) = aim.and_then(|aim| Some((aim, doorway_at(document, aim)?))) {
             paint::readout(stage.view, aim, paint::ghost(viewport, &doorway.space(document)));
         }
@@ -68,13 +62,8 @@ impl Gesture for Outlining {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        _: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { document, viewport, .. } = easel;
         Some(paint::ghost(viewport, &self.0.space(document)))
     }
 }

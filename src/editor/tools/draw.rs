@@ -3,10 +3,9 @@
 use voxwing_authoring::document::{Document, OrientedBox};
 use voxwing_authoring::editing::{self, BoxDraft, Primitive};
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};
 use crate::editor::settings::Settings;
-use crate::editor::viewport::Viewport;
 
 pub fn add_at(aim: &Aim, primitive: Primitive, document: &mut Document, settings: &Settings) {
     let space = space_at(aim, primitive, document);
@@ -41,7 +40,8 @@ impl Controller for Drawer {
         draft_at(aim, Primitive::Box, document)
     }
 
-    fn paint(&self, stage: &Stage, document: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, document, aim, .. } = easel;
         if let Some(aim) = aim {
             paint::dot(stage.view, aim.point(document));
         }
@@ -73,13 +73,8 @@ impl Gesture for Placing {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        aim: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, aim, viewport } = easel;
         paint::dot(stage.view, aim?.point(document));
         Some(paint::ghost_of(viewport, self.0, &space_at(aim?, self.0, document)))
     }
@@ -124,13 +119,8 @@ impl Gesture for Drafting {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        _: &Stage,
-        _: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { viewport, .. } = easel;
         Some(paint::ghost_of(viewport, self.draft.primitive, &self.draft.space()))
     }
 }

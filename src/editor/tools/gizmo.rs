@@ -7,10 +7,9 @@ use voxwing_authoring::document::{Document, OrientedBox};
 use voxwing_authoring::editing::{self, Catch, Gizmo, GizmoDrag, Grab, Handle, Motion};
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, handles, paint};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::Viewport;
 use crate::editor::widgets::short_number;
 
 pub fn gizmo_of(stage: &Stage) -> Option<Gizmo> {
@@ -64,7 +63,8 @@ impl Controller for Transformer {
         Answer::begin(Transforming { drag, body, grab, motion: None, catches: Vec::new() })
     }
 
-    fn paint(&self, stage: &Stage, _: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, aim, .. } = easel;
         if let Some(gizmo) = gizmo_of(stage) {
             let lit = aim.and_then(|aim| handle_at(stage, aim));
             handles::paint(stage.view, &gizmo, stage.tool, lit, false);
@@ -104,13 +104,8 @@ impl Gesture for Transforming {
         }
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, viewport, .. } = easel;
         let GizmoDrag { gizmo, handle, .. } = self.drag;
         let shown = gizmo_of(stage).filter(|_| stage.tool == Tool::Move).unwrap_or(gizmo);
         handles::paint(stage.view, &shown, stage.tool, Some(handle), true);

@@ -51,7 +51,7 @@ impl Tools {
                 ui.separator();
                 menus.items(ui, &[AddRoute, AddNoFly, AddCost, AddGate, AddSeed]);
             });
-            menus.item(ui, Paste);
+            menus.items(ui, &[Paste, PutCameraHere]);
             if !document.selection().is_empty() {
                 ui.separator();
                 menus

@@ -32,7 +32,7 @@ use super::settings::Settings;
 use super::viewport::{View, Viewport};
 use aim::Aim;
 pub use aim::opening_at;
-use chain::{Answer, Controller, Gesture, Stage};
+use chain::{Answer, Controller, Easel, Gesture, Stage};
 pub use chores::Chores;
 pub use shelf::FromShelf;
 
@@ -287,19 +287,16 @@ impl Tools {
         let stage = self.stage(view, document, settings);
         self.openings.draw(viewport, document);
         if let Some(gesture) = &self.gesture {
-            let readout = gesture.paint(&stage, document, self.aim.as_ref(), viewport);
+            let readout =
+                gesture.paint(Easel { stage: &stage, document, aim: self.aim.as_ref(), viewport });
             if let Some((text, aim)) = readout.zip(self.aim) {
                 paint::readout(view, &aim, text);
             }
         } else {
             for (place, controller) in self.tool.controllers() {
                 let is_hovered = self.hovered.is_some_and(|(hovered, _)| hovered == place);
-                controller.paint(
-                    &stage,
-                    document,
-                    self.aim.as_ref().filter(|_| is_hovered),
-                    viewport,
-                );
+                let aim = self.aim.as_ref().filter(|_| is_hovered);
+                controller.paint(Easel { stage: &stage, document, aim, viewport });
             }
         }
         let is_pointing =

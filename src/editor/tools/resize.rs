@@ -5,10 +5,10 @@ use glam::DVec3;
 use voxwing_authoring::document::{Document, Face, OrientedBox};
 use voxwing_authoring::editing::{Catch, Stretch};
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::{View, Viewport};
+use crate::editor::viewport::View;
 use crate::editor::widgets::size_text;
 
 const GRIP_POINTS: f32 = 10.0;
@@ -40,7 +40,8 @@ impl Controller for Resizer {
         })
     }
 
-    fn paint(&self, stage: &Stage, _: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, aim, .. } = easel;
         if let Some(around) = &stage.around {
             let lit = aim.and_then(|aim| face_at(stage.view, around, aim.position));
             paint_handles(stage.view, around, lit.map(|(face, _)| face));
@@ -66,13 +67,8 @@ impl Gesture for Stretching {
         self.catches = self.stretch.drag(document, &aim.ray, &stage.held_snap(aim));
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, viewport, .. } = easel;
         paint_handles(stage.view, &stage.around?, Some(self.stretch.face));
         Some(
             size_text(stage.around?.size)

@@ -4,10 +4,9 @@ use eframe::egui::{Align2, vec2};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::Viewport;
 use crate::editor::widgets::short_number;
 
 const HINT: &str = "Click two points to measure between them  ·  Esc: leave the tool";
@@ -39,7 +38,8 @@ impl Controller for Ruler {
         begin(document, aim)
     }
 
-    fn paint(&self, stage: &Stage, document: &Document, aim: Option<&Aim>, _: &mut Viewport) {
+    fn paint(&self, easel: Easel) {
+        let Easel { stage, document, aim, .. } = easel;
         if let Some(aim) = aim {
             paint::dot(stage.view, aim.point(document));
         }
@@ -80,13 +80,8 @@ impl Gesture for Measuring {
         }
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        aim: Option<&Aim>,
-        _: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, aim, .. } = easel;
         let (view, [from, to]) = (stage.view, self.ends);
         let (a, b) = (view.to_screen(from)?, view.to_screen(to)?);
         let palette = Palette::of(&view.response.ctx);

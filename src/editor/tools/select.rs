@@ -5,10 +5,10 @@ use eframe::egui::{Pos2, Rect, StrokeKind};
 use voxwing_authoring::document::{Document, Face, ItemId, ObjectId, OrientedBox, VolumeId};
 use voxwing_authoring::editing;
 
-use super::chain::{Answer, Controller, Gesture, Stage};
+use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool};
 use crate::editor::theme::Palette;
-use crate::editor::viewport::{View, Viewport, distance_to_line};
+use crate::editor::viewport::{View, distance_to_line};
 
 /// How near, in points, a click must be to a volume's edge.
 const EDGE_REACH: f32 = 4.0;
@@ -83,13 +83,8 @@ impl Gesture for Marquee {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        _: &Document,
-        _: Option<&Aim>,
-        _: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, .. } = easel;
         let accent = Palette::of(&stage.view.response.ctx).accent;
         let (rect, fill) = (Rect::from_points(&self.0), accent.gamma_multiply(0.12));
         stage.view.painter.rect(rect, 0, fill, (1.0, accent), StrokeKind::Inside);

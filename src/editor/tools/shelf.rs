@@ -3,9 +3,9 @@
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox};
 use voxwing_authoring::editing::{self, Grab, Motion, Pull, Slide};
 
-use super::chain::{Answer, Gesture, Stage};
+use super::chain::{Answer, Easel, Gesture, Stage};
 use super::{Aim, paint};
-use crate::editor::viewport::{View, Viewport};
+use crate::editor::viewport::View;
 
 /// What a row of the shelf hands to egui's drag and drop: an object that uses the mesh.
 pub struct FromShelf(pub ObjectId);
@@ -53,13 +53,8 @@ impl Gesture for Arriving {
         Answer::Done
     }
 
-    fn paint(
-        &self,
-        stage: &Stage,
-        document: &Document,
-        _: Option<&Aim>,
-        viewport: &mut Viewport,
-    ) -> Option<String> {
+    fn paint(&self, easel: Easel) -> Option<String> {
+        let Easel { stage, document, viewport, .. } = easel;
         let name = document.name_of(document.selection().primary()?)?.to_owned();
         Some(name + &paint::catches(viewport, stage, document, &self.pull.catches))
     }
