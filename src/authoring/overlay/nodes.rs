@@ -22,7 +22,7 @@ use crate::view::{Color, Drawing};
 const LINES_PER_NODE: usize = 5;
 
 /// The links of nodes that look smaller than this share of the picture's height cannot be followed.
-const LEAST_LINKED: f64 = 1.0 / 48.0;
+const LEAST_LINKED: f64 = 1.0 / 40.0;
 
 pub(super) struct Lattice<'a> {
     pub octree: &'a Octree,

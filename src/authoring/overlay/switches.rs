@@ -101,7 +101,7 @@ impl Detail {
     /// The most lines or triangles in any one overlay.
     pub fn budget(self) -> usize {
         match self {
-            Self::Normal => 50_000,
+            Self::Normal => 40_000,
             Self::High => 400_000,
             Self::Highest => 3_000_000,
         }

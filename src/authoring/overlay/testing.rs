@@ -313,3 +313,22 @@ fn each_reach_shows_what_it_names_and_by_default_there_is_only_the_one_node() {
     let colors: HashSet<_> = lines(Reach::Layer, 0).iter().map(|it| it.1.alpha(1.0)).collect();
     assert_eq!(colors, HashSet::from([palette::layer(Some(0), 5)]));
 }
+
+#[test]
+fn a_node_read_from_its_region_is_the_same_as_in_the_whole_octree() {
+    let (navigation, mut random) = (bake(&scene(6).0), fastrand::Rng::with_seed(4));
+    let (whole, grid) = (navigation.octrees()[0].layers(), navigation.octrees()[0].grid());
+    let place = |link: voxwing_runtime::svo::Link| (whole.bounds(link).min, link.layer());
+    for _ in 0..300 {
+        let voxel = grid.dimensions().map(|side| random.u32(..side));
+        let (layer, deepest) = (random.u8(..=6), whole.node_at(voxel));
+        let mut lineage = std::iter::successors(deepest, |&link| whole.node(link).parent());
+        let link = lineage.find(|link| link.layer() >= layer).unwrap();
+        let report = NodeReport::new(&navigation, NodeAddress { octree: 0, voxel, layer }).unwrap();
+        let found = |relative: Relative| (relative.address.voxel, relative.address.layer);
+        assert_eq!((found(report.node), report.leaf), (place(link), whole.leaf(link)));
+        let expected = whole.node(link).neighbours().map(|neighbour| neighbour.map(place));
+        assert_eq!(report.neighbours.map(|neighbour| neighbour.map(found)), expected);
+        assert_eq!(report.children.is_empty(), whole.node(link).first_child().is_none());
+    }
+}

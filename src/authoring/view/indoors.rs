@@ -8,7 +8,6 @@ use voxwing_runtime::geometry::{Aabb, Ray, RayHit};
 
 use super::{Camera, Pose, Section, Visibility};
 use crate::document::{Document, ObjectId};
-use crate::level::Role;
 
 /// In metres above the floor, where there is the headroom.
 const EYE_HEIGHT: f64 = 1.7;
@@ -39,12 +38,9 @@ fn rooms_along(document: &Document, ray: &Ray, section: &Section) -> Vec<Room> {
         a.distance.total_cmp(&b.distance).then(a.back_face.cmp(&b.back_face))
     });
 
-    let is_solid = |id: ObjectId| {
-        document.get(id).is_some_and(|it| it.mesh().is_none() || it.navigation == Role::Solid)
-    };
     let (mut rooms, mut depth_in) = (Vec::new(), HashMap::<ObjectId, u32>::new());
     for &[(id, entry), (_, exit)] in hits.array_windows() {
-        if is_solid(id) {
+        if document.is_solid(id) {
             let depth = depth_in.entry(id).or_default();
             *depth = if entry.back_face { depth.saturating_sub(1) } else { *depth + 1 };
         }

@@ -87,8 +87,9 @@ impl Renderer {
         self.objects.cast_shadows(&pass);
         let target = picture.samples.clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0));
         let Ok(_) = target.write::<Infallible>(|| {
-            self.objects.draw_solid(&pass);
+            // Voxels cover the objects that they wrap, whose dearer pixels are then never shaded.
             self.drawings.draw_opaque(&pass, Depth::Tested);
+            self.objects.draw_solid(&pass);
             self.backdrop.draw(&pass);
             self.objects.draw_glass(&pass);
             self.drawings.draw_blended(&pass, Depth::Tested);
