@@ -18,8 +18,8 @@ const LAYERS: &[(&str, &[&str], &str)] = &[
     (
         "src/editor",
         &["editor"],
-        "console theme icons widgets fields task actions tabs menus notices dialogs viewport settings \
-     import tools navigation collision flight explain panels app launch",
+        "console theme icons widgets fields plot task inquiry actions tabs menus notices dialogs \
+         viewport settings import tools navigation collision flight explain panels app launch",
     ),
 ];
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use glam::DVec3;
 use voxwing_authoring::analysis::leaks::finest_voxel;
-use voxwing_authoring::analysis::routes::surprises;
+use voxwing_authoring::analysis::routes::{Verdict, failing_routes, grounded_agents};
 use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::level::Seed;
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     let navigation = arguments.level.bake(&document)?;
     let millis = started.elapsed().as_secs_f64() * 1e3;
     warn_of_idle_seeds(&navigation);
-    surprises(&navigation).into_iter().for_each(output::warning);
+    warn_of_flights(&navigation, &document);
 
     let bytes = progress::with_spinner("Writing", || navigation.to_bytes());
     atomic::write(&arguments.output, &bytes)?;
@@ -108,4 +108,22 @@ fn check_output(output: &Path, assets: &Assets, input: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn warn_of_flights(navigation: &Navigation, document: &Document) {
+    for agent in grounded_agents(navigation) {
+        output::warning(format_args!(
+            "the agent \"{}\" has no free space. Use more layers, or a smaller radius.",
+            agent.name
+        ));
+    }
+    for (route, verdict) in failing_routes(navigation, document.routes().iter().map(|(_, it)| it)) {
+        let state = match verdict {
+            Verdict::ShouldBeShut => "has a path, but is meant to have none",
+            Verdict::TooLong => "is longer than its limit",
+            _ => "has no path",
+        };
+        let name = &route.name;
+        output::warning(format_args!("the route \"{name}\" {state}. `voxwing check` says more."));
+    }
 }

@@ -5,11 +5,9 @@ use std::io::{self, Write};
 use anyhow::{Result, anyhow};
 use glam::DVec3;
 use serde::Serialize;
-use voxwing_authoring::analysis::leaks::{Leak, Search, excursion, finest_voxel};
-use voxwing_authoring::analysis::routes::{self, Question};
+use voxwing_authoring::analysis::leaks::{Leak, Search, routes_that_leave};
 use voxwing_authoring::baking::{Settings, baker_for};
-use voxwing_authoring::document::Document;
-use voxwing_runtime::{BakeError, Baker, Progress, Searcher};
+use voxwing_runtime::Progress;
 
 use super::baked::agent_index;
 use super::output::{self, Output, count, number, printable};
@@ -73,7 +71,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         sealed: trace.leaks.is_empty() && routes.is_empty(),
         start: trace.start.into(),
         leaks: trace.leaks.into_iter().map(|leak| Exit::new(None, leak)).collect(),
-        routes,
+        routes: routes.into_iter().map(|(name, leak)| Exit::new(Some(name), leak)).collect(),
     };
     if arguments.json {
         out.json(&report)?;
@@ -82,19 +80,6 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         report.print(out)?;
     }
     Ok(if report.sealed { Answer::Done } else { Answer::Negative })
-}
-
-fn routes_that_leave(document: &Document, baker: &mut Baker) -> Result<Vec<Exit>, BakeError> {
-    if document.routes().is_empty() {
-        return Ok(Vec::new());
-    }
-    let (navigation, mut searcher) = (baker.bake(&Progress::default())?, Searcher::default());
-    let exits = document.routes().iter().filter_map(|(_, route)| {
-        let answer = routes::Answer::new(&mut searcher, &navigation, Question::of(route));
-        let leak = excursion(baker, answer.flight()?.points(), finest_voxel(&navigation))?;
-        Some(Exit::new(Some(route.name.clone()), leak))
-    });
-    Ok(exits.collect())
 }
 
 impl Report {

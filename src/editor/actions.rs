@@ -269,6 +269,14 @@ actions! {
         ToggleTree "Tree" [] "The boxes of the AABB tree that hold the selection, whichever tab is in front";
         ToggleOverlaps "Overlaps" [] "Where objects are in contact, whichever tab is in front";
     }
+    View "Flight overlays" {
+        ToggleSearch "Search replay" [] "Replay the fast search, or A* over the octree's links";
+        ToggleRawPath "Raw path" [] "From face to face of the cells that the search chose";
+        ToggleTautPath "Taut path" [] "Pulled tight onto the edges that it bends round";
+        ToggleCurve "Flight curve" [] "What is flown, coloured by speed";
+        ToggleTrails "Swarm trails" [] "A tail behind each released agent, coloured by speed";
+        ToggleDensity "Swarm density" [] "All the released agents' paths, bright where many come the same way";
+    }
     View "Tabs" {
         ShowRoutes "Show routes" [] "Each route's seconds of flight, or why it has no path";
         ShowFlight "Show flight" [] "Fly the routes, with their speed and clearance";

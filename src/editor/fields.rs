@@ -1,20 +1,24 @@
 //! Fields for numbers, vectors, names and choices. None lets through a value that a level file
-//! could not hold.
+//! could not hold, and none changes what is typed in silence: it keeps its value and says why.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Button, CornerRadius, Direction, DragValue, Key, Label, Layout, Response, RichText, Sense,
-    TextEdit, Ui, UiBuilder, vec2,
+    Align2, Area, Button, Context, CornerRadius, Direction, DragValue, Id, Key, Label, Layout,
+    Order, Rect, Response, RichText, Sense, TextEdit, Ui, UiBuilder, vec2,
 };
 use glam::DVec3;
-use voxwing_authoring::editing::{MIN_SIZE, arithmetic};
+use voxwing_authoring::editing::{MIN_SCALE, MIN_SIZE, arithmetic};
 use voxwing_authoring::level::{COSTS, MAX_MAGNITUDE};
 
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};
 use crate::editor::widgets::{self, short_number};
 
 const GAP: f32 = 3.0;
+const REFUSAL: &str = "refusal";
+const REFUSAL_SECONDS: f64 = 5.0;
+const REFUSAL_WIDTH: f32 = 250.0;
 
 /// What a number measures.
 pub struct Quantity {
@@ -22,25 +26,100 @@ pub struct Quantity {
     /// The change for each point that the mouse moves.
     speed: f64,
     unit: &'static str,
+    /// How near to 0 it may come, from either side.
+    least_size: f64,
 }
 
 const ANY: RangeInclusive<f64> = -MAX_MAGNITUDE..=MAX_MAGNITUDE;
-pub const PLACE: Quantity = Quantity { range: ANY, speed: 0.05, unit: " m" };
-pub const SIZE: Quantity = Quantity { range: MIN_SIZE..=MAX_MAGNITUDE, speed: 0.05, unit: " m" };
-pub const DISTANCE: Quantity = Quantity { range: 0.0..=MAX_MAGNITUDE, speed: 0.01, unit: " m" };
-pub const VOXEL: Quantity = Quantity { range: 1e-4..=MAX_MAGNITUDE, speed: 0.002, unit: " m" };
+pub const PLACE: Quantity = Quantity::new(ANY, 0.05, " m");
+pub const SIZE: Quantity = Quantity::new(MIN_SIZE..=MAX_MAGNITUDE, 0.05, " m");
+pub const DISTANCE: Quantity = Quantity::new(0.0..=MAX_MAGNITUDE, 0.01, " m");
+pub const VOXEL: Quantity = Quantity::new(1e-4..=MAX_MAGNITUDE, 0.002, " m");
 /// Not dragged, since each value means rebuilding a mesh.
-pub const TYPED_LENGTH: Quantity = Quantity { range: 1e-6..=1e7, speed: 0.0, unit: " m" };
-pub const ANGLE: Quantity = Quantity { range: ANY, speed: 0.5, unit: "°" };
-pub const COST: Quantity = Quantity { range: COSTS, speed: 0.02, unit: " ×" };
-pub const SPEED: Quantity = Quantity { range: 0.01..=1e6, speed: 0.05, unit: " m/s" };
-pub const ACCELERATION: Quantity = Quantity { range: 0.01..=1e6, speed: 0.05, unit: " m/s²" };
-pub const TURN_RATE: Quantity = Quantity { range: 0.1..=1e6, speed: 0.5, unit: "°/s" };
-pub const FACTOR: Quantity = Quantity { range: ANY, speed: 0.01, unit: "" };
+pub const TYPED_LENGTH: Quantity = Quantity::new(1e-6..=1e7, 0.0, " m");
+pub const ANGLE: Quantity = Quantity::new(ANY, 0.5, "°");
+pub const COST: Quantity = Quantity::new(COSTS, 0.02, " ×");
+pub const SPEED: Quantity = Quantity::new(0.01..=1e6, 0.05, " m/s");
+pub const ACCELERATION: Quantity = Quantity::new(0.01..=1e6, 0.05, " m/s²");
+pub const TURN_RATE: Quantity = Quantity::new(0.1..=1e6, 0.5, "°/s");
+/// Below 0 it mirrors, and at 0 it has no inverse.
+pub const SCALE: Quantity = Quantity { least_size: MIN_SCALE, ..Quantity::new(ANY, 0.01, "") };
 
-/// A number to drag or to type. Sums such as `8 - 0.25` are worked out.
+impl Quantity {
+    pub const fn new(range: RangeInclusive<f64>, speed: f64, unit: &'static str) -> Self {
+        Self { range, speed, unit, least_size: 0.0 }
+    }
+
+    /// The same, for a field whose drag should suit the size of the level.
+    pub fn at_speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// The value of what was typed, or why it will not do.
+    fn read(&self, typed: &str) -> Result<f64, String> {
+        let (least, most, unit) = (self.range.start(), self.range.end(), self.unit);
+        match arithmetic(typed) {
+            None => Err(format!("\"{typed}\" is not a number.")),
+            Some(value) if value < *least => {
+                Err(format!("{typed} is too small: the least is {least}{unit}."))
+            }
+            Some(value) if value > *most => {
+                Err(format!("{typed} is too large: the most is {most}{unit}."))
+            }
+            Some(value) if value.abs() < self.least_size => {
+                Err(format!("{typed} is too near 0: the least either way is {}.", self.least_size))
+            }
+            Some(value) => Ok(value),
+        }
+    }
+}
+
+/// Why a field kept its value. It outlives the field, which the click that ended the typing may
+/// have taken off the screen.
+#[derive(Clone)]
+struct Refusal {
+    text: String,
+    field: Rect,
+    until: f64,
+}
+
+/// Says, beside a field, why it has not taken what was typed.
+fn refuse(field: &Response, text: String) {
+    let until = field.ctx.input(|input| input.time) + REFUSAL_SECONDS;
+    let refusal = Refusal { text, field: field.rect, until };
+    field.ctx.data_mut(|data| _ = data.insert_temp(Id::unique(REFUSAL), refusal));
+}
+
+/// Call it once a frame, after all fields.
+pub fn show_refusal(context: &Context) {
+    let (id, now) = (Id::unique(REFUSAL), context.input(|input| input.time));
+    let refusal = context.data(|data| data.get_temp::<Refusal>(id));
+    let Some(Refusal { text, field, until }) = refusal.filter(|it| now < it.until) else { return };
+    context.request_repaint_after_secs((until - now) as f32);
+    let palette = Palette::of(context);
+    let area = Area::new(id).order(Order::Tooltip).interactable(false).pivot(Align2::RIGHT_TOP);
+    area.fixed_pos(field.right_bottom() + vec2(0.0, 3.0)).show(context, |ui| {
+        ui.set_max_width(REFUSAL_WIDTH);
+        let card = palette.card().inner_margin(vec2(8.0, 5.0)).stroke((1.0, palette.error));
+        card.show(ui, |ui| ui.label(text));
+    });
+}
+
+/// A number to drag or to type, `width` points wide. Sums such as `8 - 0.25` are worked out.
+pub fn bare(ui: &mut Ui, value: &mut f64, quantity: &Quantity, width: f32) -> Response {
+    drag(ui, value, quantity, width, quantity.unit)
+}
+
+/// The same for a whole number.
+pub fn whole(ui: &mut Ui, value: &mut u32, quantity: &Quantity, width: f32) -> Response {
+    let mut number = f64::from(*value);
+    let field = bare(ui, &mut number, quantity, width);
+    *value = number.round() as u32;
+    field
+}
+
 fn drag(ui: &mut Ui, value: &mut f64, quantity: &Quantity, width: f32, unit: &str) -> Response {
-    let shown = *value;
+    let (shown, fault) = (*value, Cell::new(None));
     let text = move |value: f64| short_number(value, if value.abs() < 0.1 { 4 } else { 3 });
     let field = DragValue::new(value)
         .range(quantity.range.clone())
@@ -51,20 +130,33 @@ fn drag(ui: &mut Ui, value: &mut f64, quantity: &Quantity, width: f32, unit: &st
         .clip_text(true)
         .min_size(vec2(width, ROW_HEIGHT))
         .custom_formatter(move |value, _| text(value))
-        // Tabbing through a field must not round its value to the digits that are shown.
-        .custom_parser(move |typed| arithmetic(typed).filter(|_| typed != text(shown)));
+        .custom_parser(|typed| {
+            // Tabbing through a field must not round its value to the digits that are shown.
+            let typed = Some(typed).filter(|&typed| typed != text(shown))?;
+            quantity.read(typed).map_err(|why| fault.set(Some(why))).ok()
+        });
     // A long number is cut off, not allowed to push its neighbours out of the panel.
     let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
     let layout = Layout::centered_and_justified(Direction::LeftToRight);
     let mut inside = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     inside.shrink_clip_rect(rect.expand(1.0));
     inside.spacing_mut().button_padding.x = 2.0;
-    inside.add(field)
+    let field = inside.add(field);
+    if let Some(why) = fault.take() {
+        refuse(&field, format!("{why} It stays {}{}.", text(shown), quantity.unit));
+    } else if *value != shown {
+        // The arrow keys step without regard for the range.
+        *value = value.clamp(*quantity.range.start(), *quantity.range.end());
+        if value.abs() < quantity.least_size {
+            *value = shown;
+        }
+    }
+    field
 }
 
 pub fn number(ui: &mut Ui, label: &str, value: &mut f64, quantity: &Quantity) -> Response {
     widgets::row(ui, label, |ui| {
-        drag(ui, value, quantity, ui.available_width(), quantity.unit).accessible_name(label)
+        bare(ui, value, quantity, ui.available_width()).accessible_name(label)
     })
 }
 

@@ -1,11 +1,12 @@
 //! Opening the window, and saying what to do when that cannot be done.
 
+use std::io::IsTerminal;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use eframe::egui::ViewportBuilder;
 use voxwing_authoring::folders::Folders;
 use voxwing_authoring::jobs::panic_text;
@@ -21,7 +22,6 @@ See `voxwing --help` for the rest.";
 /// Opens the editor on a level, a mesh, a map or a `.svo` file, or else on a sample level, and
 /// returns when its window closes.
 pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_a_server = cfg!(all(unix, not(target_os = "macos")));
     if needs_a_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
         bail!(
@@ -41,12 +41,31 @@ pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
     }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| open_window(file, &opened)));
     let had_opened = opened.swap(true, Ordering::Relaxed);
-    match outcome {
-        Ok(Ok(())) => Ok(()),
-        Ok(Err(error)) if had_opened => Err(anyhow!("the window closed: {error}")),
-        Ok(Err(error)) => Err(anyhow!(advice(&error.to_string()))),
+    let failure = match outcome {
+        Ok(Ok(())) => return Ok(()),
+        Ok(Err(error)) if had_opened => format!("the window closed: {error}"),
+        Ok(Err(error)) => advice(&error.to_string()),
         Err(panic) if had_opened => panic::resume_unwind(panic),
-        Err(panic) => Err(anyhow!(advice(panic_text(&*panic)))),
+        Err(panic) => advice(panic_text(&*panic)),
+    };
+    tell_the_desktop(&failure);
+    if had_opened { bail!(failure) } else { bail!("{failure}\n{WITHOUT_A_WINDOW}") }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// After a double click there is no terminal in which to read an error.
+fn tell_the_desktop(failure: &str) {
+    #[cfg(windows)]
+    super::console::close_if_unshared();
+    if !std::io::stderr().is_terminal() {
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title("Voxwing")
+            .set_description(format!("Sorry, {failure}"))
+            .show();
     }
 }
 
@@ -65,6 +84,14 @@ fn open_window(file: Option<PathBuf>, opened: &AtomicBool) -> eframe::Result {
         event_loop_builder: Some(Box::new(|builder| {
             use winit::platform::macos::EventLoopBuilderExtMacOS;
             builder.with_default_menu(false);
+        })),
+        // winit takes dropped files under X11 and not under Wayland, so XWayland is preferred.
+        #[cfg(all(unix, not(target_os = "macos")))]
+        event_loop_builder: Some(Box::new(|builder| {
+            use winit::platform::x11::EventLoopBuilderExtX11;
+            if is_set("DISPLAY") {
+                builder.with_x11();
+            }
         })),
         ..eframe::NativeOptions::default()
     };
@@ -110,7 +137,7 @@ fn advice(cause: &str) -> String {
         ),
         None => "Check that DISPLAY or WAYLAND_DISPLAY names a display that is running.".to_owned(),
     };
-    format!("the editor could not open its window: {cause}\n{remedy}\n{WITHOUT_A_WINDOW}")
+    format!("the editor could not open its window: {cause}\n{remedy}")
 }
 
 #[cfg(all(test, target_os = "linux"))]

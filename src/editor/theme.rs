@@ -12,7 +12,10 @@ pub const RADIUS: u8 = 4;
 /// Space between a panel's edge and its contents.
 pub const PADDING: i8 = 10;
 /// Width of the label column in the inspector and in dialogs.
-pub const LABEL_WIDTH: f32 = 74.0;
+pub const LABEL_WIDTH: f32 = 78.0;
+
+/// The least [`contrast`] of text with what it is on.
+pub const LEGIBLE: f32 = 4.5;
 
 /// The colours of one theme, named by their role.
 pub struct Palette {
@@ -39,8 +42,6 @@ pub struct Palette {
     pub good: Color32,
     pub warning: Color32,
     pub error: Color32,
-    pub viewport_top: Color32,
-    pub viewport_bottom: Color32,
     /// X, Y and Z.
     pub axis: [Color32; 3],
 }
@@ -67,8 +68,6 @@ pub const DARK: Palette = Palette {
     good: rgb(0x5fd39a),
     warning: rgb(0xf2c14e),
     error: rgb(0xff7a76),
-    viewport_top: rgb(0x2c3442),
-    viewport_bottom: rgb(0x161a21),
     axis: [rgb(0xf25f68), rgb(0x8bd450), rgb(0x549bff)],
 };
 
@@ -90,8 +89,6 @@ pub const LIGHT: Palette = Palette {
     good: rgb(0x12794a),
     warning: rgb(0x946200),
     error: rgb(0xc22b2b),
-    viewport_top: rgb(0xc9d6e6),
-    viewport_bottom: rgb(0xeef1f5),
     axis: [rgb(0xd63440), rgb(0x3f9414), rgb(0x1f69dd)],
 };
 
@@ -102,6 +99,16 @@ impl Palette {
             Theme::Dark => &DARK,
             Theme::Light => &LIGHT,
         }
+    }
+
+    /// An overlay's colour for use on a panel. They are all light, so a light theme darkens them
+    /// until they can be read.
+    pub fn ink(&self, colour: Color32) -> Color32 {
+        let mut shades =
+            (0..=20u8).map(|step| colour.lerp_to_gamma(Color32::BLACK, f32::from(step) / 20.0));
+        shades
+            .find(|&shade| self.dark || contrast(shade, self.panel) >= LEGIBLE)
+            .unwrap_or(self.text)
     }
 
     pub fn hairline(&self) -> Stroke {
@@ -126,6 +133,15 @@ impl Palette {
             .shadow(self.shadow(24))
             .inner_margin(16)
     }
+}
+
+/// The contrast ratio of the Web Content Accessibility Guidelines.
+pub fn contrast(a: Color32, b: Color32) -> f32 {
+    let luminance = |colour: Color32| {
+        let linear = egui::Rgba::from(colour);
+        0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
+    };
+    luminance(a).max(luminance(b)) / luminance(a).min(luminance(b))
 }
 
 /// Gives egui the dark and the light style.
@@ -202,23 +218,14 @@ fn set_colours(visuals: &mut Visuals, palette: &Palette) {
 mod tests {
     use super::*;
 
-    /// The contrast ratio of the Web Content Accessibility Guidelines.
-    fn contrast(a: Color32, b: Color32) -> f32 {
-        let luminance = |colour: Color32| {
-            let linear = egui::Rgba::from(colour);
-            0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
-        };
-        luminance(a).max(luminance(b)) / luminance(a).min(luminance(b))
-    }
-
     #[test]
     fn text_is_legible_in_both_themes() {
         for p in [&DARK, &LIGHT] {
             for text in [p.text, p.text_weak, p.accent, p.good, p.warning, p.error] {
-                assert!(contrast(text, p.panel) >= 4.5, "{text:?} on {:?}", p.panel);
+                assert!(contrast(text, p.panel) >= LEGIBLE, "{text:?} on {:?}", p.panel);
             }
-            assert!(contrast(p.on_accent, p.accent) >= 4.5);
-            assert!(contrast(p.text, p.accent_soft) >= 4.5);
+            assert!(contrast(p.on_accent, p.accent) >= LEGIBLE);
+            assert!(contrast(p.text, p.accent_soft) >= LEGIBLE);
         }
     }
 }

@@ -157,3 +157,14 @@ fn the_dungeon_leaks_at_its_open_end_and_inside_only_keeps_just_its_rooms() {
         assert_eq!(folder.status("--from 20,13.5,0 --to 20,35,0"), over_the_roof);
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_start_in_the_rock_round_an_arena_is_said_to_be_in_the_void() {
+    let folder = Folder::new();
+    fs::copy(data("levels/zdm2.glb"), folder.path("zdm2.glb")).unwrap();
+    let ends = "--from 23.161,0.011,11.354 --to 34.68,-0.596,14.198";
+    let report =
+        folder.run(&format!("explain zdm2.glb --radius 0.4 {ends} --json")).exits(1).json();
+    assert_eq!(report["findings"][0]["cause"], "end_in_void", "{report}");
+}

@@ -1,6 +1,7 @@
 //! Waypoints, and the Flight tab.
 
-use eframe::egui::Key;
+use eframe::egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use tempfile::TempDir;
 
@@ -73,4 +74,14 @@ fn a_paused_swarm_asks_for_no_frames() {
     editor.point_to(editor.viewport_rect().left_top());
     editor.window.run_steps(20);
     assert_eq!(editor.window.run(), 1);
+}
+
+#[test]
+fn a_drag_in_a_plot_sets_the_clock_and_the_clearance_arrives() {
+    let (_home, mut editor) = yard();
+    editor.wait_for_text("least clearance 1.50 m, at floor");
+    let heading = editor.window.get_by_label_contains("m/s at").rect();
+    let inside = heading.center() + vec2(0.0, 30.0);
+    editor.drag(inside, inside + vec2(2000.0, 0.0));
+    assert!(editor.shows("0.0 m/s at 3.5 s"));
 }

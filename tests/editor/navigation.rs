@@ -1,6 +1,6 @@
 //! Generate, Live, routes and the Octree tab.
 
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use tempfile::TempDir;
@@ -140,4 +140,62 @@ fn a_plane_is_dragged_by_its_handle_and_no_tool_sees_the_drag() {
     editor.drag(handle, handle - vec2(0.0, 12.0));
     assert!(editor.viewport.section.position > before + 0.3, "{:?}", editor.viewport.section);
     assert!(editor.text() == level && editor.selected() == ["gate"]);
+}
+
+#[test]
+fn framing_a_route_shows_the_whole_way_round() {
+    let (_home, mut editor) = yard();
+    let (document, far) = (&mut editor.document, 7.0);
+    let [gate, floor] = ["gate", "floor"].map(|name| document.objects().find(name).unwrap());
+    let id = document.routes().find("across").unwrap();
+    // A long wall along X, with the ends close together on either side of it.
+    document.edit("Build", |document| {
+        document.remove(floor);
+        document.update(gate, |it| {
+            (it.position, it.scale) = (dvec3(far - 10.0, 2.0, 0.0), dvec3(20.0, 2.0, 0.05))
+        });
+        document
+            .update(id, |it| (it.from, it.to) = (dvec3(-7.0, 1.5, -1.2), dvec3(-7.0, 1.5, 1.2)));
+    });
+    document.select(id);
+    editor.press(Key::F5);
+    editor.wait_until("the way round", |it| {
+        it.navigation.flown(&it.document).any(|(_, flown)| flown.trajectory.curve().length() > 28.0)
+    });
+    editor.press(Key::F);
+    editor.window.run_steps(12);
+    for x in [-7.0, far] {
+        assert!(editor.viewport_rect().contains(editor.at(dvec3(x, 1.5, 0.0))), "{x}");
+    }
+}
+
+#[test]
+fn the_fly_keys_go_by_their_place_and_not_by_their_letter() {
+    let (_home, mut editor) = yard();
+    let (pos, modifiers) = (editor.viewport_rect().center(), Modifiers::NONE);
+    editor.point_to(pos);
+    let button = PointerButton::Secondary;
+    editor.window.event(Event::PointerButton { pos, button, pressed: true, modifiers });
+    editor.window.run_steps(2);
+    // As on an AZERTY keyboard.
+    for (letter, place, way) in [
+        (Key::Z, Key::W, DVec3::NEG_Z),
+        (Key::Q, Key::A, DVec3::NEG_X),
+        (Key::W, Key::Z, DVec3::ZERO),
+    ] {
+        let camera = *editor.viewport.camera();
+        for pressed in [true, false] {
+            let physical_key = Some(place);
+            editor.window.event(Event::Key {
+                key: letter,
+                physical_key,
+                pressed,
+                repeat: false,
+                modifiers,
+            });
+            editor.window.run_steps(3);
+        }
+        let moved = (editor.viewport.camera().eye() - camera.eye()).normalize_or_zero();
+        assert!(moved.distance(camera.rotation() * way) < 1e-6, "{letter:?} moved it by {moved}");
+    }
 }

@@ -65,6 +65,33 @@ fn a_typed_value_and_a_dragged_one_are_each_one_undo_step() {
 }
 
 #[test]
+fn a_field_that_cannot_take_what_is_typed_keeps_its_value_and_says_why() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.add_box(DVec3::ZERO);
+    editor.act(Action::AddVolume);
+    let before = editor.text();
+    for (item, field, typed, why) in [
+        ("drone", "Radius", "-3", "-3 is too small: the least is 0 m. It stays 0.4 m."),
+        ("drone", "Speed", "fast", "\"fast\" is not a number"),
+        ("box", "Scale Y", "0", "0 is too near 0"),
+        ("box", "Size X", "1e300", "1e300 is too large"),
+        ("volume", "Layer count", "99", "99 is too large"),
+    ] {
+        let document = &mut editor.document;
+        match item {
+            "drone" => document.select(document.agents().find(item).unwrap()),
+            "box" => document.select(document.objects().find(item).unwrap()),
+            _ => document.select(document.volumes().ids().collect::<Vec<_>>()[0]),
+        }
+        editor.window.run_steps(2);
+        editor.fill_in(field, typed);
+        assert!(editor.shows(why), "{why}");
+        assert_eq!(editor.text(), before);
+    }
+}
+
+#[test]
 fn a_half_typed_value_goes_to_the_object_that_it_was_meant_for() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::empty(home.path());

@@ -60,3 +60,22 @@ fn a_level_is_drawn_generated_given_a_route_and_saved() {
         assert!((0.4..2.0).contains(&end.y), "{end} should hover just above the floor");
     }
 }
+
+#[test]
+fn a_window_that_cannot_open_says_so_in_a_dialog_when_there_is_no_terminal() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    // In place of the program that shows message boxes, one that notes what it was given.
+    let zenity = folder.path().join("zenity");
+    std::fs::write(&zenity, "#!/bin/sh\necho \"$@\" > \"$0.shown\"\n").unwrap();
+    std::fs::set_permissions(&zenity, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_voxwing"))
+        .env_clear()
+        .envs(["PATH", "HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder.path())))
+        .env("WAYLAND_DISPLAY", "not-running")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    let shown = std::fs::read_to_string(zenity.with_extension("shown")).unwrap();
+    assert!(shown.contains("--error") && shown.contains("could not open its window"), "{shown}");
+}

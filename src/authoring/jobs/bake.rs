@@ -1,6 +1,6 @@
 //! Bakes a document in the background, on request or after every edit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::inputs::{Differences, Inputs, inform};
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::routes::{Answers, Question, answer_all, questions_of};
 use crate::baking::{Settings, missing_obstacle};
-use crate::document::{Document, Revision, RouteId};
+use crate::document::{Document, ObjectId, Revision, RouteId};
 
 /// A live bake this old gives way when its volumes or agents change. A younger one is finished, so
 /// that dragging a volume still shows results.
@@ -65,14 +65,20 @@ pub struct BakeJob {
     /// Whether every edit starts a bake.
     pub live: bool,
     worker: Worker<Request, Result<Bake, BakeError>>,
-    inputs: Inputs,
+    /// What the worker was last given, and what `bake` was made from. They part when a bake fails
+    /// or is cancelled, and then in the objects `unbaked`.
+    told: Inputs,
+    baked: Inputs,
+    unbaked: BTreeSet<ObjectId>,
     running: Option<Running>,
     is_asked_for: bool,
     bake: Option<Arc<Bake>>,
     /// The document and the bake whose gates last agreed.
     gates_seen: (Revision, usize),
-    /// How the last bake ended. An error without a message is a cancellation.
-    last_outcome: Result<(), Option<String>>,
+    /// Why what the worker was last given cannot be baked.
+    failure: Option<String>,
+    /// Why the worker was not asked at all, for as long as that holds.
+    refusal: Option<String>,
     unreported: Option<String>,
 }
 
@@ -81,12 +87,15 @@ impl BakeJob {
         Self {
             live: false,
             worker: Worker::spawn("bake", wake, work),
-            inputs: Inputs::default(),
+            told: Inputs::default(),
+            baked: Inputs::default(),
+            unbaked: BTreeSet::new(),
             running: None,
             is_asked_for: false,
             bake: None,
             gates_seen: Default::default(),
-            last_outcome: Err(None),
+            failure: None,
+            refusal: None,
             unreported: None,
         }
     }
@@ -99,9 +108,9 @@ impl BakeJob {
 
     /// Asks for a bake of the document as it is now, in place of any that is out of date.
     pub fn generate(&mut self, document: &Document) {
-        self.inputs.follow(document);
+        self.told.follow(document);
         match &mut self.running {
-            Some(running) if !self.inputs.differ() => running.was_asked_for = true,
+            Some(running) if !self.told.differ() => running.was_asked_for = true,
             running => {
                 running.iter().for_each(|running| running.progress.cancel());
                 self.is_asked_for = true;
@@ -127,19 +136,21 @@ impl BakeJob {
     /// Collects a finished bake and starts the next. Call it once a frame; it never waits.
     pub fn update(&mut self, document: &Document) {
         if let Some(outcome) = self.worker.poll() {
-            self.finish(outcome);
+            self.finish(outcome, document);
         }
         self.follow_gates(document);
-        self.inputs.follow(document);
-        let is_behind = self.inputs.differ() || self.last_outcome == Err(None);
+        self.told.follow(document);
+        self.baked.follow(document);
+        self.refusal = self.refusal.take().and_then(|_| missing_obstacle(document));
+        let is_behind = matches!(self.state(), BakeState::NeverBaked | BakeState::OutOfDate);
         match &self.running {
             // A drag is followed a step behind. Any other bake must be of the level as it is.
-            None if document.is_cutting() && !self.inputs.has_new_obstacles() => {}
+            None if document.is_cutting() && !self.told.has_new_obstacles() => {}
             None if document.is_cutting() && self.is_asked_for => {}
             None if self.is_asked_for || (self.live && is_behind) => self.start(document),
             Some(running)
                 if self.live
-                    && self.inputs.settings_differ()
+                    && self.told.settings_differ()
                     && running.since.elapsed() > PATIENCE =>
             {
                 running.progress.cancel();
@@ -173,11 +184,14 @@ impl BakeJob {
 
     fn start(&mut self, document: &Document) {
         let was_asked_for = std::mem::take(&mut self.is_asked_for);
-        if let Some(refusal) = missing_obstacle(document) {
-            self.live = false;
-            return self.fail(refusal, true);
+        self.refusal = missing_obstacle(document);
+        if self.refusal.is_some() {
+            (self.live, self.unreported) = (false, self.refusal.clone());
+            return;
         }
-        let (settings, obstacles) = self.inputs.tell(document);
+        let (settings, obstacles) = self.told.tell(document);
+        self.unbaked.extend(obstacles.iter().map(|(id, _)| *id));
+        self.failure = None;
         let progress = Arc::new(Progress::default());
         let questions = questions_of(document);
         self.worker.submit(Request {
@@ -189,18 +203,18 @@ impl BakeJob {
         self.running = Some(Running { progress, since: Instant::now(), was_asked_for });
     }
 
-    fn finish(&mut self, outcome: Result<Result<Bake, BakeError>, String>) {
+    fn finish(&mut self, outcome: Result<Result<Bake, BakeError>, String>, document: &Document) {
         let was_asked_for = self.running.take().is_some_and(|running| running.was_asked_for);
         match outcome {
             Ok(Ok(bake)) => {
                 self.bake = Some(Arc::new(bake));
-                self.last_outcome = Ok(());
+                self.baked.catch_up(&self.told, std::mem::take(&mut self.unbaked), document);
             }
-            Ok(Err(BakeError::Cancelled)) => self.last_outcome = Err(None),
+            Ok(Err(BakeError::Cancelled)) => {}
             Ok(Err(error)) => self.fail(error.to_string(), was_asked_for),
             Err(cause) => {
                 // The worker has thrown its baker away, so it must be told everything again.
-                self.inputs = Inputs::default();
+                (self.told, self.baked) = Default::default();
                 self.live = false;
                 self.fail(fault("The bake", &cause), true);
             }
@@ -211,7 +225,7 @@ impl BakeJob {
         if is_news {
             self.unreported = Some(message.clone());
         }
-        self.last_outcome = Err(Some(message));
+        self.failure = Some(message);
     }
 
     /// The newest finished bake, which may be out of date.
@@ -220,15 +234,16 @@ impl BakeJob {
     }
 
     pub fn state(&self) -> BakeState {
-        match (&self.running, &self.bake, &self.last_outcome) {
+        let failure = self.failure.as_ref().filter(|_| !self.told.differ());
+        match (&self.running, &self.bake, self.refusal.as_ref().or(failure)) {
             (Some(running), ..) => BakeState::Baking {
                 fraction: running.progress.fraction(),
                 elapsed: running.since.elapsed(),
             },
             (_, Some(bake), _) if bake.duration.is_none() => BakeState::FromFile,
-            (.., Err(Some(message))) if !self.inputs.differ() => BakeState::Failed(message.clone()),
+            (.., Some(message)) => BakeState::Failed(message.clone()),
             (_, None, _) => BakeState::NeverBaked,
-            (.., Ok(())) if !self.inputs.differ() => BakeState::UpToDate,
+            _ if !self.baked.differ() => BakeState::UpToDate,
             _ => BakeState::OutOfDate,
         }
     }

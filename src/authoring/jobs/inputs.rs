@@ -36,7 +36,11 @@ impl Inputs {
             changed.extend(document.objects().ids().chain(self.told_obstacles.keys().copied()));
             self.differing.clear();
         }
-        for id in changed {
+        self.compare(document, changed);
+    }
+
+    fn compare(&mut self, document: &Document, ids: impl IntoIterator<Item = ObjectId>) {
+        for id in ids {
             let parts = |obstacle: &Obstacle| (obstacle.collider.clone(), obstacle.solid);
             if obstacle_of(document, id).as_ref().map(parts)
                 == self.told_obstacles.get(&id).map(parts)
@@ -64,14 +68,29 @@ impl Inputs {
     pub fn tell(&mut self, document: &Document) -> (Settings, Differences) {
         let differing = std::mem::take(&mut self.differing).into_iter();
         let obstacles: Vec<_> = differing.map(|id| (id, obstacle_of(document, id))).collect();
-        for (id, obstacle) in &obstacles {
+        self.record(self.settings.clone(), obstacles.iter().cloned());
+        (Settings::of(document), obstacles)
+    }
+
+    /// Counts as told all that `other` has been told, given the objects for which that may be news.
+    pub fn catch_up(&mut self, other: &Self, news: BTreeSet<ObjectId>, document: &Document) {
+        let told = news.iter().map(|id| (*id, other.told_obstacles.get(id).cloned()));
+        self.record(other.told_settings.clone(), told);
+        self.compare(document, news);
+    }
+
+    fn record(
+        &mut self,
+        settings: Settings,
+        obstacles: impl Iterator<Item = (ObjectId, Option<Obstacle>)>,
+    ) {
+        self.told_settings = settings;
+        for (id, obstacle) in obstacles {
             match obstacle {
-                Some(obstacle) => self.told_obstacles.insert(*id, obstacle.clone()),
-                None => self.told_obstacles.remove(id),
+                Some(obstacle) => self.told_obstacles.insert(id, obstacle),
+                None => self.told_obstacles.remove(&id),
             };
         }
-        self.told_settings = self.settings.clone();
-        (Settings::of(document), obstacles)
     }
 }
 

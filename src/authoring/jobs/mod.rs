@@ -8,6 +8,7 @@ mod leaks;
 mod overlays;
 mod routes;
 mod terrain;
+mod trajectories;
 mod worker;
 
 pub use bake::{Bake, BakeJob, BakeState};
@@ -17,6 +18,7 @@ pub use leaks::LeakJob;
 pub use overlays::OverlayJob;
 pub use routes::RouteJob;
 pub use terrain::TerrainJob;
+pub use trajectories::{Flown, TrajectoryJob};
 pub(crate) use worker::Worker;
 pub use worker::{Wake, panic_text};
 

@@ -5,7 +5,7 @@ use voxwing_runtime::Resolution;
 
 use super::*;
 use crate::document::{Document, ObjectId};
-use crate::level::{Effect, Level, MeshSpec, Object, Role, Route, ShapeSpec, Volume, Zone};
+use crate::level::{Agent, Effect, Level, MeshSpec, Object, Role, Route, ShapeSpec, Volume, Zone};
 
 const WALL: ObjectId = ObjectId::from_index(0);
 
@@ -133,6 +133,58 @@ fn a_level_that_cannot_be_baked_says_why_once() {
         .edit("Ignore", |document| document.update(id, |object| object.navigation = Role::Ignore));
     job.generate(&document);
     assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+}
+
+#[test]
+fn undoing_what_could_not_be_baked_brings_the_last_bake_back() {
+    let (mut document, (mut job, mut routes)) = (document(), jobs());
+    job.generate(&document);
+    settle(&mut job, &document);
+    let volume = document.volumes().ids().next().unwrap();
+    let lost = Object::new("keep", ShapeSpec::Mesh(MeshSpec::new("/no/such/keep.obj")));
+    let edits: [&dyn Fn(&mut Document); 2] =
+        [&|it| it.remove(volume), &|it| _ = it.insert(lost.clone())];
+    for edit in edits {
+        document.edit("Break", |document| {
+            document.update(WALL, |wall| wall.position.z = 0.0);
+            edit(document);
+        });
+        job.generate(&document);
+        assert!(matches!(settle(&mut job, &document), BakeState::Failed(_)));
+        document.undo();
+        assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+        // The worker was left with the wall across the route.
+        job.generate(&document);
+        assert_eq!(settle(&mut job, &document), BakeState::UpToDate);
+        assert_eq!(route_length(&mut routes, &job, &document), Some(12.0));
+    }
+}
+
+#[test]
+fn a_route_is_flown_again_when_its_ends_or_its_agent_change() {
+    let (mut document, (mut job, mut routes)) = (document(), jobs());
+    let mut flights = TrajectoryJob::new(Arc::new(|| ()));
+    let agent =
+        document.insert(Agent { speed: 2.0, acceleration: 1.0, ..Agent::new("drone", 0.1) });
+    let route = document.routes().ids().next().unwrap();
+    let mut seconds = |document: &Document| {
+        job.generate(document);
+        settle(&mut job, document);
+        route_length(&mut routes, &job, document);
+        flights.update(document, job.bake().unwrap(), &routes);
+        while flights.is_busy() {
+            flights.update(document, job.bake().unwrap(), &routes);
+        }
+        flights.of(route).map(|flown| (flown.trajectory.duration() * 10.0).round() / 10.0)
+    };
+    // Length over speed, and speed over acceleration for starting and stopping.
+    assert_eq!(seconds(&document), Some(8.0));
+    document.update(agent, |agent| agent.acceleration = 2.0);
+    assert_eq!(seconds(&document), Some(7.0));
+    document.update(route, |route| route.to.x = 2.0);
+    assert_eq!(seconds(&document), Some(5.0));
+    move_wall(&mut document, 0.0);
+    assert_eq!(seconds(&document), None);
 }
 
 fn gate() -> Zone {

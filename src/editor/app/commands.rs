@@ -39,7 +39,12 @@ impl App {
             ToggleLegend => &mut self.viewport.options.legend,
             ToggleEdges => &mut self.viewport.options.edges,
             ToggleShadows => &mut self.viewport.options.shadows,
-            _ => return self.navigation.switch(action).or(self.collision.switch(action)),
+            _ => {
+                let of_the_bake = self.navigation.switch(action);
+                return of_the_bake
+                    .or(self.collision.switch(action))
+                    .or(self.flight.switch(action));
+            }
         })
     }
 
@@ -107,6 +112,8 @@ impl App {
             *on ^= true;
             if self.navigation.switch(action).is_some() {
                 self.navigation.generate_for_overlays(&self.document);
+            } else if self.flight.switch(action).is_some() {
+                self.show_page(Page::Flight);
             }
             return;
         }
@@ -224,7 +231,7 @@ impl App {
             ToolRuler => self.tools.set_tool(Tool::Ruler),
             GridFiner | GridCoarser => settings.step_grid(action == GridCoarser),
 
-            FrameSelection => self.frame(self.document.selection_bounds()),
+            FrameSelection => self.frame(self.navigation.selection_bounds(&self.document)),
             FrameAll => self.frame(None),
             ViewPerspective => viewport.set_pose(Pose { orthographic: false, ..viewport.pose() }),
             ViewTop => viewport.look_from(Side::Top),

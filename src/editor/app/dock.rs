@@ -91,7 +91,7 @@ fn contents(ui: &mut Ui, app: &mut App, page: Page) {
             }
             navigation.routes_tab(&mut widgets::pane(ui, "list", list), document, viewport, menus);
         }
-        Page::Flight => flight.tab(ui, document, viewport, navigation),
+        Page::Flight => flight.tab(ui, document, viewport, navigation, menus),
         Page::Problems => {
             problems::show(ui, app.problems.list(), document, navigation, viewport, menus)
         }

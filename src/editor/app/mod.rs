@@ -28,9 +28,9 @@ use super::notices::Notices;
 use super::panels::{Inspector, Outliner};
 use super::settings::Settings;
 use super::tabs::{Page, Tab};
-use super::theme;
 use super::tools::Tools;
 use super::viewport::Viewport;
+use super::{fields, theme};
 use files::Files;
 
 pub struct App {
@@ -125,6 +125,7 @@ impl App {
             self.lay_out(ui);
         }
         self.show_dialogs();
+        fields::show_refusal(&self.context);
 
         for action in self.menus.take_chosen() {
             self.perform(action);
@@ -283,7 +284,8 @@ impl eframe::App for App {
         self.guard_closing();
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, window: &mut eframe::Frame) {
+        self.files.belong_to(window);
         self.show(ui);
     }
 

@@ -10,9 +10,9 @@ pub use crate::editor::widgets::pane;
 
 pub const SMALL: FontId = FontId::proportional(11.5);
 
-/// An overlay's colour for use on a panel. They are all light, so a light theme darkens them.
+/// An overlay's colour for use on a panel.
 pub fn ink(ui: &Ui, color: Color) -> Color32 {
-    to_color32(if ui.visuals().dark_mode { color } else { color.darkened(0.72) })
+    Palette::of(ui.ctx()).ink(to_color32(color))
 }
 
 /// Sinks `rect` into the panel, and returns a painter that keeps within it.

@@ -1,4 +1,4 @@
-//! The Changes tab: the level as it is now against its last export, or any other bake.
+//! The Changes page: the level as it is now against its last export, or any other bake.
 
 use std::path::PathBuf;
 
@@ -8,15 +8,15 @@ use voxwing_authoring::analysis::pictures::changes::{self, GAINED, LOST, OLD_ROU
 use voxwing_authoring::analysis::pictures::reasons::Picture;
 use voxwing_authoring::baking::manifest_of;
 use voxwing_authoring::document::{Document, Revision};
-use voxwing_authoring::jobs::BakeState;
+use voxwing_authoring::jobs::{Bake, BakeState};
 use voxwing_authoring::open::load_baked;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 
-use super::inquiry::{Inquiry, TheBake};
 use super::{draw_picture, failure, require_bake};
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
+use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::menus::Menus;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::Palette;
@@ -31,7 +31,7 @@ pub struct ChangesTab {
     baselines: u64,
     agent: usize,
     is_shown: bool,
-    inquiry: Inquiry<(TheBake, Revision, u64), Option<Compared>>,
+    inquiry: Inquiry<(Same<Bake>, Revision, u64), Option<Compared>>,
 }
 
 #[derive(Clone)]
@@ -74,7 +74,7 @@ impl ChangesTab {
             let is_from_file = navigation.state() == BakeState::FromFile;
             self.inquiry.ask(
                 ui.ctx(),
-                (TheBake(bake.clone()), document.revision(), self.baselines),
+                (Same(bake.clone()), document.revision(), self.baselines),
                 || {
                     let now = as_exported(&bake.navigation, document, is_from_file);
                     let (baseline, level) =

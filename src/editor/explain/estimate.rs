@@ -6,7 +6,7 @@ use voxwing_authoring::analysis::wording::{bytes, seconds};
 use voxwing_authoring::baking::Settings;
 use voxwing_authoring::document::{Document, Revision};
 
-use super::inquiry::Inquiry;
+use crate::editor::inquiry::Inquiry;
 use crate::editor::theme::Palette;
 use crate::editor::widgets::row;
 
@@ -46,7 +46,7 @@ impl Estimate {
             palette.text_weak
         });
         let help = "What Generate would take for the whole level, to within a factor of two: \
-                    time, memory and the size of the file. The Layers tab compares layer counts.";
+                    time, memory and the size of the file. Layers, in the Bake tab, compares layer counts.";
         row(ui, "Estimate", |ui| ui.add(Label::new(text).truncate()).on_hover_text(help));
     }
 }

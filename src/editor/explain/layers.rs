@@ -1,4 +1,4 @@
-//! The Layers tab: what each layer count gives, and the lowest at which every route passes.
+//! The Layers page: what each layer count gives, and the lowest at which every route passes.
 
 use std::sync::mpsc::{Receiver, channel};
 
@@ -10,7 +10,7 @@ use voxwing_authoring::level::Resolution;
 use voxwing_runtime::svo::Grid;
 
 use super::failure;
-use super::inquiry::Inquiry;
+use crate::editor::inquiry::Inquiry;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, ROW_HEIGHT};
 use crate::editor::widgets::{empty_state, list_row, paint_note, paint_text};

@@ -5,7 +5,6 @@
 
 mod changes;
 mod estimate;
-mod inquiry;
 mod layers;
 mod no_path;
 mod voxel;

@@ -7,12 +7,13 @@ use voxwing_authoring::analysis::pictures::reasons::{
 };
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
+use voxwing_authoring::jobs::Bake;
 use voxwing_authoring::level::Volume;
 use voxwing_runtime::Searcher;
 
-use super::inquiry::{Inquiry, TheBake};
 use super::{draw_picture, failure, headline, require_bake, require_objects};
 use crate::editor::icons::Icon;
+use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::{Palette, RADIUS};
 use crate::editor::viewport::{Pose, Viewport};
@@ -27,7 +28,7 @@ pub struct NoPathCard {
     /// Whether the camera goes to the finding as soon as there is one.
     will_fly: bool,
     is_shown: bool,
-    inquiry: Inquiry<(TheBake, Revision, RouteId), Option<Explained>>,
+    inquiry: Inquiry<(Same<Bake>, Revision, RouteId), Option<Explained>>,
 }
 
 struct Explained {
@@ -87,7 +88,7 @@ impl NoPathCard {
             return empty_state(ui, "Let go to see why there is no path.");
         }
         self.is_shown =
-            self.inquiry.ask(ui.ctx(), (TheBake(bake.clone()), document.revision(), id), || {
+            self.inquiry.ask(ui.ctx(), (Same(bake.clone()), document.revision(), id), || {
                 let document = document.fork();
                 move |progress: &_| {
                     let answer = Answer::new(&mut Searcher::default(), &bake.navigation, question);

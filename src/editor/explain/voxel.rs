@@ -1,4 +1,4 @@
-//! The Voxel tab: click a voxel to see what blocks it, and how the bake found that out.
+//! The Voxel page: click a voxel to see what blocks it, and how the bake found that out.
 
 use eframe::egui::{Label, ScrollArea, Ui};
 use glam::DVec3;
@@ -6,10 +6,11 @@ use voxwing_authoring::analysis::blocked::{self, VoxelReport};
 use voxwing_authoring::analysis::pictures::reasons::{self, FITS, OPENED, PASSED_OVER, Picture};
 use voxwing_authoring::analysis::wording;
 use voxwing_authoring::document::{Document, Revision};
+use voxwing_authoring::jobs::Bake;
 use voxwing_runtime::geometry::Aabb;
 
-use super::inquiry::{Inquiry, TheBake};
 use super::{draw_picture, failure, headline, require_bake};
+use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::Palette;
 use crate::editor::viewport::{View, Viewport};
@@ -20,7 +21,7 @@ pub struct VoxelTab {
     point: Option<DVec3>,
     shows_tree: bool,
     is_shown: bool,
-    inquiry: Inquiry<(TheBake, Revision, usize, DVec3), Option<Examined>>,
+    inquiry: Inquiry<(Same<Bake>, Revision, usize, DVec3), Option<Examined>>,
 }
 
 struct Examined {
@@ -57,22 +58,18 @@ impl VoxelTab {
             return empty_state(ui, hint);
         };
         let agent = navigation.shown_agent();
-        self.inquiry.ask(
-            ui.ctx(),
-            (TheBake(bake.clone()), document.revision(), agent, point),
-            || {
-                let document = document.fork();
-                move |_: &_| {
-                    Ok(blocked::examine(&document, &bake.navigation, agent, point).map(|report| {
-                        Examined {
-                            picture: reasons::of_voxel(&document, &report),
-                            visits: reasons::of_visits(&report),
-                            report,
-                        }
-                    }))
-                }
-            },
-        );
+        self.inquiry.ask(ui.ctx(), (Same(bake.clone()), document.revision(), agent, point), || {
+            let document = document.fork();
+            move |_: &_| {
+                Ok(blocked::examine(&document, &bake.navigation, agent, point).map(|report| {
+                    Examined {
+                        picture: reasons::of_voxel(&document, &report),
+                        visits: reasons::of_visits(&report),
+                        report,
+                    }
+                }))
+            }
+        });
         let report = match self.inquiry.last() {
             Some(Ok(Some(examined))) => &examined.report,
             Some(Ok(None)) => {

@@ -1,22 +1,23 @@
-//! The routes that are being flown, each worked out once for its answer and its agent.
+//! The routes that the preview shows, and the clearance along the first of them.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
+use eframe::egui::Context;
 use voxwing_authoring::analysis::routes::Answer;
 use voxwing_authoring::document::{Document, RouteId};
-use voxwing_authoring::flight::{Clearances, Limits, Pilot, Pinch, Trajectory, pictures};
-use voxwing_authoring::jobs::Bake;
+use voxwing_authoring::flight::{Clearances, Pinch, Trajectory, pictures};
+use voxwing_authoring::jobs::Flown;
 use voxwing_authoring::overlay::marks::cased;
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
+use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::viewport::Viewport;
 
-/// No more routes than this are flown at once.
+/// No more routes than this are shown at once.
 const MOST: usize = 32;
 const CLEARANCE_SAMPLES: u32 = 240;
 
-pub(super) struct Flown {
+pub(super) struct Preview {
     pub id: RouteId,
     pub answer: Arc<Answer>,
     pub radius: f64,
@@ -24,72 +25,83 @@ pub(super) struct Flown {
     pub lines: [(Arc<Drawing>, Style); 2],
     /// When it passes each waypoint, and when it ends.
     pub arrivals: Vec<f64>,
-    clearance: OnceCell<Option<(Pinch, Vec<[f64; 2]>)>>,
 }
 
-impl Flown {
-    fn new(bake: &Bake, id: RouteId, answer: &Arc<Answer>, limits: Limits) -> Option<Self> {
-        let trajectory = Arc::new(Pilot::fly_route(&bake.navigation, answer, limits)?);
+impl Preview {
+    fn new(id: RouteId, flown: &Flown) -> Self {
+        let Flown { answer, trajectory } = flown.clone();
         let mut curve = Drawing::default();
         pictures::curve(&mut curve, &trajectory);
-        Some(Self {
-            id,
-            answer: Arc::clone(answer),
-            radius: 0.0,
-            lines: cased(curve, 4.0),
-            arrivals: trajectory.arrivals(&answer.question.points),
-            trajectory,
-            clearance: OnceCell::new(),
-        })
+        let (lines, arrivals) = (cased(curve, 4.0), trajectory.arrivals(&answer.question.points));
+        Self { id, answer, radius: 0.0, trajectory, lines, arrivals }
     }
+}
 
-    /// The tightest place, and `[time, clearance]` all along. It is measured when first asked for.
-    pub fn clearance(&self, document: &Document) -> Option<&(Pinch, Vec<[f64; 2]>)> {
-        let measure = || {
-            let clearances = Clearances::of(document);
-            let pinch = clearances.least(&self.trajectory)?;
-            Some((pinch, clearances.series(&self.trajectory, CLEARANCE_SAMPLES, &pinch)))
-        };
-        self.clearance.get_or_init(measure).as_ref()
-    }
+/// How near one route comes to the level.
+pub(super) struct Clearance {
+    route: RouteId,
+    /// `None` if there are no objects to measure from.
+    pub pinch: Option<Pinch>,
+    /// `[time, clearance]`, all along.
+    pub series: Vec<[f64; 2]>,
 }
 
 /// The selected routes, or else all. The plots and the cameras are about the first.
 #[derive(Default)]
-pub(super) struct Flights(Vec<Flown>);
+pub(super) struct Flights {
+    previews: Vec<Preview>,
+    clearance: Inquiry<Same<Trajectory>, Clearance>,
+}
 
 impl Flights {
-    /// Returns whether they have changed. With no bake there are none.
+    /// Returns whether they have changed.
     pub fn update<'a>(
         &mut self,
         document: &Document,
-        bake: Option<&Arc<Bake>>,
-        answers: impl Iterator<Item = (RouteId, &'a Arc<Answer>)>,
+        flown: impl Iterator<Item = (RouteId, &'a Flown)>,
     ) -> bool {
-        let mut old = std::mem::take(&mut self.0);
-        let Some(bake) = bake else { return !old.is_empty() };
+        let mut old = std::mem::take(&mut self.previews);
         let (selection, mut has_new) = (document.selection(), false);
         let has_choice = selection.routes().next().is_some();
-        let chosen = answers.filter(|(id, _)| !has_choice || selection.contains(*id));
-        for (id, answer) in chosen.filter(|(_, answer)| answer.flight().is_some()).take(MOST) {
+        for (id, flown) in flown.filter(|(id, _)| !has_choice || selection.contains(*id)).take(MOST)
+        {
+            let kept = old.iter().position(|it| Arc::ptr_eq(&it.trajectory, &flown.trajectory));
+            has_new |= kept.is_none();
+            let preview =
+                kept.map_or_else(|| Preview::new(id, flown), |index| old.swap_remove(index));
             let agent = document.get(id).and_then(|route| document.agent_of(route));
-            let (limits, radius) = (Limits::of(agent), agent.map_or(0.0, |agent| agent.radius));
-            let is_same =
-                |it: &Flown| Arc::ptr_eq(&it.answer, answer) && it.trajectory.limits() == limits;
-            let kept = old.iter().position(is_same).map(|index| old.swap_remove(index));
-            let flown =
-                kept.or_else(|| Flown::new(bake, id, answer, limits).inspect(|_| has_new = true));
-            self.0.extend(flown.map(|flown| Flown { radius, ..flown }));
+            self.previews.push(Preview { radius: agent.map_or(0.0, |it| it.radius), ..preview });
         }
         has_new || !old.is_empty()
     }
 
-    pub fn first(&self) -> Option<&Flown> {
-        self.0.first()
+    /// Keeps [`Self::clearance`] up with the first route, on another thread.
+    pub fn measure(&mut self, context: &Context, document: &Document) {
+        let Some(first) = self.previews.first() else { return };
+        self.clearance.ask(context, Same(Arc::clone(&first.trajectory)), || {
+            let (document, route, flight) =
+                (document.fork(), first.id, Arc::clone(&first.trajectory));
+            move |_: &_| {
+                let clearances = Clearances::of(&document);
+                let pinch = clearances.least(&flight);
+                let series = pinch.map(|it| clearances.series(&flight, CLEARANCE_SAMPLES, &it));
+                Ok(Clearance { route, pinch, series: series.unwrap_or_default() })
+            }
+        });
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Flown> {
-        self.0.iter()
+    /// The newest measurement of the first route, which may be of its flight before last.
+    pub fn clearance(&self) -> Option<&Clearance> {
+        let measured = self.clearance.last()?.as_ref().ok()?;
+        (measured.route == self.first()?.id).then_some(measured)
+    }
+
+    pub fn first(&self) -> Option<&Preview> {
+        self.previews.first()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Preview> {
+        self.previews.iter()
     }
 
     pub fn trajectories(&self) -> Vec<(RouteId, Arc<Trajectory>)> {

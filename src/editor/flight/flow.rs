@@ -10,6 +10,8 @@ use voxwing_authoring::jobs::{Bake, SwarmJob, Wake};
 use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::{Drawing, Style};
 
+use crate::editor::actions::Action;
+use crate::editor::menus::Menus;
 use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::{counted, section};
 
@@ -25,8 +27,8 @@ pub(super) struct Flow {
     /// Seconds since the release.
     pub clock: f64,
     radius: f64,
-    shows_trails: bool,
-    shows_density: bool,
+    pub shows_trails: bool,
+    pub shows_density: bool,
     density: Option<(Arc<Swarm>, Arc<Drawing>)>,
 }
 
@@ -66,7 +68,13 @@ impl Flow {
     }
 
     /// Returns whether a swarm was released: like `route`'s agent, or with none, near `pivot`.
-    pub fn controls(&mut self, ui: &mut Ui, route: Option<&Route>, pivot: DVec3) -> bool {
+    pub fn controls(
+        &mut self,
+        ui: &mut Ui,
+        menus: &mut Menus,
+        route: Option<&Route>,
+        pivot: DVec3,
+    ) -> bool {
         section(ui, "Flow");
         if self.pattern.is_none() {
             let help = "They fly between random points that this route's agent can reach";
@@ -78,15 +86,10 @@ impl Flow {
             return self.pattern.is_some();
         }
         ui.columns_const(|[trails, density, recall]| {
-            let press = |ui: &mut Ui, name: &str, is_on, help: &str| {
-                let button = Button::new(name).selected(is_on);
-                ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(help).clicked()
-            };
-            let help = "A tail behind each agent, coloured by speed";
-            self.shows_trails ^= press(trails, "Trails", self.shows_trails, help);
-            let help = "All their paths, bright where many agents come the same way";
-            self.shows_density ^= press(density, "Density", self.shows_density, help);
-            if press(recall, "Recall", false, "Take the agents away") {
+            menus.wide_switch(trails, Action::ToggleTrails, "Trails");
+            menus.wide_switch(density, Action::ToggleDensity, "Density");
+            let button = recall.add_sized([recall.available_width(), 22.0], Button::new("Recall"));
+            if button.on_hover_text("Take the agents away").clicked() {
                 (self.pattern, self.density) = (None, None);
             }
         });

@@ -17,6 +17,7 @@ use voxwing_authoring::flight::{Shot, pictures};
 use voxwing_authoring::jobs::{BakeState, Wake};
 use voxwing_authoring::overlay::{Drawing, Style};
 
+use super::actions::Action;
 use super::navigation::NavigationUi;
 use super::viewport::{Pose, View, Viewport};
 use flights::Flights;
@@ -77,8 +78,8 @@ impl FlightUi {
         let has_agents = self.flights.first().is_some() || self.flow.swarm().is_some();
         self.is_shown = in_front || (self.is_playing && has_agents);
         let bake = navigation.latest().filter(|_| self.is_shown).cloned();
-        let answers = navigation.answers(document);
-        if self.flights.update(document, bake.as_ref(), answers) {
+        let flown = navigation.flown(document).take_while(|_| self.is_shown);
+        if self.flights.update(document, flown) {
             navigation.show_flown(self.flights.trajectories());
         }
         let question = self.flights.first().map(|flown| &flown.answer.question);
@@ -93,6 +94,20 @@ impl FlightUi {
 
     pub fn take_error(&mut self) -> Option<String> {
         self.stages.take_error().or_else(|| self.flow.take_error())
+    }
+
+    /// The switch of the overlay that `action` turns on and off.
+    pub fn switch(&mut self, action: Action) -> Option<&mut bool> {
+        let stages = &mut self.stages.shown;
+        Some(match action {
+            Action::ToggleSearch => &mut stages.search,
+            Action::ToggleRawPath => &mut stages.raw,
+            Action::ToggleTautPath => &mut stages.taut,
+            Action::ToggleCurve => &mut stages.curve,
+            Action::ToggleTrails => &mut self.flow.shows_trails,
+            Action::ToggleDensity => &mut self.flow.shows_density,
+            _ => return None,
+        })
     }
 
     /// Starts or pauses the flight. With nothing baked yet, it generates first.

@@ -13,17 +13,17 @@ use voxwing_authoring::view::{Drawing, Figure, Mark, length_text};
 use super::flights::Flights;
 use crate::editor::icons::Icon;
 use crate::editor::viewport::{View, Viewport};
-use crate::editor::widgets::{counted, duration_text, grouped, icon_button, section};
+use crate::editor::widgets::{counted, duration_text, grouped, icon_button};
 
 /// A search of any length is played in this many seconds.
 const PLAYING_SECONDS: f64 = 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
-struct Shown {
-    search: bool,
-    raw: bool,
-    taut: bool,
-    curve: bool,
+pub(super) struct Shown {
+    pub search: bool,
+    pub raw: bool,
+    pub taut: bool,
+    pub curve: bool,
     /// Which search: by links, or the fast one.
     by_links: bool,
     tiles: bool,
@@ -33,7 +33,7 @@ struct Shown {
 
 pub(super) struct Stages {
     job: ReplayJob,
-    shown: Shown,
+    pub shown: Shown,
     is_playing: bool,
     /// The search of the route last replayed. The choice of search follows it when it changes.
     own_search: Search,
@@ -69,24 +69,6 @@ impl Stages {
 
     pub fn take_error(&mut self) -> Option<String> {
         self.job.take_error()
-    }
-
-    pub fn controls(&mut self, ui: &mut Ui) {
-        section(ui, "Path");
-        let shown = &mut self.shown;
-        let switches = [
-            (&mut shown.search, "Search", "Replay the fast search, or A* over the octree's links"),
-            (&mut shown.raw, "Raw", "From face to face of the cells that the search chose"),
-            (&mut shown.taut, "Taut", "Pulled tight onto the edges that it bends round"),
-            (&mut shown.curve, "Curve", "What is flown, coloured by speed"),
-        ];
-        ui.columns(switches.len(), |columns| {
-            for (ui, (is_on, name, help)) in columns.iter_mut().zip(switches) {
-                let button =
-                    ui.add_sized([ui.available_width(), 22.0], Button::new(name).selected(*is_on));
-                *is_on ^= button.on_hover_text(help).clicked();
-            }
-        });
     }
 
     pub fn draw(&mut self, viewport: &mut Viewport, view: &View, flights: &Flights) {

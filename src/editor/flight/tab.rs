@@ -4,16 +4,17 @@ use eframe::egui::{Button, ComboBox, Label, RichText, ScrollArea, Ui};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::jobs::BakeState;
 
-use super::flights::Flown;
+use super::flights::{Clearance, Preview};
 use super::{FlightUi, Ride, plots};
-use crate::editor::collision::paint::{pane, take_rest};
+use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
+use crate::editor::menus::Menus;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Viewport;
-use crate::editor::widgets::{empty_state, icon_button, short_number};
+use crate::editor::widgets::{empty_state, icon_button, pane, section, short_number};
 
-const SIDE_WIDTH: f32 = 236.0;
+const SIDE_WIDTH: f32 = 240.0;
 const RATES: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
 
 impl FlightUi {
@@ -23,12 +24,15 @@ impl FlightUi {
         document: &mut Document,
         viewport: &mut Viewport,
         navigation: &mut NavigationUi,
+        menus: &mut Menus,
     ) {
         if !self.is_shown {
             // The tab has come forward in this very frame.
             self.update(document, navigation, true);
         }
-        let all = take_rest(ui);
+        self.flights.measure(ui.ctx(), document);
+        let all = ui.available_rect_before_wrap();
+        let all = all.with_max_y(all.bottom() - 3.0);
         let (main, side) = all.split_left_right_at_x(all.right() - SIDE_WIDTH);
         let main = main.with_max_x(main.right() - 16.0);
         let route = self.flights.first().map(|flown| flown.id);
@@ -36,6 +40,7 @@ impl FlightUi {
             route.or(document.selection().routes().next()).or(document.routes().ids().next());
 
         let mut left = pane(ui, "flight", main);
+        left.spacing_mut().item_spacing.y = 2.0;
         left.horizontal_wrapped(|ui| {
             self.transport(ui, document, navigation, route);
             ui.separator();
@@ -47,10 +52,10 @@ impl FlightUi {
         });
         match self.flights.first() {
             Some(flown) => {
-                summary(&mut left, flown, document, navigation.current().is_none());
-                let (rest, time) =
-                    (left.available_rect_before_wrap(), flown.trajectory.moment(self.clock));
-                if let Some(moment) = plots::show(&mut left, rest, flown, time, document) {
+                let clearance = self.flights.clearance();
+                summary(&mut left, flown, clearance, document, navigation.current().is_none());
+                let time = flown.trajectory.moment(self.clock);
+                if let Some(moment) = plots::show(&mut left, flown, clearance, time, document) {
                     // The end of a lap is the start of the next, and the cursor would jump there.
                     (self.clock, self.is_playing) = (moment * (1.0 - 1e-12), false);
                 }
@@ -60,9 +65,9 @@ impl FlightUi {
 
         ScrollArea::vertical().show(&mut pane(ui, "side", side), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            ui.add_enabled_ui(self.flights.first().is_some(), |ui| self.stages.controls(ui));
+            ui.add_enabled_ui(self.flights.first().is_some(), |ui| stages(ui, menus));
             let route = route.and_then(|id| document.get(id));
-            if self.flow.controls(ui, route, viewport.camera().pivot()) {
+            if self.flow.controls(ui, menus, route, viewport.camera().pivot()) {
                 self.is_playing = false;
                 self.toggle_play(document, navigation);
             }
@@ -129,6 +134,21 @@ impl FlightUi {
     }
 }
 
+fn stages(ui: &mut Ui, menus: &mut Menus) {
+    section(ui, "Path");
+    let switches = [
+        (Action::ToggleSearch, "Search"),
+        (Action::ToggleRawPath, "Raw"),
+        (Action::ToggleTautPath, "Taut"),
+        (Action::ToggleCurve, "Curve"),
+    ];
+    ui.columns(switches.len(), |columns| {
+        for (ui, (action, label)) in columns.iter_mut().zip(switches) {
+            menus.wide_switch(ui, action, label);
+        }
+    });
+}
+
 fn waypoints(ui: &mut Ui, document: &mut Document, navigation: &mut NavigationUi, id: RouteId) {
     let add = Button::new("Add waypoints").selected(navigation.is_adding_waypoints());
     let help = "Each click in the level adds one. You can also drag the selected route's curve";
@@ -142,12 +162,18 @@ fn waypoints(ui: &mut Ui, document: &mut Document, navigation: &mut NavigationUi
     }
 }
 
-fn summary(ui: &mut Ui, flown: &Flown, document: &Document, is_stale: bool) {
+fn summary(
+    ui: &mut Ui,
+    flown: &Preview,
+    clearance: Option<&Clearance>,
+    document: &Document,
+    is_stale: bool,
+) {
     let (flight, palette) = (&flown.trajectory, Palette::of(ui.ctx()));
     let what = if flight.is_loop() { "Lap" } else { "Flight" };
     let (seconds, length, top) = (flight.duration(), flight.curve().length(), flight.top_speed());
     let mut text = format!("{what} of {seconds:.1} s  ·  {length:.1} m  ·  top speed {top:.1} m/s");
-    if let Some((pinch, _)) = flown.clearance(document) {
+    if let Some(pinch) = clearance.and_then(|it| it.pinch) {
         let object = document.name_of(pinch.touch.item).unwrap_or_default();
         text += &format!("  ·  least clearance {:.2} m, at {object}", pinch.touch.distance);
     }

@@ -19,7 +19,15 @@ pub(super) fn length_text(metres: f64) -> String {
     format!("{} m", short_number(metres, 2))
 }
 
-/// The outcome in a few words: the length and the query's time, or why there is no path.
+/// "11.4 s", "2 min 5 s".
+pub(super) fn flight_time_text(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..100 => format!("{seconds:.1} s"),
+        whole => format!("{} min {} s", whole / 60, whole % 60),
+    }
+}
+
+/// The outcome in a few words: the seconds of flight and the length, or why there is no path.
 fn summary(status: &Status) -> String {
     let Some(answer) = status.answer else {
         return String::new();
@@ -34,9 +42,12 @@ fn summary(status: &Status) -> String {
         (_, Ok(flight)) if status.exit.is_some() => {
             format!("{}, leaves the interior", length_text(flight.length()))
         }
-        (_, Ok(flight)) => {
-            format!("{} · {}", length_text(flight.length()), duration_text(answer.duration))
-        }
+        (_, Ok(flight)) => match status.seconds {
+            Some(seconds) => {
+                format!("{} · {}", flight_time_text(seconds), length_text(flight.length()))
+            }
+            None => length_text(flight.length()),
+        },
         (_, Err(failure)) => failure.summary().to_owned(),
     }
 }
@@ -80,4 +91,14 @@ fn places(view: &View, status: &Status, size: Vec2) -> impl Iterator<Item = Rect
             order.map(|(align, gap)| align.anchor_size(spot + vec2(0.0, gap), size))
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_flight_is_in_minutes() {
+        assert_eq!([11.44, 119.7].map(flight_time_text), ["11.4 s", "2 min 0 s"]);
+    }
 }

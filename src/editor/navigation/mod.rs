@@ -21,12 +21,13 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Key, Pos2};
 use glam::DVec3;
-use voxwing_authoring::analysis::routes::{Answer, Verdict};
+use voxwing_authoring::analysis::routes::Verdict;
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::flight::Trajectory;
-use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Wake};
+use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Flown, Wake};
 use voxwing_authoring::overlay::{level_of, pick_voxel};
 use voxwing_runtime::Navigation;
+use voxwing_runtime::geometry::Aabb;
 
 pub use baking::GENERATE_WIDTH;
 use leaks::Leaks;
@@ -202,12 +203,20 @@ impl NavigationUi {
         self.job.bake()
     }
 
-    /// The routes that have been answered, in the level's order.
-    pub fn answers<'a>(
+    /// The routes that have been flown, in the level's order.
+    pub fn flown<'a>(
         &'a self,
         document: &'a Document,
-    ) -> impl Iterator<Item = (RouteId, &'a Arc<Answer>)> {
-        document.routes().ids().filter_map(|id| Some((id, self.routes.answer(id)?)))
+    ) -> impl Iterator<Item = (RouteId, &'a Flown)> {
+        document.routes().ids().filter_map(|id| Some((id, self.routes.trajectories.of(id)?)))
+    }
+
+    /// The selection, with the whole way of each route in it.
+    pub fn selection_bounds(&self, document: &Document) -> Option<Aabb> {
+        let ends = document.selection_bounds()?;
+        let curves = document.selection().routes().filter_map(|id| self.routes.curve(id));
+        let points = curves.flat_map(|curve| curve.points()).copied();
+        Some(Aabb::from_points(points.chain([ends.min, ends.max])))
     }
 
     /// Leaves the curves of these routes to the flight preview.

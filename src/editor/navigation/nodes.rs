@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{CursorIcon, DragValue, Pos2, Ui};
+use eframe::egui::{CursorIcon, Pos2, Ui};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, OverlayJob, Wake};
@@ -14,6 +14,7 @@ use voxwing_authoring::overlay::{
 use voxwing_runtime::Navigation;
 
 use super::routes::Routes;
+use crate::editor::fields::{self, DISTANCE};
 use crate::editor::viewport::{View, Viewport};
 
 /// How near to an arrow's tip a click follows the link, in points.
@@ -185,8 +186,7 @@ impl Nodes {
         }
         if let Reach::Radius(metres) = &mut switches.reach {
             let speed = metres.max(1.0) * 0.01;
-            let field = DragValue::new(metres).range(0.0..=1e6).speed(speed).max_decimals(1);
-            ui.name_inputs("Reach", |ui| ui.add(field.suffix(" m")));
+            fields::bare(ui, metres, &DISTANCE.at_speed(speed), 64.0).accessible_name("Reach");
         }
     }
 }

@@ -1,21 +1,22 @@
-//! The Probe tab: a game's queries, asked by placing two points in the viewport.
+//! The Probe page: a game's queries, asked by placing two points in the viewport.
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, CursorIcon, DragValue, FontId, Pos2, Ui};
+use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Ui};
 use glam::DVec3;
 use voxwing_authoring::analysis::pictures::route::place_color;
 use voxwing_authoring::analysis::probe::{Finding, Kind, Probe};
 use voxwing_authoring::analysis::routes::{EndDrag, Grip};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
-use voxwing_authoring::level::{MAX_MAGNITUDE, Route};
+use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::marks::drop_line;
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
 use super::NavigationUi;
 use super::labels::duration_text;
 use super::route_tool::aim;
+use crate::editor::fields::{self, PLACE, Quantity};
 use crate::editor::icons::Icon;
 use crate::editor::task::Task;
 use crate::editor::theme::{DARK, Palette};
@@ -26,6 +27,7 @@ const NAMES: [&str; 2] = ["A", "B"];
 /// In points.
 const RADIUS: f32 = 9.0;
 const FIRST_BUDGET: u32 = 20;
+const BUDGET: Quantity = Quantity::new(1.0..=1e6, 1.0, " cells a frame");
 
 #[derive(Default)]
 pub(super) struct Probing {
@@ -77,8 +79,7 @@ impl NavigationUi {
                 probe.seed += 1;
             }
             if probe.kind == Kind::Budgeted {
-                let field = DragValue::new(&mut probe.budget).range(1..=1_000_000);
-                ui.add(field.suffix(" cells a frame")).accessible_name("Budget");
+                fields::whole(ui, &mut probe.budget, &BUDGET, 140.0).accessible_name("Budget");
             }
         });
         probing.active = probing.active.min(probe.kind.point_count() - 1);
@@ -87,9 +88,8 @@ impl NavigationUi {
                 ui.selectable_value(&mut probing.active, index, format!("Place {name}"))
                     .on_hover_text("A click in the viewport moves this point");
                 for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
-                    let field = DragValue::new(&mut probe.points[index][axis]).speed(0.05);
-                    let field = field.range(-MAX_MAGNITUDE..=MAX_MAGNITUDE).max_decimals(2);
-                    ui.add_sized([58.0, 22.0], field).accessible_name(format!("{name} {letter}"));
+                    let field = fields::bare(ui, &mut probe.points[index][axis], &PLACE, 72.0);
+                    field.accessible_name(format!("{name} {letter}"));
                 }
                 ui.add_space(10.0);
             }

@@ -7,7 +7,7 @@ use voxwing_authoring::analysis::pictures::route::{RouteLines, verdict_color};
 use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::flight::Trajectory;
-use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, Wake};
+use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, TrajectoryJob, Wake};
 use voxwing_authoring::level::Route;
 use voxwing_authoring::overlay::{Color, Drawing, Style};
 
@@ -16,6 +16,7 @@ use crate::editor::viewport::Viewport;
 pub(super) struct Routes {
     job: RouteJob,
     pub leaks: LeakJob,
+    pub trajectories: TrajectoryJob,
     /// Whether the answers are about the level as it is, or as it was a live bake ago.
     are_fresh: bool,
     /// The routes whose curves the flight preview draws.
@@ -42,6 +43,8 @@ pub(super) struct Status<'a> {
     pub answer: Option<&'a Answer>,
     /// `None` without an answer, or with one that is out of date.
     pub verdict: Option<Verdict>,
+    /// How long its agent takes to fly it.
+    pub seconds: Option<f64>,
     /// Where its flight leaves the interior, if it does.
     pub exit: Option<&'a Leak>,
     pub is_selected: bool,
@@ -66,10 +69,11 @@ impl<'a> Status<'a> {
 
 impl Routes {
     pub fn new(wake: Wake) -> Self {
-        let (job, leaks) = (RouteJob::new(Arc::clone(&wake)), LeakJob::new(wake));
+        let (job, leaks) = (RouteJob::new(Arc::clone(&wake)), LeakJob::new(Arc::clone(&wake)));
         Self {
             job,
             leaks,
+            trajectories: TrajectoryJob::new(wake),
             are_fresh: false,
             flown: Vec::new(),
             drawn_from: Source::default(),
@@ -80,6 +84,7 @@ impl Routes {
     pub fn update(&mut self, document: &Document, baking: &BakeJob) {
         if let Some(bake) = baking.bake() {
             self.job.update(document, bake);
+            self.trajectories.update(document, bake, &self.job);
         }
         self.leaks.update(document, baking.bake().map(Arc::as_ref), &self.job);
         self.are_fresh = match baking.state() {
@@ -90,7 +95,7 @@ impl Routes {
     }
 
     pub fn take_error(&mut self) -> Option<String> {
-        self.job.take_error()
+        self.job.take_error().or_else(|| self.trajectories.take_error())
     }
 
     pub fn answer(&self, id: RouteId) -> Option<&Arc<Answer>> {
@@ -120,6 +125,7 @@ impl Routes {
                 route,
                 answer,
                 verdict,
+                seconds: self.trajectories.of(id).map(|flown| flown.trajectory.duration()),
                 exit,
                 is_selected: document.selection().contains(id),
             }

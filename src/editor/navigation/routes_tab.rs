@@ -1,13 +1,12 @@
-//! The Routes tab: a row for each route, with its length and query time or why it fails.
+//! The Routes tab: a row for each route, with its seconds of flight, or why it fails.
 
 use eframe::egui::{Button, Color32, Rect, ScrollArea, Ui, vec2};
 use voxwing_authoring::analysis::routes::{End, Placer, Verdict};
 use voxwing_authoring::document::{Document, RouteId};
-use voxwing_runtime::geometry::Aabb;
 
 use super::NavigationUi;
 use super::baking::tooltip;
-use super::labels::{duration_text, length_text};
+use super::labels::{duration_text, flight_time_text, length_text};
 use super::routes::Status;
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
@@ -25,7 +24,7 @@ impl NavigationUi {
         &mut self,
         ui: &mut Ui,
         document: &mut Document,
-        viewport: &mut Viewport,
+        viewport: &Viewport,
         menus: &mut Menus,
     ) {
         ui.horizontal(|ui| self.route_buttons(ui, document, viewport));
@@ -50,9 +49,8 @@ impl NavigationUi {
                     clicked = Some(status.id);
                     menus.choose(Action::ExplainRoute);
                 } else if response.double_clicked() {
-                    let curve = status.flight().map_or(&[][..], |flight| flight.points());
-                    let ends = status.route.points();
-                    viewport.frame(&Aabb::from_points(curve.iter().copied().chain(ends)));
+                    clicked = Some(status.id);
+                    menus.choose(Action::FrameSelection);
                 } else if response.clicked() {
                     clicked = Some(status.id);
                 }
@@ -109,8 +107,8 @@ fn paint_row(ui: &Ui, row: Rect, right: f32, status: &Status, document: &Documen
     let columns = [
         (Some(status.route.name.clone()), (row.width() * 0.24).min(220.0), palette.text),
         (agent, (row.width() * 0.12).min(110.0), palette.text_weak),
-        (status.flight().map(|flight| length_text(flight.length())), 80.0, figures),
-        (status.answer.map(|answer| duration_text(answer.duration)), 70.0, figures),
+        (status.flight().and(status.seconds).map(flight_time_text), 88.0, figures),
+        (status.flight().map(|flight| length_text(flight.length())), 88.0, figures),
         (Some(outcome), f32::INFINITY, color),
     ];
     let mut left = row.left() + 30.0;
@@ -150,7 +148,9 @@ fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
             let leg = answer.failed_leg + 1;
             (Icon::Error, palette.error, format!("No path on leg {leg}: {failure}"))
         }
-        (_, Ok(_)) => (Icon::Check, palette.good, "Found".to_owned()),
+        (_, Ok(_)) => {
+            (Icon::Check, palette.good, format!("Found in {}", duration_text(answer.duration)))
+        }
         (_, Err(failure)) => (Icon::Error, palette.error, format!("No path: {failure}")),
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct Controls {
     glide: Option<Glide>,
     /// Wheel notches by which the flying speed has been raised.
     speed_notches: f64,
+    /// The keys that are down: each by its place on a US keyboard, and by its letter.
+    held: Vec<[Key; 2]>,
 }
 
 impl Controls {
@@ -73,6 +75,7 @@ impl Controls {
         let context = view.response.ctx.clone();
         let input = context.input(InputState::clone);
         self.advance_glide(&mut view.camera, input.stable_dt.into());
+        self.follow_keys(&input);
 
         let mut motion = input.pointer.delta();
         if self.gesture.is_none() && view.response.is_pointer_button_down_on() {
@@ -110,10 +113,24 @@ impl Controls {
         }
     }
 
+    /// Flying goes by a key's place, so that the six keys are together on any layout. egui knows
+    /// only which letters are down.
+    fn follow_keys(&mut self, input: &InputState) {
+        for event in &input.events {
+            if let Event::Key { key, physical_key, pressed, .. } = *event {
+                let place = physical_key.unwrap_or(key);
+                self.held.retain(|held| held[0] != place);
+                self.held.extend(pressed.then_some([place, key]));
+            }
+        }
+        // No event tells of a key that is let go in another window.
+        self.held.retain(|&[_, letter]| input.key_down(letter));
+    }
+
     /// Returns whether a key is moving the camera.
     fn fly(&self, camera: &mut Camera, input: &InputState) -> bool {
-        let axis =
-            |more, less| f64::from(i8::from(input.key_down(more)) - i8::from(input.key_down(less)));
+        let is_down = |place| self.held.iter().any(|held| held[0] == place);
+        let axis = |more, less| f64::from(i8::from(is_down(more)) - i8::from(is_down(less)));
         let level = camera.rotation() * DVec3::new(axis(Key::D, Key::A), 0.0, axis(Key::S, Key::W));
         let direction = (level + DVec3::Y * axis(Key::E, Key::Q)).normalize_or_zero();
         let boost =

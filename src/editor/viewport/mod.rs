@@ -129,11 +129,9 @@ impl Viewport {
             self.draw(&drawing, style);
         }
         self.draw_cut(view);
-        let colors = match (self.sheet.is_dimmed, ui.visuals().dark_mode) {
-            (true, _) => Colors::DIMMED,
-            (false, true) => Colors::DARK,
-            (false, false) => Colors::LIGHT,
-        };
+        // The overlays' colours are light, so the viewport is dark in either theme.
+        ui.set_style(ui.ctx().style_of(egui::Theme::Dark));
+        let colors = if self.sheet.is_dimmed { Colors::DIMMED } else { Colors::DARK };
         let has_shadows = self.options.shadows && !self.options.x_ray && !colors.is_dimmed;
         let frame = Frame {
             camera: view.camera,

@@ -1,11 +1,11 @@
 //! The controls of a movable plane, floating in the viewport's upper left corner, and its handle.
 
-use eframe::egui::{DragValue, Slider, SliderClamping, Ui};
+use eframe::egui::{Slider, SliderClamping, Ui};
 use voxwing_authoring::editing::Plane;
 use voxwing_runtime::geometry::Aabb;
 
 use super::{View, Viewport, plane_handle};
-use crate::editor::theme::ROW_HEIGHT;
+use crate::editor::fields::{self, PLACE};
 
 pub struct PlaneCard<'a> {
     pub title: &'static str,
@@ -45,8 +45,7 @@ impl PlaneCard<'_> {
         ui.name_inputs(self.title, |ui| {
             let slider = Slider::new(self.position, low..=high).show_value(false);
             ui.add(slider.clamping(SliderClamping::Never).smart_aim(false));
-            let field = DragValue::new(self.position).speed((high - low) / 400.0);
-            ui.add_sized([66.0, ROW_HEIGHT], field.suffix(" m").max_decimals(2));
+            fields::bare(ui, self.position, &PLACE.at_speed((high - low) / 400.0), 72.0);
         });
     }
 }

@@ -93,10 +93,8 @@ impl Viewport {
     pub fn card(&mut self, view: &View, title: &'static str, controls: impl FnOnce(&mut Ui)) {
         let (context, palette) = (&view.response.ctx, Palette::of(&view.response.ctx));
         let top = (self.sheet.cards_bottom + 6.0).max(view.rect.top() + MARGIN);
-        let frame = Frame::new()
-            .fill(palette.panel.gamma_multiply(0.92))
-            .corner_radius(6)
-            .inner_margin(Margin::symmetric(9, 4));
+        let frame =
+            Frame::new().fill(palette.panel).corner_radius(6).inner_margin(Margin::symmetric(9, 4));
         let area = Area::new(Id::unique(title)).order(Order::Middle).fade_in(false);
         let card = area.fixed_pos([view.rect.left() + MARGIN, top]).show(context, |ui| {
             ui.set_clip_rect(view.rect);

@@ -46,7 +46,7 @@ fn cube(ui: &Ui, view: &View, center: Pos2) -> Option<Side> {
 
     paint_axes(view, project);
     let visuals = ui.visuals();
-    let (dim, bright) = if visuals.dark_mode { (44, 84) } else { (196, 252) };
+    let (dim, bright) = (44, 84);
     let grey = |level: u8| Color32::from_rgb(level - 8, level - 4, level + 3);
     let mut hovered = None;
     for side in Side::ALL {

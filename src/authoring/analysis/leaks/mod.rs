@@ -10,6 +10,7 @@ mod tests;
 use glam::DVec3;
 use voxwing_runtime::{BakeError, Baker, Navigation, Place, Progress, Query, Searcher};
 
+use super::routes::{Answer, Question};
 use crate::baking::Settings;
 use crate::document::Document;
 use crate::meshes;
@@ -103,6 +104,23 @@ impl Search {
             leaks.map(|(_, it)| Leak { eye: viewpoint(baker, &navigation, it), ..it.clone() });
         Ok(Trace { start, leaks: leaks.collect() })
     }
+}
+
+/// Bakes, flies each route, and names those that go behind the scenes, with where they leave.
+pub fn routes_that_leave(
+    document: &Document,
+    baker: &mut Baker,
+) -> Result<Vec<(String, Leak)>, BakeError> {
+    if document.routes().is_empty() {
+        return Ok(Vec::new());
+    }
+    let (navigation, mut searcher) = (baker.bake(&Progress::default())?, Searcher::default());
+    let exits = document.routes().iter().filter_map(|(_, route)| {
+        let answer = Answer::new(&mut searcher, &navigation, Question::of(route));
+        let leak = excursion(baker, answer.flight()?.points(), finest_voxel(&navigation))?;
+        Some((route.name.clone(), leak))
+    });
+    Ok(exits.collect())
 }
 
 /// Whether geometry, and not the edge of the volumes, stops nearly every flight along an axis. The

@@ -15,7 +15,7 @@ pub fn examine(
     trial: &Trial,
     ends: [DVec3; 2],
 ) -> (Vec<Finding>, Option<[DVec3; 2]>) {
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(behind(probe, trial, ends));
     for place in [Place::Outside, Place::Blocked, Place::Forbidden] {
         let there = End::BOTH.into_iter().zip(ends).filter(|&(_, at)| trial.locate(at) == place);
         findings.extend(there.map(|(end, point)| match place {
@@ -43,6 +43,21 @@ pub fn unseeded(probe: &Probe, given: &Trial, unseeded: &Trial, ends: [DVec3; 2]
     dropped
         .map(|(end, at)| probe.finding(Cause::Unseeded { end }, at, ends[1] - ends[0], []))
         .collect()
+}
+
+/// An end that was put behind the scenes by mistake. It leads, as the gaps and walls that follow
+/// are only those between the void and the rooms, and nobody wants them opened.
+fn behind(probe: &Probe, trial: &Trial, ends: [DVec3; 2]) -> Option<Finding> {
+    let (end, point) = match ends.map(|end| probe.is_behind(end)) {
+        [true, false] => (End::Start, ends[0]),
+        [false, true] => (End::Goal, ends[1]),
+        _ => return None,
+    };
+    let objects = Geometry::of(probe.document);
+    let is_in_the_air = matches!(trial.locate(point), Place::Free | Place::Blocked)
+        && objects.solid_at(point).is_none();
+    let wall = objects.nearest([point; 2], f64::INFINITY).filter(|_| is_in_the_air)?;
+    Some(probe.finding(Cause::Behind { end }, point, wall.point - point, [wall.item]))
 }
 
 fn outside(probe: &Probe, end: End, point: DVec3) -> Finding {

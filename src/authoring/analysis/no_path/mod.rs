@@ -2,7 +2,7 @@
 //!
 //! The question is put to the level itself, by baking it again with one thing changed:
 //!
-//! 1. [`ends`]: is either end outside, in a wall or in forbidden space?
+//! 1. [`ends`]: is either end outside, in a wall, behind the walls or in forbidden space?
 //! 2. [`rules`]: would the two be joined without a zone or "inside only", or are their volumes apart?
 //! 3. [`gap`]: would a smaller agent get through? Its path is then pushed away from the true
 //!    geometry by [`widen`], until it is caught in the narrowest place.
@@ -72,6 +72,10 @@ pub enum Cause {
     Blocked {
         end: End,
         clearance: Option<f64>,
+    },
+    /// An end is behind one-sided walls, and the other is not.
+    Behind {
+        end: End,
     },
     /// An end is in a no-fly zone or a shut gate, or too near one.
     InZone {
@@ -152,6 +156,8 @@ impl NoPath {
         let limits = self.findings.iter().filter_map(|finding| match &finding.cause {
             Cause::Gap(_) => widest,
             Cause::Blocked { clearance, .. } => Some(clearance.unwrap_or(0.0)),
+            // It says why the way is shut, and the other findings say how tightly.
+            Cause::Behind { .. } => None,
             // These close other ways than the gap's, or follow from it.
             Cause::Shut { .. } | Cause::Void { end: None } | Cause::Unseeded { .. } if has_gap => {
                 None

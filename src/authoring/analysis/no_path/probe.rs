@@ -64,6 +64,11 @@ impl<'a> Probe<'a> {
         nearest.reduce(nearer).unwrap_or((0, point))
     }
 
+    /// Whether a point sees mostly the backs of faces.
+    pub fn is_behind(&self, point: DVec3) -> bool {
+        self.baker.is_behind(point)
+    }
+
     pub fn voxel_size_at(&self, point: DVec3) -> f64 {
         self.grids[self.nearest_volume(point).0].voxel_size()
     }

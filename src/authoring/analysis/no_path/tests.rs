@@ -4,7 +4,7 @@ use voxwing_runtime::geometry::{degrees_from_rotation, rotation_from_degrees};
 
 use super::*;
 use crate::analysis::testing::{EAST, WEST, baked, block, random_point, two_rooms};
-use crate::level::{Level, Object, Resolution, Seed, ShapeSpec, Volume, Zone};
+use crate::level::{Level, MeshSpec, Object, Resolution, Seed, ShapeSpec, Volume, Zone};
 
 fn why_between(level: Level, ends: [DVec3; 2]) -> Option<NoPath> {
     let (document, navigation) = baked(level);
@@ -197,6 +197,25 @@ fn a_room_that_the_seeds_dropped_is_explained_by_its_door() {
 fn an_end_that_sees_no_wall_is_not_inside() {
     let no_path = why(Level { inside_only: true, objects: Vec::new(), ..two_rooms(0.4, &[]) });
     assert_eq!(codes(&no_path), ["not_inside"; 2]);
+}
+
+#[test]
+fn an_end_behind_the_walls_is_told_so_before_any_wall_is_blamed() {
+    // A room of 12 × 6 × 12 m, with its faces turned inward.
+    let corners = (0..8).map(|i| [12 * (i & 1) - 6, 3 * (i & 2) + 1, 3 * (i & 4) - 6]);
+    let mut text: String = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+    text += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("room.obj"), text).unwrap();
+    let room = Object::new("room", ShapeSpec::Mesh(MeshSpec::new(folder.path().join("room.obj"))));
+    let level = Level { objects: vec![room], ..two_rooms(0.4, &[]) };
+    let why = |ends| why_between(level.clone(), ends).unwrap();
+
+    let (void, against_the_wall) = (dvec3(-7.2, 4.0, 0.0), dvec3(-6.2, 4.0, 0.0));
+    assert_eq!(why([void, EAST]).lines()[0], "The start is in the void behind the walls");
+    assert_eq!(why([EAST, void]).lines()[0], "The goal is in the void behind the walls");
+    assert_eq!(codes(&why([against_the_wall, EAST]))[..2], ["end_in_void", "end_blocked"]);
+    assert_eq!(codes(&why([dvec3(-5.8, 4.0, 0.0), EAST])), ["end_blocked"]);
 }
 
 #[test]

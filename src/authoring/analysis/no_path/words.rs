@@ -31,6 +31,7 @@ impl Cause {
         match self {
             Self::Outside { .. } => "end_outside",
             Self::Blocked { .. } => "end_blocked",
+            Self::Behind { .. } => "end_in_void",
             Self::InZone { .. } => "end_in_zone",
             Self::Unseeded { .. } => "end_not_seeded",
             Self::Void { .. } => "not_inside",
@@ -53,6 +54,7 @@ impl Finding {
         match &self.cause {
             Cause::Outside { end, .. } => format!("The {} is outside", name(*end)),
             Cause::Blocked { end, .. } => format!("The {} is blocked", name(*end)),
+            Cause::Behind { end } => format!("The {} is in the void behind the walls", name(*end)),
             Cause::InZone { end } => format!("The {} is in a shut zone", name(*end)),
             Cause::Unseeded { end } => format!("No seed reaches the {}", name(*end)),
             Cause::Void { end: Some(end) } => format!("The {} is not inside", name(*end)),
@@ -89,6 +91,11 @@ impl Finding {
                 "At {at} it is {} from {names}, which is room enough, but part of its voxel is nearer.",
                 metres(*room)
             ),
+            Cause::Behind { .. } => {
+                format!(
+                    "From {at} it sees mostly the backs of faces, so it is outside the rooms of {names}."
+                )
+            }
             Cause::InZone { .. } => format!("At {at} the agent would touch {names}."),
             Cause::Unseeded { .. } => {
                 format!("The space at {at} is dropped, as no seed leads to it.")
@@ -138,9 +145,15 @@ impl Finding {
                 "Move it a voxel farther off, or use more layers.".into()
             }
             Cause::Blocked { .. } => "Move it into free air.".into(),
+            Cause::Behind { .. } => {
+                "Move it into a room. If it is in one, that room's walls face outward.".into()
+            }
             Cause::InZone { .. } => "Move it, or open or move the zone.".into(),
             Cause::Unseeded { .. } => "Open a way to it, or add a seed there.".into(),
-            Cause::Void { .. } => {
+            Cause::Void { end: Some(_) } => {
+                "Move it into a room. If it is in one, check which way the walls face, or turn \"inside only\" off.".into()
+            }
+            Cause::Void { end: None } => {
                 "Check which way the walls face, or turn \"inside only\" off.".into()
             }
             Cause::Shut { gates_only: true } => {

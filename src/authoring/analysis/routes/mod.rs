@@ -21,7 +21,7 @@ pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
 pub use placing::Placer;
 pub use stops::Stop;
-pub use stored::{gate_in_the_way, surprises};
+pub use stored::{gate_in_the_way, grounded_agents};
 
 /// The part of a route on which its path depends.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,14 +127,16 @@ pub fn agent_index(navigation: &Navigation, name: Option<&str>) -> Result<usize,
     })
 }
 
-/// The names of those `routes` that do not do what is expected of them.
-pub fn failing_routes(navigation: &Navigation, routes: &[Route]) -> Vec<String> {
+/// Those `routes` that do not do what is expected of them, each with how it fails.
+pub fn failing_routes<'a>(
+    navigation: &Navigation,
+    routes: impl IntoIterator<Item = &'a Route>,
+) -> Vec<(&'a Route, Verdict)> {
     let mut searcher = Searcher::default();
-    let fails = |route: &&Route| {
-        let answer = Answer::new(&mut searcher, navigation, Question::of(route));
-        !matches!(answer.verdict(route), Verdict::Flies | Verdict::StaysShut)
-    };
-    routes.iter().filter(fails).map(|route| route.name.clone()).collect()
+    let judged = routes.into_iter().map(|route| {
+        (route, Answer::new(&mut searcher, navigation, Question::of(route)).verdict(route))
+    });
+    judged.filter(|(_, verdict)| !matches!(verdict, Verdict::Flies | Verdict::StaysShut)).collect()
 }
 
 pub fn questions_of(document: &Document) -> Vec<(RouteId, Question)> {

@@ -1,29 +1,16 @@
 //! What a bake alone can say of its flights, without a search.
 
 use glam::DVec3;
-use voxwing_runtime::{Effect, Navigation};
+use voxwing_runtime::{Agent, Effect, Navigation};
 
-/// A sentence for each agent that can fly nowhere, and each route that goes against its expectation.
-pub fn surprises(navigation: &Navigation) -> Vec<String> {
-    let mut found = Vec::new();
-    for (index, agent) in navigation.agents().iter().enumerate() {
+/// The agents that can fly nowhere.
+pub fn grounded_agents(navigation: &Navigation) -> impl Iterator<Item = &Agent> {
+    let agents = navigation.agents().iter().enumerate();
+    let grounded = agents.filter(|&(index, _)| {
         let mut octrees = navigation.octrees().iter().filter(|it| it.agent() == index);
-        if octrees.all(|octree| octree.stats().islands == 0) {
-            found.push(format!(
-                "the agent \"{}\" has no free space. Use more layers, or a smaller radius.",
-                agent.name
-            ));
-        }
-    }
-    for route in &navigation.manifest().routes {
-        let is_open = joins(navigation, route.agent, &route.points);
-        if is_open != route.expect_reachable {
-            let state =
-                if is_open { "has a path, but is meant to have none" } else { "has no path" };
-            found.push(format!("the route \"{}\" {state}. `voxwing check` says more.", route.name));
-        }
-    }
-    found
+        octrees.all(|octree| octree.stats().islands == 0)
+    });
+    grounded.map(|(_, agent)| agent)
 }
 
 /// The name of a shut gate that alone keeps an agent from flying through `points`.

@@ -149,7 +149,8 @@ impl App {
                         atomic::write(&path, &bytes)?;
                         bytes.len()
                     };
-                    let failing = failing_routes(&navigation, &routes);
+                    let failing = failing_routes(&navigation, &routes).into_iter();
+                    let failing = failing.map(|(route, _)| route.name.clone()).collect();
                     Ok(Written { path, exported, bytes, failing, shut })
                 });
             }

@@ -71,6 +71,11 @@ impl Files {
         &self.name
     }
 
+    /// Gives the system's dialogs a parent, which they then stay above.
+    pub fn belong_to(&mut self, window: &eframe::Frame) {
+        self.picker.blank.get_or_insert_with(|| rfd::FileDialog::new().set_parent(window));
+    }
+
     /// Whether a dialog of this module has the keyboard.
     pub fn has_dialog(&self) -> bool {
         self.prompt.is_some() || self.is_browsing() || self.import_page.is_some()

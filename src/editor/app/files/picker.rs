@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rfd::FileDialog;
 use voxwing_authoring::import;
 
 use super::Prompt;
@@ -85,6 +86,8 @@ pub struct Picker {
     /// Gives no choice if the system has no dialog.
     system: Task<(Purpose, Option<Choice>)>,
     system_has_none: bool,
+    /// What each of the system's dialogs starts from. It knows the window.
+    pub(super) blank: Option<FileDialog>,
     browser: Option<Browser>,
 }
 
@@ -104,8 +107,9 @@ impl App {
         if self.settings.own_file_dialog || self.files.picker.system_has_none {
             self.files.picker.browser = Some(Browser::new(&self.context, purpose, folder, name));
         } else {
+            let dialog = self.files.picker.blank.clone().unwrap_or_default();
             self.files.picker.system.start(&self.context, move || {
-                let choice = ask_the_system(&purpose, &folder, &name);
+                let choice = ask_the_system(dialog, &purpose, &folder, &name);
                 Ok((purpose, choice))
             });
         }
@@ -184,11 +188,16 @@ impl App {
 }
 
 /// Blocks until the dialog closes. `None` if the system has no dialog to show.
-fn ask_the_system(purpose: &Purpose, folder: &Path, name: &str) -> Option<Choice> {
+fn ask_the_system(
+    dialog: FileDialog,
+    purpose: &Purpose,
+    folder: &Path,
+    name: &str,
+) -> Option<Choice> {
     // On Linux the filters mind letter case.
     let both_cases =
         purpose.extensions().into_iter().flat_map(|it| [it.to_owned(), it.to_uppercase()]);
-    let dialog = rfd::FileDialog::new()
+    let dialog = dialog
         .set_title(purpose.words().0)
         .set_directory(folder)
         .add_filter(purpose.extensions().join(", "), &both_cases.collect::<Vec<_>>());

@@ -77,7 +77,9 @@ impl TreeUi {
             ui.checkbox(&mut is_one, "One depth");
             let height = stage.world().tree().height();
             let mut depth = filter.depth.unwrap_or(height.div_ceil(2)).min(height);
-            let slider = ui.name_inputs("Depth", |ui| ui.add(Slider::new(&mut depth, 0..=height)));
+            let slider = Slider::new(&mut depth, 0..=height).show_value(false);
+            let slider = ui.name_inputs("Depth", |ui| ui.add(slider));
+            ui.label(depth.to_string());
             filter.depth = (is_one || slider.changed()).then_some(depth);
         });
         ui.separator();

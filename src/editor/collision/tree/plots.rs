@@ -1,12 +1,13 @@
 //! Four small plots of the tree's health, one point for each frame in which something moved.
 
-use eframe::egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use eframe::egui::{Rect, Ui, vec2};
+use egui_plot::{Bar, BarChart, Line};
 use voxwing_authoring::lab::tree::{Health, Sample};
 use voxwing_authoring::overlay::Color;
 
-use crate::editor::collision::paint::{SMALL, ink, well};
-use crate::editor::theme::Palette;
-use crate::editor::widgets::short_number;
+use crate::editor::collision::paint::ink;
+use crate::editor::plot;
+use crate::editor::widgets::{pane, short_number};
 
 pub const GAP: f32 = 6.0;
 
@@ -55,57 +56,39 @@ pub fn width(tab: Rect) -> f32 {
     (tab.width() * 0.3).min(380.0)
 }
 
-pub fn show(ui: &Ui, rect: Rect, health: &Health) {
+pub fn show(ui: &mut Ui, rect: Rect, health: &Health) {
     let size = (rect.size() - vec2(GAP, GAP)) / 2.0;
     for (index, plot) in PLOTS.iter().enumerate() {
         let place = vec2((index % 2) as f32, (index / 2) as f32) * (size + vec2(GAP, GAP));
         let values: Vec<f64> = health.samples().iter().map(plot.value).collect();
-        plot.show(ui, Rect::from_min_size(rect.min + place, size), &values);
+        plot.show(&mut pane(ui, plot.title, Rect::from_min_size(rect.min + place, size)), &values);
     }
 }
 
 impl Plot {
-    fn show(&self, ui: &Ui, rect: Rect, values: &[f64]) {
-        let (painter, palette, color) =
-            (well(ui, rect), Palette::of(ui.ctx()), ink(ui, self.color));
-        let Some(&latest) = values.last() else {
-            return;
-        };
-        let inner = rect.shrink2(vec2(8.0, 5.0));
-        painter.text(
-            inner.left_top() + vec2(0.0, 2.0),
-            Align2::LEFT_TOP,
-            self.title,
-            SMALL,
-            palette.text_weak,
-        );
-        let figure = FontId::proportional(15.0);
-        painter.text(inner.right_top(), Align2::RIGHT_TOP, short_number(latest, 1), figure, color);
-
+    fn show(&self, ui: &mut Ui, values: &[f64]) {
+        let Some(&latest) = values.last() else { return };
         let least = values.iter().copied().fold(latest, f64::min);
         let most = values.iter().copied().fold(latest, f64::max);
-        let range = if self.is_count { (0.0, most.max(4.0)) } else { (least - 1.0, most + 0.5) };
-        let chart = inner.with_min_y(inner.top() + 20.0);
-        let step = chart.width() / (Health::FRAMES - 1) as f32;
-        let points = values.iter().rev().enumerate().map(|(age, value)| {
-            let share = ((value - range.0) / (range.1 - range.0)) as f32;
-            pos2(chart.right() - age as f32 * step, chart.bottom() - share * chart.height())
-        });
-        let points: Vec<_> = points.collect();
-        painter.hline(chart.x_range(), chart.bottom(), palette.hairline());
-        let fill = if self.is_count { color } else { color.gamma_multiply(0.16) };
-        let mut bars = eframe::egui::Mesh::default();
-        for point in &points {
-            let foot = pos2(point.x - step, chart.bottom());
-            bars.add_colored_rect(Rect::from_two_pos(*point, foot), fill);
-        }
-        painter.add(bars);
-        if !self.is_count {
-            painter.circle_filled(points[0], 2.0, color);
-            painter.add(Shape::line(points, Stroke::new(1.3, color)));
-        }
+        let range = if self.is_count { 0.0..=most.max(4.0) } else { least - 1.0..=most + 0.5 };
+        // The newest frame is at 0, and the older ones run off to the left.
+        let points = (0..).zip(values.iter().rev()).map(|(age, &value)| [-f64::from(age), value]);
+        let color = ink(ui, self.color);
+        let shown =
+            plot::titled(ui, self.title, &short_number(latest, 1), color).show(ui, |plot| {
+                plot.set_plot_bounds_x(-(Health::FRAMES as f64)..=1.0);
+                plot.set_plot_bounds_y(range.clone());
+                if self.is_count {
+                    let bars = points.map(|[frame, count]| Bar::new(frame, count)).collect();
+                    plot.bar_chart(BarChart::new("", bars).width(1.0).color(color));
+                } else {
+                    let line = Line::new("", points.collect::<Vec<_>>()).color(color).width(1.3);
+                    plot.line(line.allow_band(false).fill(*range.start() as f32).fill_alpha(0.16));
+                }
+            });
         let [least, most] = [least, most].map(|value| short_number(value, 1));
-        ui.interact(rect, ui.scope_id().with(self.title), Sense::hover())
+        shown
+            .response
             .on_hover_text(format!("{}. From {least} to {most} in this plot.", self.help));
     }
 }

@@ -1,13 +1,13 @@
 //! The fields of one object, and those that several can share.
 
-use eframe::egui::{DragValue, Ui};
+use eframe::egui::Ui;
 use glam::DVec3;
 use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing::{self, MIN_SCALE, OrientedBox};
+use voxwing_authoring::editing::{self, OrientedBox};
 use voxwing_authoring::level::{MOST_STEPS, Object, Role, ShapeSpec, steps_for};
 
 use super::Form;
-use super::fields::{self, ANGLE, FACTOR, PLACE, SIZE};
+use super::fields::{self, ANGLE, PLACE, Quantity, SCALE, SIZE};
 use crate::editor::actions::Action;
 use crate::editor::theme::Palette;
 use crate::editor::widgets::{self, counted, size_text};
@@ -20,11 +20,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
     form.fields("Move", id, |it| fields::vector(ui, "Position", &mut it.position, &PLACE));
     form.fields("Rotate", id, |it| fields::vector(ui, "Rotation", &mut it.rotation, &ANGLE));
     form.fields("Scale", id, |object| {
-        let mut scale = object.scale;
-        fields::vector(ui, "Scale", &mut scale, &FACTOR);
-        // A scale of zero has no inverse.
-        object.scale =
-            DVec3::select(scale.abs().cmplt(DVec3::splat(MIN_SCALE)), object.scale, scale);
+        fields::vector(ui, "Scale", &mut object.scale, &SCALE);
     });
 
     let Some(object) = form.document.get(id).cloned() else { return };
@@ -71,9 +67,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
 }
 
 fn step_count(ui: &mut Ui, steps: &mut Option<u32>, height: f64) {
+    const STEPS: Quantity = Quantity::new(1.0..=MOST_STEPS as f64, 0.1, "");
     widgets::row(ui, "Steps", |ui| {
         let (mut count, mut is_automatic) = (steps.unwrap_or(steps_for(height)), steps.is_none());
-        let field = ui.add(DragValue::new(&mut count).range(1..=MOST_STEPS).speed(0.1));
+        let field = fields::whole(ui, &mut count, &STEPS, 54.0);
         ui.checkbox(&mut is_automatic, "By height");
         *steps = (field.changed() || !is_automatic).then_some(count);
     });

@@ -6,10 +6,12 @@ use voxwing_authoring::level::{MAX_LAYERS, Resolution};
 use voxwing_runtime::svo::Grid;
 
 use super::Form;
-use super::fields::{self, ANGLE, PLACE, SIZE, VOXEL};
+use super::fields::{self, ANGLE, PLACE, Quantity, SIZE, VOXEL};
 use crate::editor::actions::Action;
 use crate::editor::theme::Palette;
 use crate::editor::widgets::{self, grouped};
+
+const LAYERS: Quantity = Quantity::new(0.0..=MAX_LAYERS as f64, 0.0, "");
 
 pub fn show(ui: &mut Ui, form: &mut Form, id: VolumeId) {
     widgets::section(ui, "Octree");
@@ -33,11 +35,15 @@ pub fn resolution(ui: &mut Ui, form: &mut Form, id: VolumeId) {
             (Err(_), Resolution::VoxelSize(voxel)) => (MAX_LAYERS, voxel),
             (Err(_), Resolution::Layers(layers)) => (layers, 0.0),
         };
-        let slider = widgets::row(ui, "Layers", |ui| {
+        let (before, mut typed) = (layers, layers.into());
+        widgets::row(ui, "Layers", |ui| {
             ui.spacing_mut().slider_width = ui.available_width() - 44.0;
-            ui.add(Slider::new(&mut layers, 0..=MAX_LAYERS).update_while_editing(false))
+            let slider = ui.add(Slider::new(&mut layers, 0..=MAX_LAYERS).show_value(false));
+            let field = fields::whole(ui, &mut typed, &LAYERS, ui.available_width());
+            (slider | field.accessible_name("Layer count"))
+                .on_hover_text("Each layer more halves the voxel");
         });
-        if slider.on_hover_text("Each layer more halves the voxel").changed() {
+        if let Some(layers) = [layers, typed as u8].into_iter().find(|&it| it != before) {
             volume.resolution = Resolution::Layers(layers);
         }
         if fields::number(ui, "Voxel size", &mut voxel, &VOXEL).changed() {

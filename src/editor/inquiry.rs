@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use eframe::egui::Context;
-use voxwing_authoring::jobs::Bake;
 use voxwing_runtime::Progress;
 
-use crate::editor::task::Task;
+use super::task::Task;
 
 pub struct Inquiry<Question, Answer> {
     task: Task<Result<Answer, String>>,
@@ -66,11 +65,10 @@ impl<Question: PartialEq, Answer: Send + 'static> Inquiry<Question, Answer> {
     }
 }
 
-/// A bake as part of a question: equal only to itself.
-#[derive(Clone)]
-pub struct TheBake(pub Arc<Bake>);
+/// Shared data, such as a bake, as part of a question: equal only to itself.
+pub struct Same<T>(pub Arc<T>);
 
-impl PartialEq for TheBake {
+impl<T> PartialEq for Same<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

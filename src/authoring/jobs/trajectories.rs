@@ -1,0 +1,82 @@
+//! Flies each route that has a path, as its answer and its agent change.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::worker::{Wake, Worker, fault};
+use super::{Bake, RouteJob};
+use crate::analysis::routes::Answer;
+use crate::document::{Document, Revision, RouteId};
+use crate::flight::{Limits, Pilot, Trajectory};
+
+/// An answer, and how its agent flies it.
+#[derive(Clone)]
+pub struct Flown {
+    pub answer: Arc<Answer>,
+    pub trajectory: Arc<Trajectory>,
+}
+
+type Order = (RouteId, Arc<Answer>, Limits);
+type Request = (Arc<Bake>, Vec<Order>);
+
+pub struct TrajectoryJob {
+    worker: Worker<Request, Vec<(RouteId, Flown)>>,
+    flown: BTreeMap<RouteId, Flown>,
+    /// The revisions of the answers and of the document that were last looked at.
+    seen: (u64, Revision),
+    unreported: Option<String>,
+}
+
+impl TrajectoryJob {
+    pub fn new(wake: Wake) -> Self {
+        let worker = Worker::spawn("trajectories", wake, work);
+        Self { worker, flown: BTreeMap::new(), seen: Default::default(), unreported: None }
+    }
+
+    /// Collects finished work and starts the next. Call it once a frame; it never waits.
+    pub fn update(&mut self, document: &Document, bake: &Arc<Bake>, routes: &RouteJob) {
+        match self.worker.poll() {
+            Some(Ok(flown)) => self.flown.extend(flown),
+            Some(Err(cause)) => self.unreported = Some(fault("The flight preview", &cause)),
+            None => {}
+        }
+        let now = (routes.revision(), document.revision());
+        if self.worker.is_busy() || std::mem::replace(&mut self.seen, now) == now {
+            return;
+        }
+        let with_path = |id| routes.answer(id).filter(|answer| answer.flight().is_some());
+        self.flown.retain(|&id, _| document.get(id).and(with_path(id)).is_some());
+        let orders = document.routes().iter().filter_map(|(id, route)| {
+            let (answer, limits) = (with_path(id)?, Limits::of(document.agent_of(route)));
+            let is_flown = self.flown.get(&id).is_some_and(|flown| {
+                Arc::ptr_eq(&flown.answer, answer) && flown.trajectory.limits() == limits
+            });
+            (!is_flown).then(|| (id, Arc::clone(answer), limits))
+        });
+        let orders: Vec<_> = orders.collect();
+        if !orders.is_empty() {
+            self.worker.submit((Arc::clone(bake), orders));
+        }
+    }
+
+    /// The newest flight of a route, which may be of the answer before last.
+    pub fn of(&self, id: RouteId) -> Option<&Flown> {
+        self.flown.get(&id)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub fn take_error(&mut self) -> Option<String> {
+        self.unreported.take()
+    }
+}
+
+fn work(_: &mut (), (bake, orders): Request) -> Vec<(RouteId, Flown)> {
+    let fly = |(id, answer, limits): Order| {
+        let trajectory = Arc::new(Pilot::fly_route(&bake.navigation, &answer, limits)?);
+        Some((id, Flown { answer, trajectory }))
+    };
+    orders.into_iter().filter_map(fly).collect()
+}
