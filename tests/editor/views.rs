@@ -1,6 +1,6 @@
 //! The debug views, the words over the level, and the ways indoors.
 
-use eframe::egui::{Key, Modifiers, Rect, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Rect, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use tempfile::TempDir;
@@ -176,4 +176,32 @@ fn an_explanation_moves_the_section_that_would_hide_its_place() {
     editor.act(Action::ExplainRoute);
     wait_for_legend(&mut editor, "No path");
     assert!(editor.viewport.section.enabled && !editor.viewport.section.hides(in_the_screen));
+}
+
+#[test]
+fn the_context_menu_puts_the_camera_where_it_was_opened() {
+    let (_home, mut editor) = shed();
+    let pos = editor.at(dvec3(-4.0, 0.0, 6.0));
+    editor.point_to(pos);
+    for pressed in [true, false] {
+        let (button, modifiers) = (PointerButton::Secondary, Modifiers::NONE);
+        editor.window.event(Event::PointerButton { pos, button, pressed, modifiers });
+        editor.window.run_steps(2);
+    }
+    editor.click("Put the camera here");
+    editor.window.run_steps(8);
+    assert!(editor.viewport.camera().eye().distance(dvec3(-4.0, 1.7, 6.0)) < 0.05);
+}
+
+#[test]
+fn a_plan_finds_the_ground_floor_under_roofs_that_are_hidden() {
+    let (home, level) = (tempfile::tempdir().unwrap(), "levels/reactor.ron");
+    let level = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(level);
+    let mut editor = Editor::start(home.path(), Some(&level));
+    editor.act(Action::ToggleFloorPlan);
+    assert!(
+        (0.5..3.5).contains(&editor.viewport.section.position),
+        "{:?}",
+        editor.viewport.section
+    );
 }

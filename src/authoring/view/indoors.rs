@@ -24,7 +24,7 @@ struct Room {
     exit: RayHit,
 }
 
-/// The rooms that a ray passes through, the nearest first.
+/// The rooms that a ray passes through, the nearest first. A roof that is hidden still makes one.
 fn rooms_along(document: &Document, ray: &Ray, section: &Section) -> Vec<Room> {
     let mut hits: Vec<(ObjectId, RayHit)> = Vec::new();
     // Refusing every hit makes the cast offer them all.
@@ -32,20 +32,20 @@ fn rooms_along(document: &Document, ray: &Ray, section: &Section) -> Vec<Room> {
         hits.push((ObjectId::from_index(index), *hit));
         false
     });
-    hits.retain(|(id, _)| document.is_visible(*id));
     // Of the two faces of a two-sided wall, the front is met first.
     hits.sort_by(|(_, a), (_, b)| {
         a.distance.total_cmp(&b.distance).then(a.back_face.cmp(&b.back_face))
     });
 
     let (mut rooms, mut depth_in) = (Vec::new(), HashMap::<ObjectId, u32>::new());
-    for &[(id, entry), (_, exit)] in hits.array_windows() {
+    for &[(id, entry), (next, exit)] in hits.array_windows() {
         if document.is_solid(id) {
             let depth = depth_in.entry(id).or_default();
             *depth = if entry.back_face { depth.saturating_sub(1) } else { *depth + 1 };
         }
         let is_air = entry.back_face && !exit.back_face && exit.distance > entry.distance + 1e-3;
-        if is_air && depth_in.values().all(|&depth| depth == 0) && !section.hides(exit.point) {
+        let is_seen = document.is_visible(next) && !section.hides(exit.point);
+        if is_air && is_seen && depth_in.values().all(|&depth| depth == 0) {
             rooms.push(Room { entry, exit });
         }
     }

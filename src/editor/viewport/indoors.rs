@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{CursorIcon, Key};
+use eframe::egui::{CursorIcon, Key, Popup};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::view::indoors::{plan_height, standing_at};
 use voxwing_authoring::view::{
@@ -85,7 +85,7 @@ impl Viewport {
         let (context, indoors) = (view.response.ctx.clone(), &mut self.indoors);
         if view.response.secondary_clicked() {
             indoors.menu_aim = view.cursor_ray();
-        } else if !context.any_popup_open() {
+        } else if !Popup::is_any_open(&context) {
             indoors.menu_aim = None;
         }
         indoors.aim = indoors.menu_aim.or(view.cursor_ray());
