@@ -113,9 +113,12 @@ impl Stretch {
             } else if wall.is_some_and(|wall| wall.is_thin() && opening.axis.is_some()) {
                 deepened.push(opening);
             } else if let Some(wall) = wall {
-                // The shortest wall that grows ends where the room does.
-                let end = grown.iter().map(|it| it.high).fold(wall.high, f64::min);
-                slack = slack.min(wall.length() - opening.length() + MIN_SIZE);
+                // A wall may run past the walls at its ends. Its door must stay between those.
+                let end = moved.iter().map(|it| it.low).fold(wall.high, f64::min);
+                let at_start =
+                    pieces.iter().filter(|it| it.is_thin() && it.low < wall.low + MIN_SIZE);
+                let start = at_start.map(|it| it.high).fold(wall.low, f64::max);
+                slack = slack.min(end - start - opening.length() + MIN_SIZE);
                 pushed.push((Grab::of(document, [opening.id]), (end - opening.high).max(0.0)));
             }
         }

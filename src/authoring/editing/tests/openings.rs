@@ -202,3 +202,19 @@ fn a_large_mesh_is_cut_off_the_thread_that_edits_and_no_bake_misses_that() {
     job.update(&document);
     assert_ne!(job.state(), crate::jobs::BakeState::NeverBaked);
 }
+
+#[test]
+fn a_shrinking_room_pushes_its_door_along_and_never_into_a_corner() {
+    for (distance, span) in [(-2.0, [3.0, 5.0]), (-4.0, [1.75, 3.75]), (-7.0, [0.25, 2.25])] {
+        let mut document = Document::default();
+        add_room(&mut document, DVec3::ZERO, dvec3(8.0, 4.0, 8.0));
+        let door = cut_door(&mut document, dvec3(1.0, 1.0, 4.0), DVec3::X);
+        document.select_many(members_of(&document, "room").into_iter().rev());
+        let around = OrientedBox::of_selection(&document).unwrap();
+        let face = Face { axis: 2, positive: true };
+        Stretch::new(&document, &around, face, DVec3::ZERO).apply(&mut document, distance);
+        let space = document.bounds_of(door).unwrap();
+        assert_eq!([space.min.z, space.max.z].map(tidy), span);
+        assert_eq!(tidy(document.selection_bounds().unwrap().max.z), (8.0 + distance).max(2.5));
+    }
+}
