@@ -3,6 +3,8 @@
 //! The whole application runs with no window: input, tools, document, tree, panels and egui's
 //! tessellation are counted, and only OpenGL is not. Run it with `cargo bench --bench editor`.
 
+mod terrain;
+
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -155,4 +157,5 @@ fn main() {
         print!("{objects:>8} | {open:>4.2} s {open_cpu:>6.2} s |");
         println!("{median:>16.2} ms {p95:>5.2} ms {cpu:>5.2} ms {ratio:>9.2} x");
     }
+    terrain::run();
 }

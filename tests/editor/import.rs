@@ -8,6 +8,7 @@ use glam::DVec3;
 use tempfile::TempDir;
 use voxwing::editor::actions::Action;
 use voxwing_authoring::level::Route;
+use voxwing_authoring::view::Pose;
 use voxwing_runtime::geometry::Aabb;
 
 use crate::driver::Editor;
@@ -59,6 +60,26 @@ fn an_engines_export_is_proposed_in_line_and_can_be_put_back() {
     editor.click("Line it up");
     accept(&mut editor);
     assert!(editor.text().contains("unit: 0.01"));
+}
+
+#[test]
+fn a_bare_heightmap_is_sized_and_then_picked_and_resized_like_any_object() {
+    // Each sample is 0x4040, about a quarter of the full height.
+    let (_home, mut editor) = start_on("hills.r16", &"@".repeat(2 * 65 * 65));
+    assert!(editor.shows("65 × 65, 16-bit"));
+    editor.fill_in("Width", "128");
+    editor.fill_in("Height", "255");
+    editor.wait_for_text("64 to 64 m");
+    accept(&mut editor);
+    assert!(editor.text().contains(r#"hills.r16", size: (128, 255, 128))"#), "{}", editor.text());
+
+    editor.viewport.jump_to(Pose::looking(DVec3::new(0.0, 200.0, 150.0), DVec3::Y * 64.0));
+    editor.finish_work();
+    editor.click_at(editor.at(DVec3::new(10.0, 64.0, 10.0)));
+    assert_eq!(editor.selected(), ["hills"]);
+    editor.fill_in("Size X", "256");
+    assert_eq!(size_of(&editor, "hills").x, 256.0);
+    assert!(editor.shows("4 × 2 m"));
 }
 
 #[test]

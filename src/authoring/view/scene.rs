@@ -11,8 +11,8 @@ use voxwing_runtime::geometry::Aabb;
 
 use super::batch::{Key, Member, Models};
 use super::forest::{Forests, forest_in};
-use super::ground::Grounds;
 use super::shelves::Shelves;
+use super::terrain::Grounds;
 use super::{
     Batch, Batches, Camera, Drawing, Patches, Pose, Style, SurfaceOrder, Terrain, volumes,
 };

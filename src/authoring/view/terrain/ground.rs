@@ -9,13 +9,13 @@ use std::sync::Arc;
 use glam::DVec3;
 use voxwing_runtime::geometry::{Frustum, Shape};
 
-use super::batch::appearance;
-use super::terrain::{Patch, Patches, Terrain};
-use super::{Batch, Color, Look};
+use super::{Patch, Patches, Terrain};
 use crate::document::{Document, ObjectId};
+use crate::view::batch::appearance;
+use crate::view::{Batch, Color, Look};
 
 #[derive(Default)]
-pub(super) struct Grounds {
+pub struct Grounds {
     by_object: BTreeMap<ObjectId, Ground>,
     /// The same `Arc` for as long as none of them changes.
     pub terrains: Arc<[Terrain]>,

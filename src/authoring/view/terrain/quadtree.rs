@@ -1,77 +1,24 @@
-//! Terrain at the detail that the eye can see.
-//!
-//! A heightfield is drawn as *patches* of 32 × 32 squares, which form a quadtree: a patch of level
-//! 0 uses every sample, and one of level `n` every 2ⁿ-th, so it covers four of the level below. Each
-//! knows its *error*, the most by which it lies off the true surface. Starting from the root, the
-//! patch whose error looks largest from the eye gives way to its quarters, until none would show.
-//! Where two levels meet, a *skirt* that hangs from each patch's rim hides the crack. The method is
-//! Thatcher Ulrich's "chunked level of detail" (SIGGRAPH 2002).
+//! The patches of one heightfield: measuring their errors, choosing among them, and meshing them.
 
 use std::collections::{BinaryHeap, HashMap};
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, UVec2};
 use voxwing_runtime::geometry::{Aabb, Heightfield};
 
-use super::{Camera, Surface};
-use crate::document::ObjectId;
+use super::Patch;
+use crate::view::{Camera, Surface};
 
 /// Squares along the side of a patch.
 const SIDE: u32 = 32;
 /// An error that does not show, as a share of the picture's height.
-const UNSEEN: f64 = 1.0 / 700.0;
+pub(super) const UNSEEN: f64 = 1.0 / 700.0;
 /// For one terrain, all round the eye. This holds rough ground to half a million triangles.
 const MOST_PATCHES: usize = 220;
 
-/// A heightfield in its place.
-#[derive(Clone)]
-pub struct Terrain {
-    pub id: ObjectId,
-    pub field: Arc<Heightfield>,
-    pub transform: DAffine3,
-}
-
-/// A square part of a heightfield, in the field's own space.
-#[derive(Clone)]
-pub struct Patch {
-    pub surface: Arc<Surface>,
-    pub bounds: Aabb,
-}
-
-/// For each terrain, patches that cover it once.
-pub type Patches = Vec<(Terrain, Vec<Patch>)>;
-
-/// Chooses and builds patches, and keeps those of the last choice.
-#[derive(Default)]
-pub struct TerrainBuilder {
-    trees: Vec<Quadtree>,
-}
-
-impl TerrainBuilder {
-    /// The choice hangs on where the camera is and not on where it looks, so turning builds
-    /// nothing, and hills behind the eye keep their shadows. The first call for a field reads all
-    /// its samples.
-    pub fn build(&mut self, terrains: Vec<Terrain>, camera: &Camera) -> Patches {
-        self.trees.retain(|tree| terrains.iter().any(|it| Arc::ptr_eq(&it.field, &tree.field)));
-        let with_patches = |terrain: Terrain| {
-            let known = self.trees.iter().position(|it| Arc::ptr_eq(&it.field, &terrain.field));
-            let index = known.unwrap_or(self.trees.len());
-            self.trees.extend(known.is_none().then(|| Quadtree::new(&terrain.field)));
-            let tree = &mut self.trees[index];
-            let chosen = tree.choose(&terrain.transform, camera);
-            (terrain, chosen.into_iter().map(|node| tree.patch(node)).collect())
-        };
-        let patches = terrains.into_iter().map(with_patches).collect();
-        for tree in &mut self.trees {
-            tree.built.retain(|_, surface| Arc::strong_count(surface) > 1);
-        }
-        patches
-    }
-}
-
 /// A patch's place in the quadtree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Node {
+pub(super) struct Node {
     level: u32,
     /// Counted in patches of its level.
     column: u32,
@@ -100,15 +47,15 @@ struct Measure {
     bounds: Aabb,
 }
 
-struct Quadtree {
-    field: Arc<Heightfield>,
+pub(super) struct Quadtree {
+    pub field: Arc<Heightfield>,
     root: Node,
     measures: HashMap<Node, Measure>,
     built: HashMap<Node, Arc<Surface>>,
 }
 
 impl Quadtree {
-    fn new(field: &Arc<Heightfield>) -> Self {
+    pub(super) fn new(field: &Arc<Heightfield>) -> Self {
         let patches = (field.samples().max_element() - 1).div_ceil(SIDE);
         let root = Node { level: patches.next_power_of_two().ilog2(), column: 0, row: 0 };
         let (measures, built) = Default::default();
@@ -175,7 +122,7 @@ impl Quadtree {
         (height(sample) - coarse).abs()
     }
 
-    fn choose(&self, transform: &DAffine3, camera: &Camera) -> Vec<Node> {
+    pub(super) fn choose(&self, transform: &DAffine3, camera: &Camera) -> Vec<Node> {
         let (eye, metres_high) = (camera.eye(), transform.y_axis.length());
         // The bits of a float that is not negative sort as it does.
         let with_seen_error = |node: Node| {
@@ -203,12 +150,17 @@ impl Quadtree {
         nodes
     }
 
-    fn patch(&mut self, node: Node) -> Patch {
+    pub(super) fn patch(&mut self, node: Node) -> Patch {
         let mut bounds = self.measures[&node].bounds;
         bounds.min.y = self.field.bounds().min.y;
         let surface = self.built.get(&node).cloned().unwrap_or_else(|| self.surface(node).into());
         self.built.insert(node, Arc::clone(&surface));
         Patch { surface, bounds }
+    }
+
+    /// Frees the patches that nothing draws any more.
+    pub(super) fn forget_unused(&mut self) {
+        self.built.retain(|_, surface| Arc::strong_count(surface) > 1);
     }
 
     fn surface(&self, node: Node) -> Surface {
@@ -262,91 +214,7 @@ impl Quadtree {
     }
 }
 
-impl Terrain {
-    /// How far a point is from the ground straight below or above it; `None` beyond the edges.
-    pub(super) fn altitude(&self, point: DVec3) -> Option<f64> {
-        let local = self.transform.inverse().transform_point3(point);
-        let ground = local.with_y(self.field.height_at(local.xz())?);
-        Some(self.transform.transform_point3(ground).distance(point))
-    }
-}
-
 /// The places from 0 up to, and not including, `end`, row by row.
-fn grid(end: UVec2) -> impl Iterator<Item = UVec2> {
+pub(super) fn grid(end: UVec2) -> impl Iterator<Item = UVec2> {
     (0..end.y).flat_map(move |row| (0..end.x).map(move |column| UVec2::new(column, row)))
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec3;
-    use voxwing_runtime::geometry::Triangle;
-
-    use super::*;
-    use crate::view::Pose;
-
-    const SIZE: DVec3 = DVec3::new(900.0, 100.0, 600.0);
-
-    /// On a grid that is no power of two, so that patches are cut short at two edges.
-    fn terrain(height: impl Fn(UVec2) -> f32) -> Terrain {
-        let field =
-            Heightfield::new(301, grid(UVec2::new(301, 202)).map(height).collect(), DVec2::ONE);
-        let (id, transform) = (ObjectId::from_index(0), DAffine3::from_scale(SIZE));
-        Terrain { id, field: Arc::new(field.unwrap()), transform }
-    }
-
-    fn hills(at: UVec2) -> f32 {
-        0.5 + 0.2 * (at.x as f32 / 40.0).sin() * (at.y as f32 / 31.0).cos()
-    }
-
-    fn seen_from(eye: DVec3) -> Camera {
-        Camera { pose: Pose::looking(eye, DVec3::ZERO), ..Camera::default() }
-    }
-
-    /// In metres, without the skirts.
-    fn ground(patches: &[Patch]) -> Vec<Triangle> {
-        let triangles = patches.iter().flat_map(|Patch { surface, .. }| {
-            let place = |position| (surface.origin + Vec3::from(position).as_dvec3()) * SIZE;
-            surface.positions.as_chunks().0.iter().map(move |corners| Triangle(corners.map(place)))
-        });
-        triangles.filter(|triangle| triangle.normal().y.abs() > 1e-9).collect()
-    }
-
-    #[test]
-    fn patches_cover_the_ground_once_and_lie_off_it_by_less_than_shows() {
-        let (terrain, mut builder) = (terrain(hills), TerrainBuilder::default());
-        let mut counts = Vec::new();
-        for eye in [DVec3::new(-400.0, 60.0, 250.0), DVec3::new(0.0, 9000.0, 1.0)] {
-            let camera = seen_from(eye);
-            let triangles = ground(&builder.build(vec![terrain.clone()], &camera)[0].1);
-            let area: f64 = triangles.iter().map(|it| it.area() * it.normal().y).sum();
-            assert!((area / (SIZE.x * SIZE.z) - 1.0).abs() < 1e-5, "{area}");
-            for Triangle([a, b, c]) in &triangles {
-                let middle = (a + b + c) / 3.0;
-                let off = terrain.altitude(middle).unwrap();
-                assert!(off < UNSEEN * eye.distance(middle) + 1e-4, "{off} m at {middle}");
-            }
-            counts.push(triangles.len());
-        }
-        assert!(counts[1] < counts[0] / 10 && counts[0] < 300 * 201, "{counts:?}");
-    }
-
-    #[test]
-    fn a_spire_of_one_sample_on_a_plain_shows_from_afar() {
-        let terrain = terrain(|at| f32::from(at == UVec2::new(77, 133)));
-        let camera = seen_from(DVec3::new(0.0, 500.0, 5000.0));
-        let triangles = ground(&TerrainBuilder::default().build(vec![terrain], &camera)[0].1);
-        assert_eq!(Aabb::from_points(triangles.iter().flat_map(|it| it.0)).max.y, SIZE.y);
-        assert!(triangles.len() < 30_000, "the plain stays coarse, not {}", triangles.len());
-    }
-
-    #[test]
-    fn turning_the_camera_builds_nothing() {
-        let (terrain, mut builder) = (terrain(hills), TerrainBuilder::default());
-        let mut camera = seen_from(DVec3::new(100.0, 70.0, 50.0));
-        let before = builder.build(vec![terrain.clone()], &camera).remove(0).1;
-        camera.look(2.0, 0.3);
-        let after = builder.build(vec![terrain], &camera).remove(0).1;
-        assert!(before.len() > 4 && before.len() == after.len());
-        assert!(before.iter().zip(&after).all(|(a, b)| Arc::ptr_eq(&a.surface, &b.surface)));
-    }
 }
