@@ -5,6 +5,7 @@ uniform vec4 selection; // its opacity is 1 on a selected object, and otherwise 
 uniform vec4 haze;
 uniform float exposure;
 uniform float dimming; // 1 under a debug view, and otherwise 0
+uniform float eyeHeight;
 uniform float mirrored;
 uniform float capped;
 uniform vec3 towardSun;
@@ -24,6 +25,7 @@ out vec3 shadowed;
 out vec3 inShadowMap;
 out vec3 fromEdges;
 out float cut;
+out float elevation; // of terrain; 0 all over anything else
 
 const vec3 SUN = vec3(0.92, 0.78, 0.58);
 const vec3 SKY = vec3(0.30, 0.37, 0.52);
@@ -71,6 +73,7 @@ void main() {
     // Barycentric coordinates, each raised far from 0 where its edge is not to be outlined.
     ivec3 bits = ivec3(1, 2, 4);
     fromEdges = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2))) + 8.0 * vec3(notEqual(bits & edges, ivec3(0)));
+    elevation = edges > 15 ? point.y + eyeHeight : 0.0;
     cut = pastSection(point);
     gl_Position = viewProjection * vec4(point, 1.0);
 }

@@ -73,6 +73,8 @@ fn a_bare_heightmap_is_sized_and_then_picked_and_resized_like_any_object() {
     accept(&mut editor);
     assert!(editor.text().contains(r#"hills.r16", size: (128, 255, 128))"#), "{}", editor.text());
 
+    let id = editor.document.objects().find("hills").unwrap();
+    editor.document.edit("Unlock", |document| document.update(id, |it| it.locked = false));
     editor.viewport.jump_to(Pose::looking(DVec3::new(0.0, 200.0, 150.0), DVec3::Y * 64.0));
     editor.finish_work();
     editor.click_at(editor.at(DVec3::new(10.0, 64.0, 10.0)));

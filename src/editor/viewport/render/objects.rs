@@ -75,6 +75,7 @@ impl Objects {
     fn draw(&mut self, pass: &Pass, selected: bool, opacity: [f32; 2], states: RenderStates) {
         let (frame, program) = (pass.frame, &self.lit);
         pass.prepare(program, true);
+        program.use_uniform("eyeHeight", pass.eye.y as f32);
         program.use_uniform("exposure", frame.colors.exposure);
         program.use_uniform("dimming", f32::from(frame.colors.is_dimmed));
         let is_on_dark = frame.colors.is_dimmed || frame.x_ray && frame.colors != Colors::LIGHT;
