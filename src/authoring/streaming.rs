@@ -6,12 +6,17 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use voxwing_runtime::{FormatError, Navigation, Request};
+use voxwing_runtime::{FormatError, Navigation, Request, TileError};
 
 use crate::{FileError, limits};
 
 /// Opens a file by its head, and reads each tile when a query asks for it. `budget` is in bytes.
-pub fn stream_baked(path: &Path, budget: usize) -> Result<Navigation, FileError> {
+/// `report` is told of each tile that cannot be had, which only a search would say by itself.
+pub fn stream_baked(
+    path: &Path,
+    budget: usize,
+    report: impl Fn(TileError) + Send + Sync + 'static,
+) -> Result<Navigation, FileError> {
     let unreadable = |error| FileError::reading(path, &error);
     let refused = |error| not_baked(&error, path);
     let mut file = File::open(path).map_err(unreadable)?;
@@ -26,11 +31,16 @@ pub fn stream_baked(path: &Path, budget: usize) -> Result<Navigation, FileError>
     let answer = move |request: Request| {
         let range = request.range();
         let bytes = read(&mut file.lock().unwrap_or_else(PoisonError::into_inner), range.clone());
-        match bytes {
-            Ok(bytes) if bytes.len() as u64 == range.end - range.start => request.supply(&bytes),
-            Ok(_) => request.fail("the file ends too soon"),
-            Err(error) => request.fail(error),
-        }
+        let reason = match bytes {
+            Ok(bytes) if bytes.len() as u64 == range.end - range.start => {
+                request.check(&bytes).unwrap_or_else(&report);
+                return request.supply(&bytes);
+            }
+            Ok(_) => "the file ends too soon".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        report(TileError::Missing { offset: range.start, reason: reason.as_str().into() });
+        request.fail(reason);
     };
     Navigation::stream(&head, budget, answer).map_err(refused)
 }

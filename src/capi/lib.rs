@@ -14,6 +14,8 @@ mod space;
 
 mod navigation;
 
+mod streaming;
+
 mod contents;
 
 mod queries;

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use voxwing_runtime::{self as runtime, FormatError};
+use voxwing_runtime::{self as runtime, FormatError, JoinError};
 
 use crate::arguments::{self, Growable, invalid, make, required};
 use crate::space::{Converter, Space};
@@ -20,11 +20,18 @@ pub struct Navigation {
     pub(crate) space: Converter,
     /// The names that have been handed out. None is ever removed.
     names: Mutex<BTreeMap<String, CString>>,
+    /// A join of it that is waiting, which keeps the tiles that have come so far.
+    pub(crate) waiting_join: Mutex<Option<JoinError>>,
 }
 
 impl Navigation {
     pub(crate) fn new(baked: runtime::Navigation, space: Converter) -> Self {
-        Self { current: RwLock::new(baked), space, names: Mutex::default() }
+        Self {
+            current: RwLock::new(baked),
+            space,
+            names: Mutex::default(),
+            waiting_join: Mutex::default(),
+        }
     }
 
     pub(crate) fn read(&self) -> impl Deref<Target = runtime::Navigation> {
@@ -104,13 +111,14 @@ pub unsafe extern "C" fn voxwing_navigation_load(
         };
         let loaded =
             threads::run_on(threads, || runtime::Navigation::from_bytes_where(file, wanted))?;
-        let baked = loaded.map_err(|error| {
-            let is_name = error == FormatError::NothingWanted;
-            let status = if is_name { Status::ErrorName } else { Status::ErrorFile };
-            status.because(format_args!("the file cannot be loaded: {error}"))
-        })?;
-        Ok(Navigation::new(baked, space))
+        Ok(Navigation::new(loaded.map_err(not_loaded)?, space))
     })
+}
+
+pub(crate) fn not_loaded(error: FormatError) -> Status {
+    let is_name = error == FormatError::NothingWanted;
+    let status = if is_name { Status::ErrorName } else { Status::ErrorFile };
+    status.because(format_args!("the file cannot be loaded: {error}"))
 }
 
 /// A second handle that shares the first one's data but has gates of its own: keep one for each

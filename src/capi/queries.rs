@@ -21,6 +21,8 @@ pub enum Place {
     Forbidden = 2,
     /// The agent can be there.
     Free = 3,
+    /// In a tile of a streamed file that has not come, or cannot be had.
+    Unknown = 4,
 }
 
 /// Whether an agent can be at a point.
@@ -38,6 +40,7 @@ pub extern "C" fn voxwing_locate(
             runtime::Place::Outside => Place::Outside,
             runtime::Place::Blocked => Place::Blocked,
             runtime::Place::Free => Place::Free,
+            runtime::Place::Unknown => Place::Unknown,
             _ => Place::Forbidden,
         });
         Ok(())

@@ -7,7 +7,7 @@ use voxwing_runtime::{self as runtime, PathError, Search};
 use crate::arguments::{self, Growable, fill, invalid, known_flags, make, required};
 use crate::navigation::Navigation;
 use crate::space::{Converter, Vec3};
-use crate::status::{Outcome, Status, guard};
+use crate::status::{Status, guard};
 
 /// The scratch memory of path queries, for one thread at a time and any navigation. Once it has
 /// grown to fit, a query allocates nothing.
@@ -135,14 +135,15 @@ pub unsafe extern "C" fn voxwing_find_path_hinted(
         request.to_hint = to_hint.map(|&hint| space.point_in(hint));
         request.budget = (query.budget > 0).then_some(query.budget);
         let asked = asked.insert(Asked { space, ends: [query.from, query.to] });
-        asked.answer(scratch.find_path(&baked, &request), points, cost)
+        let answer = asked.answer(scratch.find_path(&baked, &request), points, cost);
+        answer.map_err(|error| status_of(error, scratch))
     };
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { fill(path, "path", answer) })
 }
 
-/// Goes on after `VOXWING_BUDGET_SPENT` for `budget` more cells, or to the end if that is 0. The path
-/// is the same as with no budget, in the navigation as it was when the search began.
+/// Goes on after `VOXWING_BUDGET_SPENT` or `VOXWING_WAITING` for `budget` more cells, or to the end if
+/// that is 0. The path is the same as with no pause, in the navigation as it was when the search began.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn voxwing_resume_path(
     searcher: Option<&mut Searcher>,
@@ -152,8 +153,11 @@ pub unsafe extern "C" fn voxwing_resume_path(
     let answer = || {
         let Searcher { scratch, points, cost, asked } = required(searcher, "searcher")?;
         *cost = None;
-        let asked = asked.ok_or_else(|| status_of(PathError::NothingToResume))?;
-        asked.answer(scratch.resume(if budget == 0 { u32::MAX } else { budget }), points, cost)
+        let asked = asked.ok_or_else(|| status_of(PathError::NothingToResume, scratch))?;
+        let budget = if budget == 0 { u32::MAX } else { budget };
+        asked
+            .answer(scratch.resume(budget), points, cost)
+            .map_err(|error| status_of(error, scratch))
     };
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { fill(path, "path", answer) })
@@ -172,8 +176,8 @@ impl Asked {
         outcome: Result<runtime::Path, PathError>,
         points: &mut Vec<Vec3>,
         cost: &mut Option<f64>,
-    ) -> Outcome<Path> {
-        let path = outcome.map_err(status_of)?;
+    ) -> Result<Path, PathError> {
+        let path = outcome?;
         *cost = Some(self.space.length_out(path.cost()));
         let found = path.points();
         points.clear();
@@ -191,7 +195,10 @@ impl Asked {
     }
 }
 
-fn status_of(error: PathError) -> Status {
+fn status_of(error: PathError, searcher: &runtime::Searcher) -> Status {
+    if let (PathError::TileUnavailable, Some(cause)) = (error, searcher.tile_error()) {
+        return Status::ErrorTile.because(cause);
+    }
     let status = match error {
         PathError::StartOutside => Status::StartOutside,
         PathError::GoalOutside => Status::GoalOutside,
@@ -199,6 +206,7 @@ fn status_of(error: PathError) -> Status {
         PathError::GoalBlocked => Status::GoalBlocked,
         PathError::Unreachable => Status::Unreachable,
         PathError::BudgetSpent => Status::BudgetSpent,
+        PathError::Waiting => Status::Waiting,
         _ => Status::ErrorArgument,
     };
     status.because(error)

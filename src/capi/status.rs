@@ -28,6 +28,8 @@ pub enum Status {
     Hit = 7,
     /// There is no such point.
     NoPoint = 8,
+    /// A tile of a streamed file has been asked for, and has not come. Go on once it has.
+    Waiting = 9,
     /// An argument is null or out of range, or the call makes no sense now.
     ErrorArgument = -1,
     /// The file has no agent, gate or volume of that name.
@@ -44,9 +46,11 @@ pub enum Status {
     ErrorSystem = -7,
     /// A fault in the library. Free the searcher or baker that was in use, and please report it.
     ErrorInternal = -8,
+    /// A tile of a streamed file is damaged or missing. What does not need it still works.
+    ErrorTile = -9,
 }
 
-const NAMES: [(Status, &CStr); 17] = [
+const NAMES: [(Status, &CStr); 19] = [
     (Status::Ok, c"ok"),
     (Status::StartOutside, c"start_outside"),
     (Status::GoalOutside, c"goal_outside"),
@@ -56,6 +60,7 @@ const NAMES: [(Status, &CStr); 17] = [
     (Status::BudgetSpent, c"budget_spent"),
     (Status::Hit, c"hit"),
     (Status::NoPoint, c"no_point"),
+    (Status::Waiting, c"waiting"),
     (Status::ErrorArgument, c"error_argument"),
     (Status::ErrorName, c"error_name"),
     (Status::ErrorFile, c"error_file"),
@@ -64,6 +69,7 @@ const NAMES: [(Status, &CStr); 17] = [
     (Status::ErrorUnsupported, c"error_unsupported"),
     (Status::ErrorSystem, c"error_system"),
     (Status::ErrorInternal, c"error_internal"),
+    (Status::ErrorTile, c"error_tile"),
 ];
 
 pub(crate) type Outcome<T = ()> = Result<T, Status>;

@@ -1,6 +1,7 @@
 //! What the commands share in asking a `.svo`: its agent and its gates.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use voxwing_authoring::FileError;
@@ -28,6 +29,9 @@ pub struct FlightFlags {
     /// Stream the tiles, and hold no more than this many megabytes at once
     #[arg(long, value_name = "MB", global = true, value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
+    /// The first tile that could not be had, with its file.
+    #[arg(skip)]
+    bad_tile: Arc<OnceLock<String>>,
 }
 
 impl FlightFlags {
@@ -53,6 +57,11 @@ impl FlightFlags {
         Ok((navigation, agent.map_err(|error| error.in_file(path))?))
     }
 
+    /// Fails if any question so far needed a tile that is damaged or missing.
+    pub fn check_tiles(&self) -> Result<()> {
+        self.bad_tile.get().map_or(Ok(()), |fault| bail!("{fault}"))
+    }
+
     fn read(&self, path: &Path) -> Result<Navigation> {
         let file = path.display();
         if matches!(Kind::of(path), Some(Kind::Level | Kind::Model(_))) {
@@ -64,7 +73,9 @@ impl FlightFlags {
             return Ok(progress::with_spinner("Reading", || open::load_baked(path))?);
         };
         let share = (megabytes as usize).saturating_mul(1_000_000) / (1 + self.beside.len());
-        let navigation = stream_baked(path, share)?;
+        let (bad_tile, name) = (Arc::clone(&self.bad_tile), file.to_string());
+        let report = move |error| drop(bad_tile.set(format!("{name}: {error}")));
+        let navigation = stream_baked(path, share, report)?;
         if navigation.memory_bytes() > share {
             let needed = navigation.memory_bytes().div_ceil(1_000_000) * (1 + self.beside.len());
             output::warning(format_args!(

@@ -107,6 +107,8 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     };
     let flight = finder.answer(&mut Searcher::default(), &points);
     if let Some(reason) = &flight.reason {
+        // This names the right one of several files.
+        arguments.flight.check_tiles()?;
         bail!("{}: {reason}", arguments.file.display());
     }
     flight.print(arguments.json, out)?;

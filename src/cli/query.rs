@@ -86,6 +86,8 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         Question::Reachable(ends) => asker.reachable(ends.start.from, ends.to),
         Question::Random { start, count, seed } => asker.random(start.from, *count, *seed),
     };
+    // Such a tile counts as a wall, which would pass for an answer.
+    arguments.flight.check_tiles()?;
     if arguments.json {
         out.json(&reply.json)?;
     } else {
@@ -107,7 +109,6 @@ impl Asker {
             Place::Free => "free",
             Place::Outside => "outside",
             Place::Blocked => "blocked",
-            Place::Unknown => "unknown",
             _ => "forbidden",
         };
         (code, place_words(place))

@@ -20,5 +20,6 @@ mod released;
 mod render;
 mod samples;
 mod solids;
+mod streaming;
 mod terrain;
 mod usage;

@@ -19,6 +19,7 @@ namespace Voxwing
         BudgetSpent = 6,
         Hit = 7,
         NoPoint = 8,
+        Waiting = 9,
         ErrorArgument = -1,
         ErrorName = -2,
         ErrorFile = -3,
@@ -27,6 +28,7 @@ namespace Voxwing
         ErrorUnsupported = -6,
         ErrorSystem = -7,
         ErrorInternal = -8,
+        ErrorTile = -9,
     }
 
     public sealed class VoxwingException : Exception
@@ -121,6 +123,14 @@ namespace Voxwing
         [StructLayout(LayoutKind.Sequential)]
         public struct LoadOptions { public uint size, threads; public IntPtr space, volume, agent; }
 
+        [UnmanagedFunctionPointer(C)]
+        public delegate void Read(IntPtr user, IntPtr request, ulong offset, UIntPtr size);
+        [UnmanagedFunctionPointer(C)]
+        public delegate void Release(IntPtr user);
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct StreamOptions { public uint size, threads; public IntPtr space; public UIntPtr budget; public IntPtr read, release, user; }
+
         [StructLayout(LayoutKind.Sequential)]
         public struct Info { public uint size, agents, volumes, zones, routes, reserved; public ulong memory; public Space source; }
 
@@ -152,6 +162,16 @@ namespace Voxwing
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_navigation_load(byte[] bytes, UIntPtr size, ref LoadOptions options, out Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_head_size(byte[] prefix, UIntPtr size, out ulong headSize);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_navigation_stream(byte[] head, UIntPtr size, ref StreamOptions options, out Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_request_supply(IntPtr request, byte[] bytes, UIntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_request_fail(IntPtr request, IntPtr reason);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_navigation_join(IntPtr[] parts, UIntPtr count, int threads, out Navigation joined);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_navigation_clone(Navigation navigation, out Navigation clone);
         [DllImport(Library, CallingConvention = C)]

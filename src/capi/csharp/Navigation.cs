@@ -4,8 +4,9 @@ using UnityEngine;
 
 namespace Voxwing
 {
-    /// <summary>What is at a point. Forbidden is clear of geometry, but in a shut zone or dropped space.</summary>
-    public enum Place { Outside, Blocked, Forbidden, Free }
+    /// <summary>What is at a point. Forbidden is clear of geometry, but in a shut zone or dropped space.
+    /// Unknown is in a streamed tile that has not come.</summary>
+    public enum Place { Outside, Blocked, Forbidden, Free, Unknown }
 
     public enum ZoneKind { NoFly, Cost, OpenGate, ShutGate }
 
@@ -21,7 +22,7 @@ namespace Voxwing
     /// <summary>
     /// A baked level, in Unity's axes: metres, Y up, left-handed. Any number of threads may use one.
     /// </summary>
-    public sealed class Navigation : Handle
+    public sealed partial class Navigation : Handle
     {
         Navigation() { }
 

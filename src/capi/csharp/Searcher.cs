@@ -63,7 +63,7 @@ namespace Voxwing
             return Take(status, ref found, path);
         }
 
-        /// <summary>Goes on with a paused search for budget more cells, or to the end if that is 0.</summary>
+        /// <summary>Goes on after Status.BudgetSpent or Status.Waiting for budget more cells, or to the end if that is 0.</summary>
         public Status Resume(FlightPath path, uint budget = 0)
         {
             var found = new Native.Path { size = PathSize };

@@ -7,7 +7,7 @@
 //            voxwing_last_error() says why. No fault of the library unwinds into your code.
 // Pointers   A null pointer is refused with VOXWING_ERROR_ARGUMENT, except where a comment allows it
 //            and in the *_free functions. Any other must point to what its type says. The library
-//            keeps none of yours after the call.
+//            keeps none of yours after the call, but for a stream's callbacks and their `user`.
 // Handles    Free each with its own *_free function. One that could not be made is set to null.
 // Structs    A struct that begins with struct_size may grow in a later release. Zero all of it, set
 //            struct_size to its sizeof, then set what differs; also where the library fills it.
@@ -39,6 +39,9 @@
 
 // As Blender, at 32 units to the metre.
 #define VOXWING_PRESET_QUAKE 4
+
+// How many of a file's first bytes `voxwing_head_size` needs.
+#define VOXWING_PREFIX_SIZE 40
 
 // No part of an agent may enter.
 #define VOXWING_ZONE_NO_FLY 0
@@ -92,6 +95,8 @@ enum VoxwingStatus
     VOXWING_HIT = 7,
     // There is no such point.
     VOXWING_NO_POINT = 8,
+    // A tile of a streamed file has been asked for, and has not come. Go on once it has.
+    VOXWING_WAITING = 9,
     // An argument is null or out of range, or the call makes no sense now.
     VOXWING_ERROR_ARGUMENT = -1,
     // The file has no agent, gate or volume of that name.
@@ -108,6 +113,8 @@ enum VoxwingStatus
     VOXWING_ERROR_SYSTEM = -7,
     // A fault in the library. Free the searcher or baker that was in use, and please report it.
     VOXWING_ERROR_INTERNAL = -8,
+    // A tile of a streamed file is damaged or missing. What does not need it still works.
+    VOXWING_ERROR_TILE = -9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -131,6 +138,8 @@ enum VoxwingPlace
     VOXWING_PLACE_FORBIDDEN = 2,
     // The agent can be there.
     VOXWING_PLACE_FREE = 3,
+    // In a tile of a streamed file that has not come, or cannot be had.
+    VOXWING_PLACE_UNKNOWN = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -147,6 +156,10 @@ typedef struct VoxwingBaker VoxwingBaker;
 // A baked level. Any number of threads may use one at once, in every function but the one that
 // frees it. A change waits for the queries that are under way.
 typedef struct VoxwingNavigation VoxwingNavigation;
+
+// Bytes of a streamed file that a query needs. Answer each once, which frees it: at once, or later
+// and from any thread, even after its navigation is freed.
+typedef struct VoxwingRequest VoxwingRequest;
 
 // The scratch memory of path queries, for one thread at a time and any navigation. Once it has
 // grown to fit, a query allocates nothing.
@@ -185,6 +198,26 @@ typedef struct VoxwingLoadOptions {
     // left out every point is outside.
     const char *agent;
 } VoxwingLoadOptions;
+
+// How to stream a file.
+typedef struct VoxwingStreamOptions {
+    uint32_t struct_size;
+    // How many threads unpack the index. 0: one for each core.
+    uint32_t threads;
+    // As in `VoxwingLoadOptions`.
+    const struct VoxwingSpace *space;
+    // The tiles used longest ago are dropped to keep the navigation within this many bytes. The
+    // index stays, and so do the tiles of a search that is under way. 0: no limit.
+    size_t budget;
+    // Asks for `size` bytes, at most 64 KiB, from `offset` in the file. It is called on the thread
+    // of whatever needs them, perhaps on several at once. It must not change or free the navigation.
+    void (*read)(void *user, struct VoxwingRequest *request, uint64_t offset, size_t size);
+    // May be null. It is called once, on any thread, when `read` will not be called again: that is
+    // when all that was made from the navigation is freed too, or if the file is refused.
+    void (*release)(void *user);
+    // Is passed to both, and is the one pointer of yours that the library keeps.
+    void *user;
+} VoxwingStreamOptions;
 
 // How much a navigation holds. Each kind of thing is numbered from 0.
 typedef struct VoxwingInfo {
@@ -340,6 +373,36 @@ VoxwingStatus voxwing_set_gate(struct VoxwingNavigation *navigation,
                                const char *name,
                                int32_t open);
 
+// From a file's first `VOXWING_PREFIX_SIZE` bytes, how many `voxwing_navigation_stream` needs. 0
+// means all of them: the file is of version 1, which has no index, and is then loaded whole.
+VoxwingStatus voxwing_head_size(const void *prefix, size_t size, uint64_t *head_size);
+
+// Opens a file by its head, which you may free afterwards. Tiles are asked for as queries need them.
+// A search for which one has not come pauses with `VOXWING_WAITING`. The other queries take such a
+// tile for a wall, and `voxwing_locate` calls it `VOXWING_PLACE_UNKNOWN`.
+VoxwingStatus voxwing_navigation_stream(const void *head,
+                                        size_t size,
+                                        const struct VoxwingStreamOptions *options,
+                                        struct VoxwingNavigation **navigation);
+
+// Answers a request with its bytes, which are unpacked on this thread. If they are not the right
+// ones, this gives `VOXWING_ERROR_TILE`, and so do the searches that need them.
+VoxwingStatus voxwing_request_supply(struct VoxwingRequest *request,
+                                     const void *bytes,
+                                     size_t size);
+
+// Answers a request with why its bytes cannot be had; `reason` may be null. The searches that need
+// them give `VOXWING_ERROR_TILE`, and later ones ask again.
+VoxwingStatus voxwing_request_fail(struct VoxwingRequest *request, const char *reason);
+
+// Some navigations as one, joined wherever their volumes touch or overlap, in the first one's space.
+// Agents are matched by name. The parts are unchanged, share their memory with it, and may be freed.
+// After `VOXWING_WAITING`, answer the requests and call it again.
+VoxwingStatus voxwing_navigation_join(const struct VoxwingNavigation *const *parts,
+                                      size_t count,
+                                      uint32_t threads,
+                                      struct VoxwingNavigation **joined);
+
 // Counts what it holds.
 VoxwingStatus voxwing_get_info(const struct VoxwingNavigation *navigation,
                                struct VoxwingInfo *info);
@@ -441,8 +504,8 @@ VoxwingStatus voxwing_find_path_hinted(struct VoxwingSearcher *searcher,
                                        const struct VoxwingVec3 *to_hint,
                                        struct VoxwingPath *path);
 
-// Goes on after `VOXWING_BUDGET_SPENT` for `budget` more cells, or to the end if that is 0. The path
-// is the same as with no budget, in the navigation as it was when the search began.
+// Goes on after `VOXWING_BUDGET_SPENT` or `VOXWING_WAITING` for `budget` more cells, or to the end if
+// that is 0. The path is the same as with no pause, in the navigation as it was when the search began.
 VoxwingStatus voxwing_resume_path(struct VoxwingSearcher *searcher,
                                   uint32_t budget,
                                   struct VoxwingPath *path);

@@ -4,6 +4,7 @@
 //   mono Binding.exe ROOMS.svo        (baked from rooms.ron)
 
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Runtime.CompilerServices;
@@ -114,6 +115,36 @@ static class Binding
         }
     }
 
+    static void Streaming(Navigation whole, byte[] file, Searcher searcher)
+    {
+        byte[] head = file.Take((int)Navigation.HeadSize(file.Take(Navigation.PrefixSize).ToArray())).ToArray();
+        FlightPath expected = new FlightPath(), path = new FlightPath();
+        searcher.FindPath(whole, West, East, expected);
+        var queue = new Queue<TileRequest>();
+        using (Navigation streamed = Navigation.Stream(head, 1 << 20, queue.Enqueue, threads: 1))
+        {
+            Check(head.Length < file.Length && streamed.Locate(West) == Place.Unknown);
+            Status status = searcher.FindPath(streamed, West, East, path);
+            Check(status == Status.Waiting);
+            for (; status == Status.Waiting; status = searcher.Resume(path))
+            {
+                TileRequest request = queue.Dequeue();
+                Check(request.Supply(file.Skip((int)request.Offset).Take(request.Size).ToArray()));
+                Thrown<InvalidOperationException>(() => request.Supply(file));
+            }
+            Check(status == Status.Ok && path.Points.SequenceEqual(expected.Points));
+            while (queue.Count > 0) queue.Dequeue().Fail("not needed");
+        }
+        using (Navigation broken = Navigation.Stream(head, 0, request => { throw new IOException("no disc"); }))
+        {
+            var error = Thrown<VoxwingException>(() => searcher.FindPath(broken, West, East, path));
+            Check(error.Status == Status.ErrorTile && error.Message.Contains("no disc"));
+        }
+        using (Navigation hall = Navigation.Load(file, "hall"), annex = Navigation.Load(file, "annex"))
+        using (Navigation both = Navigation.Join(new[] { hall, annex }))
+            Check(!hall.IsReachable(West, Annex) && both.IsReachable(West, Annex));
+    }
+
     static void Main(string[] arguments)
     {
         byte[] file = File.ReadAllBytes(arguments[0]);
@@ -122,6 +153,7 @@ static class Binding
         using (Searcher searcher = Searcher.Create()) Paths(rooms, searcher);
         Obstacles(rooms);
         Baking();
+        using (Searcher searcher = Searcher.Create()) Streaming(rooms, file, searcher);
         Contents(rooms, file);
 
         Check(Thrown<VoxwingException>(() => Navigation.Load(new byte[9])).Status == Status.ErrorFile);

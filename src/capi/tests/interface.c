@@ -403,6 +403,108 @@ static void searches_hints_and_costs(const VoxwingNavigation *navigation) {
     CHECK(path.points[0].x > 0);
 }
 
+// A file that a stream reads: at once, or when `deliver` is called.
+typedef struct Disk {
+    const char *bytes;
+    int is_slow, reads, releases, waiting;
+    struct { VoxwingRequest *request; uint64_t offset; size_t size; } queue[64];
+} Disk;
+
+static void ask_disk(void *user, VoxwingRequest *request, uint64_t offset, size_t size) {
+    Disk *disk = user;
+    disk->reads++;
+    if (!disk->is_slow) {
+        voxwing_request_supply(request, disk->bytes + offset, size);
+        return;
+    }
+    CHECK(disk->waiting < 64);
+    disk->queue[disk->waiting].request = request;
+    disk->queue[disk->waiting].offset = offset;
+    disk->queue[disk->waiting++].size = size;
+}
+
+static void deliver(Disk *disk) {
+    CHECK(disk->waiting > 0);
+    while (disk->waiting > 0) {
+        int last = --disk->waiting;
+        OK(voxwing_request_supply(disk->queue[last].request, disk->bytes + disk->queue[last].offset,
+                                  disk->queue[last].size));
+    }
+}
+
+static void release_disk(void *user) { ((Disk *)user)->releases++; }
+
+static VoxwingNavigation *stream_rooms(Disk *disk, size_t budget) {
+    uint64_t head;
+    OK(voxwing_head_size(rooms, VOXWING_PREFIX_SIZE, &head));
+    CHECK(head > 0 && head < rooms_size);
+    VoxwingStreamOptions options = {sizeof options, 1, &unreal, budget, ask_disk, release_disk, disk};
+    VoxwingNavigation *navigation;
+    OK(voxwing_navigation_stream(rooms, (size_t)head, &options, &navigation));
+    return navigation;
+}
+
+static void a_stream_gives_the_same_path_however_its_tiles_come(const VoxwingNavigation *whole) {
+    OK(fly(whole, between(WEST, EAST)));
+    double length = path.length;
+    Disk quick = {.bytes = rooms}, slow = {.bytes = rooms, .is_slow = 1};
+    VoxwingNavigation *streamed = stream_rooms(&quick, 0);
+    CHECK(quick.reads == 0);
+    OK(fly(streamed, between(WEST, EAST)));
+    CHECK(path.length == length && quick.reads > 0 && quick.releases == 0);
+    voxwing_navigation_free(streamed);
+
+    streamed = stream_rooms(&slow, 1);
+    CHECK(place_of(streamed, WEST) == VOXWING_PLACE_UNKNOWN);
+    VoxwingStatus status = fly(streamed, between(WEST, EAST));
+    CHECK(status == VOXWING_WAITING);
+    for (; status == VOXWING_WAITING; status = voxwing_resume_path(searcher, 0, &path)) deliver(&slow);
+    CHECK(status == VOXWING_OK && path.length == length);
+
+    // The budget of one byte has kept no tile.
+    CHECK(fly(streamed, between(WEST, EAST)) == VOXWING_WAITING);
+    while (slow.waiting > 0) OK(voxwing_request_fail(slow.queue[--slow.waiting].request, "no disc"));
+    CHECK(voxwing_resume_path(searcher, 0, &path) == VOXWING_ERROR_TILE);
+    CHECK(strstr(voxwing_last_error(), "no disc"));
+    CHECK(fly(streamed, between(WEST, EAST)) == VOXWING_WAITING);
+    CHECK(voxwing_request_supply(slow.queue[--slow.waiting].request, "junk", 4) == VOXWING_ERROR_TILE);
+    if (slow.waiting > 0) deliver(&slow);
+    CHECK(voxwing_resume_path(searcher, 0, &path) == VOXWING_ERROR_TILE);
+    voxwing_navigation_free(streamed);
+    CHECK(quick.releases == 1 && slow.releases == 1);
+
+    VoxwingStreamOptions options = {sizeof options, 1, NULL, 0, ask_disk, release_disk, &quick};
+    CHECK(voxwing_navigation_stream(rooms, 20, &options, &streamed) == VOXWING_ERROR_FILE);
+    CHECK(!streamed && quick.releases == 2);
+    REFUSED(voxwing_navigation_stream(rooms, rooms_size, NULL, &streamed));
+    REFUSED(voxwing_request_supply(NULL, rooms, 1));
+}
+
+static void files_side_by_side_are_joined(void) {
+    VoxwingNavigation *hall = load_rooms("hall", NULL), *annex = load_rooms("annex", NULL), *both;
+    CHECK(fly(hall, between(WEST, ANNEX)) == VOXWING_GOAL_OUTSIDE);
+    OK(voxwing_navigation_join((const VoxwingNavigation *[]){hall, annex}, 2, 2, &both));
+    voxwing_navigation_free(hall);
+    OK(fly(both, between(WEST, ANNEX)));
+    voxwing_navigation_free(both);
+
+    Disk slow = {.bytes = rooms, .is_slow = 1};
+    VoxwingNavigation *streamed = stream_rooms(&slow, 1);
+    const VoxwingNavigation *parts[] = {streamed, annex};
+    VoxwingStatus status;
+    while ((status = voxwing_navigation_join(parts, 2, 1, &both)) == VOXWING_WAITING) {
+        CHECK(slow.reads < 100);
+        deliver(&slow);
+    }
+    CHECK(status == VOXWING_OK && slow.reads > 0);
+    voxwing_navigation_free(streamed);
+    CHECK(slow.releases == 0);
+    voxwing_navigation_free(both);
+    voxwing_navigation_free(annex);
+    CHECK(slow.releases == 1);
+    REFUSED(voxwing_navigation_join(NULL, 0, 1, &both));
+}
+
 // Linux lists a thread for a moment after it has been joined.
 static void no_thread_outlives_its_call(void) {
     int threads = 0;
@@ -432,6 +534,8 @@ int main(int argc, char **argv) {
     one_volume_for_one_agent(navigation);
     obstacles_move_over_a_file_while_another_thread_queries();
     a_bake_from_triangles_with_a_gate();
+    a_stream_gives_the_same_path_however_its_tiles_come(navigation);
+    files_side_by_side_are_joined();
     mistakes_are_refused(navigation);
     null_is_refused_everywhere(navigation);
     contents_come_in_the_callers_space(navigation);

@@ -153,11 +153,17 @@ impl Request {
         self.chunk.range.clone()
     }
 
+    /// Whether these are the bytes of its range, by their checksum. [`supply`](Self::supply) tests
+    /// this too; it is for a game that would log a damaged tile, or try another copy.
+    pub fn check(&self, bytes: &[u8]) -> Result<(), TileError> {
+        let is_sound = crc32fast::hash(bytes) == self.chunk.checksum;
+        is_sound.then_some(()).ok_or(TileError::Damaged { offset: self.chunk.range.start })
+    }
+
     /// Gives it the bytes of its range. They are checked and unpacked on this thread.
     pub fn supply(self, bytes: &[u8]) {
-        let StoredChunk { source, range, checksum, size, .. } = &*self.chunk;
-        let is_sound = crc32fast::hash(bytes) == *checksum;
-        let chunk = is_sound.then(|| Chunk::from_bytes(bytes, *size)).flatten();
+        let StoredChunk { source, range, size, .. } = &*self.chunk;
+        let chunk = self.check(bytes).ok().and_then(|()| Chunk::from_bytes(bytes, *size));
         let held = chunk.as_ref().map(|chunk| size_of::<Delivery>() + chunk.memory_bytes());
         self.answer(chunk.ok_or(TileError::Damaged { offset: range.start }));
         if let Some(held) = held {

@@ -1,4 +1,3 @@
-
 use glam::{DVec2, UVec2, Vec3};
 use voxwing_runtime::geometry::Triangle;
 
