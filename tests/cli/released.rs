@@ -92,5 +92,13 @@ fn settings_of_version_1_open_whole() {
     let stored: serde_json::Value =
         serde_json::from_slice(&std::fs::read(fixture("settings.json")).unwrap()).unwrap();
     let loaded = voxwing::editor::settings::Settings::load(&fixture(""));
-    assert_eq!(serde_json::to_value(loaded).unwrap(), stored);
+    assert_holds(&serde_json::to_value(loaded).unwrap(), &stored);
+
+    /// Later releases may have more settings.
+    fn assert_holds(loaded: &serde_json::Value, stored: &serde_json::Value) {
+        match stored.as_object() {
+            Some(fields) => fields.iter().for_each(|(name, it)| assert_holds(&loaded[name], it)),
+            None => assert_eq!(loaded, stored),
+        }
+    }
 }
