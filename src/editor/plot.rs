@@ -47,12 +47,17 @@ pub fn round_steps(lines: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     })
 }
 
-/// Gives an axis small, quiet numbers with a unit. The corner, where both axes have 0, has none.
+/// Gives an axis small, quiet numbers with a unit. Its ends have none: there they would be cut.
 pub fn numbered<'a>(ui: &Ui, axis: AxisHints<'a>, unit: &'a str) -> AxisHints<'a> {
-    let text =
-        move |value| if value == 0.0 { String::new() } else { short_number(value, 3) + unit };
-    axis.formatter(move |mark, _| text(mark.value))
-        .label_spacing(0.0..=1.0)
-        .tick_label_font(FontId::proportional(11.0))
-        .tick_label_color(Palette::of(ui.ctx()).text_weak)
+    axis.formatter(move |mark, range| {
+        let share = (mark.value - range.start()) / (range.end() - range.start());
+        if (0.01..0.94).contains(&share) {
+            short_number(mark.value, 3) + unit
+        } else {
+            String::new()
+        }
+    })
+    .label_spacing(0.0..=1.0)
+    .tick_label_font(FontId::proportional(11.0))
+    .tick_label_color(Palette::of(ui.ctx()).text_weak)
 }
