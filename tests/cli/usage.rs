@@ -7,7 +7,7 @@ fn a_wrong_flag_or_value_is_named() {
     let folder = Folder::with("a.ron", TWO_ROOMS);
     for (line, word) in [
         ("bake a.ron", "--output"),
-        ("bake a.ron -o out.svo --layers 13", "0..=12"),
+        ("bake a.ron -o out.svo --layers 16", "0..=15"),
         ("bake a.ron -o out.svo --layers 4 --voxel-size 1", "cannot be used with"),
         ("bake a.ron -o out.svo --radius -1", "0 or more"),
         ("bake a.ron -o out.svo --radius nan", "not a number"),
