@@ -14,40 +14,44 @@ use crate::svo::Rows;
 pub(super) fn fill(rows: &mut Rows, size: UVec3, is_inside: impl Fn(UVec3) -> bool) {
     let (height, within) = (size.y as usize, Rows::span(0, size.x));
     let places = || (0..size.z as usize).flat_map(|z| (0..height).map(move |y| (y, z)));
-    // Each run as its bits, and for each row the index of its first.
-    let (mut runs, mut firsts) = (Vec::with_capacity(8192), Vec::with_capacity(4097));
+    // Each run as its bits and its label, and for each row the index of its first.
+    let (mut runs, mut firsts) = (Vec::<(u64, u32)>::with_capacity(8192), Vec::with_capacity(4097));
+    let (mut labels, mut first_voxels) = (DisjointSets::new(0), Vec::new());
     for (y, z) in places() {
+        let row = firsts.len();
         firsts.push(runs.len());
+        let below = if y > 0 { firsts[row - 1]..firsts[row] } else { 0..0 };
+        let behind = if z > 0 { firsts[row - height]..firsts[row - height + 1] } else { 0..0 };
         let mut free = !rows.0[z][y] & within;
         while free != 0 {
             // Adding the lowest bit carries through the lowest run, and clears it.
             let rest = free & free.wrapping_add(free & free.wrapping_neg());
-            runs.push(std::mem::replace(&mut free, rest) ^ rest);
+            let (run, mut label) = (std::mem::replace(&mut free, rest) ^ rest, None);
+            for earlier in [&runs[below.clone()], &runs[behind.clone()]] {
+                for &(_, other) in earlier.iter().filter(|(bits, _)| bits & run != 0) {
+                    let own = *label.get_or_insert(other);
+                    if own != other {
+                        labels.join(own, other);
+                    }
+                }
+            }
+            let label = label.unwrap_or_else(|| {
+                first_voxels.push(UVec3::new(run.trailing_zeros(), y as u32, z as u32));
+                labels.add()
+            });
+            runs.push((run, label));
         }
     }
     firsts.push(runs.len());
 
-    let (mut parts, runs_of) =
-        (DisjointSets::new(runs.len()), |row: usize| firsts[row]..firsts[row + 1]);
-    for (row, (y, z)) in places().enumerate() {
-        for earlier in
-            [(y > 0).then(|| row - 1), (z > 0).then(|| row - height)].into_iter().flatten()
-        {
-            for run in runs_of(row) {
-                for other in runs_of(earlier).filter(|&other| runs[run] & runs[other] != 0) {
-                    parts.join(run as u32, other as u32);
-                }
-            }
-        }
-    }
-    let (part_of, count) = parts.numbered();
+    let (part_of, count) = labels.numbered();
     let mut verdicts = vec![None; count];
-    for (row, (y, z)) in places().enumerate() {
-        for run in runs_of(row) {
-            let first_voxel = || UVec3::new(runs[run].trailing_zeros(), y as u32, z as u32);
-            if *verdicts[part_of[run] as usize].get_or_insert_with(|| is_inside(first_voxel())) {
-                rows.0[z][y] |= runs[run];
-            }
+    let is_filled: Vec<bool> = (part_of.into_iter().zip(first_voxels))
+        .map(|(part, voxel)| *verdicts[part as usize].get_or_insert_with(|| is_inside(voxel)))
+        .collect();
+    for ((y, z), ends) in places().zip(firsts.windows(2)) {
+        for &(run, label) in &runs[ends[0]..ends[1]] {
+            rows.0[z][y] |= if is_filled[label as usize] { run } else { 0 };
         }
     }
 }

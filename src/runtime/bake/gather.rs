@@ -148,10 +148,13 @@ impl<C: Canvas> Tour<'_, C> {
         /// Up to this many voxels across, a triangle's bounds say enough.
         const SMALL: f64 = 16.0;
         let bounds = triangle.bounds();
-        let is_small = bounds.size().max_element() + reach <= SMALL;
-        if self.enters(&bounds, reach)
-            && (is_small || may_reach(triangle, reach, &self.region.to_aabb()))
-        {
+        let matters = match bounds.size().max_element() + reach <= SMALL {
+            true => bounds.overlaps(&self.around),
+            false => {
+                self.enters(&bounds, reach) && may_reach(triangle, reach, &self.region.to_aabb())
+            }
+        };
+        if matters {
             self.canvas.borrow_mut().face(triangle, reach);
         }
     }

@@ -6,7 +6,7 @@
 //!    that work follows the surface and never the volume;
 //! 2. [`gather`] finds what reaches a node through the AABB trees, as triangles in voxel space,
 //!    spheres and capsules by way of [`round`];
-//! 3. [`paint`] has [`raster`] draw those that reach a chunk into its bits;
+//! 3. [`paint`] has [`raster`] and [`speck`] draw those that reach a chunk into its bits;
 //! 4. [`fill`] blocks the insides of solids. Once its surface is drawn, each free region is wholly
 //!    inside a solid or wholly outside, so there is no scan-line parity to go wrong on a shared edge.
 
@@ -22,6 +22,7 @@ mod paint;
 mod raster;
 mod round;
 mod rounded;
+mod speck;
 mod survey;
 
 pub use baker::Baker;

@@ -97,7 +97,8 @@ impl Canvas for Painter<'_> {
 
     #[inline]
     fn face(&mut self, triangle: &Triangle, reach: f64) {
-        let triangle = Triangle(triangle.0.map(|corner| corner - self.first_centre));
+        let ([a, b, c], origin) = (triangle.0, self.first_centre);
+        let triangle = Triangle([a - origin, b - origin, c - origin]);
         self.faces += 1;
         self.overdraw.add(raster::draw(&mut self.rows, &triangle, reach));
     }

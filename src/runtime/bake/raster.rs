@@ -12,44 +12,43 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::rounded::Rounded;
+use super::speck;
 use crate::geometry::Triangle;
 use crate::svo::{Band, Interval, Rows};
 use crate::tolerances::ROUNDING;
 
 /// Up to this reach, the bands alone block no voxel whose centre is more than one voxel from the
 /// triangle: √3 × (0.5 + 0.07) < 1.
-const NEEDS_ROUNDING: f64 = 0.07;
+pub(super) const NEEDS_ROUNDING: f64 = 0.07;
 
 /// A cross product shorter than this is rounding. As an axis it would be sound, but a level that is
 /// moved or turned as a whole would not bake alike.
-const NOISE: f64 = 1e-6;
-
-/// A triangle that crosses no more rows is first tried by its plane alone.
-const FEW_ROWS: u32 = 64;
+pub(super) const NOISE: f64 = 1e-6;
 
 /// Blocks the voxels within `reach` of a triangle, whose coordinates are counted from the centre of
-/// the chunk's first voxel. Returns [`rows_crossed`].
+/// the chunk's first voxel. Returns [`rows_crossed`], or 0 for a small triangle.
+#[inline]
 pub(super) fn draw(rows: &mut Rows, triangle: &Triangle, reach: f64) -> u32 {
-    let count = rows_crossed(triangle, reach);
-    let reach = reach + ROUNDING;
-    let [a, b, c] = triangle.0;
-    let face = band(centres_on((b - a).cross(c - b), triangle, reach));
-    if count <= FEW_ROWS && !may_add(rows, &face, extents(triangle, reach)) {
-        return count;
+    let thick = reach + ROUNDING;
+    if triangle.bounds().size().max_element() + 2.0 * thick <= speck::WIDEST {
+        speck::draw(rows, triangle, thick, &extents(triangle, thick));
+        return 0;
     }
+    draw_rows(rows, triangle, thick);
+    rows_crossed(triangle, reach)
+}
+
+pub(super) fn draw_rows(rows: &mut Rows, triangle: &Triangle, reach: f64) {
     if reach <= NEEDS_ROUNDING {
-        for_each_row(rows, triangle, &face, reach, |row, interval, _, _| *row |= interval.bits());
-        return count;
+        return for_each_row(rows, triangle, reach, |row, interval, _, _| *row |= interval.bits());
     }
-    let mut rounded = None;
-    for_each_row(rows, triangle, &face, reach, |row, interval, y, z| {
+    let rounded = Rounded::new(triangle, reach);
+    for_each_row(rows, triangle, reach, |row, interval, y, z| {
         // Thick triangles overlap their neighbours, so most rows have nothing left to add.
         if interval.bits() & !*row != 0 {
-            let rounded = rounded.get_or_insert_with(|| Rounded::new(triangle, reach));
             *row |= interval.and(rounded.on_row(interval, y, z)).bits();
         }
     });
-    count
 }
 
 /// How many of the chunk's rows pass through a thickened triangle's bounds.
@@ -63,34 +62,8 @@ pub(super) fn rows_crossed(triangle: &Triangle, reach: f64) -> u32 {
 #[inline]
 fn extents(triangle: &Triangle, reach: f64) -> [Interval; 3] {
     let bounds = triangle.bounds().grown(reach + 0.5);
-    [0, 1, 2].map(|axis| Interval { low: bounds.min[axis], high: bounds.max[axis] })
-}
-
-/// The same on any axis, which is returned as a unit vector.
-#[inline]
-fn centres_on(axis: DVec3, triangle: &Triangle, reach: f64) -> (DVec3, Interval) {
-    let axis = if axis.length() > NOISE { axis.normalize() } else { DVec3::ZERO };
-    let slack = reach + 0.5 * axis.abs().element_sum();
-    let shadow = DVec3::from(triangle.0.map(|corner| axis.dot(corner)));
-    (axis, Interval { low: shadow.min_element() - slack, high: shadow.max_element() + slack })
-}
-
-#[inline]
-fn band((axis, extent): (DVec3, Interval)) -> Band {
-    Band::new(axis, extent)
-}
-
-/// Whether any voxel within the bounds and near the plane is still free. In a fine mesh, the
-/// triangles around have mostly blocked them all, and the other nine axes need not be worked out.
-#[inline]
-fn may_add(rows: &Rows, face: &Band, [x_extent, y_extent, z_extent]: [Interval; 3]) -> bool {
-    let within = x_extent.bits();
-    z_extent.voxels().any(|z| {
-        y_extent.voxels().any(|y| {
-            let free = within & !rows.row(y, z);
-            free != 0 && face.on_row(y.into(), z.into()).bits() & free != 0
-        })
-    })
+    let on = |axis: usize| Interval { low: bounds.min[axis], high: bounds.max[axis] };
+    [on(0), on(1), on(2)]
 }
 
 /// Visits the rows that may cross all 13 bands, each with the interval in which it does, and its
@@ -99,14 +72,20 @@ fn may_add(rows: &Rows, face: &Band, [x_extent, y_extent, z_extent]: [Interval; 
 fn for_each_row(
     rows: &mut Rows,
     triangle: &Triangle,
-    face: &Band,
     reach: f64,
     mut visit: impl FnMut(&mut u64, Interval, f64, f64),
 ) {
     let [x_extent, y_extent, z_extent] = extents(triangle, reach);
     let [a, b, c] = triangle.0;
     let edges = [b - a, c - b, a - c];
-    let centres_on = |axis: DVec3| centres_on(axis, triangle, reach);
+    let centres_on = |axis: DVec3| {
+        let axis = if axis.length() > NOISE { axis.normalize() } else { DVec3::ZERO };
+        let slack = reach + 0.5 * axis.abs().element_sum();
+        let shadow = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
+        (axis, Interval { low: shadow.min_element() - slack, high: shadow.max_element() + slack })
+    };
+    let band = |(axis, extent)| Band::new(axis, extent);
+    let face = band(centres_on(edges[0].cross(edges[1])));
     // An edge crossed with a voxel's axis ignores that coordinate, so it is solved only once for
     // each y or each z. Those that ignore x choose the rows; they are solved for y.
     let x_by_y = edges.map(|edge| band(centres_on(edge.cross(DVec3::Z))));

@@ -10,10 +10,10 @@ use crate::geometry::Triangle;
 use crate::svo::{Band, Interval};
 
 /// Half a voxel's diagonal, and a little more to cover the cases left out below.
-const HALF_DIAGONAL: f64 = 0.875;
+pub(super) const HALF_DIAGONAL: f64 = 0.875;
 
 /// A triangle thinner than this, in voxels, is covered by its edges.
-const SLIVER: f64 = 1e-3;
+pub(super) const SLIVER: f64 = 1e-3;
 
 struct Edge {
     start: DVec3,

@@ -34,6 +34,7 @@ const OUTLINE_SQUARES: u32 = 128;
 pub struct Heightfield {
     samples: UVec2,
     size: DVec2,
+    spacing: DVec2,
     heights: Vec<f32>,
     /// The quadtree, finest level first: the lowest and highest sample of each block, row by row.
     ranges: Vec<Vec<[f32; 2]>>,
@@ -57,8 +58,9 @@ impl Heightfield {
             return Err(GeometryError::NotFinite { index });
         }
         let samples = UVec2::new(columns, rows as u32);
+        let spacing = size / (samples - 1).as_dvec2();
         let mut field =
-            Self { samples, size, heights, ranges: Vec::new(), outline: OnceLock::new() };
+            Self { samples, size, spacing, heights, ranges: Vec::new(), outline: OnceLock::new() };
         while field.ranges.last().is_none_or(|level| level.len() > 1) {
             let level = field.ranges.len();
             let ranges = grid(UVec2::ZERO, field.blocks(level)).map(|at| field.measure(level, at));
@@ -181,8 +183,8 @@ impl Heightfield {
         }
         for square in grid(block * BLOCK, ((block + 1) * BLOCK).min(self.squares())) {
             let first = 2 * (square.x + square.y * self.squares().x);
-            for (index, corners) in (first..).zip(halves(square)) {
-                visit(index, Triangle(corners.map(|sample| self.vertex(sample))));
+            for (index, [a, b, c]) in (first..).zip(halves(square)) {
+                visit(index, Triangle([self.vertex(a), self.vertex(b), self.vertex(c)]));
             }
         }
     }
@@ -224,7 +226,7 @@ impl Heightfield {
 
     #[inline]
     fn place(&self, sample: UVec2) -> DVec2 {
-        (sample.as_dvec2() / self.squares().as_dvec2() - 0.5) * self.size
+        sample.as_dvec2() * self.spacing - self.size * 0.5
     }
 
     #[inline]

@@ -61,7 +61,9 @@ impl TriangleMesh {
     #[inline]
     #[doc(hidden)]
     pub fn triangle(&self, index: u32) -> Triangle {
-        Triangle(self.indices[index as usize].map(|vertex| self.vertices[vertex as usize]))
+        let ([a, b, c], vertex) =
+            (self.indices[index as usize], |at: u32| self.vertices[at as usize]);
+        Triangle([vertex(a), vertex(b), vertex(c)])
     }
 
     /// Every triangle, in order.

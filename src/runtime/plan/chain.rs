@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
-use super::cell_search::{CellSearch, Visit};
+use super::cell_search::CellSearch;
 use super::corridor::Corridor;
+use super::fronts::Visit;
 use super::links::LinkSearch;
 use crate::geometry::Aabb;
 use crate::space::{CellBox, Spot, View};
@@ -30,19 +31,19 @@ pub(super) struct Chain {
 impl Chain {
     pub fn read(&mut self, space: View, search: &CellSearch) {
         let step = |visit: &Visit| {
-            let (sheet, cell) = (&search.sheets[visit.sheet], visit.cell as usize);
+            let (sheet, cell) = (&search.sheets[visit.step.sheet], visit.step.cell as usize);
             let (volume, grid) = (sheet.volume, space.layout.grid(sheet.volume));
             let factor = Some(space.factor(volume, sheet.tile, sheet.cells.region_of[cell]));
             let (room, entry) =
-                (sheet.cells.boxes[cell].room(grid), grid.to_world(visit.point.as_dvec3()));
-            Step { volume, room, entry, join: visit.join, factor }
+                (sheet.cells.boxes[cell].room(grid), grid.to_world(visit.step.point.as_dvec3()));
+            Step { volume, room, entry, join: visit.join(), factor }
         };
         // Both trails run outward from the cell where they met, so the first is turned round.
         self.steps.clear();
-        self.steps.extend(search.trail(0).map(step));
+        self.steps.extend(search.fronts.trail(0).map(step));
         self.steps.reverse();
         // In the second, the way into a cell is the one by which the search came out of it.
-        let mut trail = search.trail(1).map(step);
+        let mut trail = search.fronts.trail(1).map(step);
         let Some(mut before) = trail.next() else { return };
         for step in trail {
             self.steps.push(Step { entry: before.entry, join: before.join, ..step });

@@ -68,6 +68,13 @@ impl<T> SparseMap<T> {
         (self.keys.get(index as usize) == Some(&key)).then_some(index)
     }
 
+    /// Adds a value that no key leads to, and returns its index.
+    pub fn add_unlisted(&mut self, value: T) -> u32 {
+        self.keys.push(u32::MAX);
+        self.values.push(value);
+        self.keys.len() as u32 - 1
+    }
+
     /// Adds a key that it does not have, and returns its index.
     #[inline]
     pub fn add(&mut self, key: u32, value: T) -> u32 {

@@ -8,10 +8,11 @@ use super::region_search::Stage;
 use crate::geometry::Aabb;
 use crate::space::{Airspace, Spot};
 
-/// A way through no more mixed tiles than this is searched with no guide, which finds a shorter path.
-const FEW_TILES: usize = 10;
-/// Unless it is longer than the straight line by this many voxels: that search would then flood.
-const WINDING: f32 = 160.0;
+/// A search with no guide finds a shorter path, and on most ways it is quick enough. But it floods
+/// one that is longer than this many voxels and passes through more than this many mixed tiles,
+const LONG: (f32, usize) = (900.0, 6);
+/// and one that is longer than the straight line by this many.
+const WINDING: f32 = 128.0;
 
 /// One region of a guide.
 #[derive(Clone, Copy)]
@@ -19,6 +20,8 @@ pub(super) struct Waypoint {
     pub volume: u32,
     pub tile: u32,
     pub region: u32,
+    /// The number of the portal by which it is entered.
+    pub portal: Option<u32>,
     /// Toward where it is left.
     pub heuristic: Heuristic,
     /// The cost from there to the goal.
@@ -39,10 +42,10 @@ impl Guide {
         &mut self,
         space: &Airspace,
         stages: &[Stage],
-        goal: &Spot,
+        ends: &[Spot; 2],
         corridor: &mut Corridor,
     ) {
-        let layout = &space.layout;
+        let (layout, goal) = (&space.layout, &ends[1]);
         // The search placed each point before it knew the next, so they are placed again.
         self.exits.clear();
         let mut done = 0;
@@ -61,11 +64,13 @@ impl Guide {
 
         self.waypoints.clear();
         let (mut rest, mut length, mut mixed_tiles) = (0.0, 0.0, 0);
-        for (index, &Stage { volume, tile, region, point, .. }) in stages.iter().enumerate().rev() {
+        for (index, &Stage { volume, tile, region, point, portal, .. }) in
+            stages.iter().enumerate().rev()
+        {
             let (member, exit) = (layout.member(volume), self.exits[index]);
             let per_voxel = member.scale * space.factor(volume, tile, region);
             let heuristic = Heuristic::toward(exit, per_voxel);
-            self.waypoints.push(Waypoint { volume, tile, region, heuristic, rest });
+            self.waypoints.push(Waypoint { volume, tile, region, portal, heuristic, rest });
             let is_same_volume = index > 0 && stages[index - 1].volume == volume;
             let entry = if is_same_volume { self.exits[index - 1] } else { point };
             let voxels =
@@ -75,8 +80,7 @@ impl Guide {
             mixed_tiles += usize::from(!member.graph.nodes[tile as usize].is_whole);
         }
         self.waypoints.reverse();
-        let start = layout.grid(stages[0].volume).to_world(stages[0].point.as_dvec3());
-        let straight = (start.distance(layout.world(goal)) / layout.grid(0).voxel_size()) as f32;
-        self.is_needed = mixed_tiles > FEW_TILES || length - straight > WINDING;
+        let is_long = length > LONG.0 && mixed_tiles > LONG.1;
+        self.is_needed = is_long || length - layout.span(ends) > WINDING;
     }
 }

@@ -22,12 +22,14 @@ mod corridor;
 mod curve;
 mod ends;
 mod frontier;
+mod fronts;
 mod guide;
 mod heuristic;
 mod links;
 mod query;
 mod region_search;
 mod searcher;
+mod sheets;
 mod taut;
 mod trace;
 

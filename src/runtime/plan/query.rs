@@ -6,10 +6,10 @@ use glam::DVec3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Search {
-    /// Within about 2% of the shortest path.
+    /// Nearly always within 2% of the shortest path.
     #[default]
     Shortest,
-    /// Sooner, for a path that may be a few percent longer.
+    /// Two or three times sooner, for a path about 1% longer in the mean and 10% at worst.
     Quickest,
     /// Plain A* over the octree's [neighbour links](crate::svo), to learn from and to test against.
     /// It is far slower, it allocates, and its first query derives the links.

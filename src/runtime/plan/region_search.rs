@@ -14,6 +14,9 @@ use crate::space::{Airspace, CellBox, Flood, NO_PORT, Spot, View};
 /// How much the heuristic counts for. See [`cell_search`](super::cell_search).
 const WEIGHT: f32 = 1.02;
 
+/// In a tile of more cells, measuring the ways from an end to the ports takes longer than it saves.
+const MOST_FLOODED: u32 = 300;
+
 /// A region on the way, and how it is entered.
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
@@ -25,6 +28,8 @@ pub(super) struct Stage {
     pub point: Vec3A,
     /// What a winding region before it added to the straight line, in its voxels.
     pub detour: f32,
+    /// The portal's number, and its port in this region.
+    pub portal: Option<u32>,
     port: u8,
 }
 
@@ -63,7 +68,8 @@ impl RegionSearch {
         for (end, detours) in ends.iter().zip(&mut self.end_detours) {
             let graph = layout.graph(end.volume);
             detours.clear();
-            if !graph.region(end.tile, end.region).detours.is_straight() {
+            let is_winding = !graph.region(end.tile, end.region).detours.is_straight();
+            if is_winding && graph.tile(end.tile).cell_count <= MOST_FLOODED {
                 let cells = graph.cells(end.tile, space.reader)?;
                 detours.extend(self.flood.detours_to_ports(&cells, end.cell, end.point.as_vec3a()));
             }
@@ -77,7 +83,16 @@ impl RegionSearch {
         self.heuristics.extend(layout.grids().map(|(it, _)| Heuristic::new(&space, it, goal)));
         let Spot { volume, tile, region, point, .. } = ends[0];
         let (point, opening) = (point.as_vec3a(), CellBox::point(point.as_vec3a()));
-        let stage = Stage { volume, tile, region, opening, point, detour: 0.0, port: NO_PORT };
+        let stage = Stage {
+            volume,
+            tile,
+            region,
+            opening,
+            point,
+            detour: 0.0,
+            portal: None,
+            port: NO_PORT,
+        };
         self.offer(region_key(&space, &stage), stage, None, 0.0);
         Some(())
     }
@@ -146,7 +161,8 @@ impl RegionSearch {
             };
             let (opening, volume) = (portal.opening(), from.volume);
             let point = opening.crossing(from.point, target);
-            let stage = Stage { volume, tile, region, opening, point, detour, port };
+            let stage =
+                Stage { volume, tile, region, opening, point, detour, portal: Some(number), port };
             self.offer(key, stage, Some(current), cost_to(point, detour));
         }
         for (_, join) in layout.joins_from([from.volume, from.tile, from.region]) {
@@ -155,8 +171,16 @@ impl RegionSearch {
                 let exit = join.openings[0].crossing(from.point, target);
                 let (point, gap) = layout.across(join, exit);
                 let opening = join.openings[1];
-                let stage =
-                    Stage { volume, tile, region, opening, point, detour: 0.0, port: NO_PORT };
+                let stage = Stage {
+                    volume,
+                    tile,
+                    region,
+                    opening,
+                    point,
+                    detour: 0.0,
+                    portal: None,
+                    port: NO_PORT,
+                };
                 self.offer(region_key(space, &stage), stage, Some(current), cost_to(exit, gap));
             }
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::cell_search::{CellSearch, Haste};
+use super::cell_search::CellSearch;
 use super::chain::Chain;
 use super::corridor::Corridor;
 use super::ends::Ends;
@@ -10,6 +10,7 @@ use super::guide::Guide;
 use super::heuristic::Heuristic;
 use super::links::LinkSearch;
 use super::region_search::RegionSearch;
+use super::taut::Effort;
 use super::{Path, PathError, Query, Search, curve, taut};
 use crate::navigation::Navigation;
 use crate::space::{Reader, Trouble, View};
@@ -205,18 +206,13 @@ impl Work {
             }
             Phase::SearchingRegions(ends) => {
                 self.regions.advance(&space, &ends.spots[1], budget)?;
-                self.guide.plan(&space, &self.regions.stages, &ends.spots[1], &mut self.corridor);
+                self.guide.plan(&space, &self.regions.stages, &ends.spots, &mut self.corridor);
                 Phase::Sketched(ends, self.guide.is_needed)
             }
             Phase::Sketched(ends, is_guided) => {
-                let haste = Haste::of(query.search, is_guided);
-                let begun = match is_guided {
-                    true => {
-                        self.cells.begin_guided(space, &ends.spots, &self.guide.waypoints, haste)
-                    }
-                    false => self.cells.begin(space, &ends.spots, haste),
-                };
-                begun.map(|()| Phase::SearchingCells(ends)).ok_or(unread)?
+                let guide = is_guided.then_some(&*self.guide.waypoints);
+                self.cells.begin(space, &ends.spots, guide, query.search).ok_or(unread)?;
+                Phase::SearchingCells(ends)
             }
             Phase::SearchingCells(ends) => {
                 if !self.cells.advance(space, budget)? {
@@ -227,8 +223,13 @@ impl Work {
             }
             Phase::Found(ends) | Phase::Done(ends) => {
                 self.thread(space, &ends);
-                let has_loose_corners = self.chain.has_joins() || space.has_costs();
-                taut::pull(space, &mut self.points, has_loose_corners);
+                let effort = match query.search {
+                    _ if self.chain.has_joins() || space.has_costs() => Effort::Loose,
+                    Search::Quickest => Effort::Quick,
+                    Search::Shortest if self.cells.sheets.is_guided => Effort::Quick,
+                    _ => Effort::Thorough,
+                };
+                taut::pull(space, &mut self.points, effort);
                 if query.smooth {
                     curve::sample(space, &self.points, &mut self.spare);
                     std::mem::swap(&mut self.points, &mut self.spare);

@@ -9,24 +9,46 @@ use glam::DVec3;
 use crate::space::View;
 use crate::svo::Grid;
 
-/// A corner is moved only to save this share of its two legs' cost.
-const WORTHWHILE: f64 = 1.5e-3;
+/// A corner is moved only to save this share of the whole path's cost.
+const WORTHWHILE: f64 = 2e-4;
+/// How often all the corners are gone through, and how often a move that is not clear is halved.
+const ROUNDS: u32 = 3;
+const TRIES: u32 = 3;
 
-/// Shortens a clear polyline in place, and keeps it clear. A *loose* corner rests on no edge: it is
-/// at a join between volumes, or on the face of a cost zone.
-pub(super) fn pull(space: View, path: &mut Vec<DVec3>, has_loose_corners: bool) {
+/// How hard a path is pulled.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// Needless corners are dropped, and the rest are slid along their edges if that saves much.
+    Quick,
+    /// Each is slid and drawn in, again and again. That is worth about 0.1% of a path's length.
+    Thorough,
+    /// Some rest on no edge, but at a join between volumes or on the face of a cost zone.
+    Loose,
+}
+
+/// Shortens a clear polyline in place, and keeps it clear.
+pub(super) fn pull(space: View, path: &mut Vec<DVec3>, effort: Effort) {
     drop_needless_corners(space, path);
     if space.has_costs() {
         add_corners_at_cost_borders(space, path);
     }
-    for _ in 0..if has_loose_corners { 2 } else { 1 } {
-        let mut moved = has_loose_corners;
+    let is_quick = effort == Effort::Quick;
+    let cost: f64 = path.windows(2).map(|leg| space.cost(leg[0], leg[1])).sum();
+    let worthwhile = cost * if is_quick { 5.0 * WORTHWHILE } else { WORTHWHILE };
+    for _ in 0..if is_quick { 1 } else { ROUNDS } {
+        let mut moved = false;
         for index in 1..path.len() - 1 {
             let Some(grid) = space.layout.grid_at(path[index]) else { continue };
             let (from, to) = (path[index - 1], path[index + 1]);
-            let mut corner = Corner { space, grid, from, to, at: path[index] };
+            let mut corner = Corner { space, grid, from, to, at: path[index], worthwhile };
+            if !space.has_costs() && corner.cost(corner.at) - from.distance(to) < worthwhile {
+                continue;
+            }
             corner.slide();
-            if has_loose_corners {
+            if !is_quick {
+                corner.draw_in();
+            }
+            if effort == Effort::Loose {
                 corner.settle();
             }
             moved |= std::mem::replace(&mut path[index], corner.at) != corner.at;
@@ -84,6 +106,8 @@ struct Corner<'a> {
     from: DVec3,
     at: DVec3,
     to: DVec3,
+    /// The least saving for which it moves.
+    worthwhile: f64,
 }
 
 impl Corner<'_> {
@@ -92,9 +116,34 @@ impl Corner<'_> {
         DVec3::AXES.map(|axis| self.grid.rotation() * axis)
     }
 
+    fn cost(&self, corner: DVec3) -> f64 {
+        self.space.cost(self.from, corner) + self.space.cost(corner, self.to)
+    }
+
+    fn is_worthwhile(&self, there: DVec3) -> bool {
+        self.cost(there) < self.cost(self.at) - self.worthwhile
+    }
+
+    /// Takes a step, or else a half or a quarter of it.
+    fn step(&mut self, mut step: DVec3) {
+        for _ in 0..TRIES {
+            if !self.is_worthwhile(self.at + step) || self.move_if_better(self.at + step) {
+                return;
+            }
+            step /= 2.0;
+        }
+    }
+
+    /// A corner that was placed for a neighbour that is gone may no longer touch its edge. It is
+    /// drawn back along each leg, which keeps that leg clear.
+    fn draw_in(&mut self) {
+        for end in [self.from, self.to] {
+            self.step((end - self.at) / 2.0);
+        }
+    }
+
     fn move_if_better(&mut self, there: DVec3) -> bool {
-        let cost = |corner| self.space.cost(self.from, corner) + self.space.cost(corner, self.to);
-        let is_better = cost(there) < cost(self.at) * (1.0 - WORTHWHILE)
+        let is_better = self.is_worthwhile(there)
             && self.space.layout.holds(there)
             && self.space.is_clear(there, self.from)
             && self.space.is_clear(there, self.to);
@@ -106,12 +155,12 @@ impl Corner<'_> {
 
     /// Unfolded about the edge that they bend round, the two legs are best as one straight line.
     fn slide(&mut self) {
-        let _ = self.axes().into_iter().any(|axis| {
+        for axis in self.axes() {
             let across = |end: DVec3| (end - self.at).reject_from_normalized(axis).length();
             let share = across(self.from) / (across(self.from) + across(self.to) + 1e-30);
             let along = (self.from.lerp(self.to, share) - self.at).dot(axis);
-            self.move_if_better(self.at + axis * along)
-        });
+            self.step(axis * along);
+        }
     }
 
     /// Tries ever shorter steps: toward the straight line, and along each axis.

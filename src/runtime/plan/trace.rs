@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::cell_search::Visit;
+use super::fronts::Step;
 use super::searcher::Work;
 use super::{PathError, Query, Searcher};
 use crate::navigation::Navigation;
@@ -61,14 +61,15 @@ impl Trace {
             grid.clip(voxels).corners().map(|corner| grid.to_world(corner))
         };
         self.raw.extend(chain.steps.iter().map(|step| step.entry));
-        for sheet in &cells.sheets.values {
+        for sheet in cells.sheets.iter() {
             let tile = layout.graph(sheet.volume).tile(sheet.tile);
             self.tiles.push(corners(sheet.volume, &tile.recipe.bounds));
         }
         self.tiles.dedup();
         let entry =
-            |it: &Visit| layout.grid(cells.sheets[it.sheet].volume).to_world(it.point.as_dvec3());
-        self.expansions.extend(cells.expansions().map(|(side, visit, before)| {
+            |it: &Step| layout.grid(cells.sheets[it.sheet].volume).to_world(it.point.as_dvec3());
+        self.expansions.extend(cells.fronts.closed.iter().map(|&(side, visit)| {
+            let [visit, before] = cells.fronts.steps(side, visit);
             let sheet = &cells.sheets[visit.sheet];
             let corners = corners(sheet.volume, &sheet.cells.boxes[visit.cell as usize].voxels());
             Expansion { from_goal: side == 1, corners, step: [entry(before), entry(visit)] }

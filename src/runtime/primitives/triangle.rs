@@ -39,7 +39,12 @@ impl Triangle {
     /// The triangle with each corner transformed.
     #[inline]
     pub fn transformed(&self, transform: &DAffine3) -> Self {
-        Self(self.0.map(|corner| transform.transform_point3(corner)))
+        let [a, b, c] = self.0;
+        Self([
+            transform.transform_point3(a),
+            transform.transform_point3(b),
+            transform.transform_point3(c),
+        ])
     }
 
     /// The point of the triangle that is nearest to `point`.

@@ -32,6 +32,12 @@ impl DisjointSets {
         Self((0..count as u32).collect())
     }
 
+    /// Adds a set of one, and returns its member.
+    pub fn add(&mut self) -> u32 {
+        self.0.push(self.0.len() as u32);
+        self.0.len() as u32 - 1
+    }
+
     #[inline]
     fn root(&mut self, mut member: u32) -> u32 {
         while self.0[member as usize] != member {

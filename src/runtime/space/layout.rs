@@ -137,6 +137,11 @@ impl Layout {
         self.grid(spot.volume).to_world(spot.point)
     }
 
+    /// The straight distance between two spots, in voxels of the finest volume.
+    pub fn span(&self, [from, to]: &[Spot; 2]) -> f32 {
+        (self.world(from).distance(self.world(to)) / self.grid(0).voxel_size()) as f32
+    }
+
     /// From a point of a join's first opening to the nearest of its second: that point, and how far
     /// it is in the first volume's voxels.
     pub fn across(&self, join: &Join, exit: Vec3A) -> (Vec3A, f32) {

@@ -42,7 +42,8 @@ struct Cutter<'a, F> {
 
 impl<F: FnMut(VoxelBox, &Subtree, &[&Stencil])> Cutter<'_, F> {
     fn cut(&mut self, tree: &Subtree, cube: Cube, stencils: &[&Stencil]) -> Result<Entry, Uncut> {
-        let Some(bounds) = cube.clipped(self.grid).filter(|_| *tree != Subtree::Blocked) else {
+        let Some(bounds) = cube.clipped(self.grid).filter(|_| !matches!(tree, Subtree::Blocked))
+        else {
             return Ok(Entry::Nothing);
         };
         let (mut reaching, mut is_crossed, mut crosses_a_zone) = (Vec::new(), false, false);
@@ -58,12 +59,12 @@ impl<F: FnMut(VoxelBox, &Subtree, &[&Stencil])> Cutter<'_, F> {
             }
             reaching.push(stencil);
         }
-        if cube.is_chunk() || (*tree == Subtree::Free && !is_crossed) {
+        if cube.is_chunk() || (matches!(tree, Subtree::Free) && !is_crossed) {
             (self.visit)(bounds, tree, &reaching);
             self.tiles += 1;
             return Ok(Entry::Tile(self.tiles - 1));
         }
-        if *tree == Subtree::Free {
+        if matches!(tree, Subtree::Free) {
             self.budget.keep(2048).map_err(Uncut::Excess)?;
             self.splits += u32::from(crosses_a_zone);
             if self.splits > MOST_SPLITS {

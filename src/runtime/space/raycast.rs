@@ -162,7 +162,8 @@ impl Layout {
     fn first_touch_in(&self, volume: u32, ends: [DVec3; 2], reader: &Reader) -> Option<f64> {
         let grid = self.grid(volume);
         let walls = Walls { grid, tree: &self.member(volume).octree.voxels.interior, reader };
-        let [from, to] = ends.map(|end| grid.to_local(end).clamp(DVec3::ZERO, grid.extent()));
+        let local = |end| grid.to_local(end).max(DVec3::ZERO).min(grid.extent());
+        let (from, to) = (local(ends[0]), local(ends[1]));
         if volume == 0 {
             return walls.first_touch(from, to);
         }

@@ -52,12 +52,31 @@ pub(crate) struct Tile {
     pub cell_count: u32,
     /// What making it took from its [`Budget`].
     pub steps: usize,
+    /// Without its voxels, which the octree owns, and its cells, which the cache counts.
+    pub memory_bytes: usize,
+    pub is_whole: bool,
     pub(super) cells: Slot<TileCells>,
 }
 
 impl Tile {
     pub fn new(recipe: Recipe, regions: Box<[Region]>, cell_count: u32, steps: usize) -> Arc<Self> {
-        Arc::new(Self { recipe, regions, cell_count, steps, cells: Slot::empty() })
+        let region_bytes = |region: &Region| {
+            let lists = size_of_val(&*region.zones) + region.detours.0.len();
+            size_of::<Region>() + lists + lists.min(1) * ALLOCATION_BYTES
+        };
+        let lists =
+            size_of_val(&*recipe.stencils) + regions.iter().map(region_bytes).sum::<usize>();
+        let (memory_bytes, is_whole) =
+            (size_of::<Self>() + 2 * ALLOCATION_BYTES + lists, recipe.is_whole());
+        Arc::new(Self {
+            recipe,
+            regions,
+            cell_count,
+            steps,
+            memory_bytes,
+            is_whole,
+            cells: Slot::empty(),
+        })
     }
 
     /// Leaves its cells in the cache.
@@ -68,16 +87,6 @@ impl Tile {
             cache.admit(self, cells.memory_bytes());
         }
         cells
-    }
-
-    /// Without its voxels, which the octree owns, and its cells, which the cache counts.
-    pub fn memory_bytes(&self) -> usize {
-        let region = |region: &Region| {
-            let lists = size_of_val(&*region.zones) + region.detours.0.len();
-            size_of::<Region>() + lists + lists.min(1) * ALLOCATION_BYTES
-        };
-        let regions: usize = self.regions.iter().map(region).sum();
-        size_of::<Self>() + 2 * ALLOCATION_BYTES + size_of_val(&*self.recipe.stencils) + regions
     }
 }
 

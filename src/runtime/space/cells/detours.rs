@@ -30,9 +30,13 @@ impl Detours {
         let mut table = Vec::new();
         for (number, port) in ports.iter().enumerate().skip(1) {
             let detours = flood.detours(cells, port.cell, port.point, &ports[..number]);
-            table.extend(detours.map(|voxels| (voxels / STEP) as u8));
+            table.extend(detours.map(|voxels| (voxels / STEP + 0.5) as u8));
         }
-        Self(if table.iter().any(|&steps| steps > 0) { table.into() } else { Box::default() })
+        Self(if table.iter().any(|&steps| STEP * f32::from(steps) >= SLIGHT) {
+            table.into()
+        } else {
+            Box::default()
+        })
     }
 
     pub fn is_straight(&self) -> bool {
@@ -87,8 +91,7 @@ impl Flood {
         (self.parents[cell as usize], self.done) = (cell, 0);
         ports.iter().map(move |port| {
             self.reach(cells, port.cell);
-            let detour = self.length(cells, port, point) - port.point.distance(point);
-            if detour < SLIGHT { 0.0 } else { detour }
+            (self.length(cells, port, point) - port.point.distance(point)).max(0.0)
         })
     }
 

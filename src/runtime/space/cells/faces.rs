@@ -95,7 +95,8 @@ impl<T: Copy + Default> Planes<T> {
     #[inline]
     pub fn for_each_overlap(&self, plane: usize, face: Face, mut visit: impl FnMut(Face, T)) {
         let in_each_byte = |edge: u8| u64::from(edge) * EACH_BYTE;
-        let (min, max) = (face.min.map(in_each_byte), face.max.map(in_each_byte));
+        let both = |[u, v]: [u8; 2]| [in_each_byte(u), in_each_byte(v)];
+        let (min, max) = (both(face.min), both(face.max));
         let is_less = |low: u64, high: u64| (high | TOP_BITS) - EACH_BYTE - low;
         let (first, end) = (self.firsts[plane] as usize, self.firsts[plane + 1] as usize);
         for (index, eight) in (first..).zip(&self.eights[first..end]) {
@@ -105,8 +106,11 @@ impl<T: Copy + Default> Planes<T> {
             };
             for byte in set_bits(overlap_on(0) & overlap_on(1) & TOP_BITS).map(|it| it as usize / 8)
             {
-                let [min, max] = [eight.min, eight.max].map(|edges| edges.map(|it| it[byte]));
-                visit(Face { min, max }, self.values[8 * index + byte]);
+                let edges = |[u, v]: &[[u8; 8]; 2]| [u[byte], v[byte]];
+                visit(
+                    Face { min: edges(&eight.min), max: edges(&eight.max) },
+                    self.values[8 * index + byte],
+                );
             }
         }
     }

@@ -96,7 +96,7 @@ impl TileCells {
     /// The same, as the large and the small.
     #[inline]
     pub fn neighbours_by_size(&self, cell: u32) -> [&[u32]; 2] {
-        [0, 1].map(|small| self.neighbours.get(2 * cell as usize + small))
+        [self.neighbours.get(2 * cell as usize), self.neighbours.get(2 * cell as usize + 1)]
     }
 
     /// The cell that holds a voxel, if any does. Large cells come first, so the scan is usually short.

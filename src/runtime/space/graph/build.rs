@@ -84,6 +84,8 @@ impl Graph {
             false => Draft::new(recipe, &cache, reader, budget),
         })?;
 
+        // What is kept is charged as if it were made again.
+        let (mut steps, mut bytes) = (0, 0);
         let mut renumbered = vec![GONE; previous.map_or(0, |graph| graph.nodes.len())];
         let (mut made, mut drafts) = (made.into_iter(), Vec::with_capacity(kept.len()));
         for (number, old) in (0..).zip(kept) {
@@ -91,7 +93,7 @@ impl Graph {
                 Some((old, graph)) => {
                     renumbered[old as usize] = number;
                     let tile = graph.nodes[old as usize].tile.clone();
-                    budget.work(tile.steps).and(budget.keep(tile.memory_bytes()))?;
+                    (steps, bytes) = (steps + tile.steps, bytes + tile.memory_bytes);
                     Some(Draft { tile, origin: Origin::Kept(old) })
                 }
                 None => made.next(),
@@ -107,17 +109,22 @@ impl Graph {
         .into_iter()
         .peekable();
         let (renumbered, mut nodes) = (linker.renumbered, Nodes::default());
+        nodes.list.reserve_exact(drafts.len());
+        nodes
+            .targets
+            .reserve(previous.map_or(0, |graph| graph.targets.len() + graph.targets.len() / 16));
         for (number, Draft { tile, origin }) in (0..).zip(drafts) {
             match (relinked.next_if(|(tile, _)| *tile == number), origin, previous) {
                 (Some((_, portals)), ..) => nodes.push_new(tile, &portals),
                 (None, Origin::Kept(old), Some(graph)) => {
                     let targets = graph.portals(old).map(|(_, it)| renumbered[it as usize]);
-                    budget.keep(targets.len() * size_of::<(Portal, u32)>())?;
+                    bytes += targets.len() * size_of::<(Portal, u32)>();
                     nodes.push(tile, graph.nodes[old as usize].portals.clone(), targets);
                 }
                 _ => unreachable!("a new tile is always disturbed"),
             }
         }
+        budget.work(steps).and(budget.keep(bytes))?;
         let cost = std::array::from_fn(|kind| budget.spent()[kind] - before[kind]);
         Ok(nodes.finish(stencils, partition, cache, cost))
     }
@@ -140,7 +147,7 @@ impl Graph {
             let tile = Tile::new(recipe(bounds, tree, stencils), regions.into(), cell_count, 0);
             let is_known = |zone: &u16| stencils.iter().any(|it| it.zone == Some(*zone));
             is_sound = tile.regions.iter().all(|region| region.zones.iter().all(is_known))
-                && budget.keep(tile.memory_bytes() + size_of_val(&*portals)).is_ok();
+                && budget.keep(tile.memory_bytes + size_of_val(&*portals)).is_ok();
             nodes.push_new(tile, &portals);
         })?;
         budget.check()?;
@@ -175,7 +182,7 @@ impl Draft {
         let borders = if recipe.stencils.is_empty() { Vec::new() } else { Portal::within(&cells) };
         let origin = Origin::New(cells.skin.clone(), borders);
         let tile = Tile::new(recipe, regions.into(), cells.boxes.len() as u32, cells.steps);
-        budget.keep(tile.memory_bytes())?;
+        budget.keep(tile.memory_bytes)?;
         tile.keep(cells, cache);
         Ok(Self { tile, origin })
     }
@@ -278,7 +285,7 @@ impl Nodes {
         let (first_portal, first_region) = (self.targets.len() as u32, self.regions);
         self.targets.extend(targets);
         self.regions += tile.regions.len() as u32;
-        let is_whole = tile.recipe.is_whole();
+        let is_whole = tile.is_whole;
         self.list.push(Node { tile, portals, first_portal, first_region, is_whole });
     }
 

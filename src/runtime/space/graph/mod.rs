@@ -148,6 +148,6 @@ impl Graph {
 impl Node {
     fn memory_bytes(&self) -> usize {
         let portals = self.portals.len() * (size_of::<Portal>() + size_of::<u32>());
-        size_of::<Self>() + self.tile.memory_bytes() + portals + ALLOCATION_BYTES
+        size_of::<Self>() + self.tile.memory_bytes + portals + ALLOCATION_BYTES
     }
 }

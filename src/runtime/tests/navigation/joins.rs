@@ -187,7 +187,7 @@ fn a_path_across_volumes_is_as_short_as_in_one() {
             }
         }
     }
-    assert!(worst < 1.04, "{worst}");
+    assert!(worst < 1.02, "{worst}");
 }
 
 #[test]
