@@ -62,7 +62,7 @@ pub enum BakeError {
     },
     /// The bake, or loading its file, would take too much memory or time.
     #[error(
-        "the bake would pass the limit of {limit}; use fewer layers, or split or simplify the level"
+        "the bake would pass the limit of {limit}; use fewer layers, fewer volumes and zones that overlap, or a simpler level"
     )]
     TooLarge {
         /// The limit, in words.

@@ -188,15 +188,15 @@ fn count_overlaps(tree: &AabbTree, regions: &[Aabb]) -> usize {
 }
 
 pub fn tree(table: &mut Table) {
-    table.faster("Tree, 100,000 boxes: a frame with all moving, and all pairs", all_moving(), 1.0);
-    table.faster("Tree: a frame with 1% moving, and their pairs", few_moving(), 1.0);
+    table.faster("Tree, 100,000 boxes: a frame with all moving, and all pairs", all_moving());
+    table.faster("Tree: a frame with 1% moving, and their pairs", few_moving());
 
     let (swarm, regions) = (Swarm::new(1), Swarm::new(2));
     let ((tree, _), bvh) = (swarm.tree(), swarm.peer_tree());
     let ours = || count_overlaps(&tree, &regions.boxes);
     let peer = || regions.peer_boxes.iter().map(|region| bvh.intersect_aabb(region).count()).sum();
     assert_agree(ours(), peer());
-    table.faster("Tree: 100,000 box queries", race(60, ours, peer), 1.0);
+    table.faster("Tree: 100,000 box queries", race(60, ours, peer));
 }
 
 /// Random pairs of rotated boxes whose AABBs overlap, as the broad phase would hand them on.
@@ -231,11 +231,7 @@ pub fn boxes(table: &mut Table) {
         peer_pairs.iter().filter(test).count()
     };
     assert_agree(ours(), peer());
-    table.faster(
-        "Oriented boxes whose AABBs overlap: yes or no",
-        per_pair(race(60, ours, peer)),
-        4.0,
-    );
+    table.faster("Oriented boxes whose AABBs overlap: yes or no", per_pair(race(60, ours, peer)));
 
     let ours = || pairs.iter().filter_map(|[a, b]| std::hint::black_box(a.contact(b))).count();
     // The manifold keeps its memory, but is emptied so that nothing is known from the last pair.
@@ -247,5 +243,5 @@ pub fn boxes(table: &mut Table) {
             std::hint::black_box(&manifold);
         }
     };
-    table.faster("Oriented boxes: full contact", per_pair(race(60, ours, peer)), 2.0);
+    table.faster("Oriented boxes: full contact", per_pair(race(60, ours, peer)));
 }

@@ -6,20 +6,12 @@ use voxwing_runtime::geometry::Shape;
 use voxwing_runtime::{Baker, Navigation, Resolution, Volume};
 
 use crate::levels::{MeshLevel, bake, obstacle, vector};
-use crate::memory::{peak_bytes, size};
+use crate::memory::peak_bytes;
 use crate::timing::{Table, best};
 
-/// Ten times the work may take a little more than ten times as much, as caches are outgrown.
-const IN_STEP: f64 = 13.0;
-
 fn rows(table: &mut Table, work: &str, runs: [&dyn Fn() -> Navigation; 2]) {
-    table.within(work, runs.map(|run| best(3, run)), IN_STEP);
-    let [large, usual] = runs.map(peak_bytes);
-    let (ratio, target) = (large as f64 / usual as f64, format!("at most {IN_STEP} times"));
-    table.row(
-        ["Its peak memory", &size(large), &size(usual), &format!("{ratio:.1}"), &target],
-        ratio <= IN_STEP,
-    );
+    table.cost(work, runs.map(|run| best(3, run)));
+    table.memory(runs.map(peak_bytes));
 }
 
 /// Crates at a fixed density, so ten times as many fill ten times the ground.

@@ -15,7 +15,7 @@ use voxwing_runtime::{Agent, Baker, Navigation, Obstacle, Progress, Resolution, 
 
 const QUERIES: usize = 1000;
 
-fn real(name: &str) -> Option<PathBuf> {
+pub fn real(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
     path.exists().then_some(path)
 }

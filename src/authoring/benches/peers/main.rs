@@ -10,21 +10,23 @@ mod features;
 mod growth;
 mod levels;
 mod memory;
+mod outside;
 mod paths;
 mod plot;
-mod rival;
 mod timing;
+mod world;
 
 use timing::{Table, on_threads};
 
 type Group = (&'static str, fn(&mut Table));
 
 const GROUPS: &[Group] = &[
-    ("bake-parry", bake::against_parry),
+    ("bake-open3d", bake::against_open3d),
     ("bake-scaling", bake::as_work_grows),
     ("paths-open", paths::open_spaces),
     ("paths-maze", paths::maze),
     ("file", paths::file),
+    ("world", world::open_world),
     ("collision-tree", collision::tree),
     ("collision-boxes", collision::boxes),
     ("tenfold", growth::tenfold),

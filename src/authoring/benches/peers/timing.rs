@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use crate::memory::size;
 use crate::plot::Bar;
 
 /// The seconds that one call takes.
@@ -44,48 +45,49 @@ pub fn duration(seconds: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
-/// Prints each row as it is measured.
+/// Prints each row as it is measured. Times are in seconds, as `[ours, the other]`.
 pub struct Table {
-    rows: usize,
-    met: usize,
     bars: Vec<Bar>,
 }
 
 impl Table {
     pub fn start() -> Self {
-        println!("| Work | Ours | Peer | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|");
-        Self { rows: 0, met: 0, bars: Vec::new() }
+        println!("| Work | Ours | Against | Ratio |\n|---|--:|--:|--:|");
+        Self { bars: Vec::new() }
     }
 
-    /// A row whose target is to be `speedup` times as fast as the peer. Times are in seconds.
-    pub fn faster(&mut self, work: &str, [ours, peer]: [f64; 2], speedup: f64) {
-        let target =
-            if speedup == 1.0 { "no slower".to_owned() } else { format!("{speedup} times faster") };
-        let ratio = format!("{:.2}", peer / ours);
-        self.row([work, &duration(ours), &duration(peer), &ratio, &target], peer >= ours * speedup);
-        self.bars.push(Bar { work: work.to_owned(), speedup: peer / ours, target: speedup });
+    /// How many times as fast as a peer some work is. It is plotted too.
+    pub fn faster(&mut self, work: &str, [ours, peer]: [f64; 2]) {
+        self.row([
+            work,
+            &duration(ours),
+            &duration(peer),
+            &format!("{:.2} times as fast", peer / ours),
+        ]);
+        self.bars.push(Bar { work: work.to_owned(), speedup: peer / ours });
     }
 
-    /// A row whose target is to take at most `times` as long as the peer.
-    pub fn within(&mut self, work: &str, [ours, peer]: [f64; 2], times: f64) {
-        let (ratio, target) = (format!("{:.2}", ours / peer), format!("at most {times} times"));
-        self.row([work, &duration(ours), &duration(peer), &ratio, &target], ours <= peer * times);
+    /// How many times as long as some other work it takes.
+    pub fn cost(&self, work: &str, [ours, other]: [f64; 2]) {
+        self.row([work, &duration(ours), &duration(other), &format!("{:.3}", ours / other)]);
     }
 
-    /// A row with no target: how many times as long something takes.
-    pub fn cost(&self, work: &str, [ours, peer]: [f64; 2]) {
-        println!("| {work} | {} | {} | {:.3} | | |", duration(ours), duration(peer), ours / peer);
+    /// How many times as much memory.
+    pub fn memory(&self, [ours, other]: [usize; 2]) {
+        let ratio = format!("{:.1}", ours as f64 / other as f64);
+        self.row(["Its peak memory", &size(ours), &size(other), &ratio]);
     }
 
-    /// Any other row: the work, ours, the peer, the ratio and the target.
-    pub fn row(&mut self, cells: [&str; 5], is_met: bool) {
-        println!("| {} | {} |", cells.join(" | "), if is_met { "yes" } else { "**no**" });
-        self.rows += 1;
-        self.met += usize::from(is_met);
+    /// A figure with nothing to compare it to.
+    pub fn figure(&self, work: &str, figure: &str) {
+        self.row([work, figure, "", ""]);
+    }
+
+    pub fn row(&self, cells: [&str; 4]) {
+        println!("| {} |", cells.join(" | "));
     }
 
     pub fn finish(self) -> Vec<Bar> {
-        println!("\n{} of {} targets met.", self.met, self.rows);
         self.bars
     }
 }

@@ -1,17 +1,15 @@
 //! Sorts a chunk's free voxels by the zones that they are in.
 
-use glam::UVec3;
-
 use crate::limits::{Budget, Excess, STEPS_FOR_CHUNK, STEPS_FOR_ROWS};
 use crate::space::zones::Stencil;
-use crate::svo::Rows;
+use crate::svo::{Rows, VoxelBox};
 
 /// Visits each set of free voxels that are in just the same zones: as rows in which all other
 /// voxels are blocked, and as the indices of those zones. Voxels that are ceded to a finer volume
 /// are in no set. Returns the steps that it took.
 pub(super) fn for_each_class(
     mut rows: Rows,
-    corner: UVec3,
+    bounds: &VoxelBox,
     stencils: &[Stencil],
     budget: &Budget,
     mut visit: impl FnMut(Rows, Vec<u16>),
@@ -25,8 +23,11 @@ pub(super) fn for_each_class(
     let mut drawn = Vec::new();
     for stencil in stencils {
         match stencil.zone {
-            Some(zone) => drawn.push((zone, stencil.rows(corner))),
-            None => rows.block_all(&stencil.rows(corner)),
+            Some(zone) => drawn.push((zone, stencil.rows(bounds))),
+            None => {
+                work((bounds.size().y * bounds.size().z) as usize)?;
+                rows.block_all(&stencil.rows(bounds));
+            }
         }
     }
     let mut waiting = vec![(rows, Vec::new(), 0)];

@@ -66,7 +66,7 @@ impl TileCells {
     ) -> Result<(Self, Vec<Region>), Excess> {
         rows.block_padding(bounds.size());
         let (mut blocks, mut classes) = (Vec::new(), Vec::new());
-        let steps = for_each_class(rows, bounds.min, stencils, budget, |rows, zones| {
+        let steps = for_each_class(rows, &bounds, stencils, budget, |rows, zones| {
             boxes::divide(rows, &mut blocks);
             classes.push(Class { end: blocks.len(), zones });
         })?;

@@ -1,6 +1,6 @@
 //! The voxels of one grid that a zone overlaps, or that are wholly inside a finer volume.
 
-use glam::{DMat3, DVec3, UVec3};
+use glam::{DMat3, DVec3};
 
 use super::ZoneBox;
 use crate::svo::{Band, Chunk, Cover, Grid, Interval, Rows, VoxelBox};
@@ -61,16 +61,16 @@ impl Stencil {
         cover
     }
 
-    /// The chunk at `corner`, with the zone's voxels set.
-    pub fn rows(&self, corner: UVec3) -> Rows {
-        let center = self.center - (corner.as_dvec3() + 0.5);
+    /// The chunk at `bounds`, with the stencil's voxels set.
+    pub fn rows(&self, bounds: &VoxelBox) -> Rows {
+        let center = self.center - (bounds.min.as_dvec3() + 0.5);
         let bands = self
             .slabs
             .map(|(axis, reach)| Band::new(axis, Interval::around(axis.dot(center), reach)));
         let whole_row = Interval { low: 0.0, high: Chunk::SIDE.into() };
         let mut rows = Rows::free();
-        for (z, plane) in (0u8..).zip(rows.0.iter_mut()) {
-            for (y, row) in (0u8..).zip(plane) {
+        for (z, plane) in (0..bounds.size().z).zip(rows.0.iter_mut()) {
+            for (y, row) in (0..bounds.size().y).zip(plane) {
                 let parts = bands.iter().map(|band| band.on_row(y.into(), z.into()));
                 *row = parts.fold(whole_row, Interval::and).bits();
             }
