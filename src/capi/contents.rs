@@ -47,7 +47,7 @@ pub struct Volume {
     pub size: Vec3,
     /// About the centre.
     pub rotation: Quat,
-    /// The side of a voxel: at least 1/16,384 of the longest side.
+    /// The side of a voxel: at least 1/131,072 of the longest side.
     pub voxel_size: f64,
 }
 

@@ -74,9 +74,9 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum SearchName {
-    /// Within about 2% of the shortest path
+    /// Nearly always within 2% of the shortest path
     Shortest,
-    /// Sooner, for a path that may be a few percent longer
+    /// Two or three times sooner, for a path about 1% longer
     Quickest,
     /// Plain A* over the octree's neighbour links
     Links,

@@ -260,7 +260,7 @@ typedef struct VoxwingVolume {
     struct VoxwingVec3 size;
     // About the centre.
     struct VoxwingQuat rotation;
-    // The side of a voxel: at least 1/16,384 of the longest side.
+    // The side of a voxel: at least 1/131,072 of the longest side.
     double voxel_size;
 } VoxwingVolume;
 
