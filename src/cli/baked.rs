@@ -79,7 +79,7 @@ impl FlightFlags {
         if navigation.memory_bytes() > share {
             let needed = navigation.memory_bytes().div_ceil(1_000_000) * (1 + self.beside.len());
             output::warning(format_args!(
-                "{file}: what must stay loaded is more than --memory allows, so no tile is kept. Give more than {needed}."
+                "{file}: what must stay loaded is more than --memory allows, so hardly a tile is kept. Give more than {needed}."
             ));
         }
         Ok(navigation)

@@ -66,13 +66,15 @@ pub(crate) struct Cache(Mutex<Clock>);
 struct Clock {
     budget: usize,
     bytes: usize,
+    /// After laps that could not reach the budget, no more are made until this many bytes are held.
+    next_try: usize,
     /// Each owner with the bytes of its value. The hand is at the front.
     owners: VecDeque<(Weak<dyn Owner>, usize)>,
 }
 
 impl Cache {
     pub fn new(budget: usize) -> Arc<Self> {
-        Arc::new(Self(Mutex::new(Clock { budget, bytes: 0, owners: VecDeque::new() })))
+        Arc::new(Self(Mutex::new(Clock { budget, bytes: 0, next_try: 0, owners: VecDeque::new() })))
     }
 
     pub fn set_budget(&self, budget: usize) {
@@ -88,7 +90,9 @@ impl Cache {
         let mut clock = lock(&self.0);
         clock.bytes += bytes;
         clock.owners.push_back((Arc::downgrade(owner) as Weak<dyn Owner>, bytes));
-        clock.trim();
+        if clock.bytes > clock.next_try {
+            clock.trim();
+        }
     }
 
     /// Comes back within the budget, once values are no longer held.
@@ -119,6 +123,7 @@ impl Clock {
                 self.owners.push_back((owner, bytes));
             }
         }
+        self.next_try = if self.bytes > self.budget { self.bytes + self.bytes / 8 } else { 0 };
     }
 }
 

@@ -21,7 +21,7 @@ const MOST_WARNINGS: usize = 100;
 #[derive(Default)]
 pub(super) struct Builder {
     parts: Vec<Part>,
-    by_name: HashMap<String, usize>,
+    by_name: HashMap<(String, PartKind), usize>,
     names: UniqueNames,
     /// Each mesh counts once, however often it is placed.
     triangles: usize,
@@ -37,12 +37,13 @@ pub(super) struct Builder {
 pub(super) struct PartIndex(usize);
 
 impl Builder {
-    /// The part called `name`, begun now if there is none.
+    /// The part of this name and kind, begun now if there is none. A wall never joins a passable
+    /// part that happens to share its name.
     pub fn part(&mut self, name: &str, kind: PartKind, class: &str) -> PartIndex {
-        if let Some(&index) = self.by_name.get(name) {
+        if let Some(&index) = self.by_name.get(&(name.to_owned(), kind)) {
             return PartIndex(index);
         }
-        self.by_name.insert(name.to_owned(), self.parts.len());
+        self.by_name.insert((name.to_owned(), kind), self.parts.len());
         self.new_part(name, kind, class)
     }
 

@@ -37,7 +37,7 @@ pub struct Part {
 }
 
 /// What a part's name, class or texture says that it is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PartKind {
     Visible,
     /// Named as a collision mesh by Unreal's or Godot's conventions.

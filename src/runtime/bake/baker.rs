@@ -9,7 +9,7 @@ use super::obstacles::{Obstacle, Obstacles};
 use super::paint::Stop;
 use super::{BakeError, Progress, interior};
 use crate::format::charge;
-use crate::limits::{Allowance, Excess, MOST_OCTREES, MOST_SEEDS};
+use crate::limits::{Allowance, Excess, MOST_CHUNKS, MOST_OCTREES, MOST_SEEDS};
 use crate::navigation::{Agent, Navigation, Rules};
 use crate::space::{Reader, Refusal, Zone};
 use crate::svo::{Cube, Grid, Subtree, Volume, Voxels};
@@ -245,6 +245,14 @@ impl Baker {
     fn add(&self, tree: &Subtree, part: &mut Voxels, progress: &Progress) -> Result<(), Stop> {
         let (grid, top) = (&part.grid, Cube::top(&part.grid));
         part.geometry = part.geometry.union(tree, grid, top);
+        // A descent counts only the chunks that it makes, and a local one makes few.
+        let mut chunks = 0;
+        part.geometry.for_each_end(grid, top, &mut |end, _| {
+            chunks += usize::from(matches!(end, Subtree::Chunk(_)))
+        });
+        if chunks > MOST_CHUNKS {
+            return Err(Stop::TooManyNodes);
+        }
         part.interior = if self.inside_only {
             interior::keep_inside(&self.obstacles, grid, &part.geometry, progress)
         } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Manifest, Navigation, Route, Rules};
 use crate::limits::{Excess, MOST_OCTREES, MOST_SEEDS};
 use crate::progress::Progress;
-use crate::space::{Reader, Refusal, Trouble, Zone};
+use crate::space::{Effect, Reader, Refusal, Trouble, Zone};
 use crate::svo::{TileError, Voxels};
 
 /// Why [`Navigation::join`] gave no result.
@@ -81,11 +81,17 @@ impl Navigation {
 
 impl Rules {
     /// Takes in another part's rules, and returns the new index of each of its agents. Parts of one
-    /// level carry the same zones, which count once.
+    /// level carry the same zones, which count once; a gate stands as in the first part that has it.
     fn add(&mut self, other: &Self) -> Result<Vec<usize>, JoinError> {
         let known = self.zones.len();
         for zone in &other.zones {
-            if !self.zones[..known].contains(zone) {
+            let is_twin = |ours: &Zone| match (ours.effect, zone.effect) {
+                (Effect::Gate { .. }, Effect::Gate { .. }) => {
+                    *ours == Zone { effect: ours.effect, ..zone.clone() }
+                }
+                _ => ours == zone,
+            };
+            if !self.zones[..known].iter().any(is_twin) {
                 self.zones.push(zone.clone());
             }
         }

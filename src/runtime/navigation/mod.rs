@@ -15,6 +15,7 @@ pub use join::JoinError;
 pub use manifest::{Manifest, Route};
 
 use crate::cache::Cache;
+use crate::limits::LEAST_CACHE_BYTES;
 use crate::space::{Airspace, Effect, Place, Reader, View, Zone};
 use crate::svo::{Octree, Volume};
 
@@ -210,7 +211,9 @@ impl Navigation {
     /// Leaves its cache what is left of a budget once all that cannot be dropped is counted.
     pub(crate) fn set_budget(&self, budget: usize) {
         let fixed: usize = self.airspaces.iter().map(Airspace::memory_bytes).sum();
-        self.caches.iter().for_each(|cache| cache.set_budget(budget.saturating_sub(fixed)));
+        self.caches.iter().for_each(|cache| {
+            cache.set_budget(budget.saturating_sub(fixed).max(LEAST_CACHE_BYTES))
+        });
         self.trim();
     }
 

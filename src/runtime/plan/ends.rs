@@ -74,13 +74,16 @@ impl Snap {
         let is_blocked = space.enter(asked).is_err();
         let nearest = is_blocked.then(|| space.nearest_free(asked, limit, None, |_| true));
         let Some(nearest) = nearest.flatten() else { return settled(asked) };
+        let (best, distance) = (nearest, nearest.distance(asked));
+        if distance <= space.radius {
+            return settled(best);
+        }
         if let Some(best) = hint.and_then(|hint| beside_hint(space, asked, hint, limit)) {
             return settled(best);
         }
-        let (best, distance) = (nearest, nearest.distance(asked));
         let voxel = space.layout.grid_at(best).map_or(0.0, |grid| grid.voxel_size());
         let doubt = (distance + VOXEL_DIAGONAL * voxel).min(limit);
-        Self { asked, best, doubt: (distance > space.radius).then_some(doubt) }
+        Self { asked, best, doubt: Some(doubt) }
     }
 
     /// Its place on the island of a point, if it can have one.

@@ -43,7 +43,7 @@ impl Heuristic {
         }
     }
 
-    /// For a point from which the way is known to cost at least `rest` after it passes `target`.
+    /// The straight distance to a point, where a voxel's length costs `scale`.
     pub fn toward(target: Vec3A, scale: f32) -> Self {
         Self { target, scale, last_stretch: f32::INFINITY, ..Self::default() }
     }

@@ -140,8 +140,11 @@ impl Searcher {
         mut budget: u32,
         inspect: impl FnOnce(&Work),
     ) -> Result<Path<'_>, PathError> {
+        // The tiles of a query that was left paused stay until this one has taken those that it needs.
+        let mut inherited = Vec::new();
         if let Phase::Locating = phase {
             self.work.cells.clear();
+            inherited = self.reader.take_held();
         }
         (self.paused, self.tile_error) = (None, None);
         let space = navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?;
@@ -160,6 +163,7 @@ impl Searcher {
                 (_, Err(error)) => break Err(error),
             };
         };
+        drop(inherited);
         if let Err(PathError::BudgetSpent | PathError::Waiting) = outcome {
             self.paused = Some((navigation.clone(), *query, phase));
         } else {

@@ -58,25 +58,8 @@ impl Sheets {
     pub fn begin_guided(&mut self, space: View, guide: &[Waypoint]) -> Option<[u32; 2]> {
         self.is_guided = true;
         self.map.reserve(guide.len() as u32);
-        for (key, &Waypoint { volume, tile, region, portal, heuristic, rest }) in (0..).zip(guide) {
-            if let Some(cells) = space.layout.graph(volume).cells(tile, space.reader) {
-                let (first_cell, heuristics) = (self.number(&cells), [heuristic; 2]);
-                let bounds = space.layout.graph(volume).tile(tile).recipe.bounds.into();
-                self.map.add(
-                    key,
-                    Sheet {
-                        cells,
-                        volume,
-                        tile,
-                        bounds,
-                        first_cell,
-                        heuristics,
-                        region,
-                        portal,
-                        rest,
-                    },
-                );
-            }
+        for (key, &waypoint) in (0..).zip(guide) {
+            self.add(space, key, waypoint, [waypoint.heuristic; 2]);
         }
         (self.map.values.len() == guide.len()).then(|| [0, guide.len() as u32 - 1])
     }
@@ -110,21 +93,34 @@ impl Sheets {
     fn read(&mut self, space: View, volume: u32, tile: u32) -> Option<u32> {
         let key = space.layout.member(volume).first_tile + tile;
         self.map.find(key).or_else(|| {
-            let cells = space.layout.graph(volume).cells(tile, space.reader)?;
-            let (first_cell, heuristics) = (self.number(&cells), self.heuristics[volume as usize]);
-            let bounds = space.layout.graph(volume).tile(tile).recipe.bounds.into();
-            let (region, portal, rest) = (0, None, 0.0);
-            Some(self.map.add(
+            let heuristics = self.heuristics[volume as usize];
+            let (region, portal, heuristic, rest) = (0, None, heuristics[0], 0.0);
+            self.add(
+                space,
                 key,
-                Sheet { cells, volume, tile, bounds, first_cell, heuristics, region, portal, rest },
-            ))
+                Waypoint { volume, tile, region, portal, heuristic, rest },
+                heuristics,
+            )
         })
     }
 
-    /// Numbers a tile's cells, and returns the first.
-    fn number(&mut self, cells: &TileCells) -> u32 {
+    /// Reads a tile, and numbers its cells.
+    fn add(
+        &mut self,
+        space: View,
+        key: u32,
+        waypoint: Waypoint,
+        heuristics: [Heuristic; 2],
+    ) -> Option<u32> {
+        let Waypoint { volume, tile, region, portal, rest, .. } = waypoint;
+        let graph = space.layout.graph(volume);
+        let (cells, bounds) =
+            (graph.cells(tile, space.reader)?, graph.tile(tile).recipe.bounds.into());
+        let first_cell = self.cell_count;
         self.cell_count += cells.boxes.len() as u32;
-        self.cell_count - cells.boxes.len() as u32
+        let sheet =
+            Sheet { cells, volume, tile, bounds, first_cell, heuristics, region, portal, rest };
+        Some(self.map.add(key, sheet))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Sheet> {

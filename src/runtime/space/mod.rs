@@ -20,9 +20,9 @@
 //! | [`cells`], [`tile`] | One tile |
 //! | [`reader`] | One query's hold on tiles, which may have to wait for them |
 //! | [`partition`], [`portals`], [`islands`], [`graph`] | One volume: its tiles, and how they connect |
-//! | [`layout`], [`raycast`], [`joins`] | One agent's volumes, and the ways between them |
+//! | [`layout`], [`joins`] | One agent's volumes, and the ways between them |
 //! | [`airspace`] | Those, under the gates as they now stand |
-//! | [`sight`], [`points`] | Lines and points in it |
+//! | [`raycast`], [`sight`], [`points`] | Lines and points in it |
 
 mod airspace;
 mod cells;

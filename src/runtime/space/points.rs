@@ -36,6 +36,10 @@ impl View<'_> {
                 local,
                 max_distance / grid.voxel_size(),
                 |tile, reach| {
+                    // A tile that has not come cannot shorten the reach, so all the rest would be asked for.
+                    if self.reader.is_waiting() {
+                        return *reach = -1.0;
+                    }
                     let is_wanted = |region: u32| {
                         let its = self.island_of_area(self.layout.area(volume, tile, region));
                         its.is_some() && (island.is_none() || its == island)

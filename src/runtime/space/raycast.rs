@@ -8,14 +8,10 @@
 
 use glam::{BVec3, DVec3, UVec3};
 
-use super::layout::Layout;
 use super::reader::Reader;
 use crate::geometry::Aabb;
 use crate::svo::{Chunk, Grid, Subtree, VoxelBox};
 use crate::tolerances::MARGIN;
-
-/// The length, in voxels, that is looked at closely where a line comes from or goes to a finer volume.
-const THRESHOLD: f64 = 1.0 / 8.0;
 
 /// One tree of voxels, as one query reads it. What cannot be read counts as blocked.
 #[derive(Clone, Copy)]
@@ -45,7 +41,7 @@ impl Walls<'_> {
     }
 
     /// The blocked voxels that a small box in voxel space touches.
-    fn blocked_touching(&self, space: &Aabb) -> impl Iterator<Item = UVec3> {
+    pub fn blocked_touching(&self, space: &Aabb) -> impl Iterator<Item = UVec3> {
         let near = VoxelBox::touched_by(space, self.grid.dimensions());
         near.into_iter().flat_map(VoxelBox::voxels).filter(|&voxel| self.is_blocked(voxel))
     }
@@ -56,7 +52,7 @@ impl Walls<'_> {
     }
 
     /// Where a line in voxel space first touches a blocked voxel. Both ends must be in the volume.
-    fn first_touch(&self, from: DVec3, to: DVec3) -> Option<f64> {
+    pub fn first_touch(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let step = to - from;
         // An axis that does not move has its next crossing far beyond the end, and never a NaN.
         let per_voxel = step.abs().max(DVec3::splat(1e-30)).recip();
@@ -127,62 +123,4 @@ fn nearness(point: DVec3) -> u32 {
 /// Whether both ends of a segment are within the margin of the same face of a cube.
 fn skims(a: DVec3, b: DVec3, min: UVec3, max: UVec3) -> bool {
     (a.max(b).cmple(min.as_dvec3() + MARGIN) | a.min(b).cmpge(max.as_dvec3() - MARGIN)).any()
-}
-
-impl Layout {
-    /// Where a line in metres first touches a blocked voxel of the volume that owns it there, or
-    /// leaves them all.
-    pub fn first_touch(&self, from: DVec3, to: DVec3, reader: &Reader) -> Option<f64> {
-        let mut along = 0.0;
-        loop {
-            let (mut end, mut owner) = (1.0_f64, None);
-            for (volume, grid) in self.grids() {
-                match grid.span(from, to) {
-                    Some([enters, _]) if along < enters => end = end.min(enters),
-                    Some([_, leaves]) if along < leaves => {
-                        (end, owner) = (end.min(leaves), Some(volume));
-                        break;
-                    }
-                    _ => {}
-                }
-            }
-            let Some(volume) = owner else { return Some(along) };
-            let part = [from.lerp(to, along), from.lerp(to, end)];
-            if let Some(touch) = self.first_touch_in(volume, part, reader) {
-                return Some(along + (end - along) * touch);
-            }
-            if end >= 1.0 {
-                return None;
-            }
-            along = end;
-        }
-    }
-
-    /// The same for a line that one volume owns.
-    fn first_touch_in(&self, volume: u32, ends: [DVec3; 2], reader: &Reader) -> Option<f64> {
-        let grid = self.grid(volume);
-        let walls = Walls { grid, tree: &self.member(volume).octree.voxels.interior, reader };
-        let local = |end| grid.to_local(end).max(DVec3::ZERO).min(grid.extent());
-        let (from, to) = (local(ends[0]), local(ends[1]));
-        if volume == 0 {
-            return walls.first_touch(from, to);
-        }
-        // An end may rest on a blocked voxel that is wholly in a finer volume, and so does not count.
-        let counts = |voxel| {
-            let space = grid.clip(&VoxelBox { min: voxel, max: voxel + 1 });
-            let holds_it =
-                |finer: &Grid| finer.holds(&space.transformed(&finer.local_from_local(grid)));
-            !self.grids().take(volume as usize).any(|(_, finer)| holds_it(finer))
-        };
-        let is_touched =
-            |a, b| walls.blocked_touching(&Aabb::from_points([a, b]).grown(MARGIN)).any(counts);
-        let trim = (THRESHOLD / from.distance(to)).min(0.5);
-        let (first, last) = (from.lerp(to, trim), from.lerp(to, 1.0 - trim));
-        if is_touched(from, first) {
-            return Some(0.0);
-        }
-        let between = (trim < 0.5).then(|| walls.first_touch(first, last)).flatten();
-        let between = between.map(|touch| trim + touch * (1.0 - 2.0 * trim));
-        between.or_else(|| is_touched(last, to).then_some(1.0 - trim))
-    }
 }

@@ -39,6 +39,17 @@ impl Reader {
         self.held.iter().for_each(|held| lock(held).clear());
     }
 
+    /// Whether a tile that it has asked for has not come.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Relaxed)
+    }
+
+    /// Hands over the chunks that it holds, if there are any.
+    pub fn take_held(&self) -> Vec<Arc<Delivery>> {
+        let held = self.held.as_ref().map(lock).filter(|held| !held.is_empty());
+        held.map_or_else(Vec::new, |mut held| std::mem::take(&mut *held))
+    }
+
     /// What has gone wrong since the last call. Waiting comes first: it may yet change the outcome.
     pub fn take_trouble(&self) -> Option<Trouble> {
         let failure = lock(&self.failure).take().map(Trouble::Failed);

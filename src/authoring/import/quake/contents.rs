@@ -6,7 +6,8 @@
 //! | Quake 2 | the flags after its texture | `ParseBrush` in qbsp3 |
 //! | Quake 3 | the `surfaceparm`s of its shader | `infoParms` in q3map |
 //!
-//! Compilers disagree about a brush whose faces differ, so if any face blocks, the brush does.
+//! Compilers disagree about a brush whose faces differ, so if any face blocks, the brush does. But a
+//! brush with a hint face is a hint, as in ericw-tools, and is warned of if it also looks like a wall.
 
 use std::path::Path;
 
@@ -70,6 +71,12 @@ impl Game {
             Some(Contents::Nothing) if each().any(|it| it == Contents::Skip) => Contents::Clip,
             Some(contents) => contents,
         }
+    }
+
+    /// Whether a brush that is left out as a hint has a face with an ordinary texture.
+    pub fn is_walled_hint(&self, faces: &[Face]) -> bool {
+        self.contents_of_brush(faces) == Contents::Hint
+            && faces.iter().any(|it| self.contents_of(it.texture, it.flags) == Contents::Solid)
     }
 
     pub fn contents_of(&self, texture: &str, flags: Option<[u32; 2]>) -> Contents {

@@ -106,6 +106,11 @@ impl Reader<'_> {
             const REBUILD: &str = "Open the map in its editor, and rebuild or delete that brush";
             let contents = self.game.contents_of_brush(&brush.faces);
             let solid = match has_substance(contents).then(|| brush::enclosed_by(&brush.faces)) {
+                None if self.game.is_walled_hint(&brush.faces) => {
+                    let cause = "a brush has both a hint face and a wall's texture, and is left out as a hint";
+                    warn(brush.line, cause, "If it is a wall, give that face another texture");
+                    continue;
+                }
                 None => continue,
                 Some(Enclosed::Solid(solid)) => solid,
                 Some(Enclosed::Unbounded(Some(guess))) => {

@@ -369,3 +369,11 @@ fn what_is_no_map_is_refused() {
     }
     survives_damage("a.map", world(&brush(&BOX, "rock", VALVE)).as_bytes());
 }
+
+#[test]
+fn a_wall_is_not_lost_in_silence_to_a_name_or_a_hint() {
+    let layer = r#""_tb_type" "_tb_layer" "_tb_name" "liquids" "_tb_id" "3""#;
+    assert!(blocks(&entity("func_group", layer, &["*water0", "rock"])));
+    let hinted = world(&brush(&BOX, "rock", STANDARD).replacen("rock", "hint", 1));
+    assert_eq!(warnings(&import("a.map", hinted).unwrap(), &ImportOptions::default()).len(), 1);
+}

@@ -167,7 +167,7 @@ fn a_path_across_volumes_is_as_short_as_in_one() {
         |x| Volume { center: DVec3::X * x, size: DVec3::new(128.0, 128.0, 256.0), ..whole.clone() };
     let fine = |turn| Volume {
         rotation: DQuat::from_rotation_y(turn),
-        ..volume("fine", [3.0, 0.0, 2.0], [24.0; 3], 4)
+        ..volume("fine", [3.0, 0.0, 2.0], [24.0; 3], 6)
     };
     let mut worst = 1.0_f64;
     for _ in 0..4 {

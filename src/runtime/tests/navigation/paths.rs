@@ -273,5 +273,6 @@ fn snapping_keeps_to_the_side_of_a_thin_wall_that_the_point_is_on() {
     assert_eq!(ends(&sealed, 0.85, -8.0, None), Ok([0.0, -8.0]), "in doubt, the goal's side");
     assert_eq!(ends(&sealed, -8.0, 1.2, None), Err(PathError::Unreachable), "plainly beyond it");
     assert_eq!(ends(&sealed, 0.85, 8.0, Some(-0.4)), Err(PathError::Unreachable), "hinted");
+    assert_eq!(ends(&sealed, 1.2, 8.0, Some(-0.4)), Ok([1.5, 8.0]), "a stale hint");
     assert_eq!(ends(&low, 0.85, 8.0, Some(-0.4)), Ok([0.0, 8.0]), "hinted, with a way round");
 }

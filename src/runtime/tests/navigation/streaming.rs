@@ -118,7 +118,7 @@ fn under_any_budget_and_order_of_arrival_a_stream_answers_as_the_whole_file_does
                 found = searcher.resume(random.u32(1..500)).map(points);
             }
             assert_eq!(found, expected, "round {round}, {query:?}");
-            assert!(streamed.memory_bytes() <= budget.max(index_bytes));
+            assert!(streamed.memory_bytes() <= budget.max(index_bytes + (256 << 10)));
             bent += usize::from(expected.as_ref().is_ok_and(|points| points.len() > 2));
             refused += usize::from(expected.is_err());
         }
@@ -221,4 +221,39 @@ fn files_baked_apart_join_whether_loaded_or_streamed() {
     baker.set_agents(vec![Agent { name: "drone".into(), radius: 2.0 }]);
     let refusal = west.join([&baker.bake(&Progress::default()).unwrap()]).err();
     assert!(matches!(refusal, Some(JoinError::AgentsDiffer { .. })));
+}
+
+#[test]
+fn a_gate_that_the_game_has_opened_stays_open_when_a_file_is_joined() {
+    let [mut west, east] = [-8.0, 8.0].map(|x| {
+        let mut scene = Scene::new([16.0; 3], 2);
+        scene.volume.center.x = x;
+        let mut baker = scene.baker();
+        baker.set_zones(vec![zone(
+            "door",
+            [-4.0, 0.0, 0.0],
+            [1.0, 99.0, 99.0],
+            Effect::Gate { open: false },
+        )]);
+        baker.bake(&Progress::default()).unwrap()
+    });
+    for open in [false, true] {
+        west.set_gate("door", open);
+        assert_eq!(
+            west.join([&east]).unwrap().is_reachable(0, DVec3::X * -9.0, DVec3::X * 9.0),
+            open
+        );
+    }
+}
+
+#[test]
+fn a_question_about_two_points_is_answered_in_the_end_with_no_budget() {
+    let whole = hills().bake();
+    let (file, [from, to]) = (whole.to_bytes(), [-300.0, 300.0].map(|x| above(&whole, x, 0.0)));
+    let (streamed, requests) = stream_slowly(&file, 0);
+    let is_answered = |_| {
+        requests.try_iter().for_each(|request| supply(request, &file));
+        streamed.is_reachable(0, from, to)
+    };
+    assert!((0..4).any(is_answered));
 }
