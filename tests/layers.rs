@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str], &str)] = &[
         "src/runtime",
         &[],
         "tolerances limits progress cache primitives tree geometry collision svo space navigation plan \
-     format bake",
+     crowd format bake",
     ),
     (
         "src/editor",

@@ -23,6 +23,7 @@ mod query;
 #[cfg(feature = "gui")]
 mod render;
 mod rules;
+mod simulate;
 mod slips;
 mod subject;
 mod summary;
@@ -66,6 +67,8 @@ enum Command {
     Leaks(leaks::Arguments),
     /// Fly a level's routes, for their time, speed and clearance
     Fly(fly::Arguments),
+    /// Fly a crowd through a level, as a game would
+    Simulate(simulate::Arguments),
     /// List the objects of a level that touch or overlap
     Contacts(contacts::Arguments),
     /// Test a level's routes, and explain each that fails
@@ -130,6 +133,7 @@ fn run(command: Command) -> anyhow::Result<Answer> {
         Command::Query(arguments) => query::run(&arguments, out),
         Command::Leaks(arguments) => leaks::run(&arguments, out),
         Command::Fly(arguments) => fly::run(&arguments, out),
+        Command::Simulate(arguments) => simulate::run(&arguments, out),
         Command::Contacts(arguments) => contacts::run(&arguments, out),
         Command::Check(arguments) => check::run(&arguments, out),
         Command::Explain(arguments) => explain::run(&arguments, out),

@@ -9,7 +9,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
 use voxwing_authoring::meshes;
-use voxwing_authoring::open::Opened;
+use voxwing_authoring::open::{Kind, Opened};
 use voxwing_authoring::wrap::{self, Fit};
 use voxwing_runtime::geometry::Collider;
 use voxwing_runtime::{Navigation, Progress};
@@ -59,6 +59,20 @@ impl Subject {
             output::warning(format_args!("{name}: {fault}"));
         }
         Ok(document)
+    }
+
+    /// The input baked, or loaded if it is a bake already.
+    pub fn navigation(&self) -> Result<Navigation> {
+        if Kind::of(&self.file) != Some(Kind::Baked) {
+            return self.bake(&self.open()?);
+        }
+        let has_flags = self.layers.is_some() || self.voxel_size.or(self.radius).is_some();
+        match input::open(&self.file, self.import.options(), &Assets::default())? {
+            Opened::Baked(navigation) if !(has_flags || self.solid || self.fit_bulk) => {
+                Ok(navigation)
+            }
+            _ => bail!(in_file(&self.file, "it is baked already. Leave out the flags for baking.")),
+        }
     }
 
     pub fn bake(&self, document: &Document) -> Result<Navigation> {

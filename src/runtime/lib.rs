@@ -36,6 +36,7 @@
 struct Readme;
 
 pub mod collision;
+pub mod crowd;
 pub mod geometry;
 pub mod svo;
 

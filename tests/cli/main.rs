@@ -19,6 +19,7 @@ mod released;
 #[cfg(feature = "gui")]
 mod render;
 mod samples;
+mod simulate;
 mod solids;
 mod streaming;
 mod terrain;

@@ -213,7 +213,7 @@ fn wall_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
             return false;
         };
         let solid = document.is_solid(id);
-        object.navigation != Role::Ignore
+        object.navigation.is_baked()
             && document.missing(id).is_none()
             && (collider.is_solid_at(point, solid) || contact(collider, &ball).is_some())
     };

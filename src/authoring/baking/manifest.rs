@@ -1,7 +1,8 @@
-//! What a baked file says of its level: the routes, and the axes and units of the source.
+//! What a baked file says of its level: the routes, what moves, and the axes and units of the source.
 
 use glam::DMat3;
 use voxwing_runtime::Manifest;
+use voxwing_runtime::crowd::{Limits, Mover};
 
 use crate::document::Document;
 use crate::import::Format;
@@ -19,12 +20,32 @@ pub fn manifest_of(document: &Document) -> Manifest {
     let mut manifest = Manifest::default();
     manifest.routes = document.routes().iter().map(|(_, route)| stored(route)).collect();
     manifest.from_source = source_axes(document).unwrap_or(DMat3::IDENTITY);
+    manifest.limits = limits(document);
+    manifest.movers = movers(document);
     manifest
+}
+
+/// None if all are the usual ones, so that the file need not list them.
+fn limits(document: &Document) -> Vec<Limits> {
+    let all = Vec::from_iter(document.agents().iter().map(|(_, agent)| {
+        let mut limits = Limits::new(agent.speed, agent.acceleration);
+        limits.turn_rate = agent.turn_rate;
+        limits
+    }));
+    if all.iter().all(|limits| *limits == Limits::default()) { Vec::new() } else { all }
+}
+
+fn movers(document: &Document) -> Vec<Mover> {
+    let moving = document.objects().iter().filter(|(_, object)| object.navigation == Role::Moving);
+    let movers = moving.filter_map(|(id, object)| {
+        Some(Mover::new(&object.name, document.whole(id)?).spinning(object.position, object.spin))
+    });
+    movers.collect()
 }
 
 /// Those of the baked mesh with the most triangles, which is the level where others are props.
 fn source_axes(document: &Document) -> Option<DMat3> {
-    let baked = document.objects().iter().filter(|(_, object)| object.navigation != Role::Ignore);
+    let baked = document.objects().iter().filter(|(_, object)| object.navigation.is_baked());
     let meshes = baked.filter_map(|(id, object)| {
         let meshes = document.collider(id)?.shape.meshes();
         let triangles: usize = meshes.map(|(mesh, _)| mesh.indices().len()).sum();

@@ -20,7 +20,7 @@ pub struct Agent {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
     pub radius: f64,
-    /// The most, in metres a second. This and the next two shape the preview, never the bake.
+    /// The most, in metres a second. This and the next two shape flight, never the bake.
     #[serde(default = "usually::<8>", skip_serializing_if = "is::<8>", with = "positive")]
     pub speed: f64,
     /// The most, in metres a second squared.

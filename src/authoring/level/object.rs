@@ -46,7 +46,7 @@ pub struct Object {
     /// Metres a second, while simulating.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub velocity: DVec3,
-    /// Degrees a second about each world axis, while simulating.
+    /// Degrees a second about each world axis: while simulating, and always if it is `Moving`.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub spin: DVec3,
     #[serde(skip)]
@@ -112,11 +112,10 @@ impl Object {
         }
     }
 
-    /// What the bake sees of this object, given its collider: nothing if it is ignored, or is
-    /// an opening.
+    /// What the bake sees of this object, given its collider: nothing if it is ignored, moves,
+    /// or is an opening.
     pub fn obstacle(&self, collider: Collider) -> Option<Obstacle> {
-        let blocks = matches!(self.navigation, Role::Shell | Role::Solid);
-        blocks.then_some(Obstacle { collider, solid: self.is_solid() })
+        self.navigation.is_baked().then_some(Obstacle { collider, solid: self.is_solid() })
     }
 }
 
@@ -243,4 +242,13 @@ pub enum Role {
     Ignore,
     /// A box that removes the geometry of other objects inside it.
     Opening,
+    /// Absent from the bake, and avoided by fliers as it spins.
+    Moving,
+}
+
+impl Role {
+    /// Whether the object blocks voxels.
+    pub fn is_baked(self) -> bool {
+        matches!(self, Self::Shell | Self::Solid)
+    }
 }

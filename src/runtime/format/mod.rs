@@ -7,6 +7,7 @@
 mod bytes;
 mod error;
 mod graphs;
+mod motion;
 mod octrees;
 mod records;
 mod sections;
@@ -28,6 +29,8 @@ const AGENTS: Tag = *b"AGNT";
 const ZONES: Tag = *b"ZONE";
 const SEEDS: Tag = *b"SEED";
 const MANIFEST: Tag = *b"INFO";
+const LIMITS: Tag = *b"LIMS";
+const MOVERS: Tag = *b"MOVE";
 const OCTREE: Tag = *b"OCTR";
 const GRAPH: Tag = *b"GRPH";
 
@@ -41,6 +44,13 @@ impl Navigation {
         sections::append(&mut head, ZONES, &records::write_zones(self.zones()));
         sections::append(&mut head, SEEDS, &records::write_points(&self.rules().seeds));
         sections::append(&mut head, MANIFEST, &records::write_manifest(self.manifest()));
+        let Manifest { limits, movers, .. } = self.manifest();
+        if !limits.is_empty() {
+            sections::append(&mut head, LIMITS, &motion::write_limits(limits));
+        }
+        if !movers.is_empty() {
+            sections::append(&mut head, MOVERS, &motion::write_movers(movers));
+        }
         for octree in self.octrees() {
             sections::append(&mut head, OCTREE, &octrees::write(octree, &mut body));
         }
@@ -108,7 +118,13 @@ impl Contents {
             zones: records::read_zones(section(ZONES)?)?,
             seeds: records::read_points(&mut section(SEEDS)?)?,
         };
-        let manifest = records::read_manifest(section(MANIFEST)?)?;
+        let mut manifest = records::read_manifest(section(MANIFEST)?)?;
+        if let Ok(reader) = section(LIMITS) {
+            manifest.limits = motion::read_limits(reader)?;
+        }
+        if let Ok(reader) = section(MOVERS) {
+            manifest.movers = motion::read_movers(reader)?;
+        }
         if !manifest.routes.iter().all(|route| route.is_valid(rules.agents.len())) {
             return Err(invalid("a route has an unlisted agent, or a point that is not finite"));
         }

@@ -100,5 +100,5 @@ pub(super) fn read_manifest(mut reader: Reader) -> Result<Manifest, FormatError>
             points: read_points(reader)?,
         })
     })?;
-    Ok(Manifest { routes, from_source })
+    Ok(Manifest { routes, from_source, ..Manifest::default() })
 }

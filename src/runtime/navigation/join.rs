@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Manifest, Navigation, Route, Rules};
+use super::{Limits, Manifest, Navigation, Route, Rules};
 use crate::limits::{Excess, MOST_OCTREES, MOST_SEEDS};
 use crate::progress::Progress;
 use crate::space::{Effect, Reader, Refusal, Trouble, Zone};
@@ -49,11 +49,24 @@ impl Navigation {
         let (mut rules, mut voxels) = (Rules::default(), Vec::new());
         let mut manifest = Manifest { routes: Vec::new(), ..self.manifest().clone() };
         for part in &parts {
+            let known_agents = rules.agents.len();
             let agents = rules.add(part.rules())?;
             let renumbered = |it: &Voxels| Voxels { agent: agents[it.agent], ..it.clone() };
             voxels.extend(part.octrees.iter().map(|octree| renumbered(&octree.voxels)));
             let routes = part.manifest.routes.iter().cloned();
             manifest.routes.extend(routes.map(|it| Route { agent: agents[it.agent], ..it }));
+            // The first part to have an agent gives its limits.
+            for (own, &joined) in agents.iter().enumerate() {
+                if joined >= known_agents && own < part.manifest.limits.len() {
+                    manifest.limits.resize(joined + 1, Limits::default());
+                    manifest.limits[joined] = part.manifest.limits[own];
+                }
+            }
+            for mover in &part.manifest.movers {
+                if !manifest.movers.contains(mover) {
+                    manifest.movers.push(mover.clone());
+                }
+            }
         }
         if parts.iter().any(|part| part.rules.seeds.is_empty()) {
             rules.seeds.clear();

@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
+use super::motion::{Limits, Mover};
+
 /// A flight that the designer named.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
@@ -29,4 +31,15 @@ pub struct Manifest {
     pub routes: Vec<Route>,
     /// Carries a point from the axes and units of the level's source files into metres with Y up.
     pub from_source: DMat3,
+    /// How each agent may move, by its index. One that is not listed has the usual limits.
+    pub limits: Vec<Limits>,
+    /// The obstacles that move, and so are not baked.
+    pub movers: Vec<Mover>,
+}
+
+impl Manifest {
+    /// How an agent may move.
+    pub fn limits_of(&self, agent: usize) -> Limits {
+        self.limits.get(agent).copied().unwrap_or_default()
+    }
 }

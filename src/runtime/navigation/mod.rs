@@ -4,6 +4,7 @@ mod assemble;
 mod inspect;
 mod join;
 mod manifest;
+mod motion;
 
 use std::sync::Arc;
 
@@ -13,6 +14,8 @@ pub(crate) use assemble::{Assembly, Rules};
 pub use inspect::CellView;
 pub use join::JoinError;
 pub use manifest::{Manifest, Route};
+pub(crate) use motion::{LARGEST, is_in_range};
+pub use motion::{Limits, Mover};
 
 use crate::cache::Cache;
 use crate::limits::LEAST_CACHE_BYTES;
@@ -131,9 +134,14 @@ impl Navigation {
     }
 
     /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores. A route is left out if
-    /// its agent is out of range or a point is not finite.
+    /// its agent is out of range or a point is not finite. So is a mover that is out of range, and
+    /// such limits give way to the usual ones.
     pub fn set_manifest(&mut self, mut manifest: Manifest) {
         manifest.routes.retain(|route| route.is_valid(self.agents().len()));
+        manifest.movers.retain(Mover::is_valid);
+        for limits in manifest.limits.iter_mut().filter(|limits| !limits.is_valid()) {
+            *limits = Limits::default();
+        }
         self.manifest = Arc::new(manifest);
     }
 
@@ -201,6 +209,20 @@ impl Navigation {
             // A cell that straddles a finer volume may offer a point on another of that one's islands.
             let mut tries = (0..16).filter_map(|it| space.random_point(island, seed ^ it << 59));
             tries.find(|&point| space.island_at(point) == Some(island)).or(Some(from))
+        })
+    }
+
+    /// The same, within `radius` metres of `from` in a straight line. The way there may be longer.
+    pub fn random_reachable_within(
+        &self,
+        agent: usize,
+        from: DVec3,
+        radius: f64,
+        seed: u64,
+    ) -> Option<DVec3> {
+        self.ask(agent, |space| {
+            let island = space.island_at(from).filter(|_| (0.0..=LARGEST).contains(&radius))?;
+            space.random_point_near(from, radius, island, seed).or(Some(from))
         })
     }
 

@@ -48,6 +48,7 @@ pub(crate) use graph::{Graph, Outline, Refusal};
 pub(crate) use islands::DisjointSets;
 pub(crate) use joins::find_joins;
 pub(crate) use layout::{Join, Layout, Member, Spot};
+pub(crate) use points::SplitMix;
 pub(crate) use portals::Portal;
 pub(crate) use reader::{Reader, Trouble};
 pub(crate) use zones::{Stencil, ZoneBox};

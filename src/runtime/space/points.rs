@@ -66,6 +66,25 @@ impl View<'_> {
         best
     }
 
+    /// A point of an island within `radius` metres of another. Where the island fills little of that
+    /// ball, it is the island's nearest to a random one.
+    pub fn random_point_near(
+        &self,
+        center: DVec3,
+        radius: f64,
+        island: u32,
+        seed: u64,
+    ) -> Option<DVec3> {
+        const TRIES: usize = 64;
+        let mut random = SplitMix(seed);
+        let mut points = std::iter::repeat_with(|| center + random.in_ball() * radius);
+        let found = points.by_ref().take(TRIES).find(|&it| self.island_at(it) == Some(island));
+        let is_within = |point: DVec3| point.distance(center) <= radius;
+        found
+            .or_else(|| self.nearest_free(points.next()?, 2.0 * radius, Some(island), is_within))
+            .or_else(|| self.nearest_free(center, radius, Some(island), is_within))
+    }
+
     /// A point of an island, any as likely as another. The same `seed` gives the same point.
     pub fn random_point(&self, island: u32, seed: u64) -> Option<DVec3> {
         let (mut random, layout) = (SplitMix(seed), &self.layout);
@@ -92,7 +111,7 @@ impl View<'_> {
 }
 
 /// Steele, Lea and Flood's SplitMix64: too little to ask a game to link another crate for.
-struct SplitMix(u64);
+pub(crate) struct SplitMix(pub u64);
 
 impl SplitMix {
     fn next(&mut self) -> u64 {
@@ -104,6 +123,16 @@ impl SplitMix {
 
     fn fraction(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A point of the unit ball, any as likely as another.
+    pub fn in_ball(&mut self) -> DVec3 {
+        loop {
+            let point = DVec3::from([(); 3].map(|()| 2.0 * self.fraction() - 1.0));
+            if point.length_squared() <= 1.0 {
+                return point;
+            }
+        }
     }
 
     /// One of some items, each as likely as its weight.

@@ -170,3 +170,20 @@ fn a_new_bake_can_take_over_the_gates_of_the_old() {
     next.copy_gates(&level);
     assert!(next.to_bytes() == level.to_bytes());
 }
+
+#[test]
+fn a_warm_crowd_allocates_nothing() {
+    use voxwing_runtime::crowd::{Crowd, Order, Spawn};
+
+    let (navigation, mut random) = (level(), fastrand::Rng::with_seed(4));
+    let mut crowd = Crowd::new(&navigation);
+    for _ in 0..40 {
+        let flier = crowd.add(Spawn::flier(0, random_point(&mut random))).unwrap();
+        crowd.order(flier, Order::Wander { center: DVec3::ZERO, radius: 30.0 }).unwrap();
+    }
+    let fly = |crowd: &mut Crowd, steps| (0..steps).for_each(|_| _ = crowd.step(0.05).unwrap());
+    fly(&mut crowd, 4000);
+    let searches = crowd.searches();
+    assert_eq!(allocations_in(|| fly(&mut crowd, 100)), 0);
+    assert!(crowd.searches() > searches);
+}

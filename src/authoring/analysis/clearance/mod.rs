@@ -13,7 +13,6 @@ use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
 use voxwing_runtime::{Effect, Zone};
 
 use crate::document::{Document, ItemId, ObjectId};
-use crate::level::Role;
 use pairs::{Pair, Segment};
 use surface::{Faces, Ground, Surface, into_frame, out_of_frame};
 
@@ -61,7 +60,7 @@ impl<'a> Geometry<'a> {
     /// The object under an id of the document's tree, if it is baked.
     pub(super) fn object(&self, index: u32) -> Option<(ObjectId, &'a Collider)> {
         let id = ObjectId::from_index(index);
-        self.document.get(id).filter(|object| object.navigation != Role::Ignore)?;
+        self.document.get(id).filter(|object| object.navigation.is_baked())?;
         Some((id, self.document.collider(id)?))
     }
 

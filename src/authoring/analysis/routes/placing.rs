@@ -164,7 +164,7 @@ impl<'a> Placer<'a> {
 }
 
 fn blocks(document: &Document, id: ObjectId) -> bool {
-    document.get(id).is_some_and(|object| object.navigation != Role::Ignore)
+    document.get(id).is_some_and(|object| object.navigation.is_baked())
 }
 
 fn holds(grid: &Grid, point: DVec3) -> bool {

@@ -133,6 +133,8 @@ impl App {
                 let mut manifest = exported.manifest().clone();
                 if state == BakeState::FromFile {
                     manifest.from_source = bake.navigation.manifest().from_source;
+                    manifest.limits.clone_from(&bake.navigation.manifest().limits);
+                    manifest.movers.clone_from(&bake.navigation.manifest().movers);
                 }
                 let routes: Vec<_> =
                     self.document.routes().iter().map(|(_, it)| it.clone()).collect();

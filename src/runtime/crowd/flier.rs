@@ -1,0 +1,231 @@
+//! One flier: how it is made, and all that it remembers.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::body::{Precedence, Rank};
+use super::corridor::Corridor;
+use super::crossing::Dash;
+use super::event::Pending;
+use super::order::{Errand, Order};
+use super::segment::{Segment, right_of};
+use super::turns::Passage;
+use crate::navigation::Limits;
+
+const GRAVITY: f64 = 9.81;
+/// Seconds in which a flier rolls most of the way into a turn.
+const ROLL_TIME: f64 = 0.25;
+
+/// Names a flier until it is removed, also in a crowd that was saved and restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FlierId {
+    pub(super) index: u32,
+    pub(super) generation: u32,
+}
+
+impl FlierId {
+    /// As one number, for a script or a saved game. It is never 0.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+/// Who moves a flier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Control {
+    /// Its slot is free.
+    #[default]
+    Vacant,
+    Crowd,
+    /// The game's physics, which is told the velocity that the crowd wants.
+    Physics,
+    /// The game, with no regard for the crowd.
+    AvoidOnly,
+}
+
+/// What to [add](super::Crowd::add) to a crowd.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spawn {
+    pub(super) control: Control,
+    pub(super) agent: usize,
+    pub(super) position: DVec3,
+    pub(super) radius: Option<f64>,
+    pub(super) limits: Option<Limits>,
+}
+
+impl Spawn {
+    /// A flier at rest, with its agent's radius and limits. `agent` is an index into
+    /// [`Navigation::agents`](crate::Navigation::agents).
+    pub fn flier(agent: usize, position: impl Into<[f64; 3]>) -> Self {
+        let position = position.into().into();
+        Self { control: Control::Crowd, agent, position, radius: None, limits: None }
+    }
+
+    /// A flier that the game's physics moves. [Place](super::Crowd::place) it before each step, and
+    /// afterwards its velocity is the one that the crowd wants of it.
+    pub fn physics_body(agent: usize, position: impl Into<[f64; 3]>) -> Self {
+        Self { control: Control::Physics, ..Self::flier(agent, position) }
+    }
+
+    /// A ball that takes no orders, such as the player. Fliers avoid it, and can chase or flee it.
+    pub fn avoided(radius: f64, position: impl Into<[f64; 3]>) -> Self {
+        Self { control: Control::AvoidOnly, radius: Some(radius), ..Self::flier(0, position) }
+    }
+
+    /// With limits of its own.
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits: Some(limits), ..self }
+    }
+}
+
+/// One moving instance of an agent.
+#[derive(Clone, Debug, Default)]
+pub struct Flier {
+    pub(super) control: Control,
+    pub(super) generation: u32,
+    pub(super) agent: usize,
+    pub(super) radius: f64,
+    pub(super) limits: Limits,
+
+    pub(super) position: DVec3,
+    pub(super) velocity: DVec3,
+    pub(super) heading: DVec3,
+    /// Radians, with the right wing down.
+    pub(super) bank: f64,
+    /// Where it last was in free space, which tells its side of a wall.
+    pub(super) last_free: DVec3,
+    /// Whether it was put where it is, or the level has changed round it.
+    pub(super) is_unsure: bool,
+
+    pub(super) order: Order,
+    pub(super) errand: Errand,
+    pub(super) corridor: Corridor,
+    pub(super) passage: Option<Passage>,
+    pub(super) dash: Option<Dash>,
+    pub(super) traffic: Traffic,
+    pub(super) events: Pending,
+}
+
+/// How a flier stands with those round it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Traffic {
+    /// The step at which it set out. The earlier has the right of way.
+    pub ticket: u64,
+    pub rank: Rank,
+    /// From the flier to the end of the stretch that it wants to fly next.
+    pub lane: DVec3,
+    /// The share of its wanted speed that it has lately been denied, from 0 to 1.
+    pub hindrance: f64,
+    /// Seconds for which it will go on asking others out of its lane.
+    pub pressing: f64,
+    pub yields_to: Option<FlierId>,
+    /// The least that has been left of its way, in metres, and the seconds since that last shrank.
+    pub least_left: f64,
+    pub stalled: f64,
+    /// A point to visit first, to get out of a stall, and the seconds left for that.
+    pub detour: Option<(DVec3, f64)>,
+    /// Seconds until it next looks along its corridor.
+    pub next_look: f64,
+    pub is_settled: bool,
+    pub is_waiting: bool,
+    pub is_struck: bool,
+    /// The direction in which it must cross a mover's sweep, if one is in its way.
+    pub crossing: Option<DVec3>,
+}
+
+impl Flier {
+    /// In metres.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// That of the last step, in metres a second.
+    pub fn velocity(&self) -> DVec3 {
+        self.velocity
+    }
+
+    /// Turns a model whose nose is at -Z and whose top is at +Y along its flight, banked into turns.
+    pub fn orientation(&self) -> DQuat {
+        let right = right_of(self.heading);
+        let axes = DMat3::from_cols(right, right.cross(self.heading), -self.heading);
+        DQuat::from_mat3(&axes) * DQuat::from_rotation_z(-self.bank)
+    }
+
+    /// In metres.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// What it was last told.
+    pub fn order(&self) -> &Order {
+        &self.order
+    }
+
+    /// The corners that it has yet to pass, and then its goal. Empty until it has a path.
+    pub fn corridor(&self) -> &[DVec3] {
+        self.corridor.ahead()
+    }
+
+    /// Whom it is making way for.
+    pub fn gives_way_to(&self) -> Option<FlierId> {
+        self.traffic.yields_to
+    }
+
+    pub(super) fn is_steered(&self) -> bool {
+        matches!(self.control, Control::Crowd | Control::Physics)
+    }
+
+    /// The length that steering measures by, which even a flier with no radius needs.
+    pub(super) fn size(&self) -> f64 {
+        self.radius.max(0.05)
+    }
+
+    /// How far it flies in braking from its top speed.
+    pub(super) fn braking_distance(&self) -> f64 {
+        self.limits.speed.powi(2) / (2.0 * self.limits.acceleration)
+    }
+
+    /// How far ahead it attends to its way.
+    pub(super) fn foresight(&self) -> f64 {
+        self.braking_distance() + 4.0 * self.size()
+    }
+
+    /// Its way to stop: the line that its centre may still need, whatever happens.
+    pub(super) fn claim(&self) -> Segment {
+        let braking = self.velocity * self.velocity.length() / (2.0 * self.limits.acceleration);
+        let to = self.dash.map_or(self.position + braking, |dash| dash.end);
+        Segment { from: self.position, to }
+    }
+
+    /// Its rank before any that it inherits.
+    pub(super) fn own_rank(&self, index: u32) -> Rank {
+        let precedence = match self.passage {
+            _ if self.traffic.is_settled => Precedence::Idle,
+            Some(passage) if passage.is_admitted => Precedence::Admitted,
+            Some(_) => Precedence::Queuing,
+            None => Precedence::Travelling,
+        };
+        Rank { precedence, ticket: self.traffic.ticket, flier: index, removes: 0 }
+    }
+
+    /// Takes a step's velocity, and turns its nose and its wings after it.
+    pub(super) fn advance(&mut self, velocity: DVec3, dt: f64) {
+        // A drift does not turn the nose, or a hovering flier would spin.
+        let eagerness = (4.0 * velocity.length() / self.limits.speed).min(1.0).powi(2);
+        if let Some(course) = velocity.try_normalize().filter(|it| it.dot(self.heading) < 1.0) {
+            let turn = self.limits.turn_rate.to_radians() * eagerness * dt;
+            self.heading = self.heading.rotate_towards(course, turn).normalize_or(course);
+        }
+        // In a coordinated turn, lift points along the sum of weight and the sideways push.
+        let sideways = (velocity - self.velocity).dot(right_of(self.heading)) / dt;
+        self.bank += (sideways.atan2(GRAVITY) - self.bank) * dt / (dt + ROLL_TIME);
+        self.velocity = velocity;
+        if self.control == Control::Crowd {
+            self.position += velocity * dt;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The payloads that tell of motion: the agents' limits, and the movers.
+
+use glam::DQuat;
+
+use super::FormatError;
+use super::bytes::{Reader, Writer};
+use crate::navigation::{Limits, Mover};
+
+pub(super) fn write_limits(limits: &[Limits]) -> Vec<u8> {
+    let mut payload = Vec::new();
+    payload.list(limits, |payload, it| payload.floats(&[it.speed, it.acceleration, it.turn_rate]));
+    payload
+}
+
+pub(super) fn read_limits(mut reader: Reader) -> Result<Vec<Limits>, FormatError> {
+    reader.list(|reader| {
+        let [speed, acceleration, turn_rate] = reader.floats()?;
+        let limits = Some(Limits { speed, acceleration, turn_rate }).filter(Limits::is_valid);
+        limits.ok_or(reader.invalid("an agent's speed, acceleration or turn rate is out of range"))
+    })
+}
+
+pub(super) fn write_movers(movers: &[Mover]) -> Vec<u8> {
+    let mut payload = Vec::new();
+    payload.list(movers, |payload, mover| {
+        payload.counted(mover.name.as_bytes());
+        for vector in [mover.center, mover.size, mover.pivot, mover.spin, mover.travel] {
+            payload.floats(&vector.to_array());
+        }
+        payload.floats(&mover.rotation.to_array());
+        payload.floats(&[mover.period]);
+    });
+    payload
+}
+
+pub(super) fn read_movers(mut reader: Reader) -> Result<Vec<Mover>, FormatError> {
+    reader.list(|reader| {
+        let mover = Mover {
+            name: reader.text()?,
+            center: reader.point()?,
+            size: reader.point()?,
+            pivot: reader.point()?,
+            spin: reader.point()?,
+            travel: reader.point()?,
+            rotation: DQuat::from_array(reader.floats()?),
+            period: reader.float()?,
+        };
+        Some(mover).filter(Mover::is_valid).ok_or(reader.invalid("a mover is out of range"))
+    })
+}

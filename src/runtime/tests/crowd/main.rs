@@ -1,0 +1,7 @@
+//! Crowds, with their promise checked by brute force at every step.
+
+mod cases;
+mod game;
+mod orders;
+mod promise;
+mod world;

@@ -1,0 +1,47 @@
+//! `voxwing simulate`.
+
+use crate::program::Folder;
+
+const LEVEL: &str = r#"Level(
+    version: 1,
+    agents: [(name: "drone", radius: 0.4, speed: 4, acceleration: 8)],
+    volumes: [(name: "main", center: (0, 0, 0), size: (16, 8, 8), layers: 4)],
+    objects: [(name: "blade", shape: Box(size: (0.3, 12, 1)), navigation: Moving, spin: (40, 0, 0))],
+    routes: [(name: "lap", from: (-6, 0, -2), via: [(-6, 3, 2)], to: (-3, 0, 2), loop: true)],
+)"#;
+
+fn folder() -> Folder {
+    let folder = Folder::with("a.ron", LEVEL);
+    folder.write("flights.txt", "-6 2 0 6 2 0\n6 0 0 -6 0 0\n");
+    folder
+}
+
+#[test]
+fn a_level_and_its_export_give_one_trace_that_clears_the_blade() {
+    let folder = folder();
+    let report = folder.json("simulate a.ron --flights flights.txt --trace level.csv");
+    assert_eq!([&report["fliers"], &report["arrived"]], [2, 2]);
+    folder.run("bake a.ron -o a.svo").exits(0);
+    folder.run("simulate a.svo --flights flights.txt --threads 2 --trace game.csv").exits(0);
+    assert_eq!(folder.read("level.csv"), folder.read("game.csv"));
+
+    let trace = String::from_utf8(folder.read("level.csv")).unwrap();
+    assert!(trace.starts_with("time,flier,x,y,z\n0.000000,0,-6.000000000,2.000000000,"));
+    for row in trace.lines().skip(1) {
+        let cells = Vec::from_iter(row.split(',').map(|cell| cell.parse::<f64>().unwrap()));
+        let (sine, cosine) = (40.0 * cells[0]).to_radians().sin_cos();
+        let outside = [cells[2].abs() - 0.15, (cells[4] * cosine - cells[3] * sine).abs() - 0.5];
+        assert!(outside[0].max(0.0).hypot(outside[1].max(0.0)) >= 0.4, "{row}");
+    }
+}
+
+#[test]
+fn routes_fly_by_default_and_running_out_of_time_is_a_negative_answer() {
+    let folder = folder();
+    assert!(folder.json("simulate a.ron")["seconds"].as_f64().unwrap() > 3.0);
+    let report = folder.run("simulate a.ron --seconds 1 --json").exits(1).json();
+    assert_eq!([&report["arrived"], &report["seconds"]], [0.0, 1.0]);
+    folder.run("simulate a.ron --agent dron").refuses(&["a.ron", "drone"]);
+    folder.run("simulate a.ron --step 0").refuses(&["more than 0"]);
+    folder.run("simulate a.ron --trace no/such.csv").refuses(&["such.csv"]);
+}
