@@ -22,6 +22,8 @@ mod queries;
 
 mod searcher;
 
+mod crowd;
+
 mod shape;
 
 mod baker;

@@ -230,6 +230,34 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern void voxwing_shape_free(IntPtr shape);
 
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Spawn { public uint size, body; public int agent; public uint flags; public Vec3 position; public double radius; }
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Order { public uint size, kind; public ulong target; public Vec3 point; public double distance; public IntPtr points; public UIntPtr count; }
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Flier { public uint size, corners; public Vec3 position, velocity, forward, up; }
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_new(Navigation navigation, byte[] saved, UIntPtr size, out Crowd crowd);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_crowd_free(IntPtr crowd);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_save(Crowd crowd, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_set_navigation(Crowd crowd, Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_add(Crowd crowd, ref Spawn spawn, out ulong flier);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_remove(Crowd crowd, ulong flier);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_order(Crowd crowd, ulong flier, ref Order order);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_place(Crowd crowd, ulong flier, ref Vec3 position, ref Vec3 velocity);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_step(Crowd crowd, double seconds, out IntPtr events, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_flier(Crowd crowd, ulong flier, ref Flier state);
+
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_baker_new(ref Space space, out Baker baker);
         [DllImport(Library, CallingConvention = C)]

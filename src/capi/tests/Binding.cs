@@ -29,6 +29,35 @@ static class Binding
         throw new Exception($"no {typeof(T).Name} was thrown");
     }
 
+    static void Fliers(Navigation rooms)
+    {
+        Crowd crowd = Crowd.Create(rooms);
+        ulong drone = crowd.AddFlier(West), body = crowd.AddPhysicsBody(Annex), player = crowd.AddAvoided(Door, 0.3f);
+        crowd.Place(player, new Vector3(-6, 6, -6), new Vector3());
+        crowd.Patrol(body, new[] { Annex, East });
+        crowd.Wander(body, Annex, 2);
+        crowd.KeepFormation(body, drone, One);
+        crowd.Flee(body, player, 3);
+        crowd.Hold(body);
+        crowd.GoTo(body, East);
+        crowd.Follow(drone, new[] { Door, East });
+        crowd.Step(0.1);
+        Flier steered = crowd.GetFlier(body);
+        Check(steered.Position.Equals(Annex) && steered.Up.y > 0.5f);
+
+        crowd = Crowd.Create(rooms, crowd.Save());
+        crowd.SetNavigation(rooms);
+        crowd.Remove(body);
+        var events = new List<CrowdEvent>();
+        for (int step = 0; step < 200 && !events.Any(it => it.Kind == EventKind.Arrived); step++) crowd.Step(0.05, events);
+        Check(events.Last().Flier == drone && Math.Abs(crowd.GetFlier(drone).Position.z - East.z) < 0.3f);
+        crowd.Chase(drone, player, 2);
+        for (int step = 0; step < 20; step++) crowd.Step(0.05);
+        Check(crowd.GetFlier(drone).Velocity.z < -1 && crowd.GetFlier(drone).Forward.z < 0.5f);
+        Check(Thrown<VoxwingException>(() => crowd.GetFlier(body)).Status == Status.ErrorArgument);
+        Check(Thrown<VoxwingException>(() => Crowd.Create(rooms, new byte[9])).Status == Status.ErrorFile);
+    }
+
     static void Contents(Navigation rooms, byte[] file)
     {
         Agent barge = rooms.GetAgents()[rooms.FindAgent("barge")];
@@ -153,6 +182,7 @@ static class Binding
         using (Searcher searcher = Searcher.Create()) Paths(rooms, searcher);
         Obstacles(rooms);
         Baking();
+        Fliers(rooms);
         using (Searcher searcher = Searcher.Create()) Streaming(rooms, file, searcher);
         Contents(rooms, file);
 

@@ -203,13 +203,17 @@ impl Flier {
 
     /// Its rank before any that it inherits.
     pub(super) fn own_rank(&self, index: u32) -> Rank {
-        let precedence = match self.passage {
-            _ if self.traffic.is_settled => Precedence::Idle,
-            Some(passage) if passage.is_admitted => Precedence::Admitted,
-            Some(_) => Precedence::Queuing,
-            None => Precedence::Travelling,
+        let ticket = self.traffic.ticket;
+        let (precedence, ticket) = match self.passage {
+            _ if self.traffic.is_settled => (Precedence::Idle, ticket),
+            // The foremost goes first, or those behind would wedge it in the mouth.
+            Some(it) if it.is_admitted => {
+                (Precedence::Admitted, (8.0 * it.to_go / self.size()) as u64)
+            }
+            Some(_) => (Precedence::Queuing, ticket),
+            None => (Precedence::Travelling, ticket),
         };
-        Rank { precedence, ticket: self.traffic.ticket, flier: index, removes: 0 }
+        Rank { precedence, ticket, flier: index, removes: 0 }
     }
 
     /// Takes a step's velocity, and turns its nose and its wings after it.

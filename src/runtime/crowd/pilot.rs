@@ -213,10 +213,12 @@ impl Flier {
         let left = self.corridor.length(here) - self.errand.distance;
         let mut speed = match self.corridor.ahead().get(1) {
             Some(&after) => {
-                // The sharper the turn the slower. One that has missed its corner homes in on it.
+                // The sharper the turn the slower. One that has missed its corner homes in on it, and
+                // so does one that is nearly there and still cannot see round it.
                 let straightness = (1.0 + course.dot((after - corner).normalize_or_zero())) / 2.0;
                 let is_on_course = self.velocity.dot(course) > 0.7 * self.velocity.length();
-                let share = if is_on_course { straightness.powi(2) } else { 0.0 };
+                let carries_on = is_on_course && distance > self.size() && !self.is_stuck();
+                let share = if carries_on { straightness.powi(2) } else { 0.0 };
                 self.approach(distance, share * self.limits.speed, dt)
             }
             None if self.errand.flies_on => self.approach(left, self.limits.speed / 2.0, dt),

@@ -152,7 +152,7 @@ records! {
     Mover { name, center, size, rotation, pivot, spin, travel, period }
     Rank { precedence, ticket, flier, removes }
     Dash { end, run_out }
-    Passage { entry, exit, is_admitted, waited }
+    Passage { entry, exit, is_admitted, waited, to_go }
     Corridor { points, next, goal, is_partial, dragged, is_stale, age }
     Errand { goal, hint, drift, distance, flies_on, stage, rest, has_arrived, is_unreachable }
     Job { flier, agent, from, goal, goal_hint, snap, slices }

@@ -28,6 +28,8 @@ pub(super) struct Passage {
     pub is_admitted: bool,
     /// In seconds.
     pub waited: f64,
+    /// Metres to the far mouth, by the same mark for all who are there.
+    pub to_go: f64,
 }
 
 /// The narrow place that a flier is in or is coming to.
@@ -45,7 +47,13 @@ pub(super) fn survey(flier: &Flier, space: View) -> Option<Passage> {
     let exit = soundings.take_while(|&(_, is_narrow)| is_narrow).last().map_or(entry, |it| it.0);
     // One step beyond, so that even a thin door has a direction.
     let exit = exit + (exit - flier.position).normalize_or_zero() * spacing;
-    Some(Passage { entry, exit, is_admitted: count == 0, waited: 0.0 })
+    Some(Passage {
+        entry,
+        exit,
+        is_admitted: count == 0,
+        waited: 0.0,
+        to_go: exit.distance(flier.position),
+    })
 }
 
 fn is_narrow(space: View, at: DVec3, along: DVec3, radius: f64) -> bool {
@@ -96,10 +104,12 @@ impl Turns {
             }
         }
         for flier in fliers {
-            let Some(passage) = flier.passage.as_mut().filter(|it| !it.is_admitted) else {
-                continue;
-            };
+            let Some(passage) = &mut flier.passage else { continue };
             let (narrow, ours) = self.place_of(passage, flier.radius);
+            passage.to_go = flier.position.distance(narrow.mouths[1 - ours]);
+            if passage.is_admitted {
+                continue;
+            }
             let their_wait = narrow.longest_wait[1 - ours];
             let is_green = narrow.admitted[ours] > 0 && their_wait < LONGEST_GREEN;
             if narrow.admitted[1 - ours] == 0 && (is_green || passage.waited >= their_wait) {

@@ -43,7 +43,7 @@ fn an_ignored_object_is_no_obstacle() {
     let clearance =
         |document: &Document| Geometry::of(document).clearance(dvec3(4.0, 5.0, 0.0), 9.0);
     assert_eq!(clearance(&document), 5.0);
-    document.update(wall, |wall| wall.navigation = Role::Ignore);
+    document.update(wall, |wall| wall.navigation = crate::level::Role::Ignore);
     assert_eq!(clearance(&document), 9.0);
     assert_eq!(Geometry::of(&document).solid_at(DVec3::ZERO), None);
 }
