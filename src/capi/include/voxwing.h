@@ -67,6 +67,57 @@
 // Plain A* over the octree's links, to learn from and to test against. It is slow, and allocates.
 #define VOXWING_QUERY_LINKS 8
 
+// The crowd moves it.
+#define VOXWING_BODY_FLIER 0
+
+// The game's physics moves it. Place it before each step; its velocity is then the one wanted.
+#define VOXWING_BODY_PHYSICS 1
+
+// It takes no orders, as the player does not. Fliers avoid it, and can chase or flee it.
+#define VOXWING_BODY_AVOIDED 2
+
+// Stop, and stay there.
+#define VOXWING_ORDER_HOLD 0
+
+// Fly to `point`.
+#define VOXWING_ORDER_GO_TO 1
+
+// Fly by each of `points`, and stay at the last.
+#define VOXWING_ORDER_FOLLOW 2
+
+// Fly by each of `points`, round and round.
+#define VOXWING_ORDER_PATROL 3
+
+// Stay within `distance` of `target`.
+#define VOXWING_ORDER_CHASE 4
+
+// Stay `distance` away from `target`.
+#define VOXWING_ORDER_FLEE 5
+
+// Fly between random points within `distance` of `point`.
+#define VOXWING_ORDER_WANDER 6
+
+// Keep `point.x` to the right of `target`, `point.y` above it and `point.z` behind it.
+#define VOXWING_ORDER_FORMATION 7
+
+// It is at its goal, or among those gathered round it.
+#define VOXWING_EVENT_ARRIVED 1
+
+// No path leads to its goal, and it flies as near as it can; or its target was removed.
+#define VOXWING_EVENT_UNREACHABLE 2
+
+// It has begun to wait: for its turn, for a mover, or for another flier.
+#define VOXWING_EVENT_WAITING 3
+
+// Its path was cut or lost, and it has a new one.
+#define VOXWING_EVENT_REPLANNED 4
+
+// It was in blocked space and has been moved out, or a new wall has stopped it short.
+#define VOXWING_EVENT_PUSHED_OUT 5
+
+// A mover has hit it.
+#define VOXWING_EVENT_STRUCK 6
+
 // A closed mesh is blocked inside too. An open mesh is always a shell, and other shapes are always
 // solid.
 #define VOXWING_OBSTACLE_SOLID 1
@@ -152,6 +203,10 @@ typedef int32_t VoxwingPlace;
 // Turns obstacles into navigation, for one thread at a time. Keep it between bakes: only the space
 // near what has changed is baked again.
 typedef struct VoxwingBaker VoxwingBaker;
+
+// Fliers that touch neither the level nor each other, for one thread at a time. Each is known by a
+// number that is never 0. A call that is refused leaves the crowd as it was.
+typedef struct VoxwingCrowd VoxwingCrowd;
 
 // A baked level. Any number of threads may use one at once, in every function but the one that
 // frees it. A change waits for the queries that are under way.
@@ -316,6 +371,50 @@ typedef struct VoxwingPath {
     size_t point_count;
     double length;
 } VoxwingPath;
+
+// What to add to a crowd. A flier has the radius and the limits of its agent.
+typedef struct VoxwingSpawn {
+    uint32_t struct_size;
+    // One of the `VOXWING_BODY_` values.
+    uint32_t body;
+    uint32_t agent;
+    // Leave it 0.
+    uint32_t flags;
+    struct VoxwingVec3 position;
+    // Of a body that is only avoided.
+    double radius;
+} VoxwingSpawn;
+
+// What a flier is to do.
+typedef struct VoxwingOrder {
+    uint32_t struct_size;
+    // One of the `VOXWING_ORDER_` values, which says what other fields count.
+    uint32_t kind;
+    uint64_t target;
+    struct VoxwingVec3 point;
+    double distance;
+    const struct VoxwingVec3 *points;
+    size_t point_count;
+} VoxwingOrder;
+
+// Something that happened in the last step.
+typedef struct VoxwingEvent {
+    uint64_t flier;
+    // One of the `VOXWING_EVENT_` values. Pass over any that you do not know.
+    uint32_t kind;
+} VoxwingEvent;
+
+// A flier as it now is.
+typedef struct VoxwingFlier {
+    uint32_t struct_size;
+    // How many points are left of its path, with its goal.
+    uint32_t corners;
+    struct VoxwingVec3 position;
+    struct VoxwingVec3 velocity;
+    // Unit vectors through its nose and its top, banked into turns.
+    struct VoxwingVec3 forward;
+    struct VoxwingVec3 up;
+} VoxwingFlier;
 
 // A shape and where it stands: scale, then rotation, then position.
 typedef struct VoxwingObstacle {
@@ -513,6 +612,57 @@ VoxwingStatus voxwing_resume_path(struct VoxwingSearcher *searcher,
 // The length of the path that the searcher has just found, with each stretch in a cost zone counted
 // as that zone says. It is -1 if its last search found none, or `searcher` is null.
 double voxwing_path_cost(const struct VoxwingSearcher *searcher);
+
+// Makes a crowd in the navigation as it now is, with its movers. It is empty if `saved` is null, and
+// otherwise goes on from those bytes of `voxwing_crowd_save`.
+VoxwingStatus voxwing_crowd_new(const struct VoxwingNavigation *navigation,
+                                const void *saved,
+                                size_t size,
+                                struct VoxwingCrowd **crowd);
+
+// Frees it, and its last events.
+void voxwing_crowd_free(struct VoxwingCrowd *crowd);
+
+// Sets `size` to that of the saved crowd, and writes it if `buffer` is not null.
+VoxwingStatus voxwing_crowd_save(const struct VoxwingCrowd *crowd,
+                                 void *buffer,
+                                 size_t capacity,
+                                 size_t *size);
+
+// Takes the navigation as it now is. Call it after a gate, a rebake or a join.
+VoxwingStatus voxwing_crowd_set_navigation(struct VoxwingCrowd *crowd,
+                                           const struct VoxwingNavigation *navigation);
+
+// Adds a body at rest.
+VoxwingStatus voxwing_crowd_add(struct VoxwingCrowd *crowd,
+                                const struct VoxwingSpawn *spawn,
+                                uint64_t *flier);
+
+// Removes a body. Those that chase, flee or follow it will hold.
+VoxwingStatus voxwing_crowd_remove(struct VoxwingCrowd *crowd, uint64_t flier);
+
+// Replaces a flier's order.
+VoxwingStatus voxwing_crowd_order(struct VoxwingCrowd *crowd,
+                                  uint64_t flier,
+                                  const struct VoxwingOrder *order);
+
+// Says where a body really is, and how it moves: after physics, a push or a teleport.
+VoxwingStatus voxwing_crowd_place(struct VoxwingCrowd *crowd,
+                                  uint64_t flier,
+                                  const struct VoxwingVec3 *position,
+                                  const struct VoxwingVec3 *velocity);
+
+// Moves every flier on by `seconds`, on this thread. The events belong to the crowd, and last until
+// its next step. `events` and `count` may be null.
+VoxwingStatus voxwing_crowd_step(struct VoxwingCrowd *crowd,
+                                 double seconds,
+                                 const struct VoxwingEvent **events,
+                                 size_t *count);
+
+// Reads one body.
+VoxwingStatus voxwing_crowd_flier(const struct VoxwingCrowd *crowd,
+                                  uint64_t flier,
+                                  struct VoxwingFlier *state);
 
 // A solid box about the origin, by the full lengths of its sides.
 VoxwingStatus voxwing_shape_box(struct VoxwingVec3 size, struct VoxwingShape **shape);

@@ -115,3 +115,25 @@ fn a_random_point_is_near_and_can_be_reached() {
     assert!(points.iter().any(|point| point.y > 2.0) && points.iter().any(|point| point.y < -2.0));
     assert_eq!(navigation.random_reachable_within(DRONE, from, f64::NAN, 0), None);
 }
+
+#[test]
+fn fliers_wait_for_tiles_that_come_late() {
+    let mut world = World::new(pierced(0.4, 3.0));
+    let (file, (sender, requests)) = (world.navigation.to_bytes(), std::sync::mpsc::channel());
+    let length = Navigation::head_length(&file[..Navigation::PREFIX_LENGTH]).unwrap().unwrap();
+    let read = move |request| drop(sender.send(request));
+    let streamed = Navigation::stream(&file[..length as usize], usize::MAX, read).unwrap();
+    world.crowd = Crowd::new(&streamed);
+    world.swap(4);
+    let mut supplied = 0;
+    let one_tile_a_step = || {
+        for request in requests.try_iter().take(1) {
+            let range = request.range();
+            request.supply(&file[range.start as usize..range.end as usize]);
+            supplied += 1;
+        }
+        0.1
+    };
+    world.arrive(60.0, one_tile_a_step);
+    assert!(supplied > 1);
+}
