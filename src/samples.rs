@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use voxwing_authoring::FileError;
+use voxwing_authoring::files::atomic;
 use voxwing_authoring::level::Level;
-use voxwing_authoring::{FileError, atomic};
 
 /// A level that ships with the editor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

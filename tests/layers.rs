@@ -16,6 +16,11 @@ const LAYERS: &[(&str, &[&str], &str)] = &[
      crowd format bake",
     ),
     (
+        "src/authoring",
+        &[],
+        "files import level document baking picture analysis flight export jobs lab",
+    ),
+    (
         "src/editor",
         &["editor"],
         "console theme icons widgets fields plot task inquiry actions tabs menus notices dialogs \

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use glam::{DVec3, dvec3};
 use voxwing::editor::App;
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 use voxwing_authoring::level::{Agent, Level, Object, Role, Route, ShapeSpec, Volume};
 
 const DRAG_FRAMES: usize = 400;

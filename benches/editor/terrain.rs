@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use glam::{DAffine3, DVec2, dvec3};
 use voxwing_authoring::document::ObjectId;
-use voxwing_authoring::view::{Camera, Pose, Terrain, TerrainBuilder};
+use voxwing_authoring::picture::{Camera, Pose, Terrain, TerrainBuilder};
 use voxwing_runtime::geometry::Heightfield;
 
 const SAMPLES: u32 = 4097;

@@ -10,12 +10,14 @@ use std::time::Instant;
 use anyhow::Result;
 use voxwing::editor::viewport::render::{Headless, Still};
 use voxwing::samples::SAMPLES;
-use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::bake_now;
 use voxwing_authoring::document::Document;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::wrap::{Fit, level_around};
 use voxwing_authoring::level::{MeshSpec, Resolution};
-use voxwing_authoring::overlay::{NodeAddress, Overlays, Reach, Slice, SliceColoring, Switches};
-use voxwing_authoring::wrap::{Fit, level_around};
+use voxwing_authoring::picture::overlay::{
+    NodeAddress, Overlays, Reach, Slice, SliceColoring, Switches,
+};
 use voxwing_runtime::{Navigation, Progress};
 
 const SIZE: [u32; 2] = [1280, 720];

@@ -1,34 +1,22 @@
 //! All that the Voxwing editor does, without a window: levels, importers, editing and analysis.
 //!
+//! Each module uses only those before it: [`files`], [`import`], [`level`], [`document`],
+//! [`baking`], [`picture`], [`analysis`], [`flight`], [`export`], [`jobs`], [`lab`].
+//!
 //! This crate is internal to Voxwing and may change in any release. Games link `voxwing-runtime`.
 
 pub mod analysis;
-pub mod assets;
-pub mod atomic;
 pub mod baking;
-pub mod cutting;
 pub mod document;
-pub mod editing;
-pub mod error;
 pub mod export;
+pub mod files;
 pub mod flight;
-pub mod folders;
 #[cfg(test)]
 mod fuzz;
 pub mod import;
 pub mod jobs;
 pub mod lab;
 pub mod level;
-pub mod limits;
-pub mod meshes;
-pub mod open;
-pub mod outline;
-pub mod overlay;
-pub mod paths;
-pub mod queries;
-pub mod streaming;
-pub mod text;
-pub mod view;
-pub mod wrap;
+pub mod picture;
 
-pub use error::FileError;
+pub use files::error::FileError;

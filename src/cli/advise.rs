@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use voxwing_authoring::analysis::advice::{self, Advice, Cost, Row};
 use voxwing_authoring::analysis::wording::{bytes, seconds};
-use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_runtime::Progress;
 
 use super::output::{Output, number, printable};

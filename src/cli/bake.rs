@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use glam::DVec3;
 use voxwing_authoring::analysis::leaks::finest_voxel;
 use voxwing_authoring::analysis::routes::{Verdict, failing_routes, grounded_agents};
-use voxwing_authoring::assets::Assets;
 use voxwing_authoring::document::Document;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::Kind;
+use voxwing_authoring::files::{atomic, paths};
 use voxwing_authoring::level::Seed;
-use voxwing_authoring::open::Kind;
-use voxwing_authoring::{atomic, paths};
 use voxwing_runtime::Navigation;
 
 use super::output::{self, Output};

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use voxwing_authoring::FileError;
-use voxwing_authoring::error::{quoted, suggest};
-use voxwing_authoring::open::{self, Kind};
-use voxwing_authoring::streaming::stream_baked;
+use voxwing_authoring::document::open::{self, Kind};
+use voxwing_authoring::files::error::{quoted, suggest};
+use voxwing_authoring::files::streaming::stream_baked;
 use voxwing_runtime::{Agent, Effect, Navigation};
 
 use super::{output, progress};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Serialize;
 use voxwing_authoring::analysis::check::{Committed, Report, RouteCheck};
-use voxwing_authoring::open::{self, Kind};
-use voxwing_authoring::{atomic, paths};
+use voxwing_authoring::document::open::{self, Kind};
+use voxwing_authoring::files::{atomic, paths};
 use voxwing_runtime::Progress;
 
 use super::diff::DiffJson;

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use glam::DVec3;
 use serde::Serialize;
-use voxwing_authoring::assets::Assets;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::Opened;
 use voxwing_authoring::import::ImportOptions;
 use voxwing_authoring::lab::Crowding;
-use voxwing_authoring::open::Opened;
 use voxwing_runtime::collision::World;
 
 use super::output::{self, Output, count, number, printable};

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Value, json};
 use voxwing_authoring::analysis::diff::{self, AgentDiff, Diff, Outcome, Regrouping, RouteChange};
-use voxwing_authoring::open::{self, Kind};
+use voxwing_authoring::document::open::{self, Kind};
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 

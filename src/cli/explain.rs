@@ -11,7 +11,7 @@ use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
 use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
 use voxwing_authoring::analysis::{blocked, wording};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_runtime::{Navigation, Progress, Searcher};
 
 use super::output::{self, Output, count, printable};

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use voxwing_authoring::document::open::{self, Kind};
 use voxwing_authoring::export;
-use voxwing_authoring::open::{self, Kind};
 
 use super::output::{self, Output};
 use super::{Answer, progress};

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_authoring::flight::{Clearances, Limits, Pilot, Sample, Trajectory};
 use voxwing_authoring::level::Route;
 use voxwing_runtime::{PathError, Searcher};

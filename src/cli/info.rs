@@ -9,13 +9,12 @@ use anyhow::Result;
 use glam::{DAffine3, DMat3};
 use rayon::prelude::*;
 use serde::Serialize;
-use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::{Settings, manifest_of};
-use voxwing_authoring::document::Document;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::Opened;
+use voxwing_authoring::document::{Document, wrap};
 use voxwing_authoring::import::{Heightmap, PartKind};
 use voxwing_authoring::level::{Level, MeshSpec, Object, ShapeSpec};
-use voxwing_authoring::open::Opened;
-use voxwing_authoring::wrap;
 use voxwing_runtime::geometry::{Aabb, Collider, Shape, Triangle, TriangleMesh};
 
 use super::Answer;

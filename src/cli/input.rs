@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
-use voxwing_authoring::assets::Assets;
-use voxwing_authoring::error::quoted;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::{self, Opened};
+use voxwing_authoring::files::error::quoted;
 use voxwing_authoring::import::{ImportOptions, Preset, UpAxis};
 use voxwing_authoring::level::Object;
-use voxwing_authoring::open::{self, Opened};
 use voxwing_runtime::geometry::Collider;
 
 use super::{progress, values};

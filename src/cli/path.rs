@@ -9,10 +9,11 @@ use anyhow::{Context, Result, bail};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
+use voxwing_authoring::FileError;
 use voxwing_authoring::analysis::routes::{BrokenLeg, Legs, gate_in_the_way};
-use voxwing_authoring::error::{quoted, suggest};
-use voxwing_authoring::queries::{self, Ends};
-use voxwing_authoring::{FileError, limits};
+use voxwing_authoring::files::error::{quoted, suggest};
+use voxwing_authoring::files::limits;
+use voxwing_authoring::files::queries::{self, Ends};
 use voxwing_runtime::{Navigation, PathError, Query, Route, Search, Searcher};
 
 use super::baked::FlightFlags;

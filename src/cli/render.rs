@@ -8,17 +8,18 @@ use clap::ValueEnum;
 use glam::DVec3;
 use serde_json::json;
 use voxwing_authoring::analysis::routes::agent_index;
-use voxwing_authoring::assets::Assets;
+use voxwing_authoring::baking;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::Opened;
+use voxwing_authoring::document::wrap::{self, Fit};
+use voxwing_authoring::files::atomic;
+use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_authoring::level::{Agent, MAX_LAYERS, Resolution};
-use voxwing_authoring::open::Opened;
-use voxwing_authoring::overlay::{
+use voxwing_authoring::picture::overlay::{
     Detail, Overlays, Reach, Slice, SliceColoring, Switches, level_of,
 };
-use voxwing_authoring::view::{Pose, Section, Side};
-use voxwing_authoring::wrap::{self, Fit};
-use voxwing_authoring::{atomic, baking};
+use voxwing_authoring::picture::{Pose, Section, Side};
 use voxwing_runtime::{Navigation, Progress};
 
 use super::input::{self, ImportFlags};

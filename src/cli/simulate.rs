@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use glam::DVec3;
 use serde::Serialize;
-use voxwing_authoring::queries;
+use voxwing_authoring::files::queries;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::crowd::{Crowd, EventKind, Order, Spawn};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::CommandFactory;
-use voxwing_authoring::error::{quoted, suggest};
+use voxwing_authoring::files::error::{quoted, suggest};
 
 /// What is wrong with the process's arguments, if it is a slip that is known here.
 pub fn explain() -> Option<String> {

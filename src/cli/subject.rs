@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use voxwing_authoring::assets::Assets;
 use voxwing_authoring::baking::bake_now;
-use voxwing_authoring::document::Document;
-use voxwing_authoring::error::quoted;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::open::{Kind, Opened};
+use voxwing_authoring::document::wrap::{self, Fit};
+use voxwing_authoring::document::{Document, meshes};
+use voxwing_authoring::files::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
-use voxwing_authoring::meshes;
-use voxwing_authoring::open::{Kind, Opened};
-use voxwing_authoring::wrap::{self, Fit};
 use voxwing_runtime::geometry::Collider;
 use voxwing_runtime::{Navigation, Progress};
 

@@ -2,7 +2,7 @@
 //! palette and the shortcut sheet are all made from this one table; `app::commands` does it.
 
 use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
-use voxwing_authoring::editing::Arrangement;
+use voxwing_authoring::document::editing::Arrangement;
 
 use super::icons::Icon;
 
@@ -99,7 +99,7 @@ macro_rules! actions {
 actions! {
     File {
         New "New level" [COMMAND N] "Start an empty level";
-        Open "Open…" [COMMAND O] "Open a level, a mesh, a map or a baked .svo file";
+        Open "Open…" [COMMAND O] "Open a level, a model, a heightmap or a baked .svo file";
     }
     File {
         Save "Save" [COMMAND S] "Write the level to its file";
@@ -107,8 +107,8 @@ actions! {
         Reload "Reload from disk" [] "Read the level's file again";
     }
     File {
-        Import "Import mesh…" [COMMAND I] "Add a mesh or a map to this level";
-        Relink "Relink mesh…" [] "Choose another file for the selected mesh, wherever it is used";
+        Import "Import model or heightmap…" [COMMAND I] "Add a model or heightmap to this level";
+        Relink "Relink model or heightmap…" [] "Choose another file for the selected model or heightmap, wherever it is used";
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
         ExportAgain "Export again" [PLAIN F6] "Write the .svo file to where it was last exported";
         CompareWith "Compare with a bake…" [] "Show what has changed since a .svo file was made";

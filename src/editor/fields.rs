@@ -9,7 +9,7 @@ use eframe::egui::{
     Order, Rect, Response, RichText, Sense, TextEdit, Ui, UiBuilder, vec2,
 };
 use glam::DVec3;
-use voxwing_authoring::editing::{MIN_SCALE, MIN_SIZE, arithmetic};
+use voxwing_authoring::document::editing::{MIN_SCALE, MIN_SIZE, arithmetic};
 use voxwing_authoring::level::{COSTS, MAX_MAGNITUDE};
 
 use crate::editor::theme::{Palette, RADIUS, ROW_HEIGHT};

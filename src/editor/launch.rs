@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::bail;
 use eframe::egui::ViewportBuilder;
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 use voxwing_authoring::jobs::panic_text;
 
 use super::app::App;

@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use voxwing_authoring::view::{Pose, Section};
-use voxwing_authoring::{FileError, atomic};
+use voxwing_authoring::FileError;
+use voxwing_authoring::files::atomic;
+use voxwing_authoring::picture::{Pose, Section};
 
 use super::tabs::Page;
 use super::viewport;
@@ -82,7 +83,7 @@ impl Settings {
     /// Reads what it can. A value that makes no sense costs only itself, not the other settings.
     pub fn load(folder: &Path) -> Self {
         let bytes = std::fs::read(folder.join(FILE_NAME)).unwrap_or_default();
-        let text = voxwing_authoring::text::decode_leniently(&bytes);
+        let text = voxwing_authoring::files::text::decode_leniently(&bytes);
         let mut fields: serde_json::Map<_, _> = serde_json::from_str(&text).unwrap_or_default();
         fields.retain(|name, value| Self::deserialize(serde_json::json!({ name: value })).is_ok());
         let mut settings = Self::deserialize(serde_json::Value::Object(fields)).unwrap_or_default();

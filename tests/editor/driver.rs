@@ -10,7 +10,7 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 use voxwing::editor::App;
 use voxwing::editor::actions::Action;
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 use voxwing_authoring::level::Object;
 
 pub struct Editor {

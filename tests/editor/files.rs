@@ -7,8 +7,8 @@ use std::sync::Arc;
 use eframe::egui::{DroppedFile, Key, ViewportCommand, ViewportEvent, ViewportId};
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
+use voxwing_authoring::document::open::load_baked;
 use voxwing_authoring::level::Level;
-use voxwing_authoring::open::load_baked;
 
 use crate::driver::Editor;
 
@@ -200,7 +200,7 @@ fn a_missing_mesh_is_relinked_from_the_problems_tab() {
     fs::write(&mesh, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
     let mut editor = Editor::start(home.path(), Some(&level));
     editor.click("Show problems");
-    editor.click("Relink mesh…");
+    editor.click("Relink model or heightmap…");
     editor.choose_file(&mesh);
     assert_eq!(editor.document.all_missing().count(), 0);
 }

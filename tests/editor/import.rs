@@ -8,7 +8,7 @@ use glam::DVec3;
 use tempfile::TempDir;
 use voxwing::editor::actions::Action;
 use voxwing_authoring::level::Route;
-use voxwing_authoring::view::Pose;
+use voxwing_authoring::picture::Pose;
 use voxwing_runtime::geometry::Aabb;
 
 use crate::driver::Editor;

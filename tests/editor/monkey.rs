@@ -16,9 +16,7 @@ use eframe::egui::{
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
 use voxwing::editor::actions::Action;
-use voxwing_authoring::document::Id;
-use voxwing_authoring::document::Revision;
-use voxwing_authoring::editing;
+use voxwing_authoring::document::{Id, Revision, editing};
 use voxwing_authoring::jobs::BakeState;
 use voxwing_authoring::level::Level;
 

@@ -6,7 +6,7 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, Role};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use voxwing::editor::actions::Action;
-use voxwing_authoring::editing;
+use voxwing_authoring::document::editing;
 use voxwing_authoring::level::{MeshSpec, Object, Route, ShapeSpec, Volume};
 
 use crate::driver::Editor;

@@ -6,7 +6,7 @@ use glam::{DVec3, dvec3};
 use tempfile::TempDir;
 use voxwing::editor::actions::Action;
 use voxwing_authoring::level::Search;
-use voxwing_authoring::view::Pose;
+use voxwing_authoring::picture::Pose;
 
 use crate::driver::Editor;
 

@@ -8,10 +8,9 @@ use glam::DVec3;
 use voxwing_runtime::collision::contact;
 use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform};
 
-use crate::document::{Document, ItemId, ObjectId, Revision};
-use crate::editing::OrientedBox;
+use crate::document::editing::OrientedBox;
+use crate::document::{Document, ItemId, ObjectId, Revision, meshes};
 use crate::level::{Effect, Expect, Role, Route, Zone};
-use crate::meshes;
 
 const NO_EFFECT: &str = "Outside every volume, so it has no effect on flight.";
 
@@ -289,7 +288,7 @@ mod tests {
         let culprit = Some(document.insert(object).into());
         assert_eq!(found(&mut problems, &document), [(Kind::MissingMesh, culprit)]);
 
-        assert_eq!(crate::editing::relink(&mut document, &gone, &there), 1);
+        assert_eq!(crate::document::editing::relink(&mut document, &gone, &there), 1);
         assert_eq!(found(&mut problems, &document), [(Kind::OpenMeshMarkedSolid, culprit)]);
         document.undo();
         assert_eq!(found(&mut problems, &document), [(Kind::MissingMesh, culprit)]);

@@ -12,8 +12,9 @@ use std::time::SystemTime;
 
 use super::Snapshot;
 use super::changes::unique_number;
+use crate::FileError;
+use crate::files::{atomic, text};
 use crate::level::Level;
-use crate::{FileError, atomic, text};
 
 const HEADER: &str = "// Unsaved changes to ";
 

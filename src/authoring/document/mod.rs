@@ -3,15 +3,24 @@
 //! Every change passes through [`Document::insert`], [`Document::update`] or [`Document::remove`],
 //! which keep the undo history, the change log and the collision world in step. None of them
 //! costs more in a large level than in a small one.
+//!
+//! [`open`] and [`wrap`] make a level of a file, [`assets`] and [`cutting`] give its objects their
+//! shapes, and [`editing`] holds what the tools do to it.
 
+pub mod assets;
 mod autosave;
 mod changes;
+pub mod cutting;
+pub mod editing;
 mod fork;
 pub mod groups;
 mod history;
 mod ids;
+pub mod meshes;
+pub mod open;
 mod openings;
 mod oriented_box;
+pub mod outline;
 mod scene;
 mod selection;
 mod stand_in;
@@ -19,10 +28,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod watch;
+pub mod wrap;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use assets::Assets;
 pub use autosave::{Autosave, Recovery};
 use changes::ChangeLog;
 pub use changes::{Changes, Revision};
@@ -38,7 +49,6 @@ pub(crate) use table::stem_of;
 pub use table::{Item, Table};
 pub use watch::{FileWatch, Stamp};
 
-use crate::assets::Assets;
 use crate::level::{Agent, Bookmark, Level, LevelComments, Object, Route, Seed, Volume, Zone};
 
 pub struct Document {

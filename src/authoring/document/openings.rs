@@ -11,8 +11,8 @@ use voxwing_runtime::collision::{World, contact};
 use voxwing_runtime::geometry::{Collider, Shape};
 
 use super::{Document, ObjectId, OrientedBox};
-use crate::cutting::{self, Hole, Remains};
-use crate::error::quoted;
+use crate::document::cutting::{self, Hole, Remains};
+use crate::files::error::quoted;
 use crate::level::{Object, Role};
 
 #[derive(Clone, Default)]

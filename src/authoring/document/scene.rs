@@ -8,7 +8,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 
 use super::openings::Openings;
 use super::{Document, ItemId, ObjectId, Table};
-use crate::assets::Assets;
+use crate::document::assets::Assets;
 use crate::level::{Object, Role, ShapeSpec, Volume, Zone};
 
 /// The side, in metres, of the box that stands in for a shape that could not be made.

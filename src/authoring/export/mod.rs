@@ -15,9 +15,10 @@ use glam::{DQuat, DVec3, UVec3};
 use voxwing_runtime::svo::Octree;
 use voxwing_runtime::{Navigation, Query, Route, Searcher};
 
+use crate::FileError;
 use crate::analysis::routes::Legs;
-use crate::overlay::skin;
-use crate::{FileError, atomic, limits};
+use crate::files::{atomic, limits};
+use crate::picture::overlay::skin;
 #[cfg(test)]
 pub(crate) use glb::glb_of;
 use glb::{GENERATOR, Glb, Look, Mesh};

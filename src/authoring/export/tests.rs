@@ -4,9 +4,9 @@ use glam::{DVec3, IVec3};
 use voxwing_runtime::Progress;
 
 use super::*;
-use crate::assets::Assets;
 use crate::baking::bake_now;
 use crate::document::Document;
+use crate::document::assets::Assets;
 use crate::level::Level;
 
 /// A turned volume far from the origin, with a ball across a seam and a slab that fills whole tiles.

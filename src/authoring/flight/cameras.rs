@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Trajectory;
 use crate::analysis::clearance::Geometry;
-use crate::view::Pose;
+use crate::picture::Pose;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {

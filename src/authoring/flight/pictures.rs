@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::{Sample, Swarm, Trajectory};
-use crate::overlay::{Color, Drawing};
+use crate::picture::{Color, Drawing};
 
 pub const RAW: Color = Color::rgb(255, 120, 190);
 pub const TAUT: Color = Color::WHITE;

@@ -7,9 +7,9 @@ use voxwing_runtime::inspect::Expansion;
 use voxwing_runtime::{Navigation, PathError, Query, Search, Searcher};
 
 use crate::analysis::routes::{Question, agent_index};
-use crate::overlay::NodeAddress;
-use crate::view::palette::{self, LINK, OTHER, SUBJECT};
-use crate::view::{Color, Drawing, Figure, Mark, Style};
+use crate::picture::overlay::NodeAddress;
+use crate::picture::palette::{self, LINK, OTHER, SUBJECT};
+use crate::picture::{Color, Drawing, Figure, Mark, Style};
 
 /// The search by links reads all of a volume's nodes, so in a finer one it waits to be asked for.
 const MOST_LAYERS_UNASKED: u8 = 9;

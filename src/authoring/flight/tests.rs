@@ -10,7 +10,7 @@ use crate::analysis::clearance::Geometry;
 use crate::analysis::routes::Question;
 use crate::analysis::testing::{EAST, WEST, baked, random_objects, random_point, two_rooms};
 use crate::level::{Level, Route, Zone};
-use crate::view::Camera;
+use crate::picture::Camera;
 
 const LIMITS: Limits = Limits { speed: 8.0, acceleration: 10.0, turn_rate: 3.0 };
 

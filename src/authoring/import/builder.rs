@@ -9,8 +9,9 @@ use voxwing_runtime::geometry::{ConvexHull, Instance, TriangleMesh};
 
 use super::names::{UniqueNames, shortened};
 use super::{Exporter, Format, Model, Part, PartKind, Result, Spawn};
-use crate::error::quoted;
-use crate::{FileError, limits};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::limits;
 
 /// The remedy for a file that contradicts itself.
 pub(super) const DAMAGED: &str = "The file is damaged or cut short; export it again";

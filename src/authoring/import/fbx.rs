@@ -12,8 +12,9 @@ use ufbx::{ElementType, ErrorType, WarningType};
 use super::builder::{Builder, DAMAGED, triangulate};
 use super::names::Collides;
 use super::{Exporter, Format, Model, Result};
-use crate::error::quoted;
-use crate::{FileError, limits};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::limits;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let scene = load(bytes)?;

@@ -13,7 +13,7 @@ use voxwing_runtime::geometry::Heightfield;
 
 use super::{Format, Model, Raster, Result};
 use crate::FileError;
-use crate::limits::HEIGHT_SAMPLES;
+use crate::files::limits::HEIGHT_SAMPLES;
 
 /// The names that programs give to an EXR's channel of heights, the likeliest first.
 const HEIGHT_CHANNELS: [&str; 5] = ["Y", "R", "Z", "V", "height"];

@@ -9,8 +9,8 @@ use voxwing_runtime::geometry::{Aabb, Instance, Shape, VoxelMap};
 use super::assemble::assemble;
 use super::{Exporter, Format, Heightmap, ImportOptions, Result};
 use crate::FileError;
-use crate::error::{quoted, suggest};
-use crate::level::MAX_MAGNITUDE;
+use crate::files::error::{quoted, suggest};
+use crate::files::limits::MAX_MAGNITUDE;
 
 /// An imported file, in its own axes and units.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::Result;
 use super::builder::DAMAGED;
 use crate::FileError;
-use crate::error::quoted;
+use crate::files::error::quoted;
 
 /// Reads the coordinates of one file, and notes how they were written.
 #[derive(Default)]

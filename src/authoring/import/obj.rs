@@ -9,8 +9,9 @@ use super::builder::{Builder, DAMAGED, triangulate};
 use super::names::{Collides, shortened};
 use super::numbers::Coordinates;
 use super::{Exporter, Format, Model, PartKind, Result};
-use crate::error::quoted;
-use crate::{FileError, limits, text};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::{limits, text};
 
 /// Faces wait for the end of the file, because a few exporters write them before their vertices.
 struct Face {

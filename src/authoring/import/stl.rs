@@ -6,7 +6,8 @@ use super::builder::{Builder, DAMAGED, triangulate};
 use super::names::Collides;
 use super::numbers::Coordinates;
 use super::{Format, Model, PartKind, Result};
-use crate::{FileError, limits, text};
+use crate::FileError;
+use crate::files::{limits, text};
 
 /// 80 bytes of anything, then the triangle count.
 const HEADER_BYTES: usize = 84;

@@ -5,7 +5,7 @@ use voxwing_runtime::geometry::{Shape, TriangleMesh};
 
 use super::names::Collides;
 use super::*;
-use crate::text::tests::as_people_save;
+use crate::files::text::tests::as_people_save;
 
 /// Imports `bytes` as if they were a lone file called `name`.
 pub(super) fn import(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model> {

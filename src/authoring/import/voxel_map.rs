@@ -6,8 +6,9 @@ use glam::UVec3;
 use voxwing_runtime::geometry::VoxelMap;
 
 use super::{Format, Model, Result};
-use crate::error::quoted;
-use crate::{FileError, limits, text};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::{limits, text};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let text = text::decode_leniently(bytes);

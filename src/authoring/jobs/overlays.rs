@@ -7,7 +7,7 @@ use voxwing_runtime::Navigation;
 
 use super::Bake;
 use super::worker::{Wake, Worker, fault};
-use crate::overlay::{Builder, Focus, Overlays, Switches};
+use crate::picture::overlay::{Builder, Focus, Overlays, Switches};
 
 type Build = fn(&mut Builder, &Navigation, &Switches, &Focus) -> Overlays;
 

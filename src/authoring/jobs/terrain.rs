@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Wake, Worker};
-use crate::view::{Camera, Patches, Scene, Terrain, TerrainBuilder};
+use crate::picture::{Camera, Patches, Scene, Terrain, TerrainBuilder};
 
 /// Keeps a scene's terrain at the right detail. Until a reply comes, the scene keeps what it has.
 pub struct TerrainJob {

@@ -5,7 +5,7 @@
 
 use voxwing_runtime::collision::World;
 
-use crate::error::quoted;
+use crate::files::error::quoted;
 
 /// However large a level is, each of its objects may have this many neighbours on average.
 const USUAL_NEIGHBOURS: usize = 32;

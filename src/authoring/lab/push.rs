@@ -5,8 +5,8 @@ use voxwing_runtime::collision::{Contact, contact};
 use voxwing_runtime::geometry::Aabb;
 
 use super::Pair;
+use crate::document::editing::{selected_units, tidy};
 use crate::document::{Document, ItemId, ObjectId, Revision};
-use crate::editing::{selected_units, tidy};
 
 /// Metres. Positions are tidied so that the file stays readable, which could undo a smaller push.
 const LEAST_PUSH: f64 = 2e-6;

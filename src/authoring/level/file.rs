@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{Level, read, write};
-use crate::{FileError, atomic, paths, text};
+use crate::FileError;
+use crate::files::{atomic, paths, text};
 
 impl Level {
     /// Reads the text of a level file. Its mesh paths are taken from `folder`.

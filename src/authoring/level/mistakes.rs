@@ -3,8 +3,9 @@
 use ron::Error;
 
 use super::tokens::{Kind, Token, tokens};
-use crate::error::{quoted, suggest};
-use crate::{FileError, text};
+use crate::FileError;
+use crate::files::error::{quoted, suggest};
+use crate::files::text;
 
 /// Stands, in a cause, for the name of the field that is being read.
 pub(super) const FIELD: &str = "\0";

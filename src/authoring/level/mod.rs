@@ -41,11 +41,10 @@ pub use voxwing_runtime::{Effect, Resolution};
 pub use write::ENABLE_LINE;
 pub use zones::{COSTS, Seed, Zone};
 
+pub use crate::files::limits::MAX_MAGNITUDE;
+
 /// The newest version of the level format that this build reads, and the one that it writes.
 pub const VERSION: u32 = 1;
-
-/// No number in a level is larger than this, so that squares and cubes of lengths stay finite.
-pub const MAX_MAGNITUDE: f64 = 1e12;
 
 /// Everything in a level file. Names are unique within each list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -119,7 +119,7 @@ impl Object {
     }
 }
 
-/// A shape as the file describes it. [`crate::assets::Assets`] turns it into geometry.
+/// A shape as the file describes it. [`crate::document::assets::Assets`] turns it into geometry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Shape", into = "Shape")]
 pub enum ShapeSpec {

@@ -8,7 +8,8 @@ use std::iter::Peekable;
 use super::comments::FieldComments;
 use super::tokens::{Kind, Token, tokens};
 use super::{Comments, LevelComments};
-use crate::{FileError, limits};
+use crate::FileError;
+use crate::files::limits;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {

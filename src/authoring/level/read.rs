@@ -8,8 +8,9 @@ use serde::Deserialize;
 
 use super::outline::Outline;
 use super::{Item, Level, lenient, mistakes, ron_options};
-use crate::error::{quoted, suggest};
-use crate::{FileError, paths, text};
+use crate::FileError;
+use crate::files::error::{quoted, suggest};
+use crate::files::{paths, text};
 
 pub(super) fn level(text: &str, folder: &Path) -> Result<Level, FileError> {
     let mut outline = Outline::of(text)?;

@@ -4,8 +4,8 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::*;
+use crate::files::text::tests::as_people_save;
 use crate::import::{ImportOptions, Preset, UpAxis};
-use crate::text::tests::as_people_save;
 
 fn parse(text: &str) -> Level {
     Level::parse(text, Path::new("/game/levels")).unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -322,11 +322,11 @@ fn a_file_cut_short_is_refused_and_a_mangled_one_never_panics() {
     for sample in [every_shape, COMMENTED] {
         crate::fuzz::survives_damage(sample.as_bytes(), |damaged| {
             let level =
-                crate::text::decode(damaged).and_then(|it| Level::parse(&it, Path::new("")));
+                crate::files::text::decode(damaged).and_then(|it| Level::parse(&it, Path::new("")));
             let Ok(level) = level else { return false };
             assert_eq!(parse(&text_of(&level)).objects.len(), level.objects.len());
             let primitives = level.objects.iter().filter(|object| object.mesh().is_none());
-            let assets = crate::assets::Assets::default();
+            let assets = crate::document::assets::Assets::default();
             primitives.map(|object| assets.collider(object)).all(|collider| collider.is_ok())
         });
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::comments::FieldComments;
 use super::{Comments, Item, Level, LevelComments, Object, ron_options};
-use crate::paths;
+use crate::files::paths;
 
 /// The first line of a saved level. It tells any RON reader that `Some` is left out.
 pub const ENABLE_LINE: &str = "#![enable(implicit_some)]\n";

@@ -11,7 +11,7 @@ use super::{
     COSTS, DEFAULT_LAYERS, MAX_LAYERS, MOST_STEPS, MeshSpec, Resolution, ShapeSpec, VERSION,
     Version,
 };
-use crate::error::quoted;
+use crate::files::error::quoted;
 use crate::import::{ImportOptions, Preset, UpAxis};
 
 impl Serialize for Version {

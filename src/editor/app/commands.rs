@@ -4,8 +4,8 @@ use std::path::Path;
 
 use eframe::egui::ViewportCommand;
 use glam::DVec3;
+use voxwing_authoring::document::editing::{self, Pattern, Primitive, Snap};
 use voxwing_authoring::document::{ItemId, ObjectId};
-use voxwing_authoring::editing::{self, Pattern, Primitive, Snap};
 use voxwing_authoring::level::{Bookmark, Zone};
 use voxwing_runtime::geometry::Aabb;
 

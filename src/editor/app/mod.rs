@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use eframe::egui::{self, Event, Key, Rect, Theme, Ui};
 use voxwing_authoring::analysis::problems::Problems;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 use voxwing_authoring::jobs::BakeState;
 
 use super::actions::Action;

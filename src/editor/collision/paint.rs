@@ -1,8 +1,8 @@
 //! Small marks that the collision panels and overlays share.
 
 use eframe::egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui};
-use voxwing_authoring::view::Color;
-pub use voxwing_authoring::view::length_text;
+use voxwing_authoring::picture::Color;
+pub use voxwing_authoring::picture::length_text;
 
 use crate::editor::theme::{Palette, RADIUS};
 use crate::editor::viewport::to_color32;

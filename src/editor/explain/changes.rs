@@ -7,9 +7,9 @@ use voxwing_authoring::analysis::diff::{self, Diff, RouteFate};
 use voxwing_authoring::analysis::pictures::changes::{self, GAINED, LOST, OLD_ROUTE};
 use voxwing_authoring::analysis::pictures::reasons::Picture;
 use voxwing_authoring::baking::manifest_of;
+use voxwing_authoring::document::open::load_baked;
 use voxwing_authoring::document::{Document, Revision};
 use voxwing_authoring::jobs::{Bake, BakeState};
-use voxwing_authoring::open::load_baked;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 

@@ -7,8 +7,8 @@ use voxwing_authoring::analysis::routes::Answer;
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::flight::{Clearances, Pinch, Trajectory, pictures};
 use voxwing_authoring::jobs::Flown;
-use voxwing_authoring::overlay::marks::cased;
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::overlay::marks::cased;
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::viewport::Viewport;

@@ -8,7 +8,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::flight::{Limits, Release, Swarm, pictures};
 use voxwing_authoring::jobs::{Bake, SwarmJob, Wake};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::{Drawing, Style};
+use voxwing_authoring::picture::{Drawing, Style};
 
 use crate::editor::actions::Action;
 use crate::editor::menus::Menus;

@@ -15,7 +15,7 @@ use voxwing_authoring::analysis::clearance::Geometry;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::flight::{Shot, pictures};
 use voxwing_authoring::jobs::{BakeState, Wake};
-use voxwing_authoring::overlay::{Drawing, Style};
+use voxwing_authoring::picture::{Drawing, Style};
 
 use super::actions::Action;
 use super::navigation::NavigationUi;

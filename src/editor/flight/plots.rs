@@ -6,7 +6,7 @@ use eframe::egui::{Align2, Color32, CursorIcon, RichText, Ui};
 use egui_plot::{AxisHints, HLine, Line, LineStyle, PlotPoint, PlotUi, Points, Text, VLine};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::flight::{Clearances, pictures};
-use voxwing_authoring::overlay::Color;
+use voxwing_authoring::picture::Color;
 
 use super::flights::{Clearance, Preview};
 use crate::editor::collision::paint::ink;

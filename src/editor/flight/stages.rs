@@ -7,8 +7,8 @@ use voxwing_authoring::analysis::routes::Question;
 use voxwing_authoring::flight::{Replay, Replays, pictures};
 use voxwing_authoring::jobs::{Bake, ReplayJob, Wake};
 use voxwing_authoring::level::Search;
-use voxwing_authoring::overlay::marks::cased;
-use voxwing_authoring::view::{Drawing, Figure, Mark, length_text};
+use voxwing_authoring::picture::overlay::marks::cased;
+use voxwing_authoring::picture::{Drawing, Figure, Mark, length_text};
 
 use super::flights::Flights;
 use crate::editor::icons::Icon;

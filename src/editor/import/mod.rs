@@ -8,9 +8,9 @@ mod rows;
 mod spawns;
 
 use eframe::egui;
+use voxwing_authoring::document::meshes::{Change, MeshWatch};
 use voxwing_authoring::document::{Document, ObjectId};
 use voxwing_authoring::import::ImportOptions;
-use voxwing_authoring::meshes::{Change, MeshWatch};
 
 pub use page::{Answer, ImportPage, Intent};
 use parts::ChosenPart;

@@ -8,11 +8,10 @@ use eframe::egui::{
     Align2, CentralPanel, Frame, Key, Margin, Panel, RichText, ScrollArea, Ui, vec2,
 };
 use glam::DVec3;
+use voxwing_authoring::document::meshes::{Choices, Draft, FIGURE_HEIGHT};
+use voxwing_authoring::document::wrap::Fit;
 use voxwing_authoring::import::Heightmap;
-use voxwing_authoring::meshes::{self, Choices, Draft, FIGURE_HEIGHT};
-use voxwing_authoring::overlay::{Drawing, Style};
-use voxwing_authoring::view::{Camera, Section};
-use voxwing_authoring::wrap::Fit;
+use voxwing_authoring::picture::{Camera, Drawing, Section, Style, models};
 
 use super::axes::{axes_rows, collision_row};
 use super::rows::heightmap_rows;
@@ -158,7 +157,7 @@ impl ImportPage {
 
     fn stand_at(&mut self, feet: DVec3) {
         let radius = (self.intent == Intent::Open).then_some(self.draft.choices.radius);
-        (self.feet, self.figure) = (feet, Arc::new(meshes::figure(feet, radius)));
+        (self.feet, self.figure) = (feet, Arc::new(models::figure(feet, radius)));
     }
 
     fn show_viewport(&mut self, ui: &mut Ui, viewport: &mut Viewport) {

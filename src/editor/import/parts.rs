@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use eframe::egui::{Checkbox, Rect, Ui, UiBuilder, Vec2};
-use voxwing_authoring::document::{Document, ObjectId, Revision};
-use voxwing_authoring::meshes;
-use voxwing_authoring::overlay::{Drawing, Style};
+use voxwing_authoring::document::{Document, ObjectId, Revision, meshes};
+use voxwing_authoring::picture::{Drawing, Style, models};
 use voxwing_runtime::geometry::Aabb;
 
 use super::MeshesUi;
@@ -29,7 +28,7 @@ impl ChosenPart {
         }
         self.highlight.take_if(|(revision, _)| *revision != document.revision());
         if self.highlight.is_none() {
-            let drawing = meshes::part_highlight(document, self.id, &self.name);
+            let drawing = models::part_highlight(document, self.id, &self.name);
             self.highlight = drawing.map(|drawing| (document.revision(), Arc::new(drawing)));
         }
         let Some((_, drawing)) = &self.highlight else { return false };

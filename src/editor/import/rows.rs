@@ -2,10 +2,9 @@
 
 use eframe::egui::Ui;
 use glam::DVec3;
-use voxwing_authoring::document::{Document, ObjectId};
+use voxwing_authoring::document::{Document, ObjectId, meshes};
 use voxwing_authoring::import::Heightmap;
 use voxwing_authoring::level::ShapeSpec;
-use voxwing_authoring::meshes;
 
 use super::MeshesUi;
 use super::axes::{axes_rows, collision_row};

@@ -3,9 +3,8 @@
 use eframe::egui::{Align2, ComboBox, Pos2, Ui, vec2};
 use glam::DVec3;
 use voxwing_authoring::analysis::routes::Placer;
-use voxwing_authoring::document::{Document, Revision, RouteId};
+use voxwing_authoring::document::{Document, Revision, RouteId, meshes};
 use voxwing_authoring::import::Spawn;
-use voxwing_authoring::meshes;
 
 use super::MeshesUi;
 use crate::editor::theme::Palette;

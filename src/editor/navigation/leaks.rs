@@ -7,7 +7,7 @@ use glam::DVec3;
 use voxwing_authoring::analysis::leaks::{Leak, Search, Trace};
 use voxwing_authoring::document::{Document, State};
 use voxwing_authoring::jobs::BakeState;
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use super::NavigationUi;
 use super::labels::length_text;

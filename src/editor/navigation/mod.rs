@@ -25,7 +25,7 @@ use voxwing_authoring::analysis::routes::Verdict;
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{Bake, BakeJob, BakeState, Flown, Wake};
-use voxwing_authoring::overlay::{level_of, pick_voxel};
+use voxwing_authoring::picture::overlay::{level_of, pick_voxel};
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
 

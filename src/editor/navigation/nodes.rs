@@ -8,7 +8,7 @@ use eframe::egui::{CursorIcon, Pos2, Ui};
 use glam::DVec3;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, OverlayJob, Wake};
-use voxwing_authoring::overlay::{
+use voxwing_authoring::picture::overlay::{
     Builder, Focus, NodeAddress, NodeReport, Reach, Switches, pick_node,
 };
 use voxwing_runtime::Navigation;

@@ -4,8 +4,8 @@ use eframe::egui::{
     Button, Grid, Rect, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::UVec3;
-use voxwing_authoring::overlay::{DIRECTIONS, NodeAddress, NodeReport, Relative};
-use voxwing_authoring::view::palette::BLOCKED;
+use voxwing_authoring::picture::overlay::{DIRECTIONS, NodeAddress, NodeReport, Relative};
+use voxwing_authoring::picture::palette::BLOCKED;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::svo::{NodeState, Octree};
 

@@ -6,7 +6,7 @@ use eframe::egui::containers::menu::MenuConfig;
 use eframe::egui::{ComboBox, PopupCloseBehavior, Ui};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState, OverlayJob, Wake};
-use voxwing_authoring::overlay::{Builder, Detail, Focus, Slice, SliceColoring, Switches};
+use voxwing_authoring::picture::overlay::{Builder, Detail, Focus, Slice, SliceColoring, Switches};
 use voxwing_runtime::{Agent, Navigation};
 
 use super::NavigationUi;

@@ -10,8 +10,8 @@ use voxwing_authoring::analysis::routes::{EndDrag, Grip};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::{Bake, BakeState};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::marks::drop_line;
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::overlay::marks::drop_line;
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use super::NavigationUi;
 use super::labels::duration_text;

@@ -8,8 +8,9 @@ use voxwing_authoring::analysis::pictures::route::place_color;
 use voxwing_authoring::analysis::routes::{End, EndDrag, Grip, Placer, Stop};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::marks::drop_line;
-use voxwing_authoring::overlay::{Drawing, Style, first_blocked_voxel};
+use voxwing_authoring::picture::overlay::first_blocked_voxel;
+use voxwing_authoring::picture::overlay::marks::drop_line;
+use voxwing_authoring::picture::{Drawing, Style};
 use voxwing_runtime::{Navigation, Place};
 
 use super::handles::{self, Handle, Look};

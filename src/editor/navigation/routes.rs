@@ -9,7 +9,7 @@ use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, TrajectoryJob, Wake};
 use voxwing_authoring::level::Route;
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use crate::editor::viewport::Viewport;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, CursorIcon, FontId, Pos2, Rect, Vec2, vec2};
 use glam::DVec3;
+use voxwing_authoring::document::editing::{self, OrientedBox};
 use voxwing_authoring::document::{Document, ItemId, Revision};
-use voxwing_authoring::editing::{self, OrientedBox};
-use voxwing_authoring::overlay::zones::{self, SEED_COLOR, zone_color};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::overlay::zones::{self, SEED_COLOR, zone_color};
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use crate::editor::icons::icon_of;
 use crate::editor::theme::DARK;

@@ -3,8 +3,7 @@
 
 use eframe::egui::{Align, Layout, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use voxwing_authoring::analysis::problems::{Kind, Problem};
-use voxwing_authoring::document::Document;
-use voxwing_authoring::editing;
+use voxwing_authoring::document::{Document, editing};
 
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;

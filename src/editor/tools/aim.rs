@@ -2,8 +2,8 @@
 
 use eframe::egui::Pos2;
 use glam::DVec3;
+use voxwing_authoring::document::editing::{Snap, Surface};
 use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing::{Snap, Surface};
 use voxwing_runtime::geometry::{Ray, RayHit};
 
 use crate::editor::settings::Settings;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::{Event, Key};
 use glam::DVec3;
+use voxwing_authoring::document::editing::{Array, Guide, Pattern};
 use voxwing_authoring::document::{Document, OrientedBox};
-use voxwing_authoring::editing::{Array, Guide, Pattern};
-use voxwing_authoring::overlay::{Drawing, Style};
+use voxwing_authoring::picture::{Drawing, Style};
 
 use super::chain::{Answer, Easel, Gesture, Stage};
 use super::{Aim, paint};

@@ -3,8 +3,10 @@
 
 use eframe::egui::{CursorIcon, Vec2};
 use glam::DVec3;
+use voxwing_authoring::document::editing::{
+    self, DoorDrag, Gizmo, GizmoDrag, Grab, Motion, Pull, Slide,
+};
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox};
-use voxwing_authoring::editing::{self, DoorDrag, Gizmo, GizmoDrag, Grab, Motion, Pull, Slide};
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};

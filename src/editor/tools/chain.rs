@@ -1,8 +1,8 @@
 //! What a tool is made of: a controller that is offered the pointer, and the gestures that it begins.
 
 use eframe::egui::Modifiers;
+use voxwing_authoring::document::editing::Snap;
 use voxwing_authoring::document::{Document, OrientedBox};
-use voxwing_authoring::editing::Snap;
 
 use super::Tool;
 use super::aim::{Aim, snap_at};

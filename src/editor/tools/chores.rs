@@ -1,8 +1,8 @@
 //! The tools' slow work, done on other threads: dropping the selection, and cutting large meshes.
 
 use eframe::egui;
+use voxwing_authoring::document::editing::{Dropping, Landing};
 use voxwing_authoring::document::{Cut, Document, Revision};
-use voxwing_authoring::editing::{Dropping, Landing};
 
 use crate::editor::notices::Notices;
 use crate::editor::task::Task;

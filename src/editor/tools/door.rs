@@ -1,7 +1,7 @@
 //! The doorway tool: a click on a wall makes a door or a window, and a drag draws its outline.
 
 use voxwing_authoring::document::Document;
-use voxwing_authoring::editing::Doorway;
+use voxwing_authoring::document::editing::Doorway;
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};

@@ -1,7 +1,7 @@
 //! Making shapes: put down at their usual size, or drawn as a footprint and then a height.
 
+use voxwing_authoring::document::editing::{self, BoxDraft, Primitive};
 use voxwing_authoring::document::{Document, OrientedBox};
-use voxwing_authoring::editing::{self, BoxDraft, Primitive};
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DQuat;
+use voxwing_authoring::document::editing::{self, Catch, Gizmo, GizmoDrag, Grab, Handle, Motion};
 use voxwing_authoring::document::{Document, OrientedBox};
-use voxwing_authoring::editing::{self, Catch, Gizmo, GizmoDrag, Grab, Handle, Motion};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, handles, paint};

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use eframe::egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::DVec3;
-use voxwing_authoring::editing::{Gizmo, Handle};
+use voxwing_authoring::document::editing::{Gizmo, Handle};
 
 use super::Tool;
 use crate::editor::theme::Palette;

@@ -1,8 +1,7 @@
 //! The viewport's menu, on a right click.
 
 use eframe::egui::{PointerButton, Popup, SetOpenCommand};
-use voxwing_authoring::document::Document;
-use voxwing_authoring::editing;
+use voxwing_authoring::document::{Document, editing};
 
 use super::{Tools, select};
 use crate::editor::actions::Action::*;

@@ -2,7 +2,7 @@
 //!
 //! Each click and drag is offered to the controllers of [`CHAIN`] in turn, until one takes it. One
 //! that begins a gesture has the pointer until that ends. What a gesture does to the level is in
-//! `voxwing_authoring::editing`. A new tool is one file here, and one line of the chain.
+//! `voxwing_authoring::document::editing`. A new tool is one file here, and one line of the chain.
 
 mod aim;
 mod array;
@@ -23,8 +23,8 @@ mod select;
 mod shelf;
 
 use eframe::egui::{self, Align2, CursorIcon, Key, PointerButton, vec2};
+use voxwing_authoring::document::editing::{self, Pattern, Primitive};
 use voxwing_authoring::document::{Document, OrientedBox, Revision};
-use voxwing_authoring::editing::{self, Pattern, Primitive};
 use voxwing_authoring::level::Level;
 
 use super::actions::Action;

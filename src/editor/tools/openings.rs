@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox, Revision};
-use voxwing_authoring::overlay::{Drawing, Style};
-use voxwing_authoring::view::palette;
+use voxwing_authoring::picture::{Drawing, Style, palette};
 
 use crate::editor::viewport::Viewport;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, Stroke, vec2};
 use glam::DVec3;
+use voxwing_authoring::document::editing::{Catch, Primitive};
 use voxwing_authoring::document::{Document, Face, OrientedBox};
-use voxwing_authoring::editing::{Catch, Primitive};
-use voxwing_authoring::overlay::{Color, Drawing, Style};
+use voxwing_authoring::picture::{Color, Drawing, Style};
 
 use super::Aim;
 use super::chain::Stage;

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Color32, Pos2, Shape, Stroke};
 use glam::DVec3;
+use voxwing_authoring::document::editing::{Catch, Stretch};
 use voxwing_authoring::document::{Document, Face, OrientedBox};
-use voxwing_authoring::editing::{Catch, Stretch};
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool, paint};

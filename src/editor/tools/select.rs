@@ -2,8 +2,9 @@
 //! that the others leave.
 
 use eframe::egui::{Pos2, Rect, StrokeKind};
-use voxwing_authoring::document::{Document, Face, ItemId, ObjectId, OrientedBox, VolumeId};
-use voxwing_authoring::editing;
+use voxwing_authoring::document::{
+    Document, Face, ItemId, ObjectId, OrientedBox, VolumeId, editing,
+};
 
 use super::chain::{Answer, Controller, Easel, Gesture, Stage};
 use super::{Aim, Tool};

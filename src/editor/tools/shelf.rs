@@ -1,7 +1,7 @@
 //! A mesh dragged in from the outliner's shelf. It is in the level as soon as it is over it.
 
+use voxwing_authoring::document::editing::{self, Grab, Motion, Pull, Slide};
 use voxwing_authoring::document::{Document, ObjectId, OrientedBox};
-use voxwing_authoring::editing::{self, Grab, Motion, Pull, Slide};
 
 use super::chain::{Answer, Easel, Gesture, Stage};
 use super::{Aim, paint};

@@ -5,7 +5,7 @@ use eframe::egui::{
 };
 use glam::{DVec2, DVec3};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::view::{Camera, Pose};
+use voxwing_authoring::picture::{Camera, Pose};
 
 use super::View;
 

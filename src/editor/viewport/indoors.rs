@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{CursorIcon, Key, Popup};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::view::indoors::{plan_height, standing_at};
-use voxwing_authoring::view::{
+use voxwing_authoring::picture::indoors::{plan_height, standing_at};
+use voxwing_authoring::picture::{
     Batches, Camera, Drawing, Pose, Section, Side, Style, Visibility, cut_outline,
 };
 use voxwing_runtime::geometry::Ray;

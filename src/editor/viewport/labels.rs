@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align2, Color32, FontId, Galley, Pos2, Rect, Stroke, Vec2, vec2};
-use voxwing_authoring::view::Label;
+use voxwing_authoring::picture::Label;
 
 use super::{View, to_color32};
 use crate::editor::theme::DARK;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use eframe::egui::{
     Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2,
 };
-use voxwing_authoring::view::{Color, Key, Mark};
+use voxwing_authoring::picture::{Color, Key, Mark};
 
 use crate::editor::theme::DARK;
 

@@ -22,8 +22,8 @@ use std::sync::Arc;
 use eframe::egui::{self, Role, Sense, Ui, WidgetInfo, layers::ShapeIdx};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::TerrainJob;
-use voxwing_authoring::view::{Camera, Scene, Section, SurfaceOrder, Visibility};
-pub use voxwing_authoring::view::{Pick, Pose, Side};
+use voxwing_authoring::picture::{Camera, Scene, Section, SurfaceOrder, Visibility};
+pub use voxwing_authoring::picture::{Pick, Pose, Side};
 use voxwing_runtime::geometry::Aabb;
 
 use super::task::Task;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::view::Section;
+use voxwing_authoring::picture::Section;
 
 use super::{PlaneCard, View, Viewport};
 

@@ -1,7 +1,7 @@
 //! The controls of a movable plane, floating in the viewport's upper left corner, and its handle.
 
 use eframe::egui::{Slider, SliderClamping, Ui};
-use voxwing_authoring::editing::Plane;
+use voxwing_authoring::picture::Plane;
 use voxwing_runtime::geometry::Aabb;
 
 use super::{View, Viewport, plane_handle};

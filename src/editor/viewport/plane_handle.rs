@@ -5,7 +5,7 @@ use eframe::egui::{
     WidgetInfo, vec2,
 };
 use glam::DVec3;
-use voxwing_authoring::editing::Plane;
+use voxwing_authoring::picture::Plane;
 
 use super::{View, Viewport};
 use crate::editor::theme::DARK;

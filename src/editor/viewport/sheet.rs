@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Area, Frame, Id, Margin, Order, Pos2, Rect, Ui, Vec2};
-use voxwing_authoring::view::{Drawing, Figure, Key, Style};
+use voxwing_authoring::picture::{Drawing, Figure, Key, Style};
 
 use super::labels::{self, Plate};
 use super::legend::{Group, Legend};

@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, FontId, Painter, Pos2, Rect, Response, pos2, vec2};
 use glam::{DVec2, DVec3};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::view::{Camera, Pick, Visibility};
+use voxwing_authoring::picture::{Camera, Pick, Visibility};
 use voxwing_runtime::geometry::{Frustum, Ray};
 
 use crate::editor::theme::{Palette, RADIUS};

@@ -5,7 +5,7 @@ use eframe::egui::{
     WidgetInfo, vec2,
 };
 use glam::DVec3;
-use voxwing_authoring::view::Side;
+use voxwing_authoring::picture::Side;
 
 use super::View;
 

@@ -12,8 +12,7 @@ use voxwing_runtime::{BakeError, Baker, Navigation, Place, Progress, Query, Sear
 
 use super::routes::{Answer, Question};
 use crate::baking::Settings;
-use crate::document::Document;
-use crate::meshes;
+use crate::document::{Document, meshes};
 pub use crossing::{Leak, excursion};
 
 /// How many places in the void are flown to. Each draws its path through the leak that suits it.

@@ -5,7 +5,7 @@ use voxwing_runtime::geometry::Ray;
 
 use super::{Cause, Finding};
 use crate::document::Document;
-use crate::view::Visibility;
+use crate::picture::Visibility;
 
 /// In degrees, and the better first.
 const TURNS: [f64; 9] = [20.0, -20.0, 0.0, 45.0, -45.0, 75.0, -75.0, 135.0, 180.0];

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::reasons::Picture;
 use crate::analysis::diff::Diff;
-use crate::overlay::wrap_boxes;
-use crate::view::{Color, Drawing, Style};
+use crate::picture::overlay::wrap_boxes;
+use crate::picture::{Color, Drawing, Style};
 
 pub const GAINED: Color = Color::SKY;
 pub const LOST: Color = Color::ORANGE;

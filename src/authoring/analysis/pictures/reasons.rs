@@ -10,9 +10,9 @@ use voxwing_runtime::{Navigation, Query, Searcher};
 use crate::analysis::blocked::VoxelReport;
 use crate::analysis::no_path::{Cause, Finding, NoPath};
 use crate::document::{Document, ItemId};
-use crate::overlay::rectangle;
-use crate::view::palette::BLOCKED;
-use crate::view::{Color, Drawing, Style, unit_cube_onto};
+use crate::picture::overlay::rectangle;
+use crate::picture::palette::BLOCKED;
+use crate::picture::{Color, Drawing, Style, unit_cube_onto};
 
 pub type Picture = Vec<(Arc<Drawing>, Style)>;
 

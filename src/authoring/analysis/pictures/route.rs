@@ -7,8 +7,8 @@ use voxwing_runtime::Place;
 use crate::analysis::routes::{Answer, Stop, Verdict};
 use crate::document::Document;
 use crate::level::Route;
-use crate::overlay::marks::{cased, drop_line};
-use crate::view::{Color, Drawing, Style};
+use crate::picture::overlay::marks::{cased, drop_line};
+use crate::picture::{Color, Drawing, Style};
 
 /// The lines of any number of routes.
 #[derive(Default)]

@@ -175,7 +175,7 @@ fn holds(grid: &Grid, point: DVec3) -> bool {
 mod tests {
     use super::*;
     use crate::level::{Agent, Level, Object, ShapeSpec, Volume};
-    use crate::overlay::testing::bake;
+    use crate::picture::overlay::testing::bake;
 
     /// A floor a centimetre thick with its top at 0, free air above and below, and a wall at x = 2.
     fn corner() -> (Document, Route) {

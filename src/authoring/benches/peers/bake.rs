@@ -1,8 +1,8 @@
 //! Baking: against Open3D's voxeliser, and against ourselves as the work grows.
 
 use glam::DVec3;
-use voxwing_authoring::assets::Assets;
-use voxwing_authoring::atomic;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::files::atomic;
 use voxwing_authoring::level::MeshSpec;
 use voxwing_runtime::geometry::Shape;
 use voxwing_runtime::{Query, Searcher};

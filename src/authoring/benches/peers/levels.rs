@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DQuat, DVec3, UVec3};
-use voxwing_authoring::assets::Assets;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::wrap;
+use voxwing_authoring::files::queries;
 use voxwing_authoring::level::MeshSpec;
-use voxwing_authoring::{queries, wrap};
 use voxwing_runtime::geometry::{
     Collider, Shape, Transform, TriangleMesh, VoxelMap, rotation_from_degrees,
 };

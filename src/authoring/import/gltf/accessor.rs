@@ -7,8 +7,8 @@ use ::gltf::json::validation::{Checked, USize64};
 
 use super::buffers::Buffers;
 use super::{damaged, lookup};
+use crate::files::limits;
 use crate::import::Result;
-use crate::limits;
 
 /// How one number is stored.
 #[derive(Clone, Copy)]

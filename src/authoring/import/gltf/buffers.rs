@@ -11,9 +11,10 @@ use percent_encoding::percent_decode_str;
 
 use super::schema::Root;
 use super::{damaged, lookup, meshopt};
-use crate::error::quoted;
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::{limits, paths};
 use crate::import::{Fetch, Result};
-use crate::{FileError, limits, paths};
 
 pub struct Buffers<'a> {
     pub root: &'a Root,

@@ -22,8 +22,9 @@ use serde_json::Value;
 
 use super::builder::DAMAGED;
 use super::{Fetch, Model, Result};
-use crate::error::quoted;
-use crate::{FileError, limits, text};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::{limits, text};
 
 pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
     let glb = bytes.starts_with(b"glTF").then(|| container(bytes)).transpose()?;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use voxwing_runtime::geometry::Aabb;
 
 use super::schema::Extensions;
-use crate::error::quoted;
+use crate::files::error::quoted;
 
 /// Sides round a sphere, a capsule or a cylinder. It comes out 1% too large, never too small.
 const SIDES: u32 = 32;

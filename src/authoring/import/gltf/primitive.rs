@@ -9,9 +9,9 @@ use super::accessor::{self, Component};
 use super::buffers::Buffers;
 use super::schema::{Draco, Primitive};
 use super::{damaged, lookup};
+use crate::files::limits;
 use crate::import::Result;
 use crate::import::builder::Soup;
-use crate::limits;
 
 /// The primitive with its morph targets at `weights`, bent by `joints` if there are any. Points and
 /// lines give an empty soup.

@@ -8,11 +8,12 @@ use super::buffers::Buffers;
 use super::meshes::{Meshes, Pose};
 use super::schema::{Attributes, Node, Root};
 use super::{accessor, damaged, lookup, physics};
-use crate::error::quoted;
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::limits;
 use crate::import::builder::Builder;
 use crate::import::names::{Collides, shortened};
 use crate::import::{Exporter, Format, Model, PartKind, Result};
-use crate::{FileError, limits};
 
 /// A node of the scene, with what it inherits.
 #[derive(Clone, Copy)]

@@ -29,8 +29,9 @@ use super::builder::{Builder, Soup};
 use super::names::UniqueNames;
 use super::numbers::Coordinates;
 use super::{Exporter, Fetch, Format, Model, PartKind, Result, Spawn};
-use crate::error::quoted;
-use crate::{FileError, paths, text};
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::{paths, text};
 
 const MODEL_IT: &str = "If it blocks, put a clip brush round it, or add its model to the level";
 

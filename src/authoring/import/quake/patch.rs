@@ -6,9 +6,9 @@
 use glam::DVec3;
 
 use super::syntax::Patch;
+use crate::files::limits;
 use crate::import::Result;
 use crate::import::builder::Soup;
-use crate::limits;
 
 /// How far a chord may stray from its curve, in map units: 8 mm at 32 units to the metre.
 const SAG: f64 = 0.25;

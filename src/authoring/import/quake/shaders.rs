@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::contents::Contents;
+use crate::files::{paths, text};
 use crate::import::Fetch;
-use crate::{paths, text};
 
 /// The most scripts that are read, far above any real list.
 const MOST_SCRIPTS: usize = 4096;

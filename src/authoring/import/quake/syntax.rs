@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
-use crate::error::quoted;
+use crate::FileError;
+use crate::files::error::quoted;
+use crate::files::limits;
 use crate::import::Result;
 use crate::import::builder::DAMAGED;
 use crate::import::numbers::Coordinates;
-use crate::{FileError, limits};
 
 #[derive(Default)]
 pub struct Entity<'a> {

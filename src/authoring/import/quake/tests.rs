@@ -1,9 +1,9 @@
 use glam::DVec3;
 use voxwing_runtime::geometry::{Collider, ConvexHull, Ray, Transform};
 
+use crate::files::text::tests::as_people_save;
 use crate::import::tests::{import, import_among, mesh, names, survives_damage, volume, warnings};
 use crate::import::{ImportOptions, Model, PartKind, Preset};
-use crate::text::tests::as_people_save;
 
 const STANDARD: &str = "0 0 0 1 1";
 const VALVE: &str = "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1";

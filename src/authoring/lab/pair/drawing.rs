@@ -6,8 +6,8 @@ use voxwing_runtime::geometry::Aabb;
 
 use super::Study;
 use crate::lab::wire;
-use crate::view::palette::{GAP, GHOST, OTHER, SUBJECT};
-use crate::view::{Color, Drawing, Figure, Mark, Style, length_text};
+use crate::picture::palette::{GAP, GHOST, OTHER, SUBJECT};
+use crate::picture::{Color, Drawing, Figure, Mark, Style, length_text};
 
 /// The colours of A and B.
 pub const COLORS: [Color; 2] = [OTHER, SUBJECT];

@@ -6,8 +6,8 @@ use voxwing_runtime::geometry::Aabb;
 use super::{NodeId, NodeView, lineage, objects_under};
 use crate::document::{Document, ObjectId, Revision};
 use crate::lab::wire;
-use crate::view::palette::{self, GHOST, SUBJECT};
-use crate::view::{Color, Drawing, Figure, Mark, Style, unit_cube_onto};
+use crate::picture::palette::{self, GHOST, SUBJECT};
+use crate::picture::{Color, Drawing, Figure, Mark, Style, unit_cube_onto};
 
 /// Only the ancestors of so many objects paint them. More would bury the subject, and slow a drag.
 const MOST_PAINTED: usize = 16;

@@ -6,7 +6,7 @@ use voxwing_runtime::collision::AabbTree;
 
 use super::NodeView;
 use super::ancestry::set_off;
-use crate::view::{Color, Drawing, Figure, Mark, Style, palette, unit_cube_onto};
+use crate::picture::{Color, Drawing, Figure, Mark, Style, palette, unit_cube_onto};
 
 /// More boxes than this are fog to the eye, and slow to build on every frame of a drag.
 const MOST_BOXES: usize = 1500;

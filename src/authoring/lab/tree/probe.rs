@@ -8,7 +8,7 @@ use voxwing_runtime::collision::AabbTree;
 use voxwing_runtime::geometry::{Aabb, Frustum, Ray};
 
 use super::NodeId;
-use crate::view::{Color, Drawing, unit_cube_onto};
+use crate::picture::{Color, Drawing, unit_cube_onto};
 
 const FIELD_OF_VIEW_DEGREES: f64 = 30.0;
 const ASPECT: f64 = 1.5;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key, Rect, ScrollArea, TextEdit, Ui, vec2};
-use voxwing_authoring::{FileError, paths};
+use voxwing_authoring::FileError;
+use voxwing_authoring::files::paths;
 
 use super::picker::{Choice, Purpose};
 use crate::editor::dialogs;

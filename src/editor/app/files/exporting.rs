@@ -6,9 +6,10 @@ use std::sync::Arc;
 use voxwing_authoring::analysis::routes::failing_routes;
 use voxwing_authoring::analysis::wording;
 use voxwing_authoring::document::Revision;
+use voxwing_authoring::export;
+use voxwing_authoring::files::atomic;
 use voxwing_authoring::jobs::{BakeState, Exported};
 use voxwing_authoring::level::Effect;
-use voxwing_authoring::{atomic, export};
 
 use super::{Next, Purpose, file_name};
 use crate::editor::app::App;

@@ -1,7 +1,7 @@
 //! From the page for a bare mesh to a new level, or to new objects in the open one.
 
 use eframe::egui::Ui;
-use voxwing_authoring::editing;
+use voxwing_authoring::document::editing;
 
 use super::opening::Loaded;
 use crate::editor::app::App;

@@ -14,7 +14,7 @@ mod whereabouts;
 use std::path::{Path, PathBuf};
 
 use voxwing_authoring::document::Stamp;
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 
 use super::App;
 use crate::editor::import::ImportPage;

@@ -6,12 +6,13 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Align2, FontId, Id, LayerId, Order, StrokeKind};
-use voxwing_authoring::assets::Assets;
-use voxwing_authoring::document::{Document, Recovery, Stamp};
+use voxwing_authoring::FileError;
+use voxwing_authoring::document::assets::Assets;
+use voxwing_authoring::document::meshes::Draft;
+use voxwing_authoring::document::open::{self, Kind, Opened};
+use voxwing_authoring::document::{Document, Recovery, Stamp, editing};
+use voxwing_authoring::files::paths;
 use voxwing_authoring::level::{Agent, Level, MeshSpec};
-use voxwing_authoring::meshes::Draft;
-use voxwing_authoring::open::{self, Kind, Opened};
-use voxwing_authoring::{FileError, editing, paths};
 use voxwing_runtime::Navigation;
 
 use super::exporting::EXPORTED;
@@ -267,7 +268,7 @@ impl App {
 mod tests {
     use egui_kittest::Harness;
     use egui_kittest::kittest::Queryable;
-    use voxwing_authoring::folders::Folders;
+    use voxwing_authoring::files::folders::Folders;
 
     use super::*;
     use crate::editor::actions::Action;

@@ -32,13 +32,13 @@ impl Purpose {
     /// The dialog's title, and the word on its button.
     pub(super) fn words(&self) -> (&'static str, &'static str) {
         match self {
-            Self::Open => ("Open a level, a mesh or a bake", "Open"),
-            Self::Import => ("Import a mesh or a map", "Import"),
+            Self::Open => ("Open a level, a model, a heightmap or a bake", "Open"),
+            Self::Import => ("Import a model or heightmap", "Import"),
             Self::SaveAs => ("Save the level", "Save"),
             Self::Export => ("Export the navigation", "Export"),
             Self::ExportGltf => ("Export the voxels and routes as glTF", "Export"),
             Self::Compare => ("Compare with a bake", "Compare"),
-            Self::Relink(_) => ("Find the mesh", "Relink"),
+            Self::Relink(_) => ("Find the model or heightmap", "Relink"),
         }
     }
 

@@ -4,9 +4,9 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, ViewportCommand};
-use voxwing_authoring::assets::Assets;
+use voxwing_authoring::document::assets::Assets;
 use voxwing_authoring::document::{Autosave, Document, FileWatch, Recovery, Stamp, State};
-use voxwing_authoring::folders::Folders;
+use voxwing_authoring::files::folders::Folders;
 
 use super::opening::{Loaded, Read};
 use super::{Next, Prompt};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use voxwing_authoring::document::{Stamp, State};
-use voxwing_authoring::paths;
+use voxwing_authoring::files::paths;
 
 use super::{Next, Prompt, Purpose, file_name};
 use crate::editor::app::App;

@@ -1,6 +1,6 @@
 //! Opens each level where it was left: its camera, its section, and where it is exported to.
 
-use voxwing_authoring::view::Pose;
+use voxwing_authoring::picture::Pose;
 
 use crate::editor::App;
 use crate::editor::settings::Whereabouts;

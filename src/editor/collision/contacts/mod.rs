@@ -12,7 +12,7 @@ use voxwing_authoring::document::Document;
 use voxwing_authoring::jobs::Wake;
 use voxwing_authoring::lab::pair::Inspection;
 use voxwing_authoring::lab::{Contacts, Pair};
-use voxwing_authoring::view::palette::{GAP, OVERLAP, TOUCH};
+use voxwing_authoring::picture::palette::{GAP, OVERLAP, TOUCH};
 use voxwing_runtime::geometry::Aabb;
 
 use super::paint::{pane, take_rest};

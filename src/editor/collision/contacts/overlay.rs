@@ -7,8 +7,8 @@ use glam::DVec3;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::lab::pair::{AxisDrawing, Study};
 use voxwing_authoring::lab::{Contacts, Pair};
-use voxwing_authoring::view::palette::{OVERLAP, TOUCH};
-use voxwing_authoring::view::{Color, Figure, Mark, length_text};
+use voxwing_authoring::picture::palette::{OVERLAP, TOUCH};
+use voxwing_authoring::picture::{Color, Figure, Mark, length_text};
 use voxwing_runtime::collision::Contact;
 
 use crate::editor::collision::paint::arrow;

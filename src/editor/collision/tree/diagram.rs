@@ -10,7 +10,7 @@ use voxwing_authoring::document::{Document, ObjectId};
 use voxwing_authoring::lab::tree::{
     BoxFilter, Diagram, DiagramNode, NodeId, NodeView, Trace, lineage, objects_under,
 };
-use voxwing_authoring::view::palette;
+use voxwing_authoring::picture::palette;
 
 use super::{CHOSEN, Request};
 use crate::editor::collision::paint::{SMALL, ink, well};

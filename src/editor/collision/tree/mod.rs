@@ -7,7 +7,7 @@ mod probe;
 use eframe::egui::{Slider, Ui};
 use voxwing_authoring::document::{Document, ItemId, ObjectId, Revision};
 use voxwing_authoring::lab::tree::{Ancestry, BoxFilter, Health, NodeId, draw_node, whole_tree};
-use voxwing_authoring::view::{Camera, Color, Figure, Style};
+use voxwing_authoring::picture::{Camera, Color, Figure, Style};
 use voxwing_runtime::geometry::Aabb;
 
 use super::paint::take_rest;

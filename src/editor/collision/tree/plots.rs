@@ -3,7 +3,7 @@
 use eframe::egui::{Rect, Ui, vec2};
 use egui_plot::{Bar, BarChart, Line};
 use voxwing_authoring::lab::tree::{Health, Sample};
-use voxwing_authoring::overlay::Color;
+use voxwing_authoring::picture::Color;
 
 use crate::editor::collision::paint::ink;
 use crate::editor::plot;

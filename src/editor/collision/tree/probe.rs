@@ -6,8 +6,7 @@ use eframe::egui::{Color32, CursorIcon, PointerButton, Stroke, Ui};
 use glam::DVec3;
 use voxwing_authoring::document::{Document, Revision};
 use voxwing_authoring::lab::tree::{Probe, ProbeKind, Trace, Verdict};
-use voxwing_authoring::view::Camera;
-use voxwing_authoring::view::{Drawing, Figure, Mark, Style};
+use voxwing_authoring::picture::{Camera, Drawing, Figure, Mark, Style};
 
 use crate::editor::theme::DARK;
 use crate::editor::viewport::{View, Viewport};

@@ -10,8 +10,7 @@ mod volume;
 mod zone;
 
 use eframe::egui::{ScrollArea, Ui};
-use voxwing_authoring::document::{Document, ItemId};
-use voxwing_authoring::editing;
+use voxwing_authoring::document::{Document, ItemId, editing};
 
 use crate::editor::explain::Estimate;
 use crate::editor::icons::icon_of;

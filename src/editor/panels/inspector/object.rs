@@ -2,8 +2,8 @@
 
 use eframe::egui::Ui;
 use glam::DVec3;
+use voxwing_authoring::document::editing::{self, OrientedBox};
 use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing::{self, OrientedBox};
 use voxwing_authoring::level::{MOST_STEPS, Object, Role, ShapeSpec, steps_for};
 
 use super::Form;

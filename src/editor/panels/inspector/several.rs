@@ -1,8 +1,8 @@
 //! A selection of several items: the box round them, and what their objects have in common.
 
 use eframe::egui::Ui;
+use voxwing_authoring::document::editing::{self, Face, OrientedBox, Stretch, tidy};
 use voxwing_authoring::document::{Document, Revision};
-use voxwing_authoring::editing::{self, Face, OrientedBox, Stretch, tidy};
 
 use super::Form;
 use super::fields::{self, PLACE, SIZE};

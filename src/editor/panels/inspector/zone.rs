@@ -1,8 +1,8 @@
 //! A zone's effect and its box, and a seed's place.
 
 use eframe::egui::Ui;
+use voxwing_authoring::document::editing::FIRST_COST;
 use voxwing_authoring::document::{SeedId, ZoneId};
-use voxwing_authoring::editing::FIRST_COST;
 use voxwing_authoring::level::Effect;
 
 use super::Form;

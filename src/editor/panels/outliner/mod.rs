@@ -3,9 +3,8 @@
 mod rows;
 
 use eframe::egui::{self, Event, Key, ScrollArea, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
-use voxwing_authoring::document::{Document, ItemId, ObjectId};
-use voxwing_authoring::editing;
-use voxwing_authoring::outline::{Outline, Row, Step};
+use voxwing_authoring::document::outline::{Outline, Row, Step};
+use voxwing_authoring::document::{Document, ItemId, ObjectId, editing};
 
 use crate::editor::actions::Action;
 use crate::editor::icons::{Icon, icon_of};

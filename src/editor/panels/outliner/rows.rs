@@ -1,9 +1,8 @@
 //! The parts of the outliner's rows: headings, switches, the shelf, and regrouping by a drag.
 
 use eframe::egui::{self, Color32, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
-use voxwing_authoring::document::{Document, ObjectId};
-use voxwing_authoring::editing;
-use voxwing_authoring::outline::Section;
+use voxwing_authoring::document::outline::Section;
+use voxwing_authoring::document::{Document, ObjectId, editing};
 
 use super::INDENT;
 use crate::editor::actions::Action;

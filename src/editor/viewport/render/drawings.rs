@@ -6,7 +6,7 @@ use three_d::context::{self as gl, HasContext};
 use three_d::core::{
     Context, CoreError, Cull, DepthTest, Program, RenderStates, Vec2, VertexBuffer,
 };
-use voxwing_authoring::view::{Depth, Drawing, Style, Vertices};
+use voxwing_authoring::picture::{Depth, Drawing, Style, Vertices};
 
 use super::cache::Cache;
 use super::pass::{Pass, blended, matrix, shader};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use voxwing_authoring::view::{Batches, Camera, Color, Drawing, Style, Visibility};
+use voxwing_authoring::picture::{Batches, Camera, Color, Drawing, Style, Visibility};
 
 #[derive(Clone)]
 pub struct Frame {

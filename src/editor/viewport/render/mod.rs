@@ -22,7 +22,7 @@ use three_d::core::{
     ClearState, Context, CoreError, DepthTest, Interpolation, Program, RenderStates,
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping, WriteMask, f24,
 };
-use voxwing_authoring::view::Depth;
+use voxwing_authoring::picture::Depth;
 
 use backdrop::Backdrop;
 use drawings::Drawings;

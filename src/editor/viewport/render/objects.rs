@@ -5,7 +5,7 @@ use std::sync::Arc;
 use three_d::core::{
     Context, CoreError, Cull, DepthTest, InstanceBuffer, Program, RenderStates, Vec2, VertexBuffer,
 };
-use voxwing_authoring::view::{Batch, Surface};
+use voxwing_authoring::picture::{Batch, Surface};
 
 use super::Colors;
 use super::cache::Cache;

@@ -5,7 +5,7 @@ use three_d::core::{
     Blend, Context, Cull, DepthTest, Mat3, Mat4, Program, RenderStates, Vec3, Vec4, Viewport,
     WriteMask,
 };
-use voxwing_authoring::view::Color;
+use voxwing_authoring::picture::Color;
 
 use super::Frame;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3};
 use three_d::context::{self as gl, HasContext};
 use three_d::core::{ClearState, Context, DepthTexture2D, Program, Wrapping};
-use voxwing_authoring::view::{Batches, Camera, Visibility};
+use voxwing_authoring::picture::{Batches, Camera, Visibility};
 
 use super::pass::{Pass, matrix, vector};
 

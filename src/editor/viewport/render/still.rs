@@ -3,9 +3,9 @@
 use voxwing_authoring::analysis::pictures::route::{RouteLines, verdict_color};
 use voxwing_authoring::analysis::routes::{Answer, End, Question};
 use voxwing_authoring::document::Document;
-use voxwing_authoring::overlay::marks::end_marker;
-use voxwing_authoring::overlay::{Builder, Drawing, Focus, Overlays, Style, Switches, zones};
-use voxwing_authoring::view::{Camera, Scene, TerrainBuilder, Visibility};
+use voxwing_authoring::picture::overlay::marks::end_marker;
+use voxwing_authoring::picture::overlay::{Builder, Focus, Overlays, Switches, zones};
+use voxwing_authoring::picture::{Camera, Drawing, Scene, Style, TerrainBuilder, Visibility};
 use voxwing_runtime::{Navigation, Searcher};
 
 use super::{Colors, Frame};
