@@ -69,4 +69,8 @@ pub mod inspect {
     pub use crate::bake::Estimate;
     pub use crate::navigation::CellView;
     pub use crate::plan::{Expansion, Trace};
+    pub use crate::svo::chunk::Chunk;
+    pub use crate::svo::octree::InspectOctree;
+    pub use crate::svo::rows::Rows;
+    pub use crate::svo::tiles::{Content, Tile};
 }

@@ -55,3 +55,22 @@ fn a_bare_heightmap_takes_a_size_and_nothing_else() {
     folder.write("b.ron", crate::program::level_with(r#"shape: Mesh(path: "a.r16")"#));
     folder.run("bake b.ron -o out.svo").refuses(&["a.r16", "Heightmap(path:"]);
 }
+
+#[test]
+fn an_opening_in_terrain_is_warned_of_and_cuts_nothing() {
+    let folder = folder();
+    let level = std::fs::read_to_string(folder.path("a.ron")).unwrap();
+    // In the plain, deep below it, and through the thin wall; then in the air above the plain.
+    for (position, is_sunk) in
+        [("100, 5, 0", true), ("100, -10, 0", true), ("111, 20, 0", true), ("100, 20, 0", false)]
+    {
+        let opening = format!(
+            r#"objects: [(name: "cave", shape: Box(size: (8, 8, 8)), position: ({position}), navigation: Opening), "#
+        );
+        folder.write("a.ron", level.replace("objects: [", &opening));
+        let said = folder.run("bake a.ron -o out.svo").exits(0).err;
+        let fault = if is_sunk { "cannot cut a heightmap, so `land`" } else { "cuts nothing" };
+        assert!(said.contains("cave") && said.contains(fault), "{position}: {said}");
+        assert_eq!(folder.status("--from 100,3,0 --to 100,8,0"), "start_blocked");
+    }
+}

@@ -21,6 +21,7 @@ use voxwing_authoring::jobs::BakeState;
 use voxwing_authoring::level::Level;
 
 use crate::driver::Editor;
+use voxwing_runtime::collision::inspect::InspectTree;
 
 const LEVEL: &str = r#"Level(
     version: 1,

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3};
+use voxwing_runtime::collision::inspect::InspectTree;
 use voxwing_runtime::collision::{AabbTree, sat};
 use voxwing_runtime::geometry::{Aabb, Collider, Transform, Triangle};
 use voxwing_runtime::svo::{Grid, Octree};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 use voxwing_runtime::collision::World;
+use voxwing_runtime::collision::inspect::InspectTree;
 use voxwing_runtime::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 
 use super::openings::Openings;

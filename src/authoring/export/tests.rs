@@ -2,6 +2,7 @@ use std::fs;
 
 use glam::{DVec3, IVec3};
 use voxwing_runtime::Progress;
+use voxwing_runtime::inspect::{Content, InspectOctree, Tile};
 
 use super::*;
 use crate::baking::bake_now;
@@ -48,9 +49,7 @@ fn the_importer_reads_back_the_very_surface_of_the_voxels() {
     let written = write_gltf(&navigation, &path).unwrap();
     let model = Assets::default().model(&path).unwrap();
     let octree = &navigation.octrees()[0];
-    let is_solid = |tile: &voxwing_runtime::svo::Tile| {
-        *tile.content() == voxwing_runtime::svo::Content::Blocked
-    };
+    let is_solid = |tile: &Tile| *tile.content() == Content::Blocked;
     assert!(octree.tiles().iter().any(is_solid));
 
     let (mut area, mut volume, mut count) = (0.0, 0.0, 0);

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use fastrand::Rng;
 use glam::DVec3;
-use voxwing_runtime::collision::inspect::Source;
+use voxwing_runtime::collision::inspect::{InspectTree, InspectWorld, Source};
 use voxwing_runtime::collision::{Contact, contact};
 
 use super::pair::{AxisDrawing, Inspection, Projection, Study};

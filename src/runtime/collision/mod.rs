@@ -21,7 +21,8 @@ pub mod inspect {
     pub use super::narrow::{Explanation, explain};
     pub use super::sat::axis::{Axis, Interval, Source};
     pub use super::sat::polygons::polygon_axes;
-    pub use crate::tree::{Activity, NodeId, NodeView};
+    pub use super::world::InspectWorld;
+    pub use crate::tree::{Activity, InspectTree, NodeId, NodeView};
 }
 
 /// Shapes this near, in metres, are touching. It is well above the rounding of a position 100 km

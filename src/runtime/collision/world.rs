@@ -77,15 +77,6 @@ impl World {
         &self.tree
     }
 
-    /// A node of that tree, if it is still there.
-    #[doc(hidden)]
-    pub fn node(&self, id: NodeId) -> Option<NodeView<'_>> {
-        match id {
-            NodeId::Leaf(id) => self.tree.view_of_leaf(self.bodies.get(&id)?.proxy),
-            NodeId::Branch(number) => self.tree.view_of_branch(number),
-        }
-    }
-
     /// The nearest hit that `accept` takes, with the id of its collider. It is offered back faces too.
     pub fn raycast(
         &self,
@@ -112,7 +103,6 @@ impl World {
     }
 
     /// Visits every other collider whose box overlaps this one's: those that it might touch.
-    #[doc(hidden)]
     pub fn for_each_neighbour(&self, id: u32, mut visit: impl FnMut(u32)) {
         if let Some(collider) = self.get(id) {
             self.tree.query_box(&padded_bounds(collider), |other| {
@@ -126,6 +116,21 @@ impl World {
     /// Visits the id of every collider whose box may be in the frustum.
     pub fn in_frustum(&self, frustum: &Frustum, visit: impl FnMut(u32)) {
         self.tree.query_frustum(frustum, visit);
+    }
+}
+
+/// Finds the nodes of a [`World`] again after it has changed.
+pub trait InspectWorld {
+    /// A node of its tree, if it is still there.
+    fn node(&self, id: NodeId) -> Option<NodeView<'_>>;
+}
+
+impl InspectWorld for World {
+    fn node(&self, id: NodeId) -> Option<NodeView<'_>> {
+        match id {
+            NodeId::Leaf(id) => self.tree.view_of_leaf(self.bodies.get(&id)?.proxy),
+            NodeId::Branch(number) => self.tree.view_of_branch(number),
+        }
     }
 }
 

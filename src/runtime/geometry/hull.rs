@@ -50,7 +50,6 @@ impl ConvexHull {
     }
 
     /// The closed surface, with its fronts outward.
-    #[doc(hidden)]
     pub fn surface(&self) -> &TriangleMesh {
         &self.surface
     }

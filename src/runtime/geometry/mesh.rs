@@ -59,7 +59,6 @@ impl TriangleMesh {
     /// # Panics
     /// If there is no triangle of that index.
     #[inline]
-    #[doc(hidden)]
     pub fn triangle(&self, index: u32) -> Triangle {
         let ([a, b, c], vertex) =
             (self.indices[index as usize], |at: u32| self.vertices[at as usize]);
@@ -77,7 +76,6 @@ impl TriangleMesh {
     }
 
     /// The area of all triangles, in square metres.
-    #[doc(hidden)]
     pub fn area(&self) -> f64 {
         self.triangles().map(|triangle| triangle.area()).sum()
     }
@@ -93,7 +91,6 @@ impl TriangleMesh {
     }
 
     /// The tree of the triangles' boxes, with triangle indices as ids. The first call builds it.
-    #[doc(hidden)]
     pub fn tree(&self) -> &AabbTree {
         self.tree.get_or_init(|| {
             let mut tree = AabbTree::with_margin(0.0);
@@ -140,7 +137,6 @@ impl TriangleMesh {
     /// Whether a point is inside the mesh, which should be [closed](Self::is_closed). It may face in,
     /// out or both ways. Where its triangles agree on that, pieces may overlap, as a map's brushes
     /// do. A point on the surface may count either way.
-    #[doc(hidden)]
     pub fn contains(&self, point: DVec3) -> bool {
         self.closure().unwrap_or(&Closure::default()).contains(self, point)
     }

@@ -102,7 +102,6 @@ impl Shape {
 
     /// Triangles to draw the shape with. They only approximate a sphere, a capsule or a heightfield.
     /// Those of a compound are copied for each instance, so prefer [`Self::meshes`] there.
-    #[doc(hidden)]
     pub fn surface(&self) -> Cow<'_, TriangleMesh> {
         match self {
             Self::Box { .. } => Cow::Owned(tessellate::cuboid(&self.local_bounds())),

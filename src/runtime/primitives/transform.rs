@@ -30,7 +30,6 @@ impl Transform {
 
     /// The matrix from the world to the shape's own space. A scale of zero, which has no inverse,
     /// counts as very thin.
-    #[doc(hidden)]
     pub fn inverse_affine(&self) -> DAffine3 {
         let matrix = DMat3::from_diagonal(self.invertible_scale().recip())
             * DMat3::from_quat(self.rotation.conjugate());

@@ -48,7 +48,6 @@ impl Triangle {
     }
 
     /// The point of the triangle that is nearest to `point`.
-    #[doc(hidden)]
     pub fn closest_point(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.0;
         let edges = [(a, b), (b, c), (c, a)];

@@ -33,18 +33,18 @@
 //! converts to and from the world.
 
 mod band;
-mod chunk;
+pub(crate) mod chunk;
 mod combine;
 mod grid;
 mod layers;
 mod link;
 pub mod morton;
 mod node;
-mod octree;
-mod rows;
+pub(crate) mod octree;
+pub(crate) mod rows;
 pub(crate) mod stored;
 mod subtree;
-mod tiles;
+pub(crate) mod tiles;
 mod voxel_box;
 
 pub use grid::{Grid, GridError, Resolution, Volume};
@@ -54,18 +54,11 @@ pub use node::{Node, NodeState};
 pub use octree::{Octree, Stats};
 pub use voxel_box::VoxelBox;
 
-// The packed form, which only Voxwing's own editor draws from.
-#[doc(hidden)]
-pub use {
-    chunk::Chunk,
-    rows::Rows,
-    tiles::{Content, Tile},
-};
-
 pub(crate) use band::{Band, Interval};
-pub(crate) use chunk::{Masks, set_bits};
+pub(crate) use chunk::{Chunk, Masks, set_bits};
 pub(crate) use combine::Cover;
 pub(crate) use grid::{is_valid_box, span_within};
 pub(crate) use octree::Voxels;
+pub(crate) use rows::Rows;
 pub(crate) use stored::{Delivery, Request, Source, StoredChunk, TileError};
 pub(crate) use subtree::{Cube, NodeCounts, Subtree};

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use glam::UVec3;
 
-use super::{Cube, Grid, Layers, Subtree, Tile, VoxelBox};
+use super::tiles::Tile;
+use super::{Cube, Grid, Layers, Subtree, VoxelBox};
 
 /// Counts for one octree, all taken inside its volume.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,12 +92,6 @@ impl Octree {
         })
     }
 
-    /// The chunks and large uniform nodes that fill the volume, in Morton order.
-    #[doc(hidden)]
-    pub fn tiles(&self) -> &[Tile] {
-        self.tiles.get_or_init(|| Tile::all(self.grid(), &self.voxels.geometry))
-    }
-
     /// The linked nodes of the whole volume. The first call derives them, in time and memory that
     /// grow with their number; in a large world, ask for [a region](Self::layers_in).
     pub fn layers(&self) -> &Layers {
@@ -135,5 +130,17 @@ impl Octree {
         let tiles = self.tiles.get().map_or(0, |tiles| size_of_val(&**tiles));
         let interior = if self.has_void() { self.voxels.interior.memory_bytes() } else { 0 };
         size_of::<Self>() + self.voxels.geometry.memory_bytes() + interior + layers + tiles
+    }
+}
+
+/// The packed form of an [`Octree`], which the editor draws from.
+pub trait InspectOctree {
+    /// The chunks and large uniform nodes that fill the volume, in Morton order.
+    fn tiles(&self) -> &[Tile];
+}
+
+impl InspectOctree for Octree {
+    fn tiles(&self) -> &[Tile] {
+        self.tiles.get_or_init(|| Tile::all(self.grid(), &self.voxels.geometry))
     }
 }

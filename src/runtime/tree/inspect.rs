@@ -32,22 +32,49 @@ pub struct NodeView<'a> {
     slot: Slot,
 }
 
+/// The nodes of an [`AabbTree`], and its upkeep.
+pub trait InspectTree {
+    /// The top node, unless the tree is empty.
+    fn root(&self) -> Option<NodeView<'_>>;
+    /// Walks down from the root, into each node for which `enter` returns true.
+    fn traverse<'a>(&'a self, enter: impl FnMut(NodeView<'a>) -> bool);
+    /// The work done since the tree was made.
+    fn activity(&self) -> Activity;
+    /// Checks every link, box and height, and describes the first rule that is broken.
+    fn validate(&self) -> Result<(), String>;
+}
+
+impl InspectTree for AabbTree {
+    fn root(&self) -> Option<NodeView<'_>> {
+        AabbTree::root(self)
+    }
+
+    fn traverse<'a>(&'a self, enter: impl FnMut(NodeView<'a>) -> bool) {
+        AabbTree::traverse(self, enter);
+    }
+
+    fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        AabbTree::validate(self)
+    }
+}
+
 impl AabbTree {
     /// The top node, unless the tree is empty.
-    #[doc(hidden)]
-    pub fn root(&self) -> Option<NodeView<'_>> {
+    pub(crate) fn root(&self) -> Option<NodeView<'_>> {
         (!self.is_empty()).then(|| self.view(Slot::ROOT))
     }
 
     /// The steps from the root to the deepest leaf.
-    #[doc(hidden)]
     pub fn height(&self) -> u32 {
         self.root().map_or(0, |root| root.height())
     }
 
     /// The surface area of all branches over that of the root: about how many branches a ray
     /// through the whole scene has to open. Lower is better. This reads every node.
-    #[doc(hidden)]
     pub fn cost(&self) -> f64 {
         let total = self.branch_area();
         if total > 0.0 { f64::from(total / self.pairs[Slot::ROOT].bounds().area()) } else { 0.0 }
@@ -59,12 +86,6 @@ impl AabbTree {
             .filter(|node| !node.is_leaf())
             .map(|node| f64::from(node.bounds().area()))
             .sum::<f64>() as f32
-    }
-
-    /// The work done since the tree was made.
-    #[doc(hidden)]
-    pub fn activity(&self) -> Activity {
-        self.activity
     }
 
     pub(crate) fn view_of_leaf(&self, proxy: Proxy) -> Option<NodeView<'_>> {

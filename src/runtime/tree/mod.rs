@@ -28,7 +28,7 @@ mod rotate;
 mod update;
 mod validate;
 
-pub use inspect::{Activity, NodeId, NodeView};
+pub use inspect::{Activity, InspectTree, NodeId, NodeView};
 
 use crate::primitives::Aabb;
 use node::{Siblings, Slot};

@@ -61,8 +61,7 @@ impl AabbTree {
 
     /// The walk of every query, with a test of the caller's own: `enter` sees each node that is
     /// reached, and the children of those for which it returns true are reached next.
-    #[doc(hidden)]
-    pub fn traverse<'a>(&'a self, mut enter: impl FnMut(NodeView<'a>) -> bool) {
+    pub(crate) fn traverse<'a>(&'a self, mut enter: impl FnMut(NodeView<'a>) -> bool) {
         self.walk(|slot, _| enter(self.view(slot)), |_| {});
     }
 

@@ -9,8 +9,7 @@ impl AabbTree {
     ///
     /// # Errors
     /// Describes the first rule that is broken.
-    #[doc(hidden)]
-    pub fn validate(&self) -> Result<(), String> {
+    pub(crate) fn validate(&self) -> Result<(), String> {
         let mut pending = Vec::from_iter((!self.is_empty()).then_some(Slot::ROOT));
         let (mut leaves, mut branches) = (0, 0);
         while let Some(slot) = pending.pop() {

@@ -8,7 +8,7 @@ mod tests;
 use std::cell::Cell;
 
 use glam::DVec3;
-use voxwing_runtime::collision::inspect::NodeView;
+use voxwing_runtime::collision::inspect::{InspectTree, NodeView};
 use voxwing_runtime::geometry::{Aabb, Collider, Ray, Shape, Transform};
 use voxwing_runtime::{Effect, Zone};
 

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, UVec3};
 use voxwing_runtime::Navigation;
 use voxwing_runtime::geometry::Aabb;
+use voxwing_runtime::inspect::InspectOctree;
 use voxwing_runtime::svo::{Grid, Octree, VoxelBox};
 
 /// The most points at which one volume is sampled.

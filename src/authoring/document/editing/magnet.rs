@@ -4,6 +4,7 @@
 //! so two make an edge and three a corner. The grid rules what is left.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
+use voxwing_runtime::collision::inspect::InspectTree;
 use voxwing_runtime::geometry::{Aabb, Shape, TriangleMesh};
 
 use super::MIN_SIZE;

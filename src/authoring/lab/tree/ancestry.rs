@@ -1,6 +1,7 @@
 //! One object's place in the tree: its leaf, the boxes above it, and what moving it does to them.
 
 use glam::DVec3;
+use voxwing_runtime::collision::inspect::{InspectTree, InspectWorld};
 use voxwing_runtime::geometry::Aabb;
 
 use super::{NodeId, NodeView, lineage, objects_under};

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use voxwing_runtime::collision::AabbTree;
+use voxwing_runtime::collision::inspect::InspectTree;
 
 use super::NodeView;
 use super::ancestry::set_off;

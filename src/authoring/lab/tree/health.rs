@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use voxwing_runtime::collision::inspect::Activity;
+use voxwing_runtime::collision::inspect::{Activity, InspectTree};
 
 use crate::document::{Document, Revision};
 

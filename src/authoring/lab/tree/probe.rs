@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::dcamera::rh::{proj::opengl, view::look_at_mat4};
 use glam::{DMat4, DVec3};
 use voxwing_runtime::collision::AabbTree;
+use voxwing_runtime::collision::inspect::InspectTree;
 use voxwing_runtime::geometry::{Aabb, Frustum, Ray};
 
 use super::NodeId;

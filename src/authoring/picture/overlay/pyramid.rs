@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3, UVec3};
 use voxwing_runtime::geometry::Aabb;
-use voxwing_runtime::svo::{Chunk, Content, Grid, Octree, Tile};
+use voxwing_runtime::inspect::{Chunk, Content, InspectOctree, Tile};
+use voxwing_runtime::svo::{Grid, Octree};
 
 use super::faces::{Cells, SIDE};
 use crate::picture::palette::BLOCKED;

@@ -5,7 +5,8 @@
 
 use glam::UVec3;
 use voxwing_runtime::geometry::Aabb;
-use voxwing_runtime::svo::{Content, Octree, VoxelBox};
+use voxwing_runtime::inspect::{Content, InspectOctree};
+use voxwing_runtime::svo::{Octree, VoxelBox};
 
 use super::faces::{Face, SIDE, merge_rectangles};
 use super::pyramid::{eighth_cells, rectangle};

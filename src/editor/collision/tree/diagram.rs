@@ -16,6 +16,7 @@ use super::{CHOSEN, Request};
 use crate::editor::collision::paint::{SMALL, ink, well};
 use crate::editor::theme::Palette;
 use crate::editor::widgets::{counted, grouped, size_text};
+use voxwing_runtime::collision::inspect::{InspectTree, InspectWorld};
 
 /// In points.
 const COLUMN: f32 = 13.0;

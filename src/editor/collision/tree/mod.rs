@@ -8,6 +8,7 @@ use eframe::egui::{Slider, Ui};
 use voxwing_authoring::document::{Document, ItemId, ObjectId, Revision};
 use voxwing_authoring::lab::tree::{Ancestry, BoxFilter, Health, NodeId, draw_node, whole_tree};
 use voxwing_authoring::picture::{Camera, Color, Figure, Style};
+use voxwing_runtime::collision::inspect::InspectWorld;
 use voxwing_runtime::geometry::Aabb;
 
 use super::paint::take_rest;

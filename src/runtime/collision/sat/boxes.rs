@@ -67,8 +67,7 @@ impl OrientedBox {
     }
 
     /// All 15 axes, with the shadows measured from this box's centre.
-    #[doc(hidden)]
-    pub fn axes(&self, other: &Self) -> [Axis; 15] {
+    pub(crate) fn axes(&self, other: &Self) -> [Axis; 15] {
         let pair = Pair::new(self, other);
         let groups =
             [pair.faces_of_a(), pair.faces_of_b(), pair.edges(0), pair.edges(1), pair.edges(2)];

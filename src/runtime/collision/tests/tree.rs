@@ -6,6 +6,7 @@ use glam::{DVec3, dcamera};
 use super::random::{self, FAR};
 use crate::collision::{AabbTree, Proxy};
 use crate::geometry::{Aabb, Frustum, Ray};
+use crate::tree::InspectTree;
 
 fn shifted(bounds: Aabb, offset: DVec3) -> Aabb {
     Aabb::new(bounds.min + offset, bounds.max + offset)

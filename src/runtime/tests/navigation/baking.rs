@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DVec3, UVec3};
 use voxwing_runtime::geometry::{Aabb, Shape, Transform, TriangleMesh, rotation_from_degrees};
-use voxwing_runtime::svo::{Content, GridError};
+use voxwing_runtime::inspect::{Content, InspectOctree};
+use voxwing_runtime::svo::GridError;
 use voxwing_runtime::{BakeError, Baker, Navigation, PathError, Place, Progress, Resolution};
 
 use crate::reference::{Body, voxels};

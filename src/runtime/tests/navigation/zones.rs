@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::{Shape, Transform, rotation_from_degrees};
+use voxwing_runtime::inspect::InspectOctree;
 use voxwing_runtime::{
     BakeError, Effect, Navigation, PathError, Place, Progress, Query, Searcher, Zone,
 };
