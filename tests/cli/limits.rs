@@ -24,15 +24,18 @@ fn the_largest_model_bakes_and_a_larger_one_is_refused() {
 
 #[test]
 #[ignore = "needs 4 GB of memory"]
-fn many_copies_of_a_large_model_are_refused() {
+fn many_copies_of_a_large_model_share_it_and_block_what_one_does() {
     let copy = |index| format!(r#"(name: "{index}", shape: Mesh(path: "a.gltf")),"#);
-    let objects: String = (0..1000).map(copy).collect();
-    let level = format!(
-        r#"Level(version: 1, volumes: [(name: "v", size: (9, 9, 9))], objects: [{objects}])"#
-    );
-    let folder = Folder::with("a.ron", level);
-    folder.write("a.gltf", hollow_claim(1_000_000));
-    folder.run_capped("bake a.ron -o out.svo").refuses(&["16,777,216 triangles"]);
+    let folder = Folder::with("a.gltf", hollow_claim(1_000_000));
+    let [one, many] = [1, 1000].map(|count| {
+        let objects: String = (0..count).map(copy).collect();
+        let volumes = r#"[(name: "v", size: (9, 9, 9))]"#;
+        folder
+            .write("a.ron", format!("Level(version: 1, volumes: {volumes}, objects: [{objects}])"));
+        let baked = folder.run_capped("bake a.ron -o out.svo --json").exits(0).json();
+        baked["volumes"][0]["blocked_voxels"].as_u64().unwrap()
+    });
+    assert!(one > 0 && many == one, "{one} and {many}");
 }
 
 #[test]
