@@ -154,19 +154,17 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
     };
     widgets::section(ui, "Object");
     let ignore = (Role::Ignore, "Ignore", "Drawn, and absent from the bake");
-    let moving = (Role::Moving, "Moving", "Absent from the bake; fliers avoid it as it spins");
     let blocks = (Role::Shell, "Blocks", "Agents must fly round it");
     let roles: &[_] = match shared.has_mesh {
         true => &[
             (Role::Shell, "Shell", "Only the triangles block"),
             (Role::Solid, "Solid", "The inside of a closed mesh blocks too"),
-            moving,
             ignore,
         ],
         false if shared.all_boxes => {
-            &[blocks, moving, ignore, (Role::Opening, "Opening", "Cuts all that is inside it")]
+            &[blocks, ignore, (Role::Opening, "Opening", "Cuts all that is inside it")]
         }
-        false => &[blocks, moving, ignore],
+        false => &[blocks, ignore],
     };
     if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles) {
         set("Set navigation", &|object| object.navigation = role);
