@@ -78,7 +78,7 @@ pub const SAMPLES: &[Sample] = &[
     },
     Sample {
         name: "Collision",
-        description: "Pairs of shapes for the Contacts tab, and drifters for Simulate",
+        description: "Pairs of shapes for the Collision tab, and drifters for Simulate",
         text: include_str!("../levels/collision.ron"),
         files: &[],
     },

@@ -137,11 +137,11 @@ impl Stages {
         if visit != before {
             (*progress, self.is_playing) = (visit as f64 / count as f64, false);
         }
+        ui.weak(format!("{} of {}", grouped(visit), grouped(count)));
         if !replay.tiles.is_empty() {
-            ui.toggle_value(&mut self.shown.tiles, "Tiles")
+            ui.checkbox(&mut self.shown.tiles, "Tiles")
                 .on_hover_text("The parts of the bake that the search had to read");
         }
-        ui.weak(format!("{} of {}", grouped(visit), grouped(count)));
     }
 }
 

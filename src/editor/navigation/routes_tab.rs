@@ -80,7 +80,10 @@ impl NavigationUi {
                         .edit("Move route end", |it| it.update(id, |route| end.set(route, eye)));
                 }
             }
-            self.free_ends_button(ui, document, id);
+            // The list is this narrow beside the card of a failure, which has the button too.
+            if ui.max_rect().width() >= NAME_ONLY_BELOW {
+                self.free_ends_button(ui, document, id);
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The Contacts tab: every contact in a list, and for one pair, how the answer was found.
+//! The Contacts page: every contact in a list, and for one pair, how the answer was found.
 
 mod axes;
 mod flat;
