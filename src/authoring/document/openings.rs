@@ -167,16 +167,19 @@ impl Document {
         let all = self.openings().iter().map(|(index, _)| ObjectId::from_index(index));
         let mut idle: BTreeSet<ObjectId> = all.filter(|_| !self.is_cutting()).collect();
         let mut faults = BTreeMap::new();
-        for (&id, Near { whole, cut }) in &self.scene.openings.near {
-            cut.iter().flat_map(Cut::openings).for_each(|opening| _ = idle.remove(&opening));
-            let is_sunk = |opening: &&ObjectId| {
-                self.whole(**opening).is_some_and(|it| {
-                    whole.contains(it.transform.position)
-                        || contact(whole, it).is_some_and(|it| it.depth > 0.01)
-                })
+        let cuts = self.scene.openings.near.values().filter_map(|near| near.cut.as_ref());
+        cuts.flat_map(Cut::openings).for_each(|opening| _ = idle.remove(&opening));
+        for (index, hole) in self.openings().iter() {
+            let opening = ObjectId::from_index(index);
+            // Terrain is solid below its box too, where no cut is ever tried.
+            let is_sunk_in = |&id: &ObjectId| {
+                self.get(id).is_some_and(|terrain| self.may_cut(opening, terrain))
+                    && self.whole(id).is_some_and(|ground| {
+                        ground.contains(hole.transform.position)
+                            || contact(ground, hole).is_some_and(|it| it.depth > 0.01)
+                    })
             };
-            let terrain = cut.iter().filter(|_| matches!(whole.shape, Shape::Heightfield(_)));
-            for &opening in terrain.flat_map(|cut| &cut.order.openings).filter(is_sunk) {
+            if let Some(id) = self.terrains_over(&hole.bounds()).find(is_sunk_in) {
                 let name = quoted(self.name_of(id).unwrap_or_default());
                 let fault = format!(
                     "An opening cannot cut a heightmap, so {name} still blocks there. Use a mesh for that part of the ground."
@@ -219,6 +222,12 @@ impl Document {
         }
     }
 
+    /// Whether an opening lists the object among those that it cuts, or lists none.
+    fn may_cut(&self, opening: ObjectId, object: &Object) -> bool {
+        let names = self.get(opening).map_or(&[][..], |opening| &opening.cuts);
+        names.is_empty() || names.contains(&object.name)
+    }
+
     /// `None` if no opening comes near the object.
     fn cutting_for(&self, id: ObjectId) -> Option<Cutting> {
         let (object, whole) = (self.get(id)?, self.whole(id)?);
@@ -228,8 +237,7 @@ impl Document {
         let (bounds, mut openings) = (whole.bounds(), Vec::new());
         self.openings().tree().query_box(&bounds, |it| openings.push(ObjectId::from_index(it)));
         openings.retain(|&opening| {
-            let names = self.get(opening).map_or(&[][..], |opening| &opening.cuts);
-            (names.is_empty() || names.contains(&object.name))
+            self.may_cut(opening, object)
                 && self.whole(opening).is_some_and(|it| it.bounds().grown(1e-4).overlaps(&bounds))
         });
         openings.sort_unstable();
