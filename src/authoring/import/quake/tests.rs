@@ -374,6 +374,6 @@ fn what_is_no_map_is_refused() {
 fn a_wall_is_not_lost_in_silence_to_a_name_or_a_hint() {
     let layer = r#""_tb_type" "_tb_layer" "_tb_name" "liquids" "_tb_id" "3""#;
     assert!(blocks(&entity("func_group", layer, &["*water0", "rock"])));
-    let hinted = world(&brush(&BOX, "rock", STANDARD).replacen("rock", "hint", 1));
+    let hinted = world(&brush(&BOX, "rock", STANDARD).repeat(2).replacen("rock", "hint", 1));
     assert_eq!(warnings(&import("a.map", hinted).unwrap(), &ImportOptions::default()).len(), 1);
 }
