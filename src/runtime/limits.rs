@@ -22,7 +22,7 @@ const MOST_STEPS: u64 = 1 << 30;
 pub(crate) const CELL_CACHE_BYTES: usize = 384 << 20;
 /// What is cached under any budget. A question about a point or a line holds no tile from one try
 /// to the next, so the few that it needs must fit together.
-pub(crate) const LEAST_CACHE_BYTES: usize = 256 << 10;
+pub(crate) const LEAST_CACHE_BYTES: usize = 1 << 20;
 /// What an allocation costs beyond its contents: the allocator's header, and any counts of an `Arc`.
 pub(crate) const ALLOCATION_BYTES: usize = 24;
 

@@ -28,7 +28,7 @@ impl Navigation {
     ///
     /// The tiles used longest ago are dropped to keep [`memory_bytes`](Self::memory_bytes) within
     /// `budget`. The index is never dropped, nor a tile that a search is using or is paused on,
-    /// nor the newest 256 KiB.
+    /// nor the newest mebibyte.
     ///
     /// `head` may be longer than it need be. A file of version 1 is loaded whole from it.
     ///
