@@ -151,7 +151,7 @@ pub(super) fn estimate(scene: &Scene, now: &(dyn Fn() -> f64 + Sync)) -> Estimat
     let weight = total(&|_| 1.0) / costs.len().max(1) as f64;
     Estimate {
         seconds: total(&|cost| cost.1) * WITH_PORTALS / cores,
-        memory_bytes: 1024
+        memory_bytes: 640
             + (voxels + cells.min(CELL_CACHE_BYTES as f64) + chunks * INDEX_BYTES[0]) as u64,
         file_bytes: 400 + (file + chunks * INDEX_BYTES[1]) as u64,
         fits: fullness_of(costs.iter().map(|cost| (cost.0, cost.2[0]))) <= 1.0
