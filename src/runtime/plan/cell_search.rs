@@ -42,7 +42,7 @@ impl Haste {
             (Search::Quickest, true) => (3.0, 64.0, f32::INFINITY),
             (Search::Quickest, false) => (1.08, 0.0, f32::INFINITY),
             (_, true) => (2.0, 24.0, f32::INFINITY),
-            (_, false) => (1.015, 0.0, 0.008),
+            (_, false) => (1.02, 0.0, 0.008),
         };
         Self { weight, delay, margin }
     }
