@@ -9,10 +9,11 @@ use crate::geometry::Aabb;
 use crate::space::{Airspace, Spot};
 
 /// A search with no guide finds a shorter path, and on most ways it is quick enough. But it floods
-/// one that is longer than this many voxels and passes through more than this many mixed tiles,
-const LONG: (f32, usize) = (900.0, 6);
-/// and one that is longer than the straight line by this many.
-const WINDING: f32 = 128.0;
+/// the space in which a way could be shorter, and that grows with the way's length and with how much
+/// longer than the straight line it is. It is guided past any of these pairs, in voxels.
+const FLOODING: [[f32; 2]; 3] = [[900.0, 0.0], [320.0, 16.0], [0.0, 128.0]];
+/// A way through no more mixed tiles than this has few cells to flood, however long it is.
+const FEW_TILES: usize = 6;
 
 /// One region of a guide.
 #[derive(Clone, Copy)]
@@ -80,7 +81,9 @@ impl Guide {
             mixed_tiles += usize::from(!member.graph.nodes[tile as usize].is_whole);
         }
         self.waypoints.reverse();
-        let is_long = length > LONG.0 && mixed_tiles > LONG.1;
-        self.is_needed = is_long || length - layout.span(ends) > WINDING;
+        let excess = (length - layout.span(ends)).max(0.0);
+        let floods = |&[long, winding]: &[f32; 2]| length >= long && excess >= winding;
+        self.is_needed =
+            FLOODING.iter().any(floods) && (mixed_tiles > FEW_TILES || excess >= FLOODING[2][1]);
     }
 }
