@@ -461,7 +461,12 @@ static void a_stream_gives_the_same_path_however_its_tiles_come(const VoxwingNav
     for (; status == VOXWING_WAITING; status = voxwing_resume_path(searcher, 0, &path)) deliver(&slow);
     CHECK(status == VOXWING_OK && path.length == length);
 
-    // The budget of one byte has kept no tile.
+    // The newest tiles are kept under any budget.
+    OK(fly(streamed, between(WEST, EAST)));
+    if (slow.waiting > 0) deliver(&slow);
+    voxwing_navigation_free(streamed);
+
+    streamed = stream_rooms(&slow, 1);
     CHECK(fly(streamed, between(WEST, EAST)) == VOXWING_WAITING);
     while (slow.waiting > 0) OK(voxwing_request_fail(slow.queue[--slow.waiting].request, "no disc"));
     CHECK(voxwing_resume_path(searcher, 0, &path) == VOXWING_ERROR_TILE);
@@ -471,7 +476,7 @@ static void a_stream_gives_the_same_path_however_its_tiles_come(const VoxwingNav
     if (slow.waiting > 0) deliver(&slow);
     CHECK(voxwing_resume_path(searcher, 0, &path) == VOXWING_ERROR_TILE);
     voxwing_navigation_free(streamed);
-    CHECK(quick.releases == 1 && slow.releases == 1);
+    CHECK(quick.releases == 1 && slow.releases == 2);
 
     VoxwingStreamOptions options = {sizeof options, 1, NULL, 0, ask_disk, release_disk, &quick};
     CHECK(voxwing_navigation_stream(rooms, 20, &options, &streamed) == VOXWING_ERROR_FILE);
