@@ -33,6 +33,14 @@ pub(super) struct Stage {
     port: u8,
 }
 
+impl Stage {
+    /// A stage in the region of `spot` that no portal leads to: the start, or a join's far side.
+    fn without_portal(spot: &Spot, opening: CellBox, point: Vec3A) -> Self {
+        let Spot { volume, tile, region, .. } = *spot;
+        Self { volume, tile, region, opening, point, detour: 0.0, portal: None, port: NO_PORT }
+    }
+}
+
 /// The best known way into a region. Costs are in voxels of the finest volume.
 #[derive(Clone, Copy)]
 struct Visit {
@@ -81,18 +89,8 @@ impl RegionSearch {
         self.heuristics.clear();
         let goal = layout.world(&ends[1]);
         self.heuristics.extend(layout.grids().map(|(it, _)| Heuristic::new(&space, it, goal)));
-        let Spot { volume, tile, region, point, .. } = ends[0];
-        let (point, opening) = (point.as_vec3a(), CellBox::point(point.as_vec3a()));
-        let stage = Stage {
-            volume,
-            tile,
-            region,
-            opening,
-            point,
-            detour: 0.0,
-            portal: None,
-            port: NO_PORT,
-        };
+        let point = ends[0].point.as_vec3a();
+        let stage = Stage::without_portal(&ends[0], CellBox::point(point), point);
         self.offer(region_key(&space, &stage), stage, None, 0.0);
         Some(())
     }
@@ -170,17 +168,7 @@ impl RegionSearch {
             if space.factor(volume, tile, region).is_finite() {
                 let exit = join.openings[0].crossing(from.point, target);
                 let (point, gap) = layout.across(join, exit);
-                let opening = join.openings[1];
-                let stage = Stage {
-                    volume,
-                    tile,
-                    region,
-                    opening,
-                    point,
-                    detour: 0.0,
-                    portal: None,
-                    port: NO_PORT,
-                };
+                let stage = Stage::without_portal(&join.to, join.openings[1], point);
                 self.offer(region_key(space, &stage), stage, Some(current), cost_to(exit, gap));
             }
         }
