@@ -31,6 +31,23 @@ pub enum CrowdError {
     /// A flier's agent is missing from the navigation, or has another radius there.
     #[error("the navigation has other agents than the fliers; bake it with the same agents")]
     AgentsDiffer,
+    /// No squad that has been spawned has that name.
+    #[error("there is no squad of that name; spawn the squads, and give a name from the level")]
+    UnknownSquad,
+    /// A crowd plays its squads once.
+    #[error("the squads have been spawned already; start another crowd to play them again")]
+    SquadsSpawned,
+    /// The space round a squad's spawn place is too small.
+    #[error("only {fit} of a squad fit round its spawn place; move it, or lower its count")]
+    NoRoom {
+        /// Its index in the manifest.
+        squad: usize,
+        /// How many do fit.
+        fit: usize,
+    },
+    /// Tiles of a streamed file have been asked for, and have not come.
+    #[error("the tiles round a squad have not come; deliver them, and call again")]
+    Waiting,
     /// The bytes are not a saved crowd, or have been changed since.
     #[error("this is not a saved crowd, or it is damaged, or it is from a later release")]
     Damaged,

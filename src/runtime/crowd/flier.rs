@@ -11,6 +11,8 @@ use super::segment::{Segment, right_of};
 use super::turns::Passage;
 use crate::navigation::Limits;
 
+/// In metres. Steering takes no flier as smaller.
+pub(super) const LEAST_SIZE: f64 = 0.05;
 const GRAVITY: f64 = 9.81;
 /// Seconds in which a flier rolls most of the way into a turn.
 const ROLL_TIME: f64 = 0.25;
@@ -90,6 +92,7 @@ pub struct Flier {
     pub(super) agent: usize,
     pub(super) radius: f64,
     pub(super) limits: Limits,
+    pub(super) squad: Option<usize>,
 
     pub(super) position: DVec3,
     pub(super) velocity: DVec3,
@@ -160,6 +163,39 @@ impl Flier {
         self.radius
     }
 
+    /// An index into [`Navigation::agents`](crate::Navigation::agents); `None` if it is only avoided.
+    pub fn agent(&self) -> Option<usize> {
+        self.is_steered().then_some(self.agent)
+    }
+
+    /// An index into [`Crowd::squads`](super::Crowd::squads).
+    pub fn squad(&self) -> Option<usize> {
+        self.squad
+    }
+
+    /// Whether it has reached the goal of its order: the end of a route, or the target of a chase.
+    /// It stays so until the next order. One that holds has arrived; one that patrols never has.
+    pub fn has_arrived(&self) -> bool {
+        self.errand.has_arrived && !self.errand.flies_on
+    }
+
+    /// Whether no path leads to its goal.
+    pub fn is_cut_off(&self) -> bool {
+        self.errand.is_unreachable
+    }
+
+    /// Whether other fliers or a mover keep it from its way. [`Crowd::waits_for`](super::Crowd::waits_for) says which.
+    pub fn is_held_up(&self) -> bool {
+        let traffic = &self.traffic;
+        let is_hindered = traffic.hindrance > 0.6 || traffic.yields_to.is_some();
+        !traffic.is_settled && (traffic.is_waiting || is_hindered)
+    }
+
+    /// The two ends of the place that it is in or is coming to, if two cannot pass there.
+    pub fn narrow_place(&self) -> Option<[DVec3; 2]> {
+        self.passage.map(|passage| [passage.entry, passage.exit])
+    }
+
     /// What it was last told.
     pub fn order(&self) -> &Order {
         &self.order
@@ -181,7 +217,7 @@ impl Flier {
 
     /// The length that steering measures by, which even a flier with no radius needs.
     pub(super) fn size(&self) -> f64 {
-        self.radius.max(0.05)
+        self.radius.max(LEAST_SIZE)
     }
 
     /// How far it flies in braking from its top speed.

@@ -12,6 +12,7 @@
 //!
 //! | A step | Where | Threads |
 //! |---|---|---|
+//! | Starts the squads that are due | `squads`, `muster` | one |
 //! | Searches for those who need a path | `planner`, `corridor` | one |
 //! | Admits fliers to narrow places, and across movers | `turns`, `crossing`, `sweep` | one |
 //! | Notes what each shows the others, and sorts that into a grid | `body`, `neighbours` | one |
@@ -29,6 +30,7 @@ mod event;
 mod flier;
 mod give_way;
 mod guard;
+mod muster;
 mod neighbours;
 mod order;
 mod pilot;
@@ -37,13 +39,17 @@ mod recover;
 mod roster;
 mod saved;
 mod segment;
+mod squads;
 mod step;
 mod sweep;
 mod turns;
+mod wait;
 
-pub use crate::navigation::{Limits, Mover};
+pub use crate::navigation::{Limits, Mover, Player, Squad, SquadOrder, Start, Target};
 pub use error::CrowdError;
 pub use event::{Event, EventKind};
 pub use flier::{Flier, FlierId, Spawn};
 pub use order::Order;
 pub use roster::Crowd;
+pub use squads::LiveSquad;
+pub use wait::Wait;

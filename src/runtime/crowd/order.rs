@@ -67,6 +67,16 @@ impl Order {
         }
     }
 
+    pub(super) fn retarget(&mut self, old: FlierId, new: FlierId) {
+        if let Self::Chase { target: id, .. }
+        | Self::Flee { threat: id, .. }
+        | Self::Formation { leader: id, .. } = self
+            && *id == old
+        {
+            *id = new;
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), CrowdError> {
         match self {
             Self::Hold => Ok(()),

@@ -49,6 +49,8 @@ pub(super) struct KeptPath {
 
 pub(super) struct Planner {
     searcher: Searcher,
+    /// Whether the searcher has yet to be brought to where the job is.
+    is_behind: bool,
     pub slices_per_step: u32,
     /// The flier to be served first.
     pub cursor: usize,
@@ -63,12 +65,19 @@ impl Default for Planner {
         let empty = || KeptPath { points: Vec::with_capacity(32), ..KeptPath::default() };
         Self {
             searcher: Searcher::default(),
+            is_behind: true,
             slices_per_step: USUAL_SLICES,
             cursor: 0,
             job: None,
             kept: std::iter::repeat_with(empty).take(KEPT_PATHS).collect(),
             searches: 0,
         }
+    }
+}
+
+impl Clone for Planner {
+    fn clone(&self) -> Self {
+        Self { searcher: Searcher::default(), is_behind: true, kept: self.kept.clone(), ..*self }
     }
 }
 
@@ -89,7 +98,7 @@ impl Planner {
     }
 
     /// Brings a restored job's search to where it was.
-    pub fn catch_up(&mut self, navigation: &Navigation) {
+    fn catch_up(&mut self, navigation: &Navigation) {
         if let Some(job) = self.job {
             let query = job.query(job.slices.saturating_mul(SLICE));
             if self.searcher.find_path(navigation, &query) != Err(PathError::BudgetSpent) {
@@ -99,6 +108,9 @@ impl Planner {
     }
 
     pub fn serve(&mut self, fliers: &mut [Flier], navigation: &Navigation) {
+        if std::mem::take(&mut self.is_behind) {
+            self.catch_up(navigation);
+        }
         let (reader, mut slices) = (Reader::default(), self.slices_per_step);
         for _ in 0..fliers.len() {
             let index = self.job.map_or(self.cursor % fliers.len(), |job| job.flier);

@@ -6,6 +6,7 @@ use super::corridor::Corridor;
 use super::error::{CrowdError, length, vector};
 use super::flier::{Control, Flier, FlierId, Spawn};
 use super::planner::Planner;
+use super::squads::LiveSquad;
 use super::step::Workspace;
 use super::sweep::Movers;
 use super::{Event, Order};
@@ -36,12 +37,32 @@ pub struct Crowd {
     /// The indices of the vacant.
     pub(super) vacancies: Vec<u32>,
     pub(super) movers: Movers,
+    pub(super) squads: Vec<LiveSquad>,
+    pub(super) player: Option<FlierId>,
     pub(super) planner: Planner,
     pub(super) steps: u64,
     pub(super) time: f64,
     pub(super) is_parallel: bool,
     pub(super) events: Vec<Event>,
     pub(super) workspace: Workspace,
+}
+
+/// A clone goes on exactly as the original does. It shares the level and holds no working memory,
+/// so it is the cheap way to keep a moment and come back to it.
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        Self {
+            navigation: self.navigation.clone(),
+            fliers: self.fliers.clone(),
+            vacancies: self.vacancies.clone(),
+            movers: Movers::new(self.movers().to_vec()),
+            squads: self.squads.clone(),
+            planner: self.planner.clone(),
+            events: Vec::new(),
+            workspace: Workspace::default(),
+            ..*self
+        }
+    }
 }
 
 impl Crowd {
@@ -55,6 +76,8 @@ impl Crowd {
             fliers: Vec::new(),
             vacancies: Vec::new(),
             movers: Movers::new(navigation.manifest().movers.clone()),
+            squads: Vec::new(),
+            player: None,
             planner: Planner::default(),
             steps: 0,
             time: 0.0,
@@ -99,8 +122,11 @@ impl Crowd {
         Ok(FlierId { index, generation: flier.generation })
     }
 
-    /// Removes a flier. Any that chase, flee or follow it will hold, and report it unreachable.
+    /// Removes a flier. Any that chase, flee or follow it will hold, and report it unreachable;
+    /// but a squad's members turn to the next of its squad.
     pub fn remove(&mut self, id: FlierId) -> Result<(), CrowdError> {
+        self.flier(id)?;
+        self.strike_off(id);
         let flier = self.flier_mut(id)?;
         flier.take_order(Order::Hold, 0);
         let corridor = std::mem::take(&mut flier.corridor);

@@ -14,9 +14,11 @@ use super::event::Pending;
 use super::flier::{Control, Flier, FlierId, Traffic};
 use super::order::{Errand, Order};
 use super::planner::{Job, KeptPath};
+use super::squads::LiveSquad;
 use super::turns::Passage;
 use super::{Crowd, CrowdError};
-use crate::navigation::{LARGEST, Limits, Mover, Navigation, is_in_range};
+use crate::geometry::Transform;
+use crate::navigation::{LARGEST, Limits, Mover, Navigation, Start, is_in_range};
 
 const MAGIC_AND_VERSION: &[u8] = b"\x89VWC\x01\0\0\0";
 
@@ -27,6 +29,8 @@ impl Crowd {
         self.fliers.write(&mut out);
         self.vacancies.write(&mut out);
         self.movers.list.write(&mut out);
+        self.squads.write(&mut out);
+        self.player.write(&mut out);
         planner.kept.write(&mut out);
         ((self.steps, self.time), (planner.cursor, planner.job)).write(&mut out);
         (planner.slices_per_step, planner.searches).write(&mut out);
@@ -38,11 +42,10 @@ impl Crowd {
     /// would have. If the level has changed since, call [`set_navigation`](Self::set_navigation) too.
     pub fn from_bytes(bytes: &[u8], navigation: &Navigation) -> Result<Self, CrowdError> {
         let crowd = Self::read(bytes, navigation).filter(Self::is_sound);
-        let mut crowd = crowd.ok_or(CrowdError::Damaged)?;
+        let crowd = crowd.ok_or(CrowdError::Damaged)?;
         if !crowd.fits(navigation) {
             return Err(CrowdError::AgentsDiffer);
         }
-        crowd.planner.catch_up(navigation);
         Ok(crowd)
     }
 
@@ -53,6 +56,7 @@ impl Crowd {
         let mut crowd = Self::new(navigation);
         (crowd.fliers, crowd.vacancies) = Field::read(rest)?;
         crowd.set_movers(Field::read(rest)?).ok()?;
+        (crowd.squads, crowd.player) = Field::read(rest)?;
         let planner = &mut crowd.planner;
         planner.kept = Field::read(rest)?;
         ((crowd.steps, crowd.time), (planner.cursor, planner.job)) = Field::read(rest)?;
@@ -65,14 +69,21 @@ impl Crowd {
         let is_sound = |flier: &Flier| {
             flier.limits.is_valid()
                 && flier.order.check().is_ok()
+                && flier.squad.is_none_or(|squad| squad < self.squads.len())
                 && (0.0..=LARGEST).contains(&flier.radius)
                 && is_in_range(flier.position)
                 && is_in_range(flier.velocity)
                 && flier.corridor.next <= flier.corridor.points.len()
         };
+        let is_whole = |squad: &LiveSquad| {
+            squad.members.len() == squad.orders.len()
+                && squad.members.iter().all(|&member| self.flier(member).is_ok())
+                && squad.orders.iter().all(|order| order.check().is_ok())
+        };
         let control = |index: usize| self.fliers.get(index).map(|flier| flier.control);
         self.fliers.len() <= Self::MOST_FLIERS
             && self.fliers.iter().all(is_sound)
+            && self.squads.iter().all(is_whole)
             && self.vacancies.iter().all(|&index| control(index as usize) == Some(Control::Vacant))
             && self.planner.job.is_none_or(|job| control(job.flier).is_some())
             && !self.planner.kept.is_empty()
@@ -150,6 +161,8 @@ records! {
     FlierId { index, generation }
     Limits { speed, acceleration, turn_rate }
     Mover { name, center, size, rotation, pivot, spin, travel, period }
+    Transform { position, rotation, scale }
+    LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
     Dash { end, run_out }
     Passage { entry, exit, is_admitted, waited, to_go }
@@ -162,8 +175,8 @@ records! {
         is_settled, is_waiting, is_struck, crossing
     }
     Flier {
-        control, generation, agent, radius, limits, position, velocity, heading, bank, last_free,
-        is_unsure, order, errand, corridor, passage, dash, traffic, events
+        control, generation, agent, radius, limits, squad, position, velocity, heading, bank,
+        last_free, is_unsure, order, errand, corridor, passage, dash, traffic, events
     }
 }
 
@@ -197,6 +210,27 @@ impl<T: Field> Field for Vec<T> {
 
     fn read(rest: &mut &[u8]) -> Option<Self> {
         (0..usize::read(rest)?).map(|_| T::read(rest)).collect()
+    }
+}
+
+impl Field for Start {
+    fn write(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::After(time) => (0_u8, time).write(out),
+            Self::PlayerEnters(trigger) => (1_u8, trigger).write(out),
+            Self::AnyEnters(trigger) => (2_u8, trigger).write(out),
+            Self::Called => 3_u8.write(out),
+        }
+    }
+
+    fn read(rest: &mut &[u8]) -> Option<Self> {
+        Some(match u8::read(rest)? {
+            0 => Self::After(Field::read(rest)?),
+            1 => Self::PlayerEnters(Field::read(rest)?),
+            2 => Self::AnyEnters(Field::read(rest)?),
+            3 => Self::Called,
+            _ => return None,
+        })
     }
 }
 

@@ -42,6 +42,7 @@ impl Crowd {
             return Ok(&self.events);
         }
         let reader = Reader::default();
+        self.start_due_squads(dt);
         self.planner.serve(&mut self.fliers, &self.navigation);
         self.workspace.turns.admit(&mut self.fliers, dt);
         self.note_bodies(&reader, dt);

@@ -11,6 +11,7 @@ mod motion;
 mod octrees;
 mod records;
 mod sections;
+mod squads;
 mod stream;
 mod trees;
 
@@ -31,6 +32,7 @@ const SEEDS: Tag = *b"SEED";
 const MANIFEST: Tag = *b"INFO";
 const LIMITS: Tag = *b"LIMS";
 const MOVERS: Tag = *b"MOVE";
+const SQUADS: Tag = *b"SQUA";
 const OCTREE: Tag = *b"OCTR";
 const GRAPH: Tag = *b"GRPH";
 
@@ -50,6 +52,9 @@ impl Navigation {
         }
         if !movers.is_empty() {
             sections::append(&mut head, MOVERS, &motion::write_movers(movers));
+        }
+        if !self.manifest().squads.is_empty() || self.manifest().player.is_some() {
+            sections::append(&mut head, SQUADS, &squads::write(self.manifest()));
         }
         for octree in self.octrees() {
             sections::append(&mut head, OCTREE, &octrees::write(octree, &mut body));
@@ -124,6 +129,9 @@ impl Contents {
         }
         if let Ok(reader) = section(MOVERS) {
             manifest.movers = motion::read_movers(reader)?;
+        }
+        if let Ok(reader) = section(SQUADS) {
+            (manifest.player, manifest.squads) = squads::read(reader, rules.agents.len())?;
         }
         if !manifest.routes.iter().all(|route| route.is_valid(rules.agents.len())) {
             return Err(invalid("a route has an unlisted agent, or a point that is not finite"));

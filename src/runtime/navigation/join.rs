@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Limits, Manifest, Navigation, Route, Rules};
+use super::{Limits, Manifest, Navigation, Route, Rules, Squad};
 use crate::limits::{Excess, MOST_OCTREES, MOST_SEEDS};
 use crate::progress::Progress;
 use crate::space::{Effect, Reader, Refusal, Trouble, Zone};
@@ -62,6 +62,13 @@ impl Navigation {
                     manifest.limits[joined] = part.manifest.limits[own];
                 }
             }
+            for squad in &part.manifest.squads {
+                let squad = Squad { agent: agents[squad.agent], ..squad.clone() };
+                if !manifest.squads.contains(&squad) {
+                    manifest.squads.push(squad);
+                }
+            }
+            manifest.player = manifest.player.or(part.manifest.player);
             for mover in &part.manifest.movers {
                 if !manifest.movers.contains(mover) {
                     manifest.movers.push(mover.clone());

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::motion::{Limits, Mover};
+use super::squad::{Player, Squad};
 
 /// A flight that the designer named.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +36,10 @@ pub struct Manifest {
     pub limits: Vec<Limits>,
     /// The obstacles that move, and so are not baked.
     pub movers: Vec<Mover>,
+    /// The encounters, which [`Crowd::spawn_squads`](crate::crowd::Crowd::spawn_squads) plays.
+    pub squads: Vec<Squad>,
+    /// Where the player begins, if the level says.
+    pub player: Option<Player>,
 }
 
 impl Manifest {

@@ -5,6 +5,7 @@ mod inspect;
 mod join;
 mod manifest;
 mod motion;
+mod squad;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use join::JoinError;
 pub use manifest::{Manifest, Route};
 pub(crate) use motion::{LARGEST, is_in_range};
 pub use motion::{Limits, Mover};
+pub use squad::{Player, Squad, SquadOrder, Start, Target};
 
 use crate::cache::Cache;
 use crate::limits::LEAST_CACHE_BYTES;
@@ -134,10 +136,12 @@ impl Navigation {
     }
 
     /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores. A route is left out if
-    /// its agent is out of range or a point is not finite. So is a mover that is out of range, and
-    /// such limits give way to the usual ones.
+    /// its agent is out of range or a point is not finite. So is a mover, a squad or a player that is
+    /// out of range, and such limits give way to the usual ones.
     pub fn set_manifest(&mut self, mut manifest: Manifest) {
         manifest.routes.retain(|route| route.is_valid(self.agents().len()));
+        manifest.squads.retain(|squad| squad.is_valid(self.agents().len()));
+        manifest.player = manifest.player.filter(Player::is_valid);
         manifest.movers.retain(Mover::is_valid);
         for limits in manifest.limits.iter_mut().filter(|limits| !limits.is_valid()) {
             *limits = Limits::default();

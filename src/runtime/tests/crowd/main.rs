@@ -4,4 +4,5 @@ mod cases;
 mod game;
 mod orders;
 mod promise;
+mod squads;
 mod world;
