@@ -163,6 +163,26 @@ impl Flier {
         self.radius
     }
 
+    /// The unit vector along its nose.
+    pub fn heading(&self) -> DVec3 {
+        self.heading
+    }
+
+    /// In radians, with the right wing down.
+    pub fn bank(&self) -> f64 {
+        self.bank
+    }
+
+    /// How it may move.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// How many points of its route it has flown by, counting every round of a patrol.
+    pub fn points_passed(&self) -> u64 {
+        self.errand.stage.saturating_sub((!self.has_arrived()).into())
+    }
+
     /// An index into [`Navigation::agents`](crate::Navigation::agents); `None` if it is only avoided.
     pub fn agent(&self) -> Option<usize> {
         self.is_steered().then_some(self.agent)
