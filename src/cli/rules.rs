@@ -1,9 +1,11 @@
-//! The zones, seeds, routes and source axes of a level or a bake, as `info` and `bake` print them.
+//! The zones, seeds, routes, squads and source axes of a level or a bake, as `info` and `bake` print them.
 
 use std::io;
 
 use glam::{DMat3, DVec3};
 use serde::Serialize;
+use voxwing_authoring::analysis::wording;
+use voxwing_authoring::level::Squad;
 use voxwing_runtime::geometry::degrees_from_rotation;
 use voxwing_runtime::{Agent, Effect, Manifest, Route, Zone};
 
@@ -15,7 +17,20 @@ pub struct Rules {
     seeds: Vec<[f64; 3]>,
     inside_only: bool,
     routes: Vec<RouteInfo>,
+    squads: Vec<SquadInfo>,
+    /// Where the player starts.
+    player: Option<[f64; 3]>,
     source_axes: SourceAxes,
+}
+
+#[derive(Serialize)]
+struct SquadInfo {
+    name: String,
+    agent: String,
+    count: u32,
+    position: [f64; 3],
+    /// In words.
+    order: String,
 }
 
 #[derive(Serialize)]
@@ -63,6 +78,8 @@ impl Rules {
             seeds: seeds.iter().map(DVec3::to_array).collect(),
             inside_only,
             routes: manifest.routes.iter().map(|route| RouteInfo::of(route, agents)).collect(),
+            squads: manifest.squads.iter().map(|squad| SquadInfo::of(squad, agents)).collect(),
+            player: manifest.player.map(|player| player.position.into()),
             source_axes: SourceAxes::of(manifest.from_source),
         }
     }
@@ -78,7 +95,31 @@ impl Rules {
             out.row("seed", output::point(seed.into()))?;
         }
         self.zones.iter().try_for_each(|zone| zone.print(out))?;
-        self.routes.iter().try_for_each(|route| route.print(out))
+        self.routes.iter().try_for_each(|route| route.print(out))?;
+        self.squads.iter().try_for_each(|squad| squad.print(out))?;
+        self.player.iter().try_for_each(|&start| out.row("player", output::point(start.into())))
+    }
+}
+
+impl SquadInfo {
+    fn of(stored: &voxwing_runtime::crowd::Squad, agents: &[Agent]) -> Self {
+        let squad = Squad::from_runtime(stored, None);
+        Self {
+            agent: agents.get(stored.agent).map(|agent| agent.name.clone()).unwrap_or_default(),
+            count: squad.count,
+            position: squad.position.into(),
+            order: wording::order(&squad),
+            name: squad.name,
+        }
+    }
+
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        let Self { name, agent, count, position, order } = self;
+        let place = output::point((*position).into());
+        out.row(
+            "squad",
+            printable(&format!("\"{name}\", {count} of \"{agent}\" at {place}: {order}")),
+        )
     }
 }
 

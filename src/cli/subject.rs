@@ -104,6 +104,7 @@ fn level_to_bake(arguments: &Subject, assets: &Assets) -> Result<Level> {
     if let Some(radius) = arguments.radius {
         level.agents = vec![Agent { radius, ..Agent::default() }];
         level.routes.iter_mut().for_each(|route| route.agent = None);
+        level.squads.iter_mut().for_each(|squad| squad.agent = None);
     }
     let resolution = arguments
         .layers

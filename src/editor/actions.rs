@@ -159,6 +159,8 @@ actions! {
     Add {
         AddVolume "Add volume" [SHIFT V] "Add a box of space to bake: the first round the level, further ones round the selection";
         AddRoute "Add route" [SHIFT R] "Click a start and a goal to preview a flight";
+        AddSquad "Add squad" [SHIFT Q] "Place fliers that carry out an order when you press Play";
+        AddPlayer "Add player's start" [] "Place the player, whom squads chase, flee and wait for";
         AddAgent "Add agent" [] "Add another size of flier";
     }
     Add {
@@ -382,6 +384,8 @@ impl Action {
             Self::AddCost => Icon::Cost,
             Self::AddGate | Self::ToggleGate => Icon::Gate,
             Self::AddSeed => Icon::Seed,
+            Self::AddSquad => Icon::Squad,
+            Self::AddPlayer => Icon::Player,
             Self::ToolMove => Icon::Move,
             Self::ToolRotate => Icon::Rotate,
             Self::ToolScale => Icon::Scale,

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Align2, Area, Button, Context, CornerRadius, Direction, DragValue, Id, Key, Label, Layout,
-    Order, Rect, Response, RichText, Sense, TextEdit, Ui, UiBuilder, vec2,
+    Align2, Area, Button, ComboBox, Context, CornerRadius, Direction, DragValue, Id, Key, Label,
+    Layout, Order, Rect, Response, RichText, Sense, TextEdit, Ui, UiBuilder, vec2,
 };
 use glam::DVec3;
 use voxwing_authoring::document::editing::{MIN_SCALE, MIN_SIZE, arithmetic};
@@ -209,6 +209,37 @@ pub fn choice<T: Copy + PartialEq>(
         }
         clicked
     })
+}
+
+/// A drop-down list of named values that shows `current`. Returns the one clicked.
+pub fn list<'a, T>(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    options: impl IntoIterator<Item = (&'a str, T)>,
+) -> Option<T> {
+    widgets::row(ui, label, |ui| {
+        let list = ComboBox::from_id_salt(label).width(ui.available_width()).truncate();
+        let shown = list.selected_text(current).show_ui(ui, |ui| {
+            let mut clicked = None;
+            for (name, value) in options {
+                if ui.selectable_label(name == current, name).clicked() {
+                    clicked = Some(value);
+                }
+            }
+            clicked
+        });
+        shown.response.accessible_name(label);
+        shown.inner.flatten()
+    })
+}
+
+/// One of the level's `agents`, by name. `None` is the first.
+pub fn agent(ui: &mut Ui, agent: &mut Option<String>, agents: &[String]) {
+    let current = agent.as_ref().or(agents.first()).map_or("default", String::as_str);
+    if let Some(other) = list(ui, "Agent", current, agents.iter().map(|name| (&**name, name))) {
+        *agent = Some(other.clone());
+    }
 }
 
 /// A value that can only be read.

@@ -10,7 +10,7 @@ use voxwing_runtime::geometry::{Aabb, Collider, Shape, Transform};
 
 use crate::document::editing::OrientedBox;
 use crate::document::{Document, ItemId, ObjectId, Revision, meshes};
-use crate::level::{Effect, Expect, Role, Route, Zone};
+use crate::level::{Effect, Expect, Role, Route, Spot, Squad, Zone};
 
 const NO_EFFECT: &str = "Outside every volume, so it has no effect on flight.";
 
@@ -21,11 +21,15 @@ pub enum Kind {
     RouteEndInWall,
     RouteEndOutside,
     RouteEndInZone,
+    /// A squad cannot do as it is told.
+    ImpossibleOrder,
     OpenMeshMarkedSolid,
     /// An imported file holds something that was not read, or is out of line with its engine.
     DoubtfulImport,
     OpeningWithoutEffect,
     SeedWithoutEffect,
+    /// A squad, its goal or the player is not in free air, or a start is never used.
+    MisplacedActor,
     OutsideVolumes,
 }
 
@@ -99,6 +103,20 @@ impl Problems {
                 culprit: Some(id.into()),
                 message,
             }));
+        }
+        for (id, squad) in document.squads().iter() {
+            let found = check_squad(document, squad, &volumes).into_iter();
+            let culprit = Some(id.into());
+            self.sorted.extend(found.map(|(kind, message)| Problem { kind, culprit, message }));
+        }
+        for (index, (id, player)) in document.players().iter().enumerate() {
+            let message = match index {
+                0 => unfit_place(document, player.position, &volumes)
+                    .map(|place| format!("The player starts {place}. Move it into free air.")),
+                _ => Some("Only the first of the player's starts is used. Delete one.".into()),
+            };
+            let (kind, culprit) = (Kind::MisplacedActor, Some(id.into()));
+            self.sorted.extend(message.map(|message| Problem { kind, culprit, message }));
         }
         for (id, message) in document.opening_faults() {
             let (kind, culprit) = (Kind::OpeningWithoutEffect, Some(id.into()));
@@ -180,18 +198,47 @@ fn check_route(
     ends.into_iter().chain(waypoints).filter_map(check_end)
 }
 
+fn check_squad(document: &Document, squad: &Squad, volumes: &[OrientedBox]) -> Vec<(Kind, String)> {
+    let mut found = Vec::new();
+    if squad.needs_a_player() && document.player().is_none() {
+        let message = "Its order or its trigger needs the player. Add the player's start.";
+        found.push((Kind::ImpossibleOrder, message.to_owned()));
+    }
+    if squad.order.target().is_some_and(|name| name.as_ref() == Some(&squad.name)) {
+        let message = "Its order is about itself. Name another squad, or none for the player.";
+        found.push((Kind::ImpossibleOrder, message.to_owned()));
+    }
+    if squad.arrive_within.is_some() && !squad.order.can_arrive() {
+        let message = "It should arrive in time, but its order leads nowhere. Change one of them.";
+        found.push((Kind::ImpossibleOrder, message.to_owned()));
+    }
+    for (spot, point) in squad.spots().filter(|&(spot, _)| spot != Spot::Trigger) {
+        if let Some(place) = unfit_place(document, point, volumes) {
+            let what = if spot == Spot::Goal { "Its goal" } else { "This squad" };
+            let message = format!("{what} is {place}. Move it into free air.");
+            found.push((Kind::MisplacedActor, message));
+        }
+    }
+    found
+}
+
 /// The bake passes over a seed that is not in or near free space.
 fn check_seed(document: &Document, point: DVec3, volumes: &[OrientedBox]) -> Option<String> {
-    let place = if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
+    let place = unfit_place(document, point, volumes)?;
+    Some(format!(
+        "This seed is {place}, so it may keep the wrong space, or be passed over. Move it into free air."
+    ))
+}
+
+/// Where a point is, in words, if nothing can fly there.
+fn unfit_place(document: &Document, point: DVec3, volumes: &[OrientedBox]) -> Option<String> {
+    Some(if !volumes.is_empty() && !volumes.iter().any(|volume| volume.contains(point)) {
         "outside every volume".to_owned()
     } else if let Some(wall) = wall_near(document, point, 0.0) {
         format!("inside the object \"{wall}\"")
     } else {
         format!("in the no-fly zone \"{}\"", no_fly_zone_near(document, point, 0.0)?)
-    };
-    Some(format!(
-        "This seed is {place}, so it may keep the wrong space, or be passed over. Move it into free air."
-    ))
+    })
 }
 
 fn no_fly_zone_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::level::{Order, Squad, Start};
+
 /// To two decimals, or to two digits if smaller, without trailing zeros.
 pub fn number(value: f64) -> String {
     let decimals = (1.0 - value.abs().log10().floor()).clamp(2.0, 6.0) as usize;
@@ -63,6 +65,30 @@ pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => quoted.concat(),
     }
+}
+
+/// What a squad is told, and when: "chase the player, after 5 s".
+pub fn order(squad: &Squad) -> String {
+    let whom =
+        |name: &Option<String>| name.as_ref().map_or("the player".into(), |it| names([&**it]));
+    let what = match &squad.order {
+        Order::Hold => "hold".to_owned(),
+        Order::GoTo(goal) => format!("go to {}", point(*goal)),
+        Order::Follow { route } => format!("follow \"{route}\""),
+        Order::Patrol { route } => format!("patrol \"{route}\""),
+        Order::Chase { squad, .. } => format!("chase {}", whom(squad)),
+        Order::Flee { squad, .. } => format!("flee {}", whom(squad)),
+        Order::Escort { squad } => format!("escort {}", whom(squad)),
+        Order::Wander { radius } => format!("wander within {}", metres(*radius)),
+    };
+    let when = match squad.start {
+        Start::AtOnce => String::new(),
+        Start::After(delay) => format!(", after {} s", number(delay)),
+        Start::PlayerEnters { center, .. } => format!(", when the player nears {}", point(center)),
+        Start::AnyEnters { center, .. } => format!(", when anyone nears {}", point(center)),
+        Start::Called => ", when the game calls it".to_owned(),
+    };
+    format!("{what}{}{when}", if squad.formation { " in formation" } else { "" })
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What a baked file says of its level: the routes, what moves, and the axes and units of the source.
+//! What a baked file says of its level: the routes, the squads, what moves, and the axes and units of the source.
 
 use glam::DMat3;
 use voxwing_runtime::Manifest;
@@ -6,19 +6,24 @@ use voxwing_runtime::crowd::{Limits, Mover};
 
 use crate::document::Document;
 use crate::import::Format;
-use crate::level::{Expect, Role, Route};
+use crate::level::{Expect, Player, Role, Route};
 
 pub fn manifest_of(document: &Document) -> Manifest {
+    let agent_index = |name: &Option<String>| {
+        let mut agents = document.agents().iter();
+        agents.position(|(_, agent)| name.as_ref() == Some(&agent.name)).unwrap_or(0)
+    };
     let stored = |route: &Route| voxwing_runtime::Route {
         name: route.name.clone(),
-        agent: (document.agents().iter())
-            .position(|(_, agent)| route.agent.as_ref() == Some(&agent.name))
-            .unwrap_or(0),
+        agent: agent_index(&route.agent),
         points: route.points(),
         expect_reachable: route.expect == Expect::Reachable,
     };
     let mut manifest = Manifest::default();
     manifest.routes = document.routes().iter().map(|(_, route)| stored(route)).collect();
+    let squads = document.squads().iter();
+    manifest.squads = squads.map(|(_, it)| it.to_runtime(agent_index(&it.agent))).collect();
+    manifest.player = document.player().map(Player::to_runtime);
     manifest.from_source = source_axes(document).unwrap_or(DMat3::IDENTITY);
     manifest.limits = limits(document);
     manifest.movers = movers(document);

@@ -4,6 +4,7 @@
 //! [`Document::new`]. The baker knows each object by its [`ObjectId::index`].
 
 mod manifest;
+mod squads;
 
 use glam::DVec3;
 use voxwing_runtime::{Agent, Baker, Effect, Navigation, Obstacle, Progress, Volume, Zone};

@@ -25,6 +25,8 @@ pub struct Changes {
     pub volumes: bool,
     pub agents: bool,
     pub routes: bool,
+    /// Squads, or the player's start.
+    pub squads: bool,
     pub zones: bool,
     pub seeds: bool,
     pub inside_only: bool,
@@ -35,7 +37,7 @@ impl Changes {
         *self == Self::default()
     }
 
-    /// Whether anything but an object or a route has changed: what a baker takes as settings.
+    /// Whether any of what a baker takes as settings has changed.
     pub fn settings(&self) -> bool {
         self.volumes || self.agents || self.zones || self.seeds || self.inside_only
     }
@@ -90,6 +92,7 @@ impl ChangeLog {
             volumes: everything,
             agents: everything,
             routes: everything,
+            squads: everything,
             zones: everything,
             seeds: everything,
             inside_only: everything,
@@ -105,6 +108,7 @@ impl ChangeLog {
                 Some(ItemId::Zone(_)) => changes.zones = true,
                 Some(ItemId::Seed(_)) => changes.seeds = true,
                 Some(ItemId::Route(_)) => changes.routes = true,
+                Some(ItemId::Squad(_) | ItemId::Player(_)) => changes.squads = true,
                 None => changes.inside_only = true,
             }
         }

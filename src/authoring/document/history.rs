@@ -9,9 +9,10 @@ use std::sync::Arc;
 
 use super::changes::unique_number;
 use super::{
-    AgentId, Document, Id, Item, ItemId, ObjectId, RouteId, SeedId, Selection, VolumeId, ZoneId,
+    AgentId, Document, Id, Item, ItemId, ObjectId, PlayerId, RouteId, SeedId, Selection, SquadId,
+    VolumeId, ZoneId,
 };
-use crate::level::{Agent, Bookmark, InRange, Object, Route, Seed, Volume, Zone};
+use crate::level::{Agent, Bookmark, InRange, Object, Player, Route, Seed, Squad, Volume, Zone};
 
 /// A slot, and what to put there. `None` empties it.
 pub enum Swap {
@@ -21,6 +22,8 @@ pub enum Swap {
     Zone(ZoneId, Option<Arc<Zone>>),
     Seed(SeedId, Option<Arc<Seed>>),
     Route(RouteId, Option<Arc<Route>>),
+    Squad(SquadId, Option<Arc<Squad>>),
+    Player(PlayerId, Option<Arc<Player>>),
     Bookmarks(Vec<Bookmark>),
     InsideOnly(bool),
 }
@@ -102,6 +105,8 @@ impl Document {
             Swap::Zone(id, old) => self.get(*id) != old.as_deref(),
             Swap::Seed(id, old) => self.get(*id) != old.as_deref(),
             Swap::Route(id, old) => self.get(*id) != old.as_deref(),
+            Swap::Squad(id, old) => self.get(*id) != old.as_deref(),
+            Swap::Player(id, old) => self.get(*id) != old.as_deref(),
             Swap::InsideOnly(old) => self.inside_only != *old,
             Swap::Bookmarks(old) => self.bookmarks != *old,
         });
@@ -229,6 +234,8 @@ impl Document {
             Swap::Zone(id, content) => self.put(id, content),
             Swap::Seed(id, content) => self.put(id, content),
             Swap::Route(id, content) => self.put(id, content),
+            Swap::Squad(id, content) => self.put(id, content),
+            Swap::Player(id, content) => self.put(id, content),
             Swap::InsideOnly(value) => self.put_inside_only(value),
             Swap::Bookmarks(list) => Swap::Bookmarks(std::mem::replace(&mut self.bookmarks, list)),
         });

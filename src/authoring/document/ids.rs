@@ -8,7 +8,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use crate::level::{Agent, Object, Route, Seed, Volume, Zone};
+use crate::level::{Agent, Object, Player, Route, Seed, Squad, Volume, Zone};
 
 /// Names one `T` for as long as its document is open.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -19,6 +19,8 @@ pub type ObjectId = Id<Object>;
 pub type ZoneId = Id<Zone>;
 pub type SeedId = Id<Seed>;
 pub type RouteId = Id<Route>;
+pub type SquadId = Id<Squad>;
+pub type PlayerId = Id<Player>;
 
 impl<T> Id<T> {
     /// The slot number. The collision world and the baker know objects by it.
@@ -80,6 +82,8 @@ pub enum ItemId {
     Zone(ZoneId),
     Seed(SeedId),
     Route(RouteId),
+    Squad(SquadId),
+    Player(PlayerId),
 }
 
 impl<T: super::Item> From<Id<T>> for ItemId {

@@ -39,7 +39,9 @@ use changes::ChangeLog;
 pub use changes::{Changes, Revision};
 pub use history::State;
 use history::{History, Swap};
-pub use ids::{AgentId, Id, ItemId, ObjectId, RouteId, SeedId, VolumeId, ZoneId};
+pub use ids::{
+    AgentId, Id, ItemId, ObjectId, PlayerId, RouteId, SeedId, SquadId, VolumeId, ZoneId,
+};
 pub use openings::{Cut, Cutting};
 pub use oriented_box::{Face, OrientedBox};
 use scene::Scene;
@@ -49,7 +51,9 @@ pub(crate) use table::stem_of;
 pub use table::{Item, Table};
 pub use watch::{FileWatch, Stamp};
 
-use crate::level::{Agent, Bookmark, Level, LevelComments, Object, Route, Seed, Volume, Zone};
+use crate::level::{
+    Agent, Bookmark, Level, LevelComments, Object, Player, Route, Seed, Squad, Volume, Zone,
+};
 
 pub struct Document {
     tables: Tables,
@@ -80,6 +84,8 @@ impl Document {
             zones: Table::new(level.zones),
             seeds: Table::new(level.seeds),
             routes: Table::new(level.routes),
+            squads: Table::new(level.squads),
+            players: Table::new(level.players),
         };
         let mut document = Self {
             scene: Scene::new(&tables.objects, assets),
@@ -140,6 +146,19 @@ impl Document {
         &self.tables.routes
     }
 
+    pub fn squads(&self) -> &Table<Squad> {
+        &self.tables.squads
+    }
+
+    pub fn players(&self) -> &Table<Player> {
+        &self.tables.players
+    }
+
+    /// The player's start that is used: the first.
+    pub fn player(&self) -> Option<&Player> {
+        self.players().iter().next().map(|(_, player)| player)
+    }
+
     pub fn bookmarks(&self) -> &[Bookmark] {
         &self.bookmarks
     }
@@ -157,13 +176,25 @@ impl Document {
             ItemId::Zone(id) => self.get(id).map(Item::name),
             ItemId::Seed(id) => self.get(id).map(Item::name),
             ItemId::Route(id) => self.get(id).map(Item::name),
+            ItemId::Squad(id) => self.get(id).map(Item::name),
+            ItemId::Player(id) => self.get(id).map(Item::name),
         }
     }
 
     /// The agent that flies a route. `None` in a level without agents, whose radius is 0.
     pub fn agent_of(&self, route: &Route) -> Option<&Agent> {
+        self.agent_named(route.agent.as_deref())
+    }
+
+    /// The agent of that name; with no name, the first.
+    pub fn agent_named(&self, name: Option<&str>) -> Option<&Agent> {
         let mut agents = self.agents().iter().map(|(_, agent)| agent);
-        agents.find(|agent| route.agent.as_ref().is_none_or(|name| *name == agent.name))
+        agents.find(|agent| name.is_none_or(|name| name == agent.name))
+    }
+
+    /// The route that a squad follows or patrols.
+    pub fn route_of(&self, squad: &Squad) -> Option<&Route> {
+        self.get(self.routes().find(squad.order.route()?)?)
     }
 
     pub fn is_visible(&self, id: ObjectId) -> bool {
@@ -239,6 +270,8 @@ impl Document {
             seeds: self.seeds().share_all(),
             inside_only: self.inside_only,
             routes: self.routes().share_all(),
+            squads: self.squads().share_all(),
+            players: self.players().share_all(),
             bookmarks: self.bookmarks.clone(),
             comments: self.comments.clone(),
         }
@@ -258,6 +291,8 @@ pub struct Snapshot {
     seeds: Vec<Arc<Seed>>,
     inside_only: bool,
     routes: Vec<Arc<Route>>,
+    squads: Vec<Arc<Squad>>,
+    players: Vec<Arc<Player>>,
     bookmarks: Vec<Bookmark>,
     comments: LevelComments,
 }
@@ -276,6 +311,8 @@ impl Snapshot {
             seeds: owned(self.seeds),
             inside_only: self.inside_only,
             routes: owned(self.routes),
+            squads: owned(self.squads),
+            players: owned(self.players),
             bookmarks: self.bookmarks,
             comments: self.comments,
         }

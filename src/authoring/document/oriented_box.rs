@@ -34,7 +34,7 @@ impl Face {
 }
 
 impl OrientedBox {
-    /// The box of an object's shape, a volume or a zone itself, or a speck at a seed.
+    /// The box of an object's shape, a volume or a zone itself, or a speck at what is only a point.
     pub fn of(document: &Document, id: impl Into<ItemId>) -> Option<Self> {
         let (local, transform): (Aabb, Transform) = match id.into() {
             ItemId::Object(id) => {
@@ -44,9 +44,9 @@ impl OrientedBox {
                 (Aabb::from_center_size(DVec3::ZERO, DVec3::ONE), document.get(id)?.transform())
             }
             ItemId::Zone(id) => return document.get(id).map(Self::of_zone),
-            ItemId::Seed(id) => {
+            id @ (ItemId::Seed(_) | ItemId::Squad(_) | ItemId::Player(_)) => {
                 let speck = Aabb::from_center_size(DVec3::ZERO, DVec3::splat(SPECK));
-                (speck, Transform::from_position(document.get(id)?.position))
+                (speck, Transform::from_position(document.bounds_of(id)?.center()))
             }
             ItemId::Agent(_) | ItemId::Route(_) => return None,
         };

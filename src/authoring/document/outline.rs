@@ -17,6 +17,8 @@ pub enum Section {
     Zones,
     Seeds,
     Routes,
+    Squads,
+    Players,
     Objects,
     /// The shelf: each mesh file that the level uses.
     Meshes,
@@ -113,7 +115,7 @@ pub struct Outline {
     is_stale: bool,
     /// By slot, a hash of the name, group and mesh that each object had when the rows were made.
     labels: Vec<Option<u64>>,
-    counts: [usize; 5],
+    counts: [usize; 7],
     hasher: RandomState,
 }
 
@@ -187,6 +189,8 @@ impl Outline {
             ItemId::Zone(_) => (Section::Zones, ""),
             ItemId::Seed(_) => (Section::Seeds, ""),
             ItemId::Route(_) => (Section::Routes, ""),
+            ItemId::Squad(_) => (Section::Squads, ""),
+            ItemId::Player(_) => (Section::Players, ""),
             ItemId::Object(id) => (Section::Objects, document.get(id)?.group.as_str()),
         };
         self.is_stale |= self.closed_sections.remove(&section);
@@ -233,8 +237,10 @@ impl Outline {
             document.zones().len(),
             document.seeds().len(),
             document.routes().len(),
+            document.squads().len(),
+            document.players().len(),
         ];
-        let others_changed = changes.settings() || changes.routes;
+        let others_changed = changes.settings() || changes.routes || changes.squads;
         self.is_stale |= others_changed && (counts != self.counts || !document.in_transaction());
         self.counts = counts;
         if std::mem::take(&mut self.is_stale) || changes.everything {
@@ -244,6 +250,8 @@ impl Outline {
             self.list(Section::Zones, document.zones());
             self.list(Section::Seeds, document.seeds());
             self.list(Section::Routes, document.routes());
+            self.list(Section::Squads, document.squads());
+            self.list(Section::Players, document.players());
             self.list_objects(document);
             self.list_meshes(document);
         }
@@ -269,8 +277,12 @@ impl Outline {
     fn list<T: Item>(&mut self, section: Section, table: &Table<T>) {
         let found = table.iter().filter(|(_, item)| self.passes(item.name(), ""));
         let rows: Vec<_> = found.map(|(id, _)| Row::Item { id: id.into(), depth: 0 }).collect();
-        // Many levels never have either, and the list is short on a laptop.
-        let is_needless = rows.is_empty() && matches!(section, Section::Zones | Section::Seeds);
+        // Many levels never have these, and the list is short on a laptop.
+        let is_needless = rows.is_empty()
+            && matches!(
+                section,
+                Section::Zones | Section::Seeds | Section::Squads | Section::Players
+            );
         if !is_needless && self.heading(section, rows.len()) {
             self.rows.extend(rows);
         }

@@ -203,6 +203,8 @@ impl Document {
             ItemId::Zone(id) => self.get(id).map(Zone::bounds),
             ItemId::Seed(id) => self.get(id).map(|it| Aabb::from_points([it.position])),
             ItemId::Route(id) => self.get(id).map(|it| Aabb::from_points(it.points())),
+            ItemId::Squad(id) => self.get(id).map(|it| Aabb::from_points([it.position])),
+            ItemId::Player(id) => self.get(id).map(|it| Aabb::from_points([it.position])),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::changes::unique_number;
-use super::{Document, ItemId, ObjectId, RouteId, SeedId, VolumeId, ZoneId};
+use super::{Document, ItemId, ObjectId, PlayerId, RouteId, SeedId, SquadId, VolumeId, ZoneId};
 
 /// A set of items, one of them the primary. Cheap to clone, since each undo step holds one.
 #[derive(Clone, Debug, Default)]
@@ -77,6 +77,20 @@ impl Selection {
     pub fn routes(&self) -> impl Iterator<Item = RouteId> {
         self.iter().filter_map(|id| match id {
             ItemId::Route(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    pub fn squads(&self) -> impl Iterator<Item = SquadId> {
+        self.iter().filter_map(|id| match id {
+            ItemId::Squad(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.iter().filter_map(|id| match id {
+            ItemId::Player(id) => Some(id),
             _ => None,
         })
     }

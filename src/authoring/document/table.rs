@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::history::Swap;
 use super::{Id, ItemId};
-use crate::level::{Agent, InRange, Object, Route, Seed, Volume, Zone};
+use crate::level::{Agent, InRange, Object, Player, Route, Seed, Squad, Volume, Zone};
 
 /// The items of one kind, by id.
 ///
@@ -135,6 +135,8 @@ pub struct Tables {
     pub(super) zones: Table<Zone>,
     pub(super) seeds: Table<Seed>,
     pub(super) routes: Table<Route>,
+    pub(super) squads: Table<Squad>,
+    pub(super) players: Table<Player>,
 }
 
 /// A kind of thing that a level lists. It lets one `insert`, `update` and `remove` serve them all.
@@ -181,3 +183,5 @@ impl_item!(Object, objects, "object");
 impl_item!(Zone, zones, "zone");
 impl_item!(Seed, seeds, "seed");
 impl_item!(Route, routes, "route");
+impl_item!(Squad, squads, "squad");
+impl_item!(Player, players, "player");

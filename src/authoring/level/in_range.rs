@@ -6,7 +6,10 @@
 use glam::DVec3;
 use voxwing_runtime::Resolution;
 
-use super::{Agent, Bookmark, MAX_MAGNITUDE, Object, Route, Seed, ShapeSpec, Volume, Zone};
+use super::{
+    Agent, Bookmark, MAX_MAGNITUDE, MOST_FLIERS, Object, Order, Player, Route, Seed, ShapeSpec,
+    Squad, Start, Volume, Zone,
+};
 
 /// What takes the place of a zero that is not allowed.
 const NEARLY_ZERO: f64 = 1e-6;
@@ -100,6 +103,32 @@ impl InRange for Route {
     fn keep_in_range(&mut self) {
         keep([&mut self.from, &mut self.to].into_iter().chain(&mut self.via), any);
         self.max_length = self.max_length.map(not_negative);
+    }
+}
+
+impl InRange for Squad {
+    fn keep_in_range(&mut self) {
+        self.count = self.count.clamp(1, MOST_FLIERS);
+        self.spots().for_each(|(spot, point)| self.set_spot(spot, point.map(any)));
+        self.arrive_within = self.arrive_within.map(positive);
+        match &mut self.order {
+            Order::Chase { distance, .. } | Order::Flee { distance, .. } => {
+                *distance = not_negative(*distance);
+            }
+            Order::Wander { radius } => *radius = positive(*radius),
+            _ => {}
+        }
+        if let Start::After(seconds) = &mut self.start {
+            *seconds = not_negative(*seconds);
+        }
+        keep(self.start.trigger_mut().map(|(_, size)| size), positive);
+    }
+}
+
+impl InRange for Player {
+    fn keep_in_range(&mut self) {
+        keep([&mut self.position], any);
+        self.radius = not_negative(self.radius);
     }
 }
 

@@ -9,7 +9,7 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `items`, `object`, `zones` | The types |
+//! | `items`, `object`, `zones`, `squads` | The types |
 //! | `numbers`, `written` | How their values are spelt, and which are refused |
 //! | `read`, `write`, `file` | The way in and the way out |
 //! | `tokens`, `outline`, `comments`, `lenient`, `mistakes` | What `ron` does not do: keep comments, forgive a pasted path, advise |
@@ -24,6 +24,7 @@ mod numbers;
 mod object;
 mod outline;
 mod read;
+mod squads;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -37,6 +38,7 @@ pub use comments::{Comments, LevelComments};
 pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Search, Volume};
 pub use object::{MOST_STEPS, MeshSpec, Object, Role, ShapeSpec, steps_for};
+pub use squads::{MOST_FLIERS, Order, Player, Spot, Squad, Start};
 pub use voxwing_runtime::{Effect, Resolution};
 pub use write::ENABLE_LINE;
 pub use zones::{COSTS, Seed, Zone};
@@ -67,6 +69,10 @@ pub struct Level {
     pub inside_only: bool,
     #[serde(default)]
     pub routes: Vec<Route>,
+    #[serde(default)]
+    pub squads: Vec<Squad>,
+    #[serde(default)]
+    pub players: Vec<Player>,
     #[serde(default)]
     pub bookmarks: Vec<Bookmark>,
     /// The comments that belong to no item.
@@ -114,7 +120,7 @@ macro_rules! items {
     )*};
 }
 items!(agents: Agent, volumes: Volume, objects: Object, zones: Zone, seeds: Seed);
-items!(routes: Route, bookmarks: Bookmark);
+items!(routes: Route, squads: Squad, players: Player, bookmarks: Bookmark);
 
 /// Optional values are bare, whether or not a file has the [`ENABLE_LINE`].
 fn ron_options() -> ron::Options {

@@ -21,8 +21,11 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level, FileError> {
     complete(&mut level.zones, &mut outline, text)?;
     complete(&mut level.seeds, &mut outline, text)?;
     complete(&mut level.routes, &mut outline, text)?;
+    complete(&mut level.squads, &mut outline, text)?;
+    complete(&mut level.players, &mut outline, text)?;
     complete(&mut level.bookmarks, &mut outline, text)?;
     check_route_agents(&level, &outline, text)?;
+    check_squads(&level, &outline, text)?;
     check_openings(&level, &outline, text)?;
     level.comments = outline.comments;
     for path in level.objects.iter_mut().filter_map(|object| object.shape.path_mut()) {
@@ -77,6 +80,31 @@ fn check_route_agents(level: &Level, outline: &Outline, text: &str) -> Result<()
             let cause = format!("route {route} is flown by {name}, and there is no such agent");
             let line = text::line_at(text, entry.start);
             return Err(FileError::new(cause, suggest(agent, names)).at_line(line));
+        }
+    }
+    Ok(())
+}
+
+fn check_squads(level: &Level, outline: &Outline, text: &str) -> Result<(), FileError> {
+    let agents = level.runtime_agents();
+    let agents: BTreeSet<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+    let routes: BTreeSet<&str> = level.routes.iter().map(|route| route.name.as_str()).collect();
+    let squads: BTreeSet<&str> = level.squads.iter().map(|squad| squad.name.as_str()).collect();
+    for (squad, entry) in level.squads.iter().zip(&outline.lists[super::Squad::LIST]) {
+        let references = [
+            ("agent", squad.agent.as_ref(), &agents),
+            ("route", squad.order.route(), &routes),
+            ("squad", squad.order.target().and_then(Option::as_ref), &squads),
+        ];
+        for (kind, name, known) in references {
+            let Some(name) = name.filter(|name| !known.contains(name.as_str())) else { continue };
+            let (squad, unknown) = (quoted(&squad.name), quoted(name));
+            let cause = format!("squad {squad} names the {kind} {unknown}, and there is none");
+            let remedy = match known.is_empty() {
+                true => format!("Add that {kind}"),
+                false => suggest(name, known.iter().copied()),
+            };
+            return Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)));
         }
     }
     Ok(())

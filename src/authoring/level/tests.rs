@@ -169,6 +169,24 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
         let zone = Zone::new(name(r, index), point(r), size(r), effects[index % 3]);
         level.zones.push(Zone { rotation: point(r), ..zone });
         level.seeds.push(Seed::new(name(r, index), point(r)));
+        let orders = [
+            Order::Hold,
+            Order::GoTo(point(r)),
+            Order::Chase { distance: number(r), squad: None },
+            Order::Flee {
+                distance: number(r),
+                squad: level.squads.first().map(|it| it.name.clone()),
+            },
+            Order::Wander { radius: number(r) },
+        ];
+        let near = Start::PlayerEnters { center: point(r), size: size(r) };
+        level.squads.push(Squad {
+            order: orders[r.usize(..5)].clone(),
+            start: [Start::AtOnce, Start::After(number(r)), near][index % 3],
+            arrive_within: r.bool().then(|| number(r)),
+            ..Squad::new(name(r, index), r.u32(1..=MOST_FLIERS), point(r))
+        });
+        level.players.push(Player { radius: number(r), ..Player::new(name(r, index), point(r)) });
         level.inside_only = r.bool();
         level.agents.push(Agent {
             speed: number(r),
@@ -196,7 +214,7 @@ fn any_level_comes_back_exactly_and_a_plain_ron_reader_reads_it_alike() {
     for _ in 0..50 {
         let level = random_level(&mut random);
         assert_eq!(parse(&text_of(&level)), level);
-        assert_eq!(text_of(&level).lines().count(), 4 + 7 * 7 + usize::from(level.inside_only));
+        assert_eq!(text_of(&level).lines().count(), 4 + 9 * 7 + usize::from(level.inside_only));
         let absolute = level.to_text(Path::new(""));
         assert_eq!(parse(&absolute), level);
         assert_eq!(ron::from_str::<Level>(&absolute).unwrap(), level);

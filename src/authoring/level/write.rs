@@ -27,6 +27,8 @@ pub(super) fn level(level: &Level, folder: &Path) -> String {
     page.list(level.zones.iter().map(Cow::Borrowed));
     page.list(level.seeds.iter().map(Cow::Borrowed));
     page.list(level.routes.iter().map(Cow::Borrowed));
+    page.list(level.squads.iter().map(Cow::Borrowed));
+    page.list(level.players.iter().map(Cow::Borrowed));
     page.list(level.bookmarks.iter().map(Cow::Borrowed));
     page.comment_lines(1, &level.comments.closing);
     page.text.push_str(")\n");

@@ -198,6 +198,8 @@ impl App {
             AddCost => self.tools.add(Primitive::Cost, document, settings),
             AddGate => self.tools.add(Primitive::Gate, document, settings),
             AddSeed => self.tools.add(Primitive::Seed, document, settings),
+            AddSquad => self.tools.add(Primitive::Squad, document, settings),
+            AddPlayer => self.tools.add(Primitive::Player, document, settings),
 
             DropToSurface => self.tools.chores.drop_to_surface(document),
             PushApart => self.collision.push_apart(document, None),

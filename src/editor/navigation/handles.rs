@@ -59,7 +59,7 @@ pub(super) fn leg_at(
 }
 
 /// Where the height handle ends; `None` when looking along it.
-fn stalk_tip(view: &View, point: DVec3) -> Option<Pos2> {
+pub(super) fn stalk_tip(view: &View, point: DVec3) -> Option<Pos2> {
     let foot = view.to_screen(point)?;
     let up = view.to_screen(point + DVec3::Y * view.metres_per_point(point))? - foot;
     (up.length() > 0.15).then(|| foot + up.normalized() * STALK)

@@ -1,4 +1,4 @@
-//! Navigation in the window: Generate and Live, the octree's overlays, zones, routes, leaks and
+//! Navigation in the window: Generate and Live, the octree's overlays, zones, routes, squads, leaks and
 //! the probe.
 //!
 //! The work is done by `voxwing_authoring::jobs`, on threads of its own. This module asks for it,
@@ -15,6 +15,7 @@ mod probe;
 mod route_tool;
 mod routes;
 mod routes_tab;
+mod squads;
 mod zones;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ use overlays::OctreeOverlays;
 use probe::Probing;
 use route_tool::RouteTool;
 use routes::Routes;
+use squads::Squads;
 use zones::Zones;
 
 use super::dialogs::is_under_a_dialog;
@@ -47,6 +49,7 @@ pub struct NavigationUi {
     routes: Routes,
     tool: RouteTool,
     zones: Zones,
+    squads: Squads,
     leaks: Leaks,
     probe: Probing,
     refusal: Option<String>,
@@ -63,6 +66,7 @@ impl NavigationUi {
             routes: Routes::new(wake),
             tool: RouteTool::default(),
             zones: Zones::default(),
+            squads: Squads::default(),
             leaks: Leaks::default(),
             probe: Probing::default(),
             refusal: None,
@@ -98,13 +102,18 @@ impl NavigationUi {
     /// Lets routes and nodes answer to the pointer. Returns whether they took it.
     pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
         let escaped = self.context.input(|input| input.key_pressed(Key::Escape));
-        if escaped && !is_under_a_dialog(&self.context) && !self.tool.cancel(document) {
+        if escaped
+            && !is_under_a_dialog(&self.context)
+            && !self.tool.cancel(document)
+            && !self.squads.cancel(document)
+        {
             self.overlays.nodes.pinned = None;
         }
         let bake = self.current().cloned();
         let navigation = bake.as_ref().map(|bake| &bake.navigation);
         let probed = self.job.bake().filter(|_| !self.tool.is_placing());
-        (!self.tool.is_placing() && self.zones.interact(view, document))
+        (!self.tool.is_placing() && self.squads.interact(view, document, navigation))
+            || (!self.tool.is_placing() && self.zones.interact(view, document))
             || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
             || self.tool.interact(view, document, navigation, &self.routes)
             || self.job.bake().is_some_and(|bake| {
@@ -125,6 +134,7 @@ impl NavigationUi {
         let navigation = self.current().cloned();
         let navigation = navigation.as_ref().map(|bake| &bake.navigation);
         self.zones.draw(viewport, view, document);
+        self.squads.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
         self.zones.badge_rects().for_each(|badge| viewport.keep_clear(badge));
@@ -142,7 +152,17 @@ impl NavigationUi {
 
     /// What the mouse does just now, if that is this module's affair.
     pub fn hint(&self) -> Option<&'static str> {
-        self.tool.hint().or(self.zones.hint()).or(self.probe.hint()).or(self.overlays.nodes.hint())
+        self.tool
+            .hint()
+            .or(self.zones.hint())
+            .or(self.squads.hint())
+            .or(self.probe.hint())
+            .or(self.overlays.nodes.hint())
+    }
+
+    /// Whether squads are drawn where the level puts them. While they fly they need not be.
+    pub fn show_squads(&mut self, are_shown: bool) {
+        self.squads.are_hidden = !are_shown;
     }
 
     /// Whether the next click places an end of a new route.
@@ -152,7 +172,9 @@ impl NavigationUi {
 
     /// Whether Escape has something to back out of here.
     pub fn takes_escape(&self) -> bool {
-        self.tool.hint().is_some() || self.overlays.nodes.pinned.is_some()
+        self.tool.hint().is_some()
+            || self.squads.is_dragging()
+            || self.overlays.nodes.pinned.is_some()
     }
 
     pub fn generate(&mut self, document: &Document) {

@@ -14,7 +14,7 @@ use crate::editor::theme::DARK;
 use crate::editor::viewport::{View, Viewport, to_color32};
 
 /// In points.
-const RADIUS: f32 = 10.0;
+pub(super) const BADGE_RADIUS: f32 = 10.0;
 /// Each badge costs a ray, so only so many of those in the picture are shown.
 const MOST_BADGES: usize = 128;
 
@@ -49,14 +49,17 @@ impl Zones {
 
     /// What the badges cover, so that labels can keep clear of them.
     pub fn badge_rects(&self) -> impl Iterator<Item = Rect> {
-        self.badges.iter().map(|it| Rect::from_center_size(it.place, Vec2::splat(3.0 * RADIUS)))
+        self.badges
+            .iter()
+            .map(|it| Rect::from_center_size(it.place, Vec2::splat(3.0 * BADGE_RADIUS)))
     }
 
     /// Returns whether a click fell on a badge. A drag is left to the gizmo.
     pub fn interact(&mut self, view: &View, document: &mut Document) -> bool {
         let response = &view.response;
         let pointer = response.hover_pos().filter(|_| !view.navigating && !response.dragged());
-        let is_under = |it: &&Badge| pointer.is_some_and(|at| at.distance(it.place) <= RADIUS);
+        let is_under =
+            |it: &&Badge| pointer.is_some_and(|at| at.distance(it.place) <= BADGE_RADIUS);
         self.hovered = self.badges.iter().rfind(is_under).copied();
         let Some(badge) = self.hovered else { return false };
         response.ctx.set_cursor_icon(CursorIcon::PointingHand);
@@ -82,7 +85,7 @@ impl Zones {
         viewport.legend("Zones", zones::legend(document));
         self.badges = badges(view, document);
         for badge in &self.badges {
-            paint(view, document, badge);
+            paint_badge(view, document, badge.id, badge.place, badge.color);
         }
     }
 
@@ -91,8 +94,8 @@ impl Zones {
         let Some(badge) = self.hovered else { return };
         let name = document.name_of(badge.id).unwrap_or_default().to_owned();
         let galley = view.painter.layout_no_wrap(name, FontId::proportional(12.0), DARK.text);
-        let rect =
-            Align2::LEFT_CENTER.anchor_size(badge.place + vec2(RADIUS + 10.0, 0.0), galley.size());
+        let rect = Align2::LEFT_CENTER
+            .anchor_size(badge.place + vec2(BADGE_RADIUS + 10.0, 0.0), galley.size());
         view.painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 5.0, DARK.chrome);
         view.painter.galley(rect.min, galley, DARK.text);
     }
@@ -111,7 +114,7 @@ fn badges(view: &View, document: &Document) -> Vec<Badge> {
     let mut placed: Vec<Badge> = Vec::new();
     for (mut badge, _) in seen {
         // One that would hide another steps aside.
-        while placed.iter().any(|other| other.place.distance(badge.place) < 2.0 * RADIUS) {
+        while placed.iter().any(|other| other.place.distance(badge.place) < 2.0 * BADGE_RADIUS) {
             badge.place.x += 2.0;
         }
         placed.push(badge);
@@ -130,11 +133,12 @@ fn is_seen(view: &View, document: &Document, badge: &Badge, point: DVec3) -> boo
         || is_behind_its_own() == Some(true)
 }
 
-fn paint(view: &View, document: &Document, badge: &Badge) {
-    let is_selected = document.selection().contains(badge.id);
-    let (color, plate) = (to_color32(badge.color), DARK.chrome.gamma_multiply(0.88));
+/// An item's icon on a round plate.
+pub(super) fn paint_badge(view: &View, document: &Document, id: ItemId, place: Pos2, color: Color) {
+    let is_selected = document.selection().contains(id);
+    let (color, plate) = (to_color32(color), DARK.chrome.gamma_multiply(0.88));
     let rim = if is_selected { (2.0, DARK.selection) } else { (1.0, color) };
-    view.painter.circle(badge.place, RADIUS, plate, rim);
-    let square = Rect::from_center_size(badge.place, Vec2::splat(12.0));
-    icon_of(document, badge.id).paint(&view.painter, square, color);
+    view.painter.circle(place, BADGE_RADIUS, plate, rim);
+    let square = Rect::from_center_size(place, Vec2::splat(12.0));
+    icon_of(document, id).paint(&view.painter, square, color);
 }

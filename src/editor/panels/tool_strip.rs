@@ -6,7 +6,7 @@ use crate::editor::actions::Action::{self, *};
 use crate::editor::menus::Menus;
 use crate::editor::tools::Tool;
 
-const MARKS: [Action; 2] = [AddVolume, AddRoute];
+const MARKS: [Action; 3] = [AddVolume, AddRoute, AddSquad];
 const SHAPES: [Action; 6] = [AddRoom, AddBox, AddCylinder, AddSphere, AddRamp, AddStairs];
 /// In points: a button with its gap, and all else that the strip holds.
 const BUTTON: [f32; 2] = [30.0, 27.0];

@@ -63,7 +63,7 @@ impl Gesture for Placing {
     fn follow(&mut self, _: &Stage, _: &mut Document, _: &Aim) {}
 
     fn drag(&self, _: &Stage, document: &mut Document, aim: &Aim) -> Answer {
-        if self.0 == Primitive::Seed { Answer::Pass } else { draft_at(aim, self.0, document) }
+        if self.0.is_point() { Answer::Pass } else { draft_at(aim, self.0, document) }
     }
 
     fn end(self: Box<Self>, stage: &Stage, document: &mut Document, aim: Option<&Aim>) -> Answer {

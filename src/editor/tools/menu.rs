@@ -49,6 +49,7 @@ impl Tools {
                 menus.items(ui, &[AddRoom, AddOpening]);
                 ui.separator();
                 menus.items(ui, &[AddRoute, AddNoFly, AddCost, AddGate, AddSeed]);
+                menus.items(ui, &[AddSquad, AddPlayer]);
             });
             menus.items(ui, &[Paste, PutCameraHere]);
             if !document.selection().is_empty() {

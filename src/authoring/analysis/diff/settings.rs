@@ -1,5 +1,6 @@
-//! Agents, volumes, zones and seeds, compared by name.
+//! Agents, volumes, zones, seeds and squads, compared by name.
 
+use voxwing_runtime::crowd::Squad;
 use voxwing_runtime::svo::Grid;
 use voxwing_runtime::{Effect, Navigation, Volume, Zone};
 
@@ -23,6 +24,11 @@ pub fn changes(old: &Navigation, new: &Navigation) -> Vec<String> {
     );
     lines.extend(by_name("Volume", [&old.volumes(), &new.volumes()], |it| &it.name, volume_change));
     lines.extend(by_name("Zone", [old.zones(), new.zones()], |it| &it.name, zone_change));
+    let squads = [old, new].map(|it| &it.manifest().squads[..]);
+    lines.extend(by_name("Squad", squads, |it| &it.name, squad_change));
+    if old.manifest().player != new.manifest().player {
+        lines.push("The player's start has changed".into());
+    }
     if old.seeds() != new.seeds() {
         lines.push("The seeds have changed".into());
     }
@@ -63,6 +69,21 @@ fn volume_change(old: &Volume, new: &Volume) -> String {
         }
         _ => "has moved or changed size".into(),
     }
+}
+
+fn squad_change(old: &Squad, new: &Squad) -> String {
+    let changes = [
+        (old.count != new.count, format!("numbers {}, was {}", new.count, old.count)),
+        (old.agent != new.agent, "has another agent".into()),
+        (old.position != new.position, "has moved".into()),
+        (
+            old.order != new.order || old.in_formation != new.in_formation,
+            "has another order".into(),
+        ),
+        (old.start != new.start, "starts otherwise".into()),
+    ];
+    let changes = changes.into_iter().filter_map(|(differs, words)| differs.then_some(words));
+    Vec::from_iter(changes).join("; ")
 }
 
 fn zone_change(old: &Zone, new: &Zone) -> String {

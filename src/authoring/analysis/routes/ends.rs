@@ -79,7 +79,7 @@ fn meet(ray: &Ray, point: DVec3, normal: DVec3) -> Option<DVec3> {
 
 /// Ends are kept to whole millimetres, so that they read well in the level's file and can be typed
 /// into `voxwing path` exactly.
-pub(super) fn to_millimetres(point: DVec3) -> DVec3 {
+pub fn to_millimetres(point: DVec3) -> DVec3 {
     (point * 1000.0).round() / 1000.0 + DVec3::ZERO
 }
 

@@ -16,7 +16,7 @@ use voxwing_runtime::{Navigation, PathError, Query, Searcher};
 
 use crate::document::{Document, RouteId};
 use crate::level::{Expect, Route, Search};
-pub use ends::{End, EndDrag, Grip};
+pub use ends::{End, EndDrag, Grip, to_millimetres};
 pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
 pub use placing::Placer;

@@ -9,9 +9,9 @@ use super::items::forget_lost_agents;
 use super::{Grab, Motion, Snap, Surface, rest_on};
 use crate::document::groups::{ancestors, join, leaf};
 use crate::document::{Document, ItemId, ObjectId, OrientedBox};
-use crate::level::{Level, Object};
+use crate::level::{Level, Object, Order};
 
-/// The selection as a level, with the openings in it and the agents that its routes name. Only
+/// The selection as a level, with the openings in it and the agents and routes that it names. Only
 /// whole groups come along.
 pub fn copy(document: &Document) -> Level {
     let Copies { mut level, homes } = Copies::of(document);
@@ -19,11 +19,18 @@ pub fn copy(document: &Document) -> Level {
         let whole = ancestors(&object.group).filter(|group| !homes.contains(*group));
         object.group = whole.fold(String::new(), |path, group| join(&path, leaf(group)));
     }
+    // A level cannot name a squad that it lacks.
+    let copied: HashSet<_> = level.squads.iter().map(|squad| squad.name.clone()).collect();
+    for squad in &mut level.squads {
+        if squad.order.squad_mut().is_some_and(|name| !copied.contains(name)) {
+            squad.order = Order::Hold;
+        }
+    }
     level
 }
 
-/// Adds a level's items, in new groups, and selects them. An agent that only came along with a
-/// route is added only if the document has none of its name.
+/// Adds a level's items, in new groups, and selects them. An agent that only came along is added
+/// only if the document has none of its name, and a route only if it has no such route.
 pub fn paste(document: &mut Document, level: Level) {
     document.edit("Paste", |document| {
         let added = Copies { level, homes: HashSet::new() }.add(document);
@@ -59,6 +66,15 @@ pub fn another(document: &Document, id: ObjectId) -> Option<Level> {
     Some(Level { objects: vec![new], ..Level::default() })
 }
 
+fn flies(level: &Level, agent: &String) -> bool {
+    let of_squads = level.squads.iter().map(|squad| &squad.agent);
+    level.routes.iter().map(|route| &route.agent).chain(of_squads).flatten().any(|it| it == agent)
+}
+
+fn is_flown(level: &Level, route: &String) -> bool {
+    level.squads.iter().any(|squad| squad.order.route() == Some(route))
+}
+
 /// Items to add, as often as is wanted.
 pub(super) struct Copies {
     level: Level,
@@ -79,12 +95,17 @@ impl Copies {
             objects: objects.filter_map(|id| document.get(id).cloned()).collect(),
             zones: selection.zones().filter_map(|id| document.get(id).cloned()).collect(),
             seeds: selection.seeds().filter_map(|id| document.get(id).cloned()).collect(),
-            routes: selection.routes().filter_map(|id| document.get(id).cloned()).collect(),
+            squads: selection.squads().filter_map(|id| document.get(id).cloned()).collect(),
+            players: selection.players().filter_map(|id| document.get(id).cloned()).collect(),
             ..Level::default()
         };
-        let flies = |name: &String| level.routes.iter().any(|it| it.agent.as_ref() == Some(name));
+        let routes = document.routes().iter();
+        let routes =
+            routes.filter(|(id, it)| selection.contains(*id) || is_flown(&level, &it.name));
+        level.routes = routes.map(|(_, route)| route.clone()).collect();
         let agents = document.agents().iter();
-        let agents = agents.filter(|(id, agent)| selection.contains(*id) || flies(&agent.name));
+        let agents =
+            agents.filter(|(id, agent)| selection.contains(*id) || flies(&level, &agent.name));
         level.agents = agents.map(|(_, agent)| agent.clone()).collect();
         Self { level, homes: partly_selected(document).into_iter().map(str::to_owned).collect() }
     }
@@ -93,18 +114,49 @@ impl Copies {
         let level = self.level.clone();
         let mut added: Vec<ItemId> = Vec::new();
         for agent in level.agents {
-            let came_along = level.routes.iter().any(|it| it.agent.as_ref() == Some(&agent.name));
+            let came_along = flies(&self.level, &agent.name);
             if !came_along || document.agents().find(&agent.name).is_none() {
                 added.push(document.insert(agent).into());
             }
         }
-        added.extend(level.routes.into_iter().map(|it| ItemId::from(document.insert(it))));
+        added.extend(self.add_routes_and_squads(document));
+        added.extend(level.players.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.volumes.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.zones.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(level.seeds.into_iter().map(|it| ItemId::from(document.insert(it))));
         added.extend(self.add_objects(document, level.objects).into_iter().map(ItemId::from));
         forget_lost_agents(document);
         added
+    }
+
+    /// An order that names a route or a squad names its copy, if that got one.
+    fn add_routes_and_squads(&self, document: &mut Document) -> Vec<ItemId> {
+        let (mut routes, mut squads) = (HashMap::new(), HashMap::new());
+        let mut added = Vec::new();
+        for route in &self.level.routes {
+            let is_there = || document.routes().iter().any(|(_, own)| own == route);
+            if !(is_flown(&self.level, &route.name) && is_there()) {
+                let id = document.insert(route.clone());
+                routes.extend(document.name_of(id).map(|new| (&route.name, new.to_owned())));
+                added.push(id.into());
+            }
+        }
+        let ids = Vec::from_iter(self.level.squads.iter().map(|it| document.insert(it.clone())));
+        for (squad, &id) in self.level.squads.iter().zip(&ids) {
+            squads.extend(document.name_of(id).map(|new| (&squad.name, new.to_owned())));
+        }
+        let follow = |name: Option<&mut String>, copies: &HashMap<&String, String>| {
+            if let Some((new, name)) = name.and_then(|name| Some((copies.get(name)?, name))) {
+                name.clone_from(new);
+            }
+        };
+        for &id in &ids {
+            document.update(id, |squad| {
+                follow(squad.order.route_mut(), &routes);
+                follow(squad.order.squad_mut(), &squads);
+            });
+        }
+        added.into_iter().chain(ids.into_iter().map(Into::into)).collect()
     }
 
     fn add_objects(&self, document: &mut Document, objects: Vec<Object>) -> Vec<ObjectId> {

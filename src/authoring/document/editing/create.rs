@@ -1,4 +1,4 @@
-//! Making new things: shapes, zones and seeds, at the pointer or drawn by hand, and agents.
+//! Making new things: shapes, zones, seeds and squads, at the pointer or drawn by hand, and agents.
 
 use glam::{DQuat, DVec3, dvec3};
 use voxwing_runtime::geometry::{Aabb, Ray, degrees_from_rotation};
@@ -6,7 +6,7 @@ use voxwing_runtime::geometry::{Aabb, Ray, degrees_from_rotation};
 use super::items::forget_lost_agents;
 use super::{Freedom, Guide, MIN_SIZE, Magnet, Snap, Surface, hollow, nearest_axis, tidy};
 use crate::document::{Document, ItemId, OrientedBox};
-use crate::level::{Agent, Effect, Object, Role, Seed, ShapeSpec, Zone};
+use crate::level::{Agent, Effect, Object, Order, Player, Role, Seed, ShapeSpec, Squad, Zone};
 
 /// What a metre counts as in a new cost zone.
 pub const FIRST_COST: f64 = 3.0;
@@ -26,6 +26,8 @@ pub enum Primitive {
     Cost,
     Gate,
     Seed,
+    Squad,
+    Player,
 }
 
 impl Primitive {
@@ -43,7 +45,14 @@ impl Primitive {
             Self::Cost => "cost zone",
             Self::Gate => "gate",
             Self::Seed => "seed",
+            Self::Squad => "squad",
+            Self::Player => "player",
         }
+    }
+
+    /// Whether it has a place and no size.
+    pub fn is_point(self) -> bool {
+        matches!(self, Self::Seed | Self::Squad | Self::Player)
     }
 
     /// The size of a new one, in metres.
@@ -51,6 +60,7 @@ impl Primitive {
         match self {
             Self::Box | Self::Sphere | Self::Opening | Self::Seed => DVec3::splat(2.0),
             Self::NoFly | Self::Cost => DVec3::splat(4.0),
+            Self::Squad | Self::Player => DVec3::splat(3.0),
             Self::Gate => dvec3(4.0, 4.0, 0.5),
             Self::Capsule => dvec3(1.0, 3.0, 1.0),
             Self::Cylinder => dvec3(1.0, 4.0, 1.0),
@@ -132,6 +142,20 @@ pub fn add_primitive(
             Primitive::Cost => document.insert(zone(Effect::Cost(FIRST_COST))).into(),
             Primitive::Gate => document.insert(zone(Effect::Gate { open: true })).into(),
             Primitive::Seed => document.insert(Seed::new(name, position)).into(),
+            Primitive::Squad => {
+                let order = match document.player() {
+                    Some(_) => Order::Chase { distance: 3.0, squad: None },
+                    None => Order::Wander { radius: 6.0 },
+                };
+                document.insert(Squad { order, ..Squad::new(name, 8, position) }).into()
+            }
+            // Only the first start is used, so there is no call for a second.
+            Primitive::Player => {
+                let first = document.players().ids().next();
+                let id = first.unwrap_or_else(|| document.insert(Player::new(name, position)));
+                document.update(id, |player| player.position = position);
+                id.into()
+            }
             _ => document.insert(primitive.object(space)).into(),
         };
         document.select(id);

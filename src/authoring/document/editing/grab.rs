@@ -104,7 +104,7 @@ pub(super) fn settled(old: DVec3, new: DVec3) -> DVec3 {
 
 /// The selection as it was when a drag began. Locked objects stay behind, and doors come along.
 pub struct Grab {
-    /// Position, rotation and scale or size; for a route or a seed, its points.
+    /// Position, rotation and scale or size; for what has none of those, its points.
     starts: BTreeMap<ItemId, Vec<DVec3>>,
 }
 
@@ -119,6 +119,8 @@ impl Grab {
             ItemId::Volume(id) => document.get(id).map(|it| vec![it.center, it.rotation, it.size]),
             ItemId::Zone(id) => document.get(id).map(|it| vec![it.center, it.rotation, it.size]),
             ItemId::Seed(id) => document.get(id).map(|it| vec![it.position]),
+            ItemId::Squad(id) => document.get(id).map(|it| it.spots().map(|(_, at)| at).collect()),
+            ItemId::Player(id) => document.get(id).map(|it| vec![it.position]),
             ItemId::Object(id) => {
                 let object = document.get(id).filter(|object| !object.locked)?;
                 Some(vec![object.position, object.rotation, object.scale])
@@ -145,6 +147,9 @@ impl Grab {
             let (position, rotation, scale) = (start[0], start[1], start[2]);
             (motion.point(position), motion.rotation(rotation), motion.scale(scale, rotation))
         };
+        // A squad that is moved by itself keeps its goal and its trigger where they are.
+        let is_actor = |id: &ItemId| matches!(id, ItemId::Squad(_) | ItemId::Player(_));
+        let spots = if self.starts.keys().all(is_actor) { 1 } else { usize::MAX };
         document.edit("Move", |document| {
             for (id, start) in &self.starts {
                 match *id {
@@ -156,6 +161,14 @@ impl Grab {
                         document.update(id, |it| (it.center, it.rotation, it.size) = placed(start));
                     }
                     ItemId::Seed(id) => {
+                        document.update(id, |it| it.position = motion.point(start[0]))
+                    }
+                    ItemId::Squad(id) => document.update(id, |it| {
+                        for ((spot, _), &point) in it.spots().zip(start).take(spots) {
+                            it.set_spot(spot, motion.point(point));
+                        }
+                    }),
+                    ItemId::Player(id) => {
                         document.update(id, |it| it.position = motion.point(start[0]))
                     }
                     ItemId::Object(id) => document.update(id, |it| {

@@ -1,10 +1,11 @@
 //! Edits that move nothing: deleting, naming, hiding, locking and relinking.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::grab::riders;
 use crate::document::{AgentId, Document, ItemId, ObjectId};
-use crate::level::{Agent, Object, Route};
+use crate::level::{Agent, Object, Order};
 
 /// Removes the selection, and the openings that cut nothing else.
 pub fn delete(document: &mut Document) {
@@ -14,7 +15,8 @@ pub fn delete(document: &mut Document) {
     document.edit("Delete", |document| ids.into_iter().for_each(|id| remove(document, id)));
 }
 
-/// Routes of a deleted agent fall back on the first agent.
+/// What a deleted agent flew falls back on the first agent, and a squad whose order names
+/// what is deleted holds.
 pub(super) fn remove(document: &mut Document, id: ItemId) {
     match id {
         ItemId::Agent(id) => change_agent(document, id, |document| document.remove(id)),
@@ -22,11 +24,17 @@ pub(super) fn remove(document: &mut Document, id: ItemId) {
         ItemId::Object(id) => document.remove(id),
         ItemId::Zone(id) => document.remove(id),
         ItemId::Seed(id) => document.remove(id),
-        ItemId::Route(id) => document.remove(id),
+        ItemId::Route(id) => {
+            change_named(document, id, Order::route_mut, |document| document.remove(id))
+        }
+        ItemId::Squad(id) => {
+            change_named(document, id, Order::squad_mut, |document| document.remove(id))
+        }
+        ItemId::Player(id) => document.remove(id),
     }
 }
 
-/// Renames an item, unless the name is blank. Routes follow their agent, and openings their walls.
+/// Renames an item, unless the name is blank. Whatever names it follows.
 pub fn rename(document: &mut Document, id: ItemId, name: &str) {
     let name = name.trim().to_owned();
     if name.is_empty() {
@@ -40,7 +48,17 @@ pub fn rename(document: &mut Document, id: ItemId, name: &str) {
         ItemId::Object(id) => rename_object(document, id, name),
         ItemId::Zone(id) => document.update(id, |it| it.name = name),
         ItemId::Seed(id) => document.update(id, |it| it.name = name),
-        ItemId::Route(id) => document.update(id, |it| it.name = name),
+        ItemId::Route(id) => {
+            change_named(document, id, Order::route_mut, |document| {
+                document.update(id, |it| it.name = name)
+            });
+        }
+        ItemId::Squad(id) => {
+            change_named(document, id, Order::squad_mut, |document| {
+                document.update(id, |it| it.name = name)
+            });
+        }
+        ItemId::Player(id) => document.update(id, |it| it.name = name),
     });
 }
 
@@ -55,31 +73,56 @@ fn rename_object(document: &mut Document, id: ObjectId, name: String) {
     }
 }
 
-/// Routes name their agent, so they must hear of what `change` does to it.
+/// Routes and squads name their agent, so they must hear of what `change` does to it.
 fn change_agent(document: &mut Document, id: AgentId, change: impl FnOnce(&mut Document)) {
     let old = document.name_of(id).map(str::to_owned);
     change(document);
     let new = document.name_of(id).map(str::to_owned);
-    for route in document.routes().ids().collect::<Vec<_>>() {
-        document.update(route, |route| {
-            if route.agent.is_some() && route.agent == old {
-                route.agent.clone_from(&new);
+    for_each_agent_name(document, |agent| {
+        if agent.is_some() && *agent == old {
+            agent.clone_from(&new);
+        }
+    });
+}
+
+/// Orders name routes and squads, so they must hear of what `change` does to one. `named` finds
+/// that name in an order.
+fn change_named(
+    document: &mut Document,
+    id: impl Into<ItemId> + Copy,
+    named: fn(&mut Order) -> Option<&mut String>,
+    change: impl FnOnce(&mut Document),
+) {
+    let old = document.name_of(id).map(str::to_owned);
+    change(document);
+    let new = document.name_of(id).map(str::to_owned);
+    for squad in document.squads().ids().collect::<Vec<_>>() {
+        document.update(squad, |squad| {
+            match (named(&mut squad.order).filter(|name| Some(&**name) == old.as_ref()), &new) {
+                (Some(name), Some(new)) => name.clone_from(new),
+                (Some(_), None) => squad.order = Order::Hold,
+                (None, _) => {}
             }
         });
     }
 }
 
-/// A level without agents has one called "default", which a route may name. It is gone once the
-/// level has an agent, and a level whose route names no agent of its own cannot be saved.
+/// A level without agents has one called "default", which a route or a squad may name. It is gone
+/// once the level has an agent, and a level that names an agent which it lacks cannot be saved.
 pub(super) fn forget_lost_agents(document: &mut Document) {
-    let is_lost = |route: &Route| match &route.agent {
-        Some(name) if document.agents().is_empty() => *name != Agent::default().name,
-        Some(name) => document.agents().find(name).is_none(),
-        None => false,
-    };
-    let lost = document.routes().iter().filter(|(_, route)| is_lost(route));
-    for id in lost.map(|(id, _)| id).collect::<Vec<_>>() {
-        document.update(id, |route| route.agent = None);
+    let mut known: HashSet<_> = document.agents().iter().map(|(_, it)| it.name.clone()).collect();
+    if known.is_empty() {
+        known.insert(Agent::default().name);
+    }
+    for_each_agent_name(document, |agent| _ = agent.take_if(|name| !known.contains(name)));
+}
+
+fn for_each_agent_name(document: &mut Document, change: impl Fn(&mut Option<String>)) {
+    for id in document.routes().ids().collect::<Vec<_>>() {
+        document.update(id, |route| change(&mut route.agent));
+    }
+    for id in document.squads().ids().collect::<Vec<_>>() {
+        document.update(id, |squad| change(&mut squad.agent));
     }
 }
 

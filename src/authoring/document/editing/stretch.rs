@@ -28,7 +28,8 @@ impl Piece {
     fn new(document: &Document, id: ItemId, normal: DVec3) -> Option<Self> {
         let own = OrientedBox::of(document, id)?;
         let (middle, extent) = (own.center.dot(normal), own.extent(normal));
-        let axis = own.axis_along(normal).filter(|_| !matches!(id, ItemId::Seed(_)));
+        let is_point = matches!(id, ItemId::Seed(_) | ItemId::Squad(_) | ItemId::Player(_));
+        let axis = own.axis_along(normal).filter(|_| !is_point);
         Some(Self { id, own, low: middle - extent, high: middle + extent, axis })
     }
 

@@ -66,13 +66,14 @@ pub fn fit_volume(document: &mut Document) -> Option<VolumeId> {
     Some(id)
 }
 
-/// Fits a volume round every object, zone, seed and route.
+/// Fits a volume round every object, zone, seed, route and squad.
 pub fn fit_volume_to_level(document: &mut Document, id: VolumeId) {
     let objects: Vec<_> = document.objects().ids().collect();
     let routes = document.routes().iter().flat_map(|(_, route)| route.points());
     let zones = document.zones().iter().map(|(_, zone)| zone.center);
     let seeds = document.seeds().iter().map(|(_, seed)| seed.position);
-    let points: Vec<_> = routes.chain(zones).chain(seeds).collect();
+    let squads = document.squads().iter().flat_map(|(_, it)| it.spots().map(|(_, point)| point));
+    let points: Vec<_> = routes.chain(zones).chain(seeds).chain(squads).collect();
     fit_round(document, id, &objects, &points);
 }
 

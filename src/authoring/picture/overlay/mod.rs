@@ -16,6 +16,7 @@ mod reach;
 mod region;
 mod skin;
 mod slice;
+pub mod squads;
 mod stand_in;
 mod switches;
 #[cfg(test)]

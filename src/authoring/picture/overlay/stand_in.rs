@@ -3,9 +3,9 @@
 use voxwing_runtime::geometry::degrees_from_rotation;
 use voxwing_runtime::{Navigation, Resolution};
 
-use crate::level::{Agent, Expect, Level, Route, Seed, Volume, Zone};
+use crate::level::{Agent, Expect, Level, Player, Route, Seed, Squad, Volume, Zone};
 
-/// The bake's agents, volumes, zones, seeds and routes. A bake does not keep the objects that it was made from.
+/// The bake's agents, volumes, zones, seeds, routes and squads. A bake does not keep the objects that it was made from.
 pub fn level_of(navigation: &Navigation) -> Level {
     let agents = navigation.agents().iter().map(|agent| Agent::new(&agent.name, agent.radius));
     let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == 0);
@@ -23,6 +23,9 @@ pub fn level_of(navigation: &Navigation) -> Level {
     });
     let seeds = (1..).zip(navigation.seeds()).map(|(n, &at)| Seed::new(format!("seed {n}"), at));
     let routes = navigation.manifest().routes.iter().filter_map(|it| route_of(navigation, it));
+    let agent_name = |index: usize| navigation.agents().get(index).map(|it| it.name.clone());
+    let squads = navigation.manifest().squads.iter();
+    let players = navigation.manifest().player.iter();
     Level {
         agents: agents.collect(),
         volumes: volumes.collect(),
@@ -30,6 +33,10 @@ pub fn level_of(navigation: &Navigation) -> Level {
         seeds: seeds.collect(),
         inside_only: navigation.octrees().iter().any(|octree| octree.has_void()),
         routes: routes.collect(),
+        squads: squads.map(|it| Squad::from_runtime(it, agent_name(it.agent))).collect(),
+        players: Vec::from_iter(
+            players.map(|it| Player { radius: it.radius, ..Player::new("player", it.position) }),
+        ),
         ..Level::default()
     }
 }

@@ -6,6 +6,7 @@ mod level;
 mod object;
 mod route;
 mod several;
+mod squad;
 mod volume;
 mod zone;
 
@@ -80,6 +81,8 @@ fn item(ui: &mut Ui, form: &mut Form, id: ItemId) {
         ItemId::Zone(id) => zone::show(ui, form, id),
         ItemId::Seed(id) => zone::seed(ui, form, id),
         ItemId::Route(id) => route::show(ui, form, id),
+        ItemId::Squad(id) => squad::show(ui, form, id),
+        ItemId::Player(id) => squad::player(ui, form, id),
         ItemId::Agent(id) => {
             widgets::section(ui, "Agent");
             level::agent_radius(ui, form, id, "Radius");

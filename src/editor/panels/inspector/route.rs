@@ -1,6 +1,6 @@
 //! A route's ends, its agent, and what is expected of it.
 
-use eframe::egui::{Button, ComboBox, Ui};
+use eframe::egui::{Button, Ui};
 use voxwing_authoring::document::RouteId;
 use voxwing_authoring::level::{Expect, Search};
 
@@ -28,22 +28,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
             ui.checkbox(&mut route.looped, "Loop")
                 .on_hover_text("Fly on from the goal to the start");
         });
-        widgets::row(ui, "Agent", |ui| {
-            let flier = route
-                .agent
-                .as_ref()
-                .or(agents.first())
-                .map_or("default", String::as_str)
-                .to_owned();
-            let list = ComboBox::from_id_salt("agent").width(ui.available_width()).truncate();
-            list.selected_text(&flier).show_ui(ui, |ui| {
-                for agent in &agents {
-                    if ui.selectable_label(*agent == flier, agent).clicked() {
-                        route.agent = Some(agent.clone());
-                    }
-                }
-            });
-        });
+        fields::agent(ui, &mut route.agent, &agents);
         let searches = [
             (Search::Fast, "Fast", "Through boxes of free voxels, as a game does by default"),
             (Search::Links, "By links", "Plain A* over the octree's neighbour links: far slower"),

@@ -82,6 +82,8 @@ pub fn heading(
         Section::Zones => ("Zones", Action::AddNoFly),
         Section::Seeds => ("Seeds", Action::AddSeed),
         Section::Routes => ("Routes", Action::AddRoute),
+        Section::Squads => ("Squads", Action::AddSquad),
+        Section::Players => ("Player", Action::AddPlayer),
         Section::Objects => ("Objects", Action::AddBox),
         Section::Meshes => ("Meshes", Action::Import),
     };

@@ -1,6 +1,7 @@
 mod groups;
 mod openings;
 mod placing;
+mod squads;
 
 use std::collections::BTreeMap;
 use std::path::Path;
