@@ -55,7 +55,7 @@ fn faces_seen(obstacles: &Obstacles, point: DVec3) -> [i32; 2] {
 fn direction(ray: u32) -> DVec3 {
     let place = f64::from(ray * 12 % RAYS) + 0.5;
     let height = 1.0 - 2.0 * place / f64::from(RAYS);
-    let (sine, cosine) = (place * std::f64::consts::PI * (3.0 - 5_f64.sqrt())).sin_cos();
+    let (sine, cosine) = libm::sincos(place * std::f64::consts::PI * (3.0 - 5_f64.sqrt()));
     // Rounded, since sines differ in their last bit from one system to another.
     let ring = (1.0 - height * height).sqrt();
     (DVec3::new(ring * cosine, height, ring * sine) * 4096.0).round() / 4096.0

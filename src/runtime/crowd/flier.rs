@@ -10,6 +10,7 @@ use super::order::{Errand, Order};
 use super::segment::{Segment, right_of};
 use super::turns::Passage;
 use crate::navigation::Limits;
+use crate::primitives::{rotation_about, turn_toward};
 
 /// In metres. Steering takes no flier as smaller.
 pub(super) const LEAST_SIZE: f64 = 0.05;
@@ -155,7 +156,7 @@ impl Flier {
     pub fn orientation(&self) -> DQuat {
         let right = right_of(self.heading);
         let axes = DMat3::from_cols(right, right.cross(self.heading), -self.heading);
-        DQuat::from_mat3(&axes) * DQuat::from_rotation_z(-self.bank)
+        DQuat::from_mat3(&axes) * rotation_about(DVec3::Z, -self.bank)
     }
 
     /// In metres.
@@ -278,11 +279,11 @@ impl Flier {
         let eagerness = (4.0 * velocity.length() / self.limits.speed).min(1.0).powi(2);
         if let Some(course) = velocity.try_normalize().filter(|it| it.dot(self.heading) < 1.0) {
             let turn = self.limits.turn_rate.to_radians() * eagerness * dt;
-            self.heading = self.heading.rotate_towards(course, turn).normalize_or(course);
+            self.heading = turn_toward(self.heading, course, turn).normalize_or(course);
         }
         // In a coordinated turn, lift points along the sum of weight and the sideways push.
         let sideways = (velocity - self.velocity).dot(right_of(self.heading)) / dt;
-        self.bank += (sideways.atan2(GRAVITY) - self.bank) * dt / (dt + ROLL_TIME);
+        self.bank += (libm::atan2(sideways, GRAVITY) - self.bank) * dt / (dt + ROLL_TIME);
         self.velocity = velocity;
         if self.control == Control::Crowd {
             self.position += velocity * dt;

@@ -189,7 +189,7 @@ impl Flier {
         let braking = 0.8 * self.limits.acceleration;
         let ease = braking * dt.max(0.08);
         let speed = (ease * ease + 2.0 * braking * distance.max(0.0)).sqrt() - ease;
-        speed.hypot(end_speed).min(self.limits.speed)
+        libm::hypot(speed, end_speed).min(self.limits.speed)
     }
 
     /// The velocity that it would want with no other flier about.

@@ -134,7 +134,7 @@ fn sort_round(corners: &mut [u32], vertices: &[DVec3], normal: DVec3) {
     let across = normal.any_orthonormal_vector();
     let angle = |corner: &u32| {
         let offset = position(corner) - center;
-        offset.dot(normal.cross(across)).atan2(offset.dot(across))
+        libm::atan2(offset.dot(normal.cross(across)), offset.dot(across))
     };
     corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
 }

@@ -19,7 +19,7 @@ pub(super) fn cuboid(bounds: &Aabb) -> TriangleMesh {
 /// A capsule along Y, whose caps are centred `half_length` above and below the origin.
 pub(super) fn capsule(radius: f64, half_length: f64) -> TriangleMesh {
     let cap_ring = |step: u32| {
-        let (sine, cosine) = (FRAC_PI_2 * f64::from(step) / f64::from(RINGS_PER_CAP)).sin_cos();
+        let (sine, cosine) = libm::sincos(FRAC_PI_2 * f64::from(step) / f64::from(RINGS_PER_CAP));
         (radius * cosine, half_length + radius * sine)
     };
     let lower = (0..RINGS_PER_CAP).rev().map(cap_ring).map(|(width, y)| (width, -y));
@@ -28,7 +28,7 @@ pub(super) fn capsule(radius: f64, half_length: f64) -> TriangleMesh {
     let mut vertices: Vec<DVec3> = (lower.chain(upper))
         .flat_map(|(width, y)| {
             (0..MERIDIANS).map(move |meridian| {
-                let (sine, cosine) = (TAU * f64::from(meridian) / f64::from(MERIDIANS)).sin_cos();
+                let (sine, cosine) = libm::sincos(TAU * f64::from(meridian) / f64::from(MERIDIANS));
                 DVec3::new(width * sine, y, width * cosine)
             })
         })

@@ -5,6 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DQuat, DVec3};
 
 use crate::geometry::{Collider, Transform};
+use crate::primitives::rotation_by;
 
 /// The largest length, speed or time that a crowd takes.
 pub(crate) const LARGEST: f64 = 1e12;
@@ -88,8 +89,8 @@ impl Mover {
 
     /// Carries the unit cube about the origin onto its box, at a time in seconds.
     pub fn box_at(&self, time: f64) -> Transform {
-        let turn = DQuat::from_scaled_axis(self.spin * time.to_radians());
-        let shift = self.travel * (1.0 - (TAU * time / self.period).cos()) / 2.0;
+        let turn = rotation_by(self.spin * time.to_radians());
+        let shift = self.travel * (1.0 - libm::cos(TAU * time / self.period)) / 2.0;
         let position = self.pivot + turn * (self.center - self.pivot) + shift;
         Transform { position, rotation: turn * self.rotation, scale: self.size }
     }

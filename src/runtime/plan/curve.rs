@@ -7,6 +7,7 @@
 
 use glam::DVec3;
 
+use crate::primitives::angle_between;
 use crate::space::View;
 
 /// The most that the sampled curve turns at one point, in radians, where there is room.
@@ -56,7 +57,7 @@ pub(super) fn sample(space: View, path: &[DVec3], curve: &mut Vec<DVec3>) {
 
 /// The direction of flight at a corner. It leans toward the shorter leg, which has less room to swing.
 fn heading(path: &[DVec3], corner: usize) -> DVec3 {
-    let lean = |leg: DVec3| leg / (leg.length().powf(1.5) + 1e-30);
+    let lean = |leg: DVec3| leg / (libm::pow(leg.length(), 1.5) + 1e-30);
     let before = lean(path[corner] - path[corner.saturating_sub(1)]);
     let after = lean(path[(corner + 1).min(path.len() - 1)] - path[corner]);
     (before + after).normalize_or_zero()
@@ -71,8 +72,7 @@ fn append_if_clear(
     let handle = from.distance(to) / 3.0;
     let controls = [from, from + leaving * handle, to - arriving * handle, to];
     let middle = (controls[2] - controls[1]).normalize_or_zero();
-    let turn =
-        leaving.dot(middle).clamp(-1.0, 1.0).acos() + middle.dot(arriving).clamp(-1.0, 1.0).acos();
+    let turn = angle_between(leaving, middle) + angle_between(middle, arriving);
     let samples = (1.5 * turn / TURN_PER_SAMPLE).ceil().max(1.0) as u32;
     let surcharge = |a: DVec3, b: DVec3| space.cost(a, b) - a.distance(b);
     let mut allowance = surcharge(from, to).max(0.0) + DEARER * space.cost(from, to);

@@ -1,6 +1,9 @@
 //! Where an object stands: scale, then rotation, then position.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
+use libm::atan2;
+
+use super::rotation_about;
 
 /// Takes a shape from its own space to the world: scale, then rotation, then position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,21 +57,21 @@ impl Default for Transform {
 
 /// The rotation `Ry * Rx * Rz` for angles about x, y and z in degrees.
 pub fn rotation_from_degrees(degrees: DVec3) -> DQuat {
-    DQuat::from_rotation_y(degrees.y.to_radians())
-        * DQuat::from_rotation_x(degrees.x.to_radians())
-        * DQuat::from_rotation_z(degrees.z.to_radians())
+    rotation_about(DVec3::Y, degrees.y.to_radians())
+        * rotation_about(DVec3::X, degrees.x.to_radians())
+        * rotation_about(DVec3::Z, degrees.z.to_radians())
 }
 
 /// The inverse of [`rotation_from_degrees`], with x from -90 to 90. Where x is at either end, y and
 /// z turn about one axis, and y takes all of the turn.
 pub fn degrees_from_rotation(rotation: DQuat) -> DVec3 {
     let matrix = DMat3::from_quat(rotation.normalize());
-    let cosine_x = matrix.z_axis.x.hypot(matrix.z_axis.z);
-    let x = (-matrix.z_axis.y).atan2(cosine_x);
+    let cosine_x = libm::hypot(matrix.z_axis.x, matrix.z_axis.z);
+    let x = atan2(-matrix.z_axis.y, cosine_x);
     let (y, z) = if cosine_x > 1e-8 {
-        (matrix.z_axis.x.atan2(matrix.z_axis.z), matrix.x_axis.y.atan2(matrix.y_axis.y))
+        (atan2(matrix.z_axis.x, matrix.z_axis.z), atan2(matrix.x_axis.y, matrix.y_axis.y))
     } else {
-        ((-matrix.x_axis.z).atan2(matrix.x_axis.x), 0.0)
+        (atan2(-matrix.x_axis.z, matrix.x_axis.x), 0.0)
     };
     // Adding zero turns -0 into 0, which reads better in a file.
     DVec3::new(x, y, z).map(|angle| angle.to_degrees() + 0.0)

@@ -44,7 +44,8 @@ pub(super) fn fill(
         let [u, v] = [1, 2].map(|step| hole.planes[(face / 2 + step) % 3 * 2]);
         // Swept askew, so that the sides of a door do not stand parallel to the sweep line.
         let flatten = |point: DVec3| {
-            DVec2::from_angle(0.4137).rotate(DVec2::new(u.height(point), v.height(point)))
+            DVec2::new(libm::cos(0.4137), libm::sin(0.4137))
+                .rotate(DVec2::new(u.height(point), v.height(point)))
         };
         polygons.extend(trapezoids(outline, &flatten, rule, seams));
     }

@@ -109,9 +109,9 @@ pub fn form(shape: &Value) -> Result<Form, String> {
 
 /// A polygon whose sides touch the circle from outside.
 fn ring(radius: f64, y: f64) -> impl Iterator<Item = DVec3> {
-    let reach = radius / (PI / f64::from(SIDES)).cos();
+    let reach = radius / libm::cos(PI / f64::from(SIDES));
     (0..SIDES).map(move |side| {
-        let (sine, cosine) = (TAU * f64::from(side) / f64::from(SIDES)).sin_cos();
+        let (sine, cosine) = libm::sincos(TAU * f64::from(side) / f64::from(SIDES));
         DVec3::new(reach * sine, y, reach * cosine)
     })
 }
@@ -121,8 +121,8 @@ fn capsule([bottom, top]: [f64; 2], half_length: f64) -> Vec<DVec3> {
     let ball = |radius: f64, y: f64| {
         (0..SIDES / 2).flat_map(move |step| {
             let half_step = PI / f64::from(SIDES);
-            let (sine, cosine) = (half_step * f64::from(2 * step + 1) - FRAC_PI_2).sin_cos();
-            let reach = radius / half_step.cos();
+            let (sine, cosine) = libm::sincos(half_step * f64::from(2 * step + 1) - FRAC_PI_2);
+            let reach = radius / libm::cos(half_step);
             ring(reach * cosine, y + reach * sine)
         })
     };

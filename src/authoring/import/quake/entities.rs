@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DVec3};
+use voxwing_runtime::geometry::rotation_from_degrees;
 
 use super::syntax::Entity;
 
@@ -138,10 +139,9 @@ impl Entity<'_> {
         if angles == DVec3::ZERO {
             angles.y = self.numbers("_external_map_angle").x;
         }
-        let [pitch, yaw, roll] = angles.to_array().map(f64::to_radians);
-        let turn = DMat3::from_rotation_z(yaw)
-            * DMat3::from_rotation_y(pitch)
-            * DMat3::from_rotation_x(roll);
+        let [pitch, yaw, roll] = angles.to_array();
+        let about = |axis: DVec3, degrees| DMat3::from_quat(rotation_from_degrees(axis * degrees));
+        let turn = about(DVec3::Z, yaw) * about(DVec3::Y, pitch) * about(DVec3::X, roll);
         let scale = match self.numbers("_external_map_scale") {
             each if self.get("_external_map_scale").split_whitespace().count() >= 3 => each,
             DVec3 { x: 0.0, .. } => DVec3::ONE,
