@@ -12,6 +12,7 @@ use super::flier::{Control, Flier};
 use super::guard::{Dynamics, Fence};
 use super::segment::{Segment, right_of, ring};
 use super::sweep::Movers;
+use crate::navigation::offset_to_box;
 use crate::space::View;
 
 /// The most points of a run that are looked at, half a radius apart. A longer one is not tried.
@@ -87,10 +88,9 @@ pub(super) fn better_place(flier: &Flier, course: DVec3, movers: &Movers) -> Opt
     movers.near(flier.position, flier.foresight(), |mover, sweep| {
         let deepest = (sweep.center() - flier.position).dot(course).max(0.0);
         let point = flier.position + course * deepest;
-        let cycle = Some(360.0 / mover.spin.length()).filter(|it| it.is_finite());
         let is_shut = |moment: &u32| {
-            let time = cycle.unwrap_or(mover.period) * f64::from(*moment) / f64::from(MOMENTS);
-            super::sweep::offset_to_box(&mover.box_at(time), point).length() < 2.0 * size
+            let time = mover.cycle() * f64::from(*moment) / f64::from(MOMENTS);
+            offset_to_box(&mover.box_at(time), point).length() < 2.0 * size
         };
         if (0..MOMENTS).filter(is_shut).count() as u32 > MOMENTS * 5 / 8 {
             aside = Some((point - sweep.center()).normalize_or(right_of(course)) * 3.0 * size);
@@ -158,7 +158,7 @@ impl Crossing<'_> {
     fn is_well_timed(&self, flier: &Flier, dash: Dash) -> bool {
         let dynamics = Dynamics { limits: flier.limits, dt: self.dt };
         let window = (flier.size() / (8.0 * flier.limits.speed)).min(self.dt / 2.0);
-        let reach = flier.radius + flier.limits.speed * (window + self.dt / 2.0);
+        let reach = flier.radius + flier.limits.speed * self.dt / 2.0;
         // One that is in danger already takes any way out that only just clears.
         let is_caught = self.movers.sweep(flier.position, flier.radius);
         let reach = if is_caught { flier.radius } else { reach };
@@ -168,13 +168,14 @@ impl Crossing<'_> {
             if f64::from(sample) % parts == 0.0 {
                 velocity = dash.velocity(position, velocity, dynamics);
             }
-            if self.movers.touch(position, reach, time, window) {
+            let flown = Segment { from: position, to: position + velocity * self.dt / parts };
+            if self.movers.may_cross(flown, reach, time + window, window) {
                 return false;
             }
             if dash.is_over(position) {
                 return true;
             }
-            position += velocity * self.dt / parts;
+            position = flown.to;
             time += self.dt / parts;
         }
         false

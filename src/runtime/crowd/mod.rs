@@ -45,7 +45,7 @@ mod sweep;
 mod turns;
 mod wait;
 
-pub use crate::navigation::{Limits, Mover, Player, Squad, SquadOrder, Start, Target};
+pub use crate::navigation::{Limits, Mover, Player, Squad, SquadOrder, Start, Target, Track};
 pub use error::CrowdError;
 pub use event::{Event, EventKind};
 pub use flier::{Flier, FlierId, Spawn};

@@ -18,7 +18,7 @@ use super::squads::LiveSquad;
 use super::turns::Passage;
 use super::{Crowd, CrowdError};
 use crate::geometry::Transform;
-use crate::navigation::{LARGEST, Limits, Mover, Navigation, Start, is_in_range};
+use crate::navigation::{LARGEST, Limits, Mover, Navigation, Start, Track, is_in_range};
 
 const MAGIC_AND_VERSION: &[u8] = b"\x89VWC\x01\0\0\0";
 
@@ -160,7 +160,7 @@ records! {
     DVec3 { x, y, z }
     FlierId { index, generation }
     Limits { speed, acceleration, turn_rate }
-    Mover { name, center, size, rotation, pivot, spin, travel, period }
+    Mover { name, center, size, rotation, pivot, spin, track }
     Transform { position, rotation, scale }
     LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
@@ -231,6 +231,19 @@ impl Field for Start {
             3 => Self::Called,
             _ => return None,
         })
+    }
+}
+
+impl Field for Track {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.points.write(out);
+        self.waits.write(out);
+        ((self.speed, self.head_start), self.is_loop).write(out);
+    }
+
+    fn read(rest: &mut &[u8]) -> Option<Self> {
+        let ((points, waits), ((speed, head_start), is_loop)) = Field::read(rest)?;
+        Some(Self::of(points, waits, [speed, head_start], is_loop))
     }
 }
 

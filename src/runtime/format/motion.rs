@@ -4,7 +4,7 @@ use glam::DQuat;
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use crate::navigation::{Limits, Mover};
+use crate::navigation::{Limits, Mover, Track};
 
 pub(super) fn write_limits(limits: &[Limits]) -> Vec<u8> {
     let mut payload = Vec::new();
@@ -24,11 +24,15 @@ pub(super) fn write_movers(movers: &[Mover]) -> Vec<u8> {
     let mut payload = Vec::new();
     payload.list(movers, |payload, mover| {
         payload.counted(mover.name.as_bytes());
-        for vector in [mover.center, mover.size, mover.pivot, mover.spin, mover.travel] {
+        for vector in [mover.center, mover.size, mover.pivot, mover.spin] {
             payload.floats(&vector.to_array());
         }
         payload.floats(&mover.rotation.to_array());
-        payload.floats(&[mover.period]);
+        let track = &mover.track;
+        payload.list(&track.points, |payload, point| payload.floats(&point.to_array()));
+        payload.list(&track.waits, |payload, wait| payload.floats(&[*wait]));
+        payload.floats(&[track.speed, track.head_start]);
+        payload.u32(track.is_loop.into());
     });
     payload
 }
@@ -41,9 +45,13 @@ pub(super) fn read_movers(mut reader: Reader) -> Result<Vec<Mover>, FormatError>
             size: reader.point()?,
             pivot: reader.point()?,
             spin: reader.point()?,
-            travel: reader.point()?,
             rotation: DQuat::from_array(reader.floats()?),
-            period: reader.float()?,
+            track: Track::of(
+                reader.list(Reader::point)?,
+                reader.list(Reader::float)?,
+                reader.floats()?,
+                reader.u32()? != 0,
+            ),
         };
         Some(mover).filter(Mover::is_valid).ok_or(reader.invalid("a mover is out of range"))
     })

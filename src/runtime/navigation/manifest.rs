@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
-use super::motion::{Limits, Mover};
+use super::motion::Limits;
+use super::mover::Mover;
 use super::squad::{Player, Squad};
 
 /// A flight that the designer named.

@@ -5,6 +5,7 @@ mod inspect;
 mod join;
 mod manifest;
 mod motion;
+mod mover;
 mod squad;
 
 use std::sync::Arc;
@@ -15,8 +16,10 @@ pub(crate) use assemble::{Assembly, Rules};
 pub use inspect::CellView;
 pub use join::JoinError;
 pub use manifest::{Manifest, Route};
+pub use motion::Limits;
 pub(crate) use motion::{LARGEST, is_in_range};
-pub use motion::{Limits, Mover};
+pub use mover::{Mover, Track};
+pub(crate) use mover::{Sweep, offset_to_box};
 pub use squad::{Player, Squad, SquadOrder, Start, Target};
 
 use crate::cache::Cache;

@@ -1,6 +1,6 @@
 //! The promise, in random levels.
 
-use voxwing_runtime::crowd::Mover;
+use voxwing_runtime::crowd::{Mover, Track};
 use voxwing_runtime::geometry::{Transform, rotation_from_degrees};
 use voxwing_runtime::glam::{DVec3, dvec3};
 
@@ -60,7 +60,8 @@ fn fliers_time_their_way_past_a_fan() {
 fn fliers_time_their_way_past_a_sliding_door() {
     let mut world = World::new(pierced(0.4, 4.0));
     let door = Mover::new("door", &collider(block(DVec3::ZERO, dvec3(0.3, 4.0, 4.0))));
-    world.crowd.set_movers(vec![door.shuttling(DVec3::Y * 5.0, 6.0)]).unwrap();
+    let track = Track::new([DVec3::ZERO, DVec3::Y * 5.0], 2.0).waiting([0.5, 0.5]);
+    world.crowd.set_movers(vec![door.along(track)]).unwrap();
     world.swap(3);
     world.arrive(60.0, || FRAME);
 }
