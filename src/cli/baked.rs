@@ -10,7 +10,7 @@ use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_authoring::files::streaming::stream_baked;
 use voxwing_runtime::{Agent, Effect, Navigation};
 
-use super::{output, progress};
+use super::{output, progress, values};
 
 #[derive(clap::Args)]
 pub struct FlightFlags {
@@ -23,6 +23,9 @@ pub struct FlightFlags {
     /// Shut this gate first; may be repeated
     #[arg(long, value_name = "NAME", global = true)]
     shut: Vec<String>,
+    /// Give a cost zone another cost; may be repeated
+    #[arg(long, value_name = "NAME=COST", global = true, value_parser = values::zone_cost)]
+    cost: Vec<(String, f64)>,
     /// Join another baked file to this one, where their volumes meet; may be repeated
     #[arg(long, value_name = "FILE.svo", global = true)]
     beside: Vec<PathBuf>,
@@ -50,7 +53,14 @@ impl FlightFlags {
         }
         for (names, open) in [(&self.open, true), (&self.shut, false)] {
             if let Some(name) = names.iter().find(|name| !navigation.set_gate(name, open)) {
-                return Err(no_such_gate(&navigation, name).in_file(path).into());
+                let is_gate = |effect| matches!(effect, Effect::Gate { .. });
+                return Err(no_such(&navigation, "gate", is_gate, name).in_file(path).into());
+            }
+        }
+        for (name, cost) in &self.cost {
+            if !navigation.set_zone_cost(name, *cost) {
+                let is_cost = |effect| matches!(effect, Effect::Cost(_));
+                return Err(no_such(&navigation, "cost zone", is_cost, name).in_file(path).into());
             }
         }
         let agent = agent_index(navigation.agents(), self.agent.as_deref());
@@ -86,14 +96,19 @@ impl FlightFlags {
     }
 }
 
-fn no_such_gate(navigation: &Navigation, name: &str) -> FileError {
-    let gates = navigation.zones().iter().filter(|it| matches!(it.effect, Effect::Gate { .. }));
-    let gates: Vec<&str> = gates.map(|gate| gate.name.as_str()).collect();
-    let remedy = match gates.is_empty() {
-        true => "It has no gates at all: add one to the level, and bake again".to_owned(),
-        false => suggest(name, gates),
+fn no_such(
+    navigation: &Navigation,
+    kind: &str,
+    is_kind: fn(Effect) -> bool,
+    name: &str,
+) -> FileError {
+    let zones = navigation.zones().iter().filter(|zone| is_kind(zone.effect));
+    let names: Vec<&str> = zones.map(|zone| zone.name.as_str()).collect();
+    let remedy = match names.is_empty() {
+        true => format!("It has no {kind}s at all: add one to the level, and bake again"),
+        false => suggest(name, names),
     };
-    FileError::new(format!("it has no gate {}", quoted(name)), remedy)
+    FileError::new(format!("it has no {kind} {}", quoted(name)), remedy)
 }
 
 /// Without a name, the first.

@@ -62,9 +62,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
             )),
         },
         None => Question {
-            search: Default::default(),
             points: arguments.from.into_iter().chain(arguments.to).collect(),
             agent: agent.clone(),
+            ..Question::default()
         },
     };
     let navigation = subject.bake(&document)?;

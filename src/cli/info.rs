@@ -153,7 +153,7 @@ fn describe_level(
     let colliders = input::colliders(&arguments.file, &level.objects, assets)?;
     let colliders: Vec<Collider> = colliders.into_iter().map(|(_, collider)| collider).collect();
     let document = Document::new(level.clone(), None, assets.clone());
-    let Settings { volumes, agents, zones, seeds, inside_only } = Settings::of(&document);
+    let Settings { volumes, agents, zones, seeds, inside_only, .. } = Settings::of(&document);
     let info = LevelInfo {
         geometry: Geometry::of(&colliders),
         object_count: level.objects.len(),

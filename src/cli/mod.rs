@@ -8,6 +8,7 @@ mod bake;
 mod baked;
 mod check;
 mod contacts;
+mod craft;
 mod diff;
 mod explain;
 mod export_gltf;

@@ -17,6 +17,7 @@ use voxwing_authoring::files::queries::{self, Ends};
 use voxwing_runtime::{Navigation, PathError, Query, Route, Search, Searcher};
 
 use super::baked::FlightFlags;
+use super::craft::CraftFlags;
 use super::output::{self, Output, number};
 use super::{Answer, progress, values};
 
@@ -47,6 +48,8 @@ pub struct Arguments {
     queries: Option<PathBuf>,
     #[command(flatten)]
     flight: FlightFlags,
+    #[command(flatten)]
+    craft: CraftFlags,
     /// If the goal cannot be reached, fly to the nearest point that can
     #[arg(long)]
     partial: bool,
@@ -91,7 +94,12 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     if let Some(route) = stored.filter(|_| arguments.flight.agent.is_none()) {
         agent = route.agent;
     }
-    let finder = Finder { navigation: &navigation, agent, arguments };
+    let mut query = arguments.query(agent);
+    if let Some(headings) = stored.and_then(|it| navigation.manifest().headings.get(&it.name)) {
+        [query.from_heading, query.to_heading] = *headings;
+    }
+    arguments.craft.apply(navigation.manifest(), &mut query);
+    let finder = Finder { navigation: &navigation, query, arguments };
 
     if let Some(file) = &arguments.queries {
         let queries = read_queries(file)?;
@@ -148,26 +156,34 @@ fn read_queries(file: &Path) -> Result<Vec<Ends>> {
     Ok(queries::parse(&bytes, false).map_err(|error| error.in_file(Path::new("standard input")))?)
 }
 
+impl Arguments {
+    /// A query that lacks only its ends.
+    fn query(&self, agent: usize) -> Query {
+        let mut query = Query::new(DVec3::ZERO, DVec3::ZERO);
+        query.partial = self.partial;
+        query.agent = agent;
+        query.smooth = self.smooth;
+        query.snap = self.snap.unwrap_or(0.0);
+        query.from_hint = self.hint;
+        query.search = match self.search {
+            SearchName::Shortest => Search::Shortest,
+            SearchName::Quickest => Search::Quickest,
+            SearchName::Links => Search::Links,
+        };
+        query.budget = self.budget;
+        query
+    }
+}
+
 struct Finder<'a> {
     navigation: &'a Navigation,
-    agent: usize,
+    query: Query,
     arguments: &'a Arguments,
 }
 
 impl Finder<'_> {
     fn answer(&self, searcher: &mut Searcher, stops: &[DVec3]) -> Flight {
-        let mut query = Query::new(DVec3::ZERO, DVec3::ZERO);
-        query.partial = self.arguments.partial;
-        query.agent = self.agent;
-        query.smooth = self.arguments.smooth;
-        query.snap = self.arguments.snap.unwrap_or(0.0);
-        query.from_hint = self.arguments.hint;
-        query.search = match self.arguments.search {
-            SearchName::Shortest => Search::Shortest,
-            SearchName::Quickest => Search::Quickest,
-            SearchName::Links => Search::Links,
-        };
-        query.budget = self.arguments.budget;
+        let query = self.query;
         let started = Instant::now();
         let outcome = Legs::find(searcher, self.navigation, query, stops);
         let micros = started.elapsed().as_nanos() as f64 / 1e3;

@@ -2,11 +2,11 @@
 
 use glam::DMat3;
 use voxwing_runtime::Manifest;
-use voxwing_runtime::crowd::{Limits, Mover};
+use voxwing_runtime::crowd::Mover;
 
 use crate::document::Document;
 use crate::import::Format;
-use crate::level::{Expect, Player, Role, Route};
+use crate::level::{Agent, Expect, Player, Role, Route};
 
 pub fn manifest_of(document: &Document) -> Manifest {
     let agent_index = |name: &Option<String>| {
@@ -25,19 +25,20 @@ pub fn manifest_of(document: &Document) -> Manifest {
     manifest.squads = squads.map(|(_, it)| it.to_runtime(agent_index(&it.agent))).collect();
     manifest.player = document.player().map(Player::to_runtime);
     manifest.from_source = source_axes(document).unwrap_or(DMat3::IDENTITY);
-    manifest.limits = limits(document);
+    manifest.limits = of_each(document, Agent::limits);
+    manifest.tastes = of_each(document, Agent::taste);
+    manifest.headings = (document.routes().iter())
+        .map(|(_, route)| (route.name.clone(), [route.from_heading, route.to_heading]))
+        .filter(|(_, headings)| *headings != [None; 2])
+        .collect();
     manifest.movers = movers(document);
     manifest
 }
 
-/// None if all are the usual ones, so that the file need not list them.
-fn limits(document: &Document) -> Vec<Limits> {
-    let all = Vec::from_iter(document.agents().iter().map(|(_, agent)| {
-        let mut limits = Limits::new(agent.speed, agent.acceleration);
-        limits.turn_rate = agent.turn_rate;
-        limits
-    }));
-    if all.iter().all(|limits| *limits == Limits::default()) { Vec::new() } else { all }
+/// One value for each agent; none if all are the usual one, so that the file need not list them.
+fn of_each<T: Default + PartialEq>(document: &Document, value: fn(&Agent) -> T) -> Vec<T> {
+    let all = Vec::from_iter(document.agents().iter().map(|(_, agent)| value(agent)));
+    if all.iter().all(|it| *it == T::default()) { Vec::new() } else { all }
 }
 
 fn movers(document: &Document) -> Vec<Mover> {

@@ -6,6 +6,8 @@
 mod manifest;
 mod squads;
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use voxwing_runtime::{Agent, Baker, Effect, Navigation, Obstacle, Progress, Volume, Zone};
 
@@ -20,6 +22,8 @@ pub struct Settings {
     /// At least one.
     pub agents: Vec<Agent>,
     pub zones: Vec<Zone>,
+    /// By a zone's name: the agents that must heed it, if not all.
+    pub zone_agents: BTreeMap<String, Vec<String>>,
     pub seeds: Vec<DVec3>,
     pub inside_only: bool,
 }
@@ -34,6 +38,9 @@ impl Settings {
             volumes: document.volumes().iter().map(|(_, volume)| volume.to_runtime()).collect(),
             agents,
             zones: document.zones().iter().map(|(_, zone)| zone.to_runtime()).collect(),
+            zone_agents: (document.zones().iter())
+                .filter_map(|(_, zone)| Some((zone.name.clone(), zone.agents.clone()?)))
+                .collect(),
             seeds: document.seeds().iter().map(|(_, seed)| seed.position).collect(),
             inside_only: document.inside_only(),
         }
@@ -52,6 +59,9 @@ impl Settings {
     pub fn apply(self, baker: &mut Baker) {
         baker.set_volumes(self.volumes);
         baker.set_agents(self.agents);
+        for zone in &self.zones {
+            baker.set_zone_agents(&zone.name, self.zone_agents.get(&zone.name).cloned());
+        }
         baker.set_zones(self.zones);
         baker.set_seeds(self.seeds);
         baker.set_inside_only(self.inside_only);

@@ -19,7 +19,7 @@ fn along(points: Vec<DVec3>, limits: Limits, is_loop: bool) -> Trajectory {
 }
 
 fn through(navigation: &Navigation, points: &[DVec3], limits: Limits) -> Trajectory {
-    let question = Question { points: points.to_vec(), agent: None, search: Default::default() };
+    let question = Question { points: points.to_vec(), ..Question::default() };
     let answer = Answer::new(&mut Searcher::default(), navigation, question);
     Pilot::fly_route(navigation, &answer, limits).unwrap()
 }

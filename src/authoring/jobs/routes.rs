@@ -63,7 +63,8 @@ impl RouteJob {
             Some(Err(cause)) => self.unreported = Some(fault("The path search", &cause)),
             _ => {}
         }
-        self.has_unasked |= document.changes_since(self.revision).routes;
+        let changes = document.changes_since(self.revision);
+        self.has_unasked |= changes.routes || changes.agents;
         self.revision = document.revision();
         if self.has_unasked && !self.worker.is_busy() {
             self.has_unasked = false;

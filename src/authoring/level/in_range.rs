@@ -45,6 +45,15 @@ impl InRange for Agent {
         for rate in [&mut self.speed, &mut self.acceleration, &mut self.turn_rate] {
             *rate = positive(*rate);
         }
+        self.min_speed = not_negative(self.min_speed).min(self.speed);
+        self.turn_radius = not_negative(self.turn_radius);
+        self.max_climb = not_negative(self.max_climb).min(90.0);
+        if let Some([low, high]) = &mut self.height {
+            *low = not_negative(*low);
+            *high = any(*high).max(*low);
+        }
+        self.clearance = not_negative(self.clearance);
+        self.climb_cost = not_negative(self.climb_cost).min(1000.0);
     }
 }
 
@@ -102,6 +111,9 @@ impl InRange for Seed {
 impl InRange for Route {
     fn keep_in_range(&mut self) {
         keep([&mut self.from, &mut self.to].into_iter().chain(&mut self.via), any);
+        for heading in [&mut self.from_heading, &mut self.to_heading] {
+            *heading = heading.map(|it| it.map(any)).filter(|it| it.try_normalize().is_some());
+        }
         self.max_length = self.max_length.map(not_negative);
     }
 }

@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use voxwing_runtime::Resolution;
 use voxwing_runtime::geometry::{Aabb, Transform, rotation_from_degrees};
+use voxwing_runtime::{Limits, Resolution, Taste};
 
 use super::Comments;
-use super::numbers::{any, is, is_default, not_negative, positive, usually};
+use super::numbers::{
+    any, band, climb, climb_cost, heading, is, is_default, not_negative, positive, usually,
+};
 
 /// The layer count of a volume that states none.
 pub const DEFAULT_LAYERS: u8 = 6;
@@ -20,7 +22,7 @@ pub struct Agent {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
     pub radius: f64,
-    /// The most, in metres a second. This and the next two shape flight, never the bake.
+    /// The most, in metres a second. This and all below shape flight, never the bake.
     #[serde(default = "usually::<8>", skip_serializing_if = "is::<8>", with = "positive")]
     pub speed: f64,
     /// The most, in metres a second squared.
@@ -29,6 +31,24 @@ pub struct Agent {
     /// The most, in degrees a second.
     #[serde(default = "usually::<180>", skip_serializing_if = "is::<180>", with = "positive")]
     pub turn_rate: f64,
+    /// The least, in metres a second; 0 if it can hover.
+    #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
+    pub min_speed: f64,
+    /// Metres; 0 if it can turn on the spot.
+    #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
+    pub turn_radius: f64,
+    /// Degrees, up or down.
+    #[serde(default = "usually::<90>", skip_serializing_if = "is::<90>", with = "climb")]
+    pub max_climb: f64,
+    /// The band that it prefers, in metres above what is straight below.
+    #[serde(default, skip_serializing_if = "is_default", with = "band")]
+    pub height: Option<[f64; 2]>,
+    /// The metres that it likes between itself and the walls.
+    #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
+    pub clearance: f64,
+    /// The metres of level flight that it would add to save one of climbing.
+    #[serde(default, skip_serializing_if = "is_default", with = "climb_cost")]
+    pub climb_cost: f64,
     #[serde(skip)]
     pub comments: Comments,
 }
@@ -41,8 +61,47 @@ impl Agent {
             speed: 8.0,
             acceleration: 10.0,
             turn_rate: 180.0,
+            min_speed: 0.0,
+            turn_radius: 0.0,
+            max_climb: 90.0,
+            height: None,
+            clearance: 0.0,
+            climb_cost: 0.0,
             comments: Comments::default(),
         }
+    }
+
+    /// With the limits and the taste that a bake carries.
+    pub fn handling(self, limits: Limits, taste: Taste) -> Self {
+        let Limits { speed, acceleration, turn_rate, min_speed, turn_radius, max_climb, .. } =
+            limits;
+        let Taste { height, clearance, climb_cost, .. } = taste;
+        Self {
+            speed,
+            acceleration,
+            turn_rate,
+            min_speed,
+            turn_radius,
+            max_climb,
+            height,
+            clearance,
+            climb_cost,
+            ..self
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::new(self.speed, self.acceleration);
+        (limits.turn_rate, limits.min_speed) = (self.turn_rate, self.min_speed);
+        (limits.turn_radius, limits.max_climb) = (self.turn_radius, self.max_climb);
+        limits
+    }
+
+    pub fn taste(&self) -> Taste {
+        let mut taste = Taste::default();
+        (taste.height, taste.clearance) = (self.height, self.clearance);
+        taste.climb_cost = self.climb_cost;
+        taste
     }
 
     pub fn to_runtime(&self) -> voxwing_runtime::Agent {
@@ -120,6 +179,12 @@ pub struct Route {
     pub via: Vec<DVec3>,
     #[serde(with = "any")]
     pub to: DVec3,
+    /// The direction in which a craft leaves the start; any, if `None`.
+    #[serde(default, skip_serializing_if = "is_default", with = "heading")]
+    pub from_heading: Option<DVec3>,
+    /// The direction in which it reaches the goal.
+    #[serde(default, skip_serializing_if = "is_default", with = "heading")]
+    pub to_heading: Option<DVec3>,
     /// Whether it flies on from `to` back to `from`; `loop` in the file.
     #[serde(default, skip_serializing_if = "is_default", rename = "loop")]
     pub looped: bool,
@@ -142,6 +207,8 @@ impl Route {
             from,
             via: Vec::new(),
             to,
+            from_heading: None,
+            to_heading: None,
             looped: false,
             max_length: None,
             expect: Expect::Reachable,

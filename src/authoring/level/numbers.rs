@@ -13,9 +13,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::MAX_MAGNITUDE;
 use super::mistakes::{FIELD, refusal};
 
-/// Makes a module for `#[serde(with)]` that refuses the numbers for which `$allowed` is false.
+/// Makes a module for `#[serde(with)]` that refuses a value for which `$check` finds a fault.
 macro_rules! rule {
-    ($name:ident, $allowed:expr, $wanted:literal) => {
+    ($name:ident, $check:expr) => {
         pub(super) mod $name {
             pub(in crate::level) use super::serialize;
 
@@ -24,16 +24,49 @@ macro_rules! rule {
                 T: super::Numeric,
                 D: serde::Deserializer<'de>,
             {
-                super::checked(reader, $allowed, $wanted)
+                super::checked(reader, $check)
             }
         }
     };
 }
 
-rule!(any, |_| true, "");
-rule!(positive, |number| number > 0.0, "more than 0");
-rule!(not_negative, |number| number >= 0.0, "0 or more");
-rule!(not_zero, |number| number != 0.0, "any other number");
+rule!(any, |_| None);
+rule!(positive, |all| super::sign(all, |number| number > 0.0, "more than 0"));
+rule!(not_negative, |all| super::sign(all, |number| number >= 0.0, "0 or more"));
+rule!(not_zero, |all| super::sign(all, |number| number != 0.0, "any other number"));
+rule!(climb, |all| super::up_to(all, 90.0));
+rule!(climb_cost, |all| super::up_to(all, 1000.0));
+rule!(band, super::band_fault);
+rule!(heading, super::heading_fault);
+
+/// What is wrong with a field, in words that follow its name, and the remedy.
+type Fault = Option<(String, String)>;
+
+fn sign(numbers: &[f64], allowed: fn(f64) -> bool, wanted: &str) -> Fault {
+    let wrong = numbers.iter().find(|&&number| !allowed(number))?;
+    let fault = if *wrong < 0.0 { "negative" } else { "zero" };
+    Some((format!("cannot be {fault}"), format!("Change {wrong} to {wanted}")))
+}
+
+fn up_to(numbers: &[f64], most: f64) -> Fault {
+    let wrong = numbers.iter().find(|number| !(0.0..=most).contains(*number))?;
+    Some((format!("cannot be {wrong}"), format!("Give a number from 0 to {most}")))
+}
+
+fn band_fault(numbers: &[f64]) -> Fault {
+    match *numbers {
+        [low, high] if low > high => {
+            Some(("is upside down".into(), format!("Give the lower first, as ({high}, {low})")))
+        }
+        _ => sign(numbers, |number| number >= 0.0, "0 or more"),
+    }
+}
+
+fn heading_fault(numbers: &[f64]) -> Fault {
+    let is_zero = numbers.len() == 3 && DVec3::from_slice(numbers).try_normalize().is_none();
+    let remedy = "Give a direction such as (1, 0, 0), or leave it out to allow any";
+    is_zero.then(|| ("points nowhere".into(), remedy.into()))
+}
 
 pub(super) fn serialize<T: Numeric, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
     value.to_written().serialize(to)
@@ -41,13 +74,11 @@ pub(super) fn serialize<T: Numeric, S: Serializer>(value: &T, to: S) -> Result<S
 
 fn checked<'de, T: Numeric, D: Deserializer<'de>>(
     reader: D,
-    allowed: fn(f64) -> bool,
-    wanted: &str,
+    check: fn(&[f64]) -> Fault,
 ) -> Result<T, D::Error> {
     let value = T::from_written(Deserialize::deserialize(reader)?);
-    let Some(wrong) = value.numbers().find(|&number| !allowed(number)) else { return Ok(value) };
-    let fault = if wrong < 0.0 { "negative" } else { "zero" };
-    Err(refusal(&format!("{FIELD} cannot be {fault}"), &format!("Change {wrong} to {wanted}")))
+    let Some((fault, remedy)) = check(&Vec::from_iter(value.numbers())) else { return Ok(value) };
+    Err(refusal(&format!("{FIELD} {fault}"), &remedy))
 }
 
 /// For `skip_serializing_if`: a field at its default is left out of the file.
@@ -141,6 +172,19 @@ impl Numeric for DVec3 {
     }
     fn numbers(&self) -> impl Iterator<Item = f64> {
         self.to_array().into_iter()
+    }
+}
+
+impl Numeric for [f64; 2] {
+    type Written = [Number; 2];
+    fn to_written(&self) -> [Number; 2] {
+        self.map(Number)
+    }
+    fn from_written(written: [Number; 2]) -> Self {
+        written.map(f64::from_written)
+    }
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        (*self).into_iter()
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level, FileError> {
     complete(&mut level.bookmarks, &mut outline, text)?;
     check_route_agents(&level, &outline, text)?;
     check_squads(&level, &outline, text)?;
+    check_zone_agents(&level, &outline, text)?;
+    check_speeds(&level, &outline, text)?;
     check_openings(&level, &outline, text)?;
     level.comments = outline.comments;
     for path in level.objects.iter_mut().filter_map(|object| object.shape.path_mut()) {
@@ -108,4 +110,29 @@ fn check_squads(level: &Level, outline: &Outline, text: &str) -> Result<(), File
         }
     }
     Ok(())
+}
+
+fn check_zone_agents(level: &Level, outline: &Outline, text: &str) -> Result<(), FileError> {
+    let agents = level.runtime_agents();
+    let names: BTreeSet<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+    for (zone, entry) in level.zones.iter().zip(&outline.lists[super::Zone::LIST]) {
+        if let Some(agent) = zone.agents.iter().flatten().find(|it| !names.contains(it.as_str())) {
+            let (zone, name) = (quoted(&zone.name), quoted(agent));
+            let cause = format!("zone {zone} is for {name}, and there is no such agent");
+            let line = text::line_at(text, entry.start);
+            return Err(FileError::new(cause, suggest(agent, names)).at_line(line));
+        }
+    }
+    Ok(())
+}
+
+fn check_speeds(level: &Level, outline: &Outline, text: &str) -> Result<(), FileError> {
+    let mut agents = level.agents.iter().zip(&outline.lists[super::Agent::LIST]);
+    let Some((agent, entry)) = agents.find(|(it, _)| it.min_speed > it.speed) else {
+        return Ok(());
+    };
+    let (name, least, most) = (quoted(&agent.name), agent.min_speed, agent.speed);
+    let cause = format!("agent {name} has a `min_speed` of {least}, above its `speed` of {most}");
+    let remedy = "Lower `min_speed`, or raise `speed`";
+    Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)))
 }

@@ -29,6 +29,9 @@ pub struct Zone {
     /// Written even at its default: it is what the zone is for.
     #[serde(default = "effect::no_fly", with = "effect")]
     pub effect: Effect,
+    /// The agents that must heed it; `None` means all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub agents: Option<Vec<String>>,
     #[serde(skip)]
     pub comments: Comments,
 }
@@ -37,7 +40,7 @@ impl Zone {
     /// An unrotated zone.
     pub fn new(name: impl Into<String>, center: DVec3, size: DVec3, effect: Effect) -> Self {
         let (rotation, comments) = (DVec3::ZERO, Comments::default());
-        Self { name: name.into(), center, size, rotation, effect, comments }
+        Self { name: name.into(), center, size, rotation, effect, agents: None, comments }
     }
 
     /// Carries the unit cube about the origin onto the zone.
@@ -49,6 +52,10 @@ impl Zone {
     /// The world box around the zone.
     pub fn bounds(&self) -> Aabb {
         Aabb::new(DVec3::splat(-0.5), DVec3::splat(0.5)).transformed(&self.transform().affine())
+    }
+
+    pub fn applies_to(&self, agent: &str) -> bool {
+        self.agents.as_ref().is_none_or(|agents| agents.iter().any(|name| name == agent))
     }
 
     /// Whether it is open, if it is a gate.

@@ -146,7 +146,8 @@ impl NoPathCard {
         if self.route.replace(chosen) != Some(chosen) {
             self.finding = 0;
         }
-        Some((chosen, Question::of(document.get(chosen)?)))
+        let route = document.get(chosen)?;
+        Some((chosen, Question::of(route).flown_by(document.agent_of(route))))
     }
 
     pub fn draw(&self, viewport: &mut Viewport) {

@@ -1,5 +1,7 @@
 //! Holds what is to be baked, and what the last bake made of it.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::descent::Descent;
@@ -79,6 +81,16 @@ impl Baker {
     /// Replaces the zones; at most 4,096. A bake's gates stand as they do here.
     pub fn set_zones(&mut self, zones: Vec<Zone>) {
         self.rules.zones = zones;
+    }
+
+    /// Lets the zones of one name hold for the named agents only, or with `None` for all.
+    pub fn set_zone_agents(&mut self, zone: &str, agents: Option<Vec<String>>) {
+        match agents {
+            Some(agents) => {
+                self.rules.zone_agents.insert(zone.into(), agents.into_iter().collect())
+            }
+            None => self.rules.zone_agents.remove(zone),
+        };
     }
 
     /// Keeps only the space that can be reached from these points, at most 4,096, with every gate
@@ -183,6 +195,8 @@ impl Baker {
         if self.volumes.is_empty() {
             return Err(BakeError::NoVolume);
         }
+        let names = BTreeSet::from_iter(self.rules.zones.iter().map(|zone| &zone.name));
+        rules.zone_agents.retain(|zone, _| names.contains(zone));
         if rules.agents.is_empty() {
             rules.agents.push(Agent { name: "default".into(), radius: 0.0 });
         }

@@ -159,7 +159,7 @@ stored_as! {
 records! {
     DVec3 { x, y, z }
     FlierId { index, generation }
-    Limits { speed, acceleration, turn_rate }
+    Limits { speed, acceleration, turn_rate, min_speed, turn_radius, max_climb }
     Mover { name, center, size, rotation, pivot, spin, track }
     Transform { position, rotation, scale }
     LiveSquad { name, members, orders, start, started_at }

@@ -10,10 +10,10 @@ use glam::{DVec3, UVec3, Vec3A};
 use super::bytes::{Reader, Writer};
 use crate::cache::Cache;
 use crate::limits::Budget;
-use crate::navigation::{Assembly, Rules};
+use crate::navigation::Assembly;
 use crate::space::{
     Airspace, CellBox, Detours, Graph, Join, Layout, Outline, Portal, Refusal, Region, Spot,
-    Stencil, ZoneBox,
+    Stencil, Zone, ZoneBox,
 };
 use crate::svo::{Octree, VoxelBox, Voxels};
 
@@ -118,7 +118,8 @@ impl Assembly for FromIndex<'_> {
         &mut self,
         layout: &Arc<Layout>,
         _: f64,
-        _: &Rules,
+        _: &[Zone],
+        _: &[DVec3],
         _: &Budget,
     ) -> Result<Arc<[bool]>, Refusal> {
         let seeded = self.read(|reader| {

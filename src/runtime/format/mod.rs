@@ -7,6 +7,7 @@
 mod bytes;
 mod error;
 mod graphs;
+mod handling;
 mod motion;
 mod octrees;
 mod records;
@@ -28,9 +29,12 @@ use trees::Body;
 
 const AGENTS: Tag = *b"AGNT";
 const ZONES: Tag = *b"ZONE";
+const ZONE_AGENTS: Tag = *b"ONLY";
 const SEEDS: Tag = *b"SEED";
 const MANIFEST: Tag = *b"INFO";
 const LIMITS: Tag = *b"LIMS";
+const TASTES: Tag = *b"TAST";
+const HEADINGS: Tag = *b"HEAD";
 const MOVERS: Tag = *b"MOVE";
 const SQUADS: Tag = *b"SQUA";
 const OCTREE: Tag = *b"OCTR";
@@ -48,7 +52,18 @@ impl Navigation {
         sections::append(&mut head, MANIFEST, &records::write_manifest(self.manifest()));
         let Manifest { limits, movers, .. } = self.manifest();
         if !limits.is_empty() {
-            sections::append(&mut head, LIMITS, &motion::write_limits(limits));
+            sections::append(&mut head, LIMITS, &handling::write_limits(limits));
+        }
+        let Manifest { tastes, headings, .. } = self.manifest();
+        if !tastes.is_empty() {
+            sections::append(&mut head, TASTES, &handling::write_tastes(tastes));
+        }
+        if !headings.is_empty() {
+            sections::append(&mut head, HEADINGS, &handling::write_headings(headings));
+        }
+        let zone_agents = &self.rules().zone_agents;
+        if !zone_agents.is_empty() {
+            sections::append(&mut head, ZONE_AGENTS, &records::write_zone_agents(zone_agents));
         }
         if !movers.is_empty() {
             sections::append(&mut head, MOVERS, &motion::write_movers(movers));
@@ -121,11 +136,18 @@ impl Contents {
         let mut rules = Rules {
             agents: records::read_agents(section(AGENTS)?)?,
             zones: records::read_zones(section(ZONES)?)?,
+            zone_agents: section(ZONE_AGENTS).map_or(Ok([].into()), records::read_zone_agents)?,
             seeds: records::read_points(&mut section(SEEDS)?)?,
         };
         let mut manifest = records::read_manifest(section(MANIFEST)?)?;
         if let Ok(reader) = section(LIMITS) {
-            manifest.limits = motion::read_limits(reader)?;
+            manifest.limits = handling::read_limits(reader)?;
+        }
+        if let Ok(reader) = section(TASTES) {
+            manifest.tastes = handling::read_tastes(reader)?;
+        }
+        if let Ok(reader) = section(HEADINGS) {
+            manifest.headings = handling::read_headings(reader)?;
         }
         if let Ok(reader) = section(MOVERS) {
             manifest.movers = motion::read_movers(reader)?;

@@ -1,24 +1,10 @@
-//! The payloads that tell of motion: the agents' limits, and the movers.
+//! The payload that tells of the movers.
 
 use glam::DQuat;
 
 use super::FormatError;
 use super::bytes::{Reader, Writer};
-use crate::navigation::{Limits, Mover, Track};
-
-pub(super) fn write_limits(limits: &[Limits]) -> Vec<u8> {
-    let mut payload = Vec::new();
-    payload.list(limits, |payload, it| payload.floats(&[it.speed, it.acceleration, it.turn_rate]));
-    payload
-}
-
-pub(super) fn read_limits(mut reader: Reader) -> Result<Vec<Limits>, FormatError> {
-    reader.list(|reader| {
-        let [speed, acceleration, turn_rate] = reader.floats()?;
-        let limits = Some(Limits { speed, acceleration, turn_rate }).filter(Limits::is_valid);
-        limits.ok_or(reader.invalid("an agent's speed, acceleration or turn rate is out of range"))
-    })
-}
+use crate::navigation::{Mover, Track};
 
 pub(super) fn write_movers(movers: &[Mover]) -> Vec<u8> {
     let mut payload = Vec::new();

@@ -1,5 +1,7 @@
 //! The payloads of the small sections. A reader ignores bytes after the fields that it knows.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::{DMat3, DQuat, DVec3};
 
 use super::FormatError;
@@ -66,6 +68,22 @@ pub(super) fn read_zones(mut reader: Reader) -> Result<Vec<Zone>, FormatError> {
         return Err(reader.invalid("it has more than 4,096 zones, or one that is out of range"));
     }
     Ok(zones)
+}
+
+pub(super) fn write_zone_agents(zones: &BTreeMap<String, BTreeSet<String>>) -> Vec<u8> {
+    let mut payload = Vec::new();
+    payload.list(&Vec::from_iter(zones), |payload, (zone, agents)| {
+        payload.counted(zone.as_bytes());
+        payload.list(&Vec::from_iter(*agents), |payload, agent| payload.counted(agent.as_bytes()));
+    });
+    payload
+}
+
+pub(super) fn read_zone_agents(
+    mut reader: Reader,
+) -> Result<BTreeMap<String, BTreeSet<String>>, FormatError> {
+    let zones = reader.list(|it| Ok((it.text()?, it.list(Reader::text)?.into_iter().collect())))?;
+    Ok(zones.into_iter().collect())
 }
 
 pub(super) fn write_points(points: &[DVec3]) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Agent, Navigation};
+use super::{Navigation, Rules};
 use crate::cache::Cache;
 use crate::limits::{Budget, CELL_CACHE_BYTES};
 use crate::progress::Progress;
@@ -12,14 +12,6 @@ use crate::space::{
     Airspace, Graph, Layout, Member, Reader, Refusal, Stencil, Zone, ZoneBox, find_joins,
 };
 use crate::svo::{Cover, Cube, Octree, Voxels};
-
-/// Who flies, and under what rules.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Rules {
-    pub agents: Vec<Agent>,
-    pub zones: Vec<Zone>,
-    pub seeds: Vec<DVec3>,
-}
 
 /// Where the graphs, the joins and the seeds' areas of a navigation come from.
 pub(crate) trait Assembly {
@@ -45,7 +37,8 @@ pub(crate) trait Assembly {
         &mut self,
         layout: &Arc<Layout>,
         radius: f64,
-        rules: &Rules,
+        zones: &[Zone],
+        seeds: &[DVec3],
         budget: &Budget,
     ) -> Result<Arc<[bool]>, Refusal>;
 }
@@ -96,10 +89,11 @@ impl Assembly for FromVoxels<'_> {
         &mut self,
         layout: &Arc<Layout>,
         radius: f64,
-        rules: &Rules,
+        zones: &[Zone],
+        seeds: &[DVec3],
         budget: &Budget,
     ) -> Result<Arc<[bool]>, Refusal> {
-        Ok(Airspace::sow(layout, radius, &rules.zones, &rules.seeds, self.reader, budget)?)
+        Ok(Airspace::sow(layout, radius, zones, seeds, self.reader, budget)?)
     }
 }
 
@@ -128,9 +122,10 @@ impl Navigation {
         let mut waiting: Vec<_> = voxels.into_iter().enumerate().collect();
         waiting.sort_by(|a, b| a.1.grid.voxel_size().total_cmp(&b.1.grid.voxel_size()));
         let (mut octrees, mut airspaces, mut caches) = (Vec::new(), Vec::new(), Vec::new());
-        for (agent, &Agent { radius, .. }) in rules.agents.iter().enumerate() {
+        for (agent, flier) in rules.agents.iter().enumerate() {
+            let (radius, own_zones) = (flier.radius, rules.zones_for(flier));
             budget.keep(rules.zones.len() * size_of::<ZoneBox>())?;
-            let zones: Vec<_> = rules.zones.iter().map(|zone| zone.for_agent(radius)).collect();
+            let zones: Vec<_> = own_zones.iter().map(|zone| zone.for_agent(radius)).collect();
             let mut layout = Layout::default();
             for (number, voxels) in waiting.extract_if(.., |(_, voxels)| voxels.agent == agent) {
                 budget.work(8 * (zones.len() + layout.volumes.len()))?;
@@ -145,8 +140,8 @@ impl Navigation {
             }
             assembly.join(&mut layout, &zones, &budget)?;
             let layout = Arc::new(layout);
-            let seeded = assembly.seeded(&layout, radius, &rules, &budget)?;
-            airspaces.push(Airspace::new(layout, radius, &rules.zones, seeded));
+            let seeded = assembly.seeded(&layout, radius, &own_zones, &rules.seeds, &budget)?;
+            airspaces.push(Airspace::new(layout, radius, &own_zones, seeded));
         }
         octrees.sort_by_key(|(number, _)| *number);
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Limits, Manifest, Navigation, Route, Rules, Squad};
+use super::{Limits, Manifest, Navigation, Route, Rules, Squad, Taste};
 use crate::limits::{Excess, MOST_OCTREES, MOST_SEEDS};
 use crate::progress::Progress;
 use crate::space::{Effect, Reader, Refusal, Trouble, Zone};
@@ -55,12 +55,19 @@ impl Navigation {
             voxels.extend(part.octrees.iter().map(|octree| renumbered(&octree.voxels)));
             let routes = part.manifest.routes.iter().cloned();
             manifest.routes.extend(routes.map(|it| Route { agent: agents[it.agent], ..it }));
-            // The first part to have an agent gives its limits.
+            // The first part to have an agent gives its limits and its taste.
             for (own, &joined) in agents.iter().enumerate() {
                 if joined >= known_agents && own < part.manifest.limits.len() {
                     manifest.limits.resize(joined + 1, Limits::default());
                     manifest.limits[joined] = part.manifest.limits[own];
                 }
+                if joined >= known_agents && own < part.manifest.tastes.len() {
+                    manifest.tastes.resize(joined + 1, Taste::default());
+                    manifest.tastes[joined] = part.manifest.tastes[own];
+                }
+            }
+            for (route, headings) in &part.manifest.headings {
+                manifest.headings.entry(route.clone()).or_insert(*headings);
             }
             for squad in &part.manifest.squads {
                 let squad = Squad { agent: agents[squad.agent], ..squad.clone() };
@@ -114,6 +121,9 @@ impl Rules {
             if !self.zones[..known].iter().any(is_twin) {
                 self.zones.push(zone.clone());
             }
+        }
+        for (zone, agents) in &other.zone_agents {
+            self.zone_agents.entry(zone.clone()).or_default().extend(agents.iter().cloned());
         }
         self.seeds.extend(&other.seeds);
         let known = self.agents.len();

@@ -1,10 +1,11 @@
 //! What a baked file says of the level that it came from.
 
+use std::collections::BTreeMap;
+
 use glam::{DMat3, DVec3};
 
-use super::motion::Limits;
-use super::mover::Mover;
 use super::squad::{Player, Squad};
+use super::{Limits, Mover, Taste};
 
 /// A flight that the designer named.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +26,7 @@ impl Route {
     }
 }
 
-/// Facts that play no part in queries. Start from `Manifest::default()`.
+/// Facts that play no part in the bake. Start from `Manifest::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Manifest {
@@ -35,6 +36,10 @@ pub struct Manifest {
     pub from_source: DMat3,
     /// How each agent may move, by its index. One that is not listed has the usual limits.
     pub limits: Vec<Limits>,
+    /// What each agent prefers, by its index. One that is not listed prefers only a short way.
+    pub tastes: Vec<Taste>,
+    /// By a route's name: the directions in which a craft is to leave its start and reach its goal.
+    pub headings: BTreeMap<String, [Option<DVec3>; 2]>,
     /// The obstacles that move, and so are not baked.
     pub movers: Vec<Mover>,
     /// The encounters, which [`Crowd::spawn_squads`](crate::crowd::Crowd::spawn_squads) plays.
@@ -47,5 +52,10 @@ impl Manifest {
     /// How an agent may move.
     pub fn limits_of(&self, agent: usize) -> Limits {
         self.limits.get(agent).copied().unwrap_or_default()
+    }
+
+    /// What an agent prefers.
+    pub fn taste_of(&self, agent: usize) -> Taste {
+        self.tastes.get(agent).copied().unwrap_or_default()
     }
 }

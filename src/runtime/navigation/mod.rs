@@ -1,25 +1,27 @@
 //! The result of a bake: what a game loads and asks.
 
 mod assemble;
+mod handling;
 mod inspect;
 mod join;
 mod manifest;
-mod motion;
 mod mover;
+mod rules;
 mod squad;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-pub(crate) use assemble::{Assembly, Rules};
+pub(crate) use assemble::Assembly;
+pub(crate) use handling::{LARGEST, is_in_range};
+pub use handling::{Limits, Taste};
 pub use inspect::CellView;
 pub use join::JoinError;
 pub use manifest::{Manifest, Route};
-pub use motion::Limits;
-pub(crate) use motion::{LARGEST, is_in_range};
 pub use mover::{Mover, Track};
 pub(crate) use mover::{Sweep, offset_to_box};
+pub(crate) use rules::Rules;
 pub use squad::{Player, Squad, SquadOrder, Start, Target};
 
 use crate::cache::Cache;
@@ -106,18 +108,38 @@ impl Navigation {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_gate(&mut self, name: &str, open: bool) -> bool {
-        let is_named =
-            |zone: &Zone| zone.name == name && matches!(zone.effect, Effect::Gate { .. });
-        let wanted = Effect::Gate { open };
+        let is_gate = |effect| matches!(effect, Effect::Gate { .. });
+        self.set_effect(name, is_gate, Effect::Gate { open })
+    }
+
+    /// Sets what a metre counts as in every cost zone with this name, and says whether there is one
+    /// and the cost is from 0.01 to 1,000. Nothing is baked again.
+    ///
+    /// A clone with costs of its own is what Detour calls a query filter: keep one for the timid
+    /// and one for the bold, and ask each query of the one that fits.
+    pub fn set_zone_cost(&mut self, name: &str, cost: f64) -> bool {
+        let is_cost = |effect| matches!(effect, Effect::Cost(_));
+        Effect::Cost(cost).is_valid() && self.set_effect(name, is_cost, Effect::Cost(cost))
+    }
+
+    /// Changes the zones of one name and one kind, and says whether there are any.
+    fn set_effect(&mut self, name: &str, is_kind: fn(Effect) -> bool, wanted: Effect) -> bool {
+        let is_named = |zone: &Zone| zone.name == name && is_kind(zone.effect);
         if self.zones().iter().any(|zone| is_named(zone) && zone.effect != wanted) {
-            let zones = &mut Arc::make_mut(&mut self.rules).zones;
-            zones.iter_mut().filter(|zone| is_named(zone)).for_each(|zone| zone.effect = wanted);
-            let again = |it: &Airspace| {
-                Airspace::new(it.layout.clone(), it.radius, zones, it.seeded.clone())
+            let rules = Arc::make_mut(&mut self.rules);
+            rules.zones.iter_mut().filter(|it| is_named(it)).for_each(|it| it.effect = wanted);
+            let again = |(it, agent): (&Airspace, &Agent)| {
+                let zones = rules.zones_for(agent);
+                Airspace::new(it.layout.clone(), it.radius, &zones, it.seeded.clone())
             };
-            self.airspaces = self.airspaces.iter().map(again).collect();
+            self.airspaces = self.airspaces.iter().zip(&rules.agents).map(again).collect();
         }
         self.zones().iter().any(is_named)
+    }
+
+    /// Whether an agent must heed a zone. See [`Baker::set_zone_agents`](crate::Baker::set_zone_agents).
+    pub fn zone_applies(&self, zone: &Zone, agent: usize) -> bool {
+        self.agents().get(agent).is_some_and(|agent| self.rules.applies(zone, agent))
     }
 
     /// Sets each gate as the gate of the same name stands in `other`. Call it on a new bake that is
@@ -140,7 +162,7 @@ impl Navigation {
 
     /// Replaces the manifest, which [`to_bytes`](Self::to_bytes) stores. A route is left out if
     /// its agent is out of range or a point is not finite. So is a mover, a squad or a player that is
-    /// out of range, and such limits give way to the usual ones.
+    /// out of range, and such limits, tastes and headings give way to the usual ones.
     pub fn set_manifest(&mut self, mut manifest: Manifest) {
         manifest.routes.retain(|route| route.is_valid(self.agents().len()));
         manifest.squads.retain(|squad| squad.is_valid(self.agents().len()));
@@ -148,6 +170,12 @@ impl Navigation {
         manifest.movers.retain(Mover::is_valid);
         for limits in manifest.limits.iter_mut().filter(|limits| !limits.is_valid()) {
             *limits = Limits::default();
+        }
+        for taste in manifest.tastes.iter_mut().filter(|taste| taste.check().is_err()) {
+            *taste = Taste::default();
+        }
+        for heading in manifest.headings.values_mut().flatten() {
+            heading.take_if(|heading| heading.try_normalize().is_none());
         }
         self.manifest = Arc::new(manifest);
     }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::handling::{LARGEST, is_in_range};
 use super::manifest::Route;
-use super::motion::{LARGEST, is_in_range};
 use crate::geometry::Transform;
 
 /// Fliers of one agent that share an order. They hold where they spawn until the squad starts.

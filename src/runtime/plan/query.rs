@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::navigation::{Limits, Taste};
+
 /// How a path is searched for. Each way keeps the same promise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -44,6 +46,15 @@ pub struct Query {
     pub budget: Option<u32>,
     /// Which search finds it.
     pub search: Search,
+    /// For a [craft](Limits): the direction in which it is flying at the start; any, if `None`. One
+    /// that is steeper than it can fly is taken as its steepest.
+    pub from_heading: Option<DVec3>,
+    /// The same at the goal.
+    pub to_heading: Option<DVec3>,
+    /// In place of the agent's own, which the [manifest](crate::Manifest) gives.
+    pub limits: Option<Limits>,
+    /// In place of the agent's own.
+    pub taste: Option<Taste>,
 }
 
 impl Query {
@@ -60,6 +71,10 @@ impl Query {
             partial: false,
             budget: None,
             search: Search::Shortest,
+            from_heading: None,
+            to_heading: None,
+            limits: None,
+            taste: None,
         }
     }
 }
@@ -131,6 +146,13 @@ pub enum PathError {
     /// A tile that it needs is damaged or missing. See [`tile_error`](super::Searcher::tile_error).
     #[error("a tile that the path needs is damaged or missing")]
     TileUnavailable,
+    /// A ball could pass, but no path was found that the craft can fly. The search for one is bounded,
+    /// so where there is barely room, one may yet exist.
+    #[error("no path was found within the craft's turning radius and climb limit")]
+    NotFlyable,
+    /// A heading is zero or not finite, or the query's limits or taste are nonsense. It is tested first.
+    #[error("{0}")]
+    BadQuery(&'static str),
 }
 
 impl PathError {
@@ -148,6 +170,8 @@ impl PathError {
             Self::NoLinks => "no_links",
             Self::Waiting => "waiting",
             Self::TileUnavailable => "tile_unavailable",
+            Self::NotFlyable => "not_flyable",
+            Self::BadQuery(_) => "bad_query",
         }
     }
 }

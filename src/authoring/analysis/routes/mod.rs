@@ -12,10 +12,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::DVec3;
-use voxwing_runtime::{Navigation, PathError, Query, Searcher};
+use voxwing_runtime::{Limits, Navigation, PathError, Query, Searcher, Taste};
 
 use crate::document::{Document, RouteId};
-use crate::level::{Expect, Route, Search};
+use crate::level::{Agent, Expect, Route, Search};
 pub use ends::{End, EndDrag, Grip, to_millimetres};
 pub use flight::Flight;
 pub use legs::{BrokenLeg, Legs};
@@ -24,18 +24,34 @@ pub use stops::Stop;
 pub use stored::{gate_in_the_way, grounded_agents};
 
 /// The part of a route on which its path depends.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Question {
     /// As [`Route::points`] gives them.
     pub points: Vec<DVec3>,
     /// `None` means the first.
     pub agent: Option<String>,
     pub search: Search,
+    /// For a craft: its direction at the first point and at the last.
+    pub headings: [Option<DVec3>; 2],
+    /// In place of those that the bake carries.
+    pub limits: Option<Limits>,
+    pub taste: Option<Taste>,
 }
 
 impl Question {
     pub fn of(route: &Route) -> Self {
-        Self { points: route.points(), agent: route.agent.clone(), search: route.search }
+        Self {
+            points: route.points(),
+            agent: route.agent.clone(),
+            search: route.search,
+            headings: [route.from_heading, route.to_heading],
+            ..Self::default()
+        }
+    }
+
+    /// With an agent's limits and taste as they are now: changing those needs no new bake.
+    pub fn flown_by(self, agent: Option<&Agent>) -> Self {
+        Self { limits: agent.map(Agent::limits), taste: agent.map(Agent::taste), ..self }
     }
 }
 
@@ -56,6 +72,7 @@ impl Failure {
             Self::Path(PathError::StartBlocked) => "start is blocked",
             Self::Path(PathError::GoalBlocked) => "goal is blocked",
             Self::Path(PathError::Unreachable) => "unreachable",
+            Self::Path(PathError::NotFlyable) => "not flyable",
             Self::Path(_) => "no path found",
             Self::UnknownAgent(_) => "agent is not baked",
         }
@@ -94,6 +111,8 @@ impl Answer {
             query.agent = agent;
             query.smooth = true;
             query.search = question.search.into();
+            [query.from_heading, query.to_heading] = question.headings;
+            (query.limits, query.taste) = (question.limits, question.taste);
             let legs =
                 Legs::find(searcher, navigation, query, &question.points).map_err(|broken| {
                     failed_leg = broken.leg;
@@ -115,7 +134,10 @@ impl Answer {
                 Verdict::TooLong
             }
             (Ok(_), _) => Verdict::Flies,
-            (Err(Failure::Path(PathError::Unreachable)), Expect::Unreachable) => Verdict::StaysShut,
+            (
+                Err(Failure::Path(PathError::Unreachable | PathError::NotFlyable)),
+                Expect::Unreachable,
+            ) => Verdict::StaysShut,
             (Err(_), _) => Verdict::Fails,
         }
     }
@@ -140,7 +162,8 @@ pub fn failing_routes<'a>(
 }
 
 pub fn questions_of(document: &Document) -> Vec<(RouteId, Question)> {
-    document.routes().iter().map(|(id, route)| (id, Question::of(route))).collect()
+    let question = |route| Question::of(route).flown_by(document.agent_of(route));
+    document.routes().iter().map(|(id, route)| (id, question(route))).collect()
 }
 
 pub fn answer_all(

@@ -73,7 +73,7 @@ fn rename_object(document: &mut Document, id: ObjectId, name: String) {
     }
 }
 
-/// Routes and squads name their agent, so they must hear of what `change` does to it.
+/// Routes, squads and zones name their agents, so they must hear of what `change` does to it.
 fn change_agent(document: &mut Document, id: AgentId, change: impl FnOnce(&mut Document)) {
     let old = document.name_of(id).map(str::to_owned);
     change(document);
@@ -123,6 +123,17 @@ fn for_each_agent_name(document: &mut Document, change: impl Fn(&mut Option<Stri
     }
     for id in document.squads().ids().collect::<Vec<_>>() {
         document.update(id, |squad| change(&mut squad.agent));
+    }
+    for id in document.zones().ids().collect::<Vec<_>>() {
+        document.update(id, |zone| {
+            let changed = |name| {
+                let mut name = Some(name);
+                change(&mut name);
+                name
+            };
+            zone.agents =
+                zone.agents.take().map(|all| all.into_iter().filter_map(changed).collect());
+        });
     }
 }
 

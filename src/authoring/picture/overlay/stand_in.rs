@@ -7,7 +7,17 @@ use crate::level::{Agent, Expect, Level, Player, Route, Seed, Squad, Volume, Zon
 
 /// The bake's agents, volumes, zones, seeds, routes and squads. A bake does not keep the objects that it was made from.
 pub fn level_of(navigation: &Navigation) -> Level {
-    let agents = navigation.agents().iter().map(|agent| Agent::new(&agent.name, agent.radius));
+    let agents = navigation.agents().iter().enumerate().map(|(index, agent)| {
+        let manifest = navigation.manifest();
+        Agent::new(&agent.name, agent.radius)
+            .handling(manifest.limits_of(index), manifest.taste_of(index))
+    });
+    let heeding = |zone| {
+        let all = navigation.agents().iter().enumerate();
+        let heeding = all.filter(|&(index, _)| navigation.zone_applies(zone, index));
+        let names = Vec::from_iter(heeding.map(|(_, agent)| agent.name.clone()));
+        (names.len() < navigation.agents().len()).then_some(names)
+    };
     let octrees = navigation.octrees().iter().filter(|octree| octree.agent() == 0);
     let volumes = octrees.map(|octree| {
         let grid = octree.grid();
@@ -19,6 +29,7 @@ pub fn level_of(navigation: &Navigation) -> Level {
     });
     let zones = navigation.zones().iter().map(|zone| Zone {
         rotation: degrees_from_rotation(zone.rotation),
+        agents: heeding(zone),
         ..Zone::new(&zone.name, zone.center, zone.size, zone.effect)
     });
     let seeds = (1..).zip(navigation.seeds()).map(|(n, &at)| Seed::new(format!("seed {n}"), at));
@@ -46,7 +57,11 @@ fn route_of(navigation: &Navigation, stored: &voxwing_runtime::Route) -> Option<
     let [from, via @ .., to] = &stored.points[..stored.points.len() - usize::from(looped)] else {
         return None;
     };
+    let [from_heading, to_heading] =
+        navigation.manifest().headings.get(&stored.name).copied().unwrap_or_default();
     Some(Route {
+        from_heading,
+        to_heading,
         agent: navigation.agents().get(stored.agent).map(|agent| agent.name.clone()),
         via: via.to_vec(),
         looped,

@@ -5,7 +5,7 @@ mod track;
 
 use glam::{DQuat, DVec3};
 
-use super::motion::is_in_range;
+use super::handling::is_in_range;
 use crate::geometry::{Collider, Transform};
 pub(crate) use sweep::{Sweep, offset_to_box};
 pub use track::Track;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::navigation::motion::{LARGEST, is_in_range};
+use crate::navigation::handling::{LARGEST, is_in_range};
 
 /// Points that a [`Mover`](super::Mover) visits at a steady speed, there and back for ever.
 ///

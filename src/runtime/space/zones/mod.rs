@@ -28,6 +28,10 @@ pub enum Effect {
 }
 
 impl Effect {
+    pub(crate) fn is_valid(self) -> bool {
+        !matches!(self, Self::Cost(factor) if !(0.01..=1e3).contains(&factor))
+    }
+
     pub(crate) fn is_shut(self) -> bool {
         matches!(self, Self::NoFly | Self::Gate { open: false })
     }
@@ -38,7 +42,8 @@ impl Effect {
     }
 }
 
-/// A box with a rule for flight. It holds for every agent.
+/// A box with a rule for flight. It holds for every agent, unless the
+/// [baker is told otherwise](crate::Baker::set_zone_agents).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
     /// What the designer calls it.
@@ -58,8 +63,7 @@ impl Zone {
     pub(crate) const MOST: usize = 4096;
 
     pub(crate) fn is_valid(&self) -> bool {
-        let sane = !matches!(self.effect, Effect::Cost(factor) if !(0.01..=1e3).contains(&factor));
-        sane && is_valid_box(self.center, self.size, self.rotation)
+        self.effect.is_valid() && is_valid_box(self.center, self.size, self.rotation)
     }
 
     /// Where the centre of an agent of `radius` is under this zone's rule.
