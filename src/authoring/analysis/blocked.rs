@@ -180,7 +180,9 @@ impl Search<'_> {
         for terrain in self.document.terrains_over(&region).map(ObjectId::index) {
             near.extend((!near.contains(&terrain)).then_some(terrain));
         }
-        for (id, collider) in near.into_iter().filter_map(|index| geometry.object(index)) {
+        let sweeps = self.document.sweeps().filter(|(_, sweep)| sweep.bounds().overlaps(&region));
+        let near = near.into_iter().filter_map(|index| geometry.object(index));
+        for (id, collider) in near.chain(sweeps) {
             self.work.objects += 1;
             self.test(id, collider);
         }

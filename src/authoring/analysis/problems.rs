@@ -149,6 +149,7 @@ fn check_object(document: &Document, id: ObjectId, volumes: &[OrientedBox]) -> O
         let message = "Marked solid, but the mesh has holes, so it is baked as a shell.";
         (Kind::OpenMeshMarkedSolid, message.to_owned())
     } else if object.navigation != Role::Ignore
+        && !object.navigation.moves()
         && is_outside(&OrientedBox::of(document, id)?, volumes)
     {
         (Kind::OutsideVolumes, NO_EFFECT.to_owned())
@@ -264,7 +265,9 @@ fn wall_near(document: &Document, point: DVec3, radius: f64) -> Option<&str> {
             && (collider.is_solid_at(point, solid) || contact(collider, &ball).is_some())
     };
     let near = document.objects_in(&Aabb::new(point, point).grown(radius));
-    document.name_of(near.into_iter().find(blocks)?)
+    let mut sweeps = document.sweeps();
+    let swept = sweeps.find(|(_, it)| it.is_solid_at(point, true) || contact(it, &ball).is_some());
+    document.name_of(near.into_iter().find(blocks).or(swept.map(|(id, _)| id))?)
 }
 
 #[cfg(test)]

@@ -42,9 +42,10 @@ fn of_each<T: Default + PartialEq>(document: &Document, value: fn(&Agent) -> T) 
 }
 
 fn movers(document: &Document) -> Vec<Mover> {
-    let moving = document.objects().iter().filter(|(_, object)| object.navigation == Role::Moving);
-    let movers = moving.filter_map(|(id, object)| {
-        Some(Mover::new(&object.name, document.whole(id)?).spinning(object.position, object.spin))
+    let moving = document.moving().filter_map(|id| Some((id, document.get(id)?)));
+    let timed = moving.filter(|(_, object)| object.navigation == Role::Moving);
+    let movers = timed.flat_map(|(id, object)| {
+        document.movers_of(id).iter().map(|mover| mover.clone().named(&object.name))
     });
     movers.collect()
 }

@@ -91,8 +91,11 @@ pub fn bake_now(document: &Document, progress: &Progress) -> Result<Navigation, 
     Ok(navigation)
 }
 
-/// What the bake sees of an object: what the openings leave of it, unless it is ignored.
+/// What the bake sees of an object: what the openings leave of it, or all that it sweeps.
 pub fn obstacle_of(document: &Document, id: ObjectId) -> Option<Obstacle> {
+    if let Some(sweep) = document.sweep_of(id) {
+        return Some(Obstacle { collider: sweep.clone(), solid: true });
+    }
     let obstacle = document.get(id)?.obstacle(document.collider(id)?.clone())?;
     Some(Obstacle { solid: document.is_solid(id), ..obstacle })
 }

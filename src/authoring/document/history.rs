@@ -69,7 +69,7 @@ impl Document {
         self.history.depth -= 1;
         // A room and its doors move one by one, and are cut only when all have arrived.
         if self.history.depth == 0 {
-            self.settle_cuts();
+            self.settle();
         }
         if is_whole_step {
             self.commit();
@@ -240,7 +240,7 @@ impl Document {
             Swap::Bookmarks(list) => Swap::Bookmarks(std::mem::replace(&mut self.bookmarks, list)),
         });
         let swaps = swaps.collect();
-        self.settle_cuts();
+        self.settle();
         self.selection = step.selection;
         Step {
             label: step.label,

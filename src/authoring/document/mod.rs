@@ -17,6 +17,7 @@ pub mod groups;
 mod history;
 mod ids;
 pub mod meshes;
+mod movers;
 pub mod open;
 mod openings;
 mod oriented_box;
@@ -99,7 +100,7 @@ impl Document {
             history: History::new(),
             log: ChangeLog::new(),
         };
-        document.settle_cuts();
+        document.settle();
         document
     }
 

@@ -222,10 +222,11 @@ impl Document {
         }
     }
 
-    /// Whether an opening lists the object among those that it cuts, or lists none.
+    /// Whether an opening lists the object among those that it cuts, or lists none. What moves
+    /// only passes through an opening.
     fn may_cut(&self, opening: ObjectId, object: &Object) -> bool {
         let names = self.get(opening).map_or(&[][..], |opening| &opening.cuts);
-        names.is_empty() || names.contains(&object.name)
+        !object.navigation.moves() && (names.is_empty() || names.contains(&object.name))
     }
 
     /// `None` if no opening comes near the object.

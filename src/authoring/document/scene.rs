@@ -7,6 +7,7 @@ use voxwing_runtime::collision::World;
 use voxwing_runtime::collision::inspect::InspectTree;
 use voxwing_runtime::geometry::{Aabb, Collider, Ray, RayHit, Shape};
 
+use super::movers::Movers;
 use super::openings::Openings;
 use super::{Document, ItemId, ObjectId, Table};
 use crate::document::assets::Assets;
@@ -19,6 +20,7 @@ pub(super) struct Scene {
     assets: Assets,
     pub(super) world: World,
     pub(super) openings: Openings,
+    pub(super) movers: Movers,
     /// The objects that are placeholders, each with the reason.
     pub(super) missing: BTreeMap<ObjectId, String>,
     /// Every object that is, or once was, a heightmap.
@@ -28,8 +30,8 @@ pub(super) struct Scene {
 impl Scene {
     /// Nothing is cut yet.
     pub fn new(objects: &Table<Object>, assets: Assets) -> Self {
-        let (world, openings, missing, terrains) = Default::default();
-        let mut scene = Self { assets, world, openings, missing, terrains };
+        let (world, openings, movers, missing, terrains) = Default::default();
+        let mut scene = Self { assets, world, openings, movers, missing, terrains };
         let is_opening = |(_, object): &(ObjectId, &Object)| object.navigation == Role::Opening;
         let others = objects.iter().filter(|it| !is_opening(it));
         scene.world = others.map(|(id, object)| (id.index(), scene.collider(id, object))).collect();
@@ -43,6 +45,7 @@ impl Scene {
             assets: Assets::default(),
             world: self.world.clone(),
             openings: self.openings.clone(),
+            movers: self.movers.clone(),
             missing: self.missing.clone(),
             terrains: self.terrains.clone(),
         }
@@ -50,6 +53,7 @@ impl Scene {
 
     /// Brings an object's collider up to date after a change from `old` to `new`.
     pub fn follow(&mut self, id: ObjectId, old: Option<&Object>, new: Option<&Object>) {
+        self.movers.follow(id, new);
         let Some(new) = new else {
             self.openings.remove(id, &mut self.world);
             self.missing.remove(&id);
@@ -72,6 +76,7 @@ impl Scene {
     }
 
     fn collider(&mut self, id: ObjectId, object: &Object) -> Collider {
+        self.movers.follow(id, Some(object));
         if let ShapeSpec::Heightmap { .. } = object.shape {
             self.terrains.insert(id);
         }
@@ -155,7 +160,13 @@ impl Document {
             self.scene.build(id, object);
             self.log.record(id.into());
         }
+        self.settle();
+    }
+
+    /// Brings up to date what one object's edit does to others.
+    pub(super) fn settle(&mut self) {
         self.settle_cuts();
+        self.settle_movers();
     }
 
     /// The objects that are terrain. The tree holds boxes round their surfaces only, though all

@@ -1,13 +1,15 @@
 //! Making a level, or objects for one, out of an imported file.
 
+use glam::{DMat3, DVec3};
 use voxwing_runtime::geometry::{Aabb, Collider};
 
 use crate::FileError;
 use crate::document::assets::Assets;
 use crate::document::editing::{MIN_SIZE, tidy};
-use crate::import::{Format, ImportOptions, Model, Part, PartKind, UniqueNames};
+use crate::import::{Format, ImportOptions, Model, Part, PartKind, PartMotion, UniqueNames};
 use crate::level::{
-    Agent, Effect, Level, MeshSpec, Object, Resolution, Role, ShapeSpec, Volume, Zone,
+    Agent, Effect, InRange, Level, MeshSpec, Object, Resolution, Role, ShapeSpec, Track, Volume,
+    Zone,
 };
 
 /// How much of a model its volume should hold.
@@ -30,7 +32,8 @@ pub fn level_around(
     radius: f64,
 ) -> Result<Level, FileError> {
     let objects = objects_for(mesh, assets)?;
-    let obstacles = objects.iter().filter(|object| object.navigation != Role::Ignore);
+    // Lifts sink into the floor, and trains are built anywhere.
+    let obstacles = objects.iter().filter(|it| it.navigation != Role::Ignore && it.track.is_none());
     let colliders =
         obstacles.map(|object| assets.collider(object)).collect::<Result<Vec<_>, _>>()?;
     let model = assets.model(&mesh.path)?;
@@ -86,7 +89,7 @@ fn gates_for(mesh: &MeshSpec, model: &Model) -> Vec<Zone> {
 }
 
 /// The objects that stand for a file: one, except for a Quake map, where each entity and each kind
-/// of special brush is its own, hidden or ignored as befits it.
+/// of special brush is its own, hidden, ignored or moving as befits it.
 pub fn objects_for(mesh: &MeshSpec, assets: &Assets) -> Result<Vec<Object>, FileError> {
     let model = assets.model(&mesh.path)?;
     let name = mesh.path.file_stem().unwrap_or_default().to_string_lossy();
@@ -143,14 +146,37 @@ fn map_objects(name: &str, mesh: &MeshSpec, model: &Model) -> Vec<Object> {
         };
         let passable = part.kind == PartKind::Passable;
         let is_trigger = part.class.starts_with("trigger_") || part.name == "triggers";
-        objects.push(Object {
+        let mut object = Object {
             navigation: if passable { Role::Ignore } else { Role::Shell },
             hidden: part.kind == PartKind::Invisible || is_trigger,
             group: if is_trigger { "triggers".to_owned() } else { part.class.clone() },
             ..object(&part.name, only)
-        });
+        };
+        if let Some(motion) = &part.motion {
+            set_moving(&mut object, motion, mesh.options.to_metres(model.format()));
+        }
+        objects.push(object);
     }
     objects
+}
+
+fn set_moving(object: &mut Object, motion: &PartMotion, to_metres: DMat3) {
+    let (unit, place) = (to_metres.x_axis.length(), |point: DVec3| (to_metres * point).map(tidy));
+    object.navigation = Role::Moving;
+    // In a mirror a turn runs the other way.
+    object.spin = place(motion.spin * to_metres.determinant().signum() / unit);
+    object.pivot = place(motion.pivot);
+    if let [(start, _), rest @ ..] = &motion.stops[..] {
+        object.position = place(*start);
+        object.track = Some(Track {
+            points: rest.iter().map(|(stop, _)| place(stop - start)).collect(),
+            speed: tidy(motion.speed * unit),
+            waits: motion.stops.iter().map(|&(_, wait)| wait).collect(),
+            looped: motion.looped,
+            head_start: tidy(motion.head_start),
+        });
+    }
+    object.keep_in_range();
 }
 
 fn bounds(colliders: &[Collider]) -> Aabb {

@@ -51,8 +51,12 @@ impl Builder {
     /// A part of its own, numbered if `name` is taken.
     pub fn new_part(&mut self, name: &str, kind: PartKind, class: &str) -> PartIndex {
         let (name, class) = (self.names.claim(shortened(name)), shortened(class).to_owned());
-        self.parts.push(Part { name, kind, class, instances: Vec::new() });
+        self.parts.push(Part { name, kind, class, motion: None, instances: Vec::new() });
         PartIndex(self.parts.len() - 1)
+    }
+
+    pub fn set_motion(&mut self, part: PartIndex, motion: Option<super::PartMotion>) {
+        self.parts[part.0].motion = motion.map(Box::new);
     }
 
     /// A mesh, to be placed any number of times. Only the vertices that its triangles use are kept.

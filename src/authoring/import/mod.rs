@@ -26,7 +26,7 @@ use std::path::Path;
 
 pub use exporter::Exporter;
 pub use heightmap::{Heightmap, Precision};
-pub use model::{Model, Part, PartKind, Spawn};
+pub use model::{Model, Part, PartKind, PartMotion, Spawn};
 pub(crate) use names::UniqueNames;
 pub use options::{ImportOptions, Preset, UpAxis};
 

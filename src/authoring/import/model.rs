@@ -33,7 +33,22 @@ pub struct Part {
     pub kind: PartKind,
     /// The class of a map's entity, such as `func_door`; empty for all that is fixed in the world.
     pub class: String,
+    /// That of a map's lift, train or fan.
+    pub motion: Option<Box<PartMotion>>,
     pub(super) instances: Vec<Instance>,
+}
+
+/// How a part moves, in its file's axes and units.
+#[derive(Clone, Debug, Default)]
+pub struct PartMotion {
+    /// Degrees a second.
+    pub spin: DVec3,
+    pub pivot: DVec3,
+    /// Its track, if it has one: offsets from where it was built, each with the seconds that it waits.
+    pub stops: Vec<(DVec3, f64)>,
+    pub speed: f64,
+    pub looped: bool,
+    pub head_start: f64,
 }
 
 /// What a part's name, class or texture says that it is for.

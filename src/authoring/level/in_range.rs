@@ -71,6 +71,14 @@ impl InRange for Object {
     fn keep_in_range(&mut self) {
         keep([&mut self.position, &mut self.rotation, &mut self.velocity, &mut self.spin], any);
         keep([&mut self.scale], not_zero);
+        keep([&mut self.pivot], any);
+        if let Some(track) = &mut self.track {
+            track.points.truncate(super::Track::MOST_POINTS);
+            track.waits.truncate(track.points.len() + 1);
+            keep(&mut track.points, any);
+            track.waits.iter_mut().for_each(|wait| *wait = not_negative(*wait));
+            (track.speed, track.head_start) = (positive(track.speed), any(track.head_start));
+        }
         if self.navigation == super::Role::Opening && !matches!(self.shape, ShapeSpec::Box { .. }) {
             self.navigation = Default::default();
         }

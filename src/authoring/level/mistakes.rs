@@ -22,6 +22,7 @@ const GLOSSARY: &[(&str, &str, &str)] = &[
     ("Agent", "an agent", r#"(name: "drone", radius: 0.4)"#),
     ("Volume", "a volume", r#"(name: "main", size: (64, 20, 64))"#),
     ("Object", "an object", r#"(name: "wall", shape: Box(size: (10, 4, 0.2)))"#),
+    ("Track", "a track", "(points: [(0, 4, 0)], speed: 2)"),
     ("Zone", "a zone", r#"(name: "door", size: (3, 3, 0.5), effect: Gate(open: true))"#),
     ("Seed", "a seed", r#"(name: "hall", position: (0, 2, 0))"#),
     ("Route", "a route", r#"(name: "patrol", from: (0, 2, 0), to: (20, 8, 5))"#),

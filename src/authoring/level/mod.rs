@@ -9,7 +9,7 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `items`, `object`, `zones`, `squads` | The types |
+//! | `items`, `object`, `track`, `zones`, `squads` | The types |
 //! | `numbers`, `written` | How their values are spelt, and which are refused |
 //! | `read`, `write`, `file` | The way in and the way out |
 //! | `tokens`, `outline`, `comments`, `lenient`, `mistakes` | What `ron` does not do: keep comments, forgive a pasted path, advise |
@@ -28,6 +28,7 @@ mod squads;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod track;
 mod write;
 mod written;
 mod zones;
@@ -39,6 +40,7 @@ pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Search, Volume};
 pub use object::{MOST_STEPS, MeshSpec, Object, Role, ShapeSpec, steps_for};
 pub use squads::{MOST_FLIERS, Order, Player, Spot, Squad, Start};
+pub use track::Track;
 pub use voxwing_runtime::{Effect, Resolution};
 pub use write::ENABLE_LINE;
 pub use zones::{COSTS, Seed, Zone};

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use voxwing_runtime::Obstacle;
 use voxwing_runtime::geometry::{Collider, Transform, rotation_from_degrees};
 
-use super::Comments;
 use super::numbers::{any, is_default, not_zero};
 use super::written::{Shape, color, text_or_none};
+use super::{Comments, Track};
 use crate::import::ImportOptions;
 
 /// A shape placed in the level: scaled, then rotated, then moved.
@@ -49,6 +49,11 @@ pub struct Object {
     /// Degrees a second about each world axis: while simulating, and always if it is `Moving`.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub spin: DVec3,
+    /// What a moving object turns about, as an offset from its position along the world's axes.
+    #[serde(default, skip_serializing_if = "is_default", with = "any")]
+    pub pivot: DVec3,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub track: Option<Track>,
     #[serde(skip)]
     pub comments: Comments,
 }
@@ -77,6 +82,8 @@ impl Object {
             locked: false,
             velocity: DVec3::ZERO,
             spin: DVec3::ZERO,
+            pivot: DVec3::ZERO,
+            track: None,
             color: None,
             comments: Comments::default(),
         }
@@ -102,6 +109,11 @@ impl Object {
     /// Whether its inside blocks too. Only an imported mesh can be a mere shell.
     pub fn is_solid(&self) -> bool {
         self.mesh().is_none() || self.navigation == Role::Solid
+    }
+
+    /// Whether it has a spin or a track of its own.
+    pub fn has_motion(&self) -> bool {
+        self.spin != DVec3::ZERO || self.track.is_some()
     }
 
     /// The file that this object's shape comes from, if it has one.
@@ -242,12 +254,18 @@ pub enum Role {
     Ignore,
     /// A box that removes the geometry of other objects inside it.
     Opening,
-    /// Absent from the bake, and avoided by fliers as it spins.
+    /// Absent from the bake, and avoided by fliers as it moves.
     Moving,
+    /// It moves, and all that it sweeps is baked as solid.
+    Swept,
 }
 
 impl Role {
-    /// Whether the object blocks voxels.
+    pub fn moves(self) -> bool {
+        matches!(self, Self::Moving | Self::Swept)
+    }
+
+    /// Whether the object's own shape blocks voxels.
     pub fn is_baked(self) -> bool {
         matches!(self, Self::Shell | Self::Solid)
     }

@@ -29,6 +29,7 @@ pub(super) fn level(text: &str, folder: &Path) -> Result<Level, FileError> {
     check_zone_agents(&level, &outline, text)?;
     check_speeds(&level, &outline, text)?;
     check_openings(&level, &outline, text)?;
+    check_tracks(&level, &outline, text)?;
     level.comments = outline.comments;
     for path in level.objects.iter_mut().filter_map(|object| object.shape.path_mut()) {
         *path = paths::resolve(folder, &path.to_string_lossy());
@@ -69,6 +70,23 @@ fn check_openings(level: &Level, outline: &Outline, text: &str) -> Result<(), Fi
             let remedy = "Write its shape like Box(size: (2, 3, 1))";
             return Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)));
         }
+    }
+    Ok(())
+}
+
+fn check_tracks(level: &Level, outline: &Outline, text: &str) -> Result<(), FileError> {
+    const MOST: usize = super::Track::MOST_POINTS;
+    for (object, entry) in level.objects.iter().zip(&outline.lists[super::Object::LIST]) {
+        let Some(track) = &object.track else { continue };
+        let (fault, remedy) = match track.points.len() {
+            points if points > MOST => (format!("more than {MOST} points"), "Remove some"),
+            points if track.waits.len() > points + 1 => {
+                ("more waits than stops".into(), "Give one for the start, then one for each point")
+            }
+            _ => continue,
+        };
+        let cause = format!("the track of {} has {fault}", quoted(&object.name));
+        return Err(FileError::new(cause, remedy).at_line(text::line_at(text, entry.start)));
     }
     Ok(())
 }

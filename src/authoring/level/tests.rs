@@ -151,6 +151,14 @@ fn random_level(random: &mut fastrand::Rng) -> Level {
             locked: r.bool(),
             velocity: point(r),
             spin: point(r),
+            pivot: point(r),
+            track: r.bool().then(|| Track {
+                speed: number(r),
+                waits: vec![0.0, number(r)],
+                looped: r.bool(),
+                head_start: number(r),
+                ..Track::new(vec![point(r), point(r)])
+            }),
             color: Some([r.u8(..), r.u8(..), r.u8(..)]),
             ..Object::new(name(r, index), shape)
         });

@@ -21,6 +21,7 @@ const TRIANGLES_PER_UPDATE: usize = 5000;
 const PRIMITIVE: Color = Color::rgb(214, 204, 188);
 const MESH: Color = Color::rgb(196, 203, 214);
 const TERRAIN: Color = Color::rgb(158, 184, 118);
+const MOVING: Color = Color::rgb(70, 156, 170);
 const IGNORED: Color = Color::rgb(150, 200, 190);
 const MISSING: Color = Color::rgb(255, 70, 200);
 
@@ -163,6 +164,7 @@ pub(super) fn appearance(document: &Document, id: ObjectId) -> Option<(Color, Lo
         _ if document.missing(id).is_some() => MISSING,
         Some([red, green, blue]) => Color::rgb(red, green, blue),
         None if object.navigation == Role::Ignore => IGNORED,
+        None if object.navigation.moves() => MOVING,
         None if matches!(collider.shape, Shape::Heightfield(_)) => TERRAIN,
         None if is_mesh => MESH,
         None => PRIMITIVE,

@@ -6,8 +6,10 @@
 
 mod baking;
 mod handles;
+mod knobs;
 mod labels;
 mod leaks;
+mod movers;
 mod nodes;
 mod octree_tab;
 mod overlays;
@@ -50,6 +52,7 @@ pub struct NavigationUi {
     tool: RouteTool,
     zones: Zones,
     squads: Squads,
+    movers: movers::Movers,
     leaks: Leaks,
     probe: Probing,
     refusal: Option<String>,
@@ -67,6 +70,7 @@ impl NavigationUi {
             tool: RouteTool::default(),
             zones: Zones::default(),
             squads: Squads::default(),
+            movers: Default::default(),
             leaks: Leaks::default(),
             probe: Probing::default(),
             refusal: None,
@@ -112,7 +116,8 @@ impl NavigationUi {
         let bake = self.current().cloned();
         let navigation = bake.as_ref().map(|bake| &bake.navigation);
         let probed = self.job.bake().filter(|_| !self.tool.is_placing());
-        (!self.tool.is_placing() && self.squads.interact(view, document, navigation))
+        (!self.tool.is_placing() && self.movers.interact(view, document))
+            || (!self.tool.is_placing() && self.squads.interact(view, document, navigation))
             || (!self.tool.is_placing() && self.zones.interact(view, document))
             || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
             || self.tool.interact(view, document, navigation, &self.routes)
@@ -134,6 +139,7 @@ impl NavigationUi {
         let navigation = self.current().cloned();
         let navigation = navigation.as_ref().map(|bake| &bake.navigation);
         self.zones.draw(viewport, view, document);
+        self.movers.draw(viewport, view, document);
         self.squads.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
         self.routes.draw(viewport, document);
@@ -156,6 +162,7 @@ impl NavigationUi {
             .hint()
             .or(self.zones.hint())
             .or(self.squads.hint())
+            .or(self.movers.knobs.hint())
             .or(self.probe.hint())
             .or(self.overlays.nodes.hint())
     }

@@ -37,13 +37,15 @@ pub struct Crossing {
 /// All that an agent must keep its radius from.
 pub struct Geometry<'a> {
     document: &'a Document,
-    zones: Vec<(ItemId, Collider)>,
+    /// What is not in the document's tree: sweeps, and perhaps zones.
+    others: Vec<(ItemId, Collider)>,
 }
 
 impl<'a> Geometry<'a> {
     /// The objects that are baked.
     pub fn of(document: &'a Document) -> Self {
-        Self { document, zones: Vec::new() }
+        let sweeps = document.sweeps().map(|(id, sweep)| (id.into(), sweep.clone()));
+        Self { document, others: sweeps.collect() }
     }
 
     /// With the no-fly zones and the shut gates as boxes too.
@@ -54,7 +56,7 @@ impl<'a> Geometry<'a> {
                 Transform { position: zone.center, rotation: zone.rotation, scale: DVec3::ONE };
             (id.into(), Collider::new(Shape::Box { size: zone.size }, place))
         });
-        Self { document, zones: zones.collect() }
+        Self { document, others: zones.chain(Self::of(document).others).collect() }
     }
 
     /// The object under an id of the document's tree, if it is baked.
@@ -100,7 +102,8 @@ impl<'a> Geometry<'a> {
     /// The solid object that a point is inside.
     pub fn solid_at(&self, point: DVec3) -> Option<ObjectId> {
         let near = self.document.objects_in(&Aabb::new(point, point));
-        near.into_iter().filter_map(|id| self.object(id.index())).find_map(|(id, collider)| {
+        let near = near.into_iter().filter_map(|id| self.object(id.index()));
+        near.chain(self.document.sweeps()).find_map(|(id, collider)| {
             collider.is_solid_at(point, self.document.is_solid(id)).then_some(id)
         })
     }
@@ -122,14 +125,14 @@ impl<'a> Geometry<'a> {
             test(id.into(), collider);
             None
         });
-        self.zones.iter().for_each(|(id, collider)| test(*id, collider));
+        self.others.iter().for_each(|(id, collider)| test(*id, collider));
         crossings.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
         crossings
     }
 
     /// Offers each surface within `reach` to `found`, which returns the reach from then on.
     fn search(&self, segment: Segment, mut reach: f64, found: &mut dyn FnMut(Touch) -> f64) {
-        for (id, collider) in &self.zones {
+        for (id, collider) in &self.others {
             search_collider(*id, collider, segment, &mut reach, found);
         }
         // The cliffs of terrain go on below its box, so the tree cannot rule it out.

@@ -10,7 +10,7 @@ use voxwing_runtime::geometry::{degrees_from_rotation, rotation_from_degrees};
 
 use super::{MIN_SIZE, Snap, tidy};
 use crate::document::{Document, ItemId, ObjectId};
-use crate::level::MAX_MAGNITUDE;
+use crate::level::{MAX_MAGNITUDE, Object};
 
 /// One rigid or scaling motion of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +58,19 @@ impl Motion {
             // In a mirror, turns about the two axes that lie in the glass run the other way.
             Self::Mirror { axis, .. } => start * -reflection(axis) + 0.0,
             _ => start,
+        }
+    }
+
+    /// A spin, a pivot and a track are along the world's axes, and turn with their object. Only the
+    /// pivot is scaled: a wider lift should rise no higher.
+    fn carry_motion(&self, object: &mut Object, start: &[DVec3]) {
+        let &[position, _, _, spin, pivot, ref points @ ..] = start else { return };
+        let offset = |it: DVec3| settled(it, self.point(position + it) - self.point(position));
+        let turned = |it: DVec3| if matches!(self, Self::Scale { .. }) { it } else { offset(it) };
+        let handedness = if matches!(self, Self::Mirror { .. }) { -1.0 } else { 1.0 };
+        (object.spin, object.pivot) = (turned(spin) * handedness + 0.0, offset(pivot));
+        if let Some(track) = &mut object.track {
+            track.points = points.iter().copied().map(turned).collect();
         }
     }
 
@@ -123,7 +136,15 @@ impl Grab {
             ItemId::Player(id) => document.get(id).map(|it| vec![it.position]),
             ItemId::Object(id) => {
                 let object = document.get(id).filter(|object| !object.locked)?;
-                Some(vec![object.position, object.rotation, object.scale])
+                let Object { position, rotation, scale, spin, pivot, track, .. } = object;
+                let points = track.iter().flat_map(|track| &track.points);
+                Some(
+                    [position, rotation, scale, spin, pivot]
+                        .into_iter()
+                        .chain(points)
+                        .copied()
+                        .collect(),
+                )
             }
             ItemId::Route(id) => {
                 document.get(id).map(|it| [&[it.from, it.to], &it.via[..]].concat())
@@ -173,6 +194,9 @@ impl Grab {
                     }
                     ItemId::Object(id) => document.update(id, |it| {
                         (it.position, it.rotation, it.scale) = placed(start);
+                        if it.navigation.moves() {
+                            motion.carry_motion(it, start);
+                        }
                         if let Motion::Mirror { axis, .. } = *motion
                             && !it.shape.is_symmetric(axis)
                         {

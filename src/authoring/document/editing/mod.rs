@@ -17,6 +17,7 @@ mod grab;
 mod groups;
 mod items;
 mod magnet;
+mod motion;
 mod pointer;
 mod slide;
 mod stretch;
@@ -41,6 +42,7 @@ pub use groups::{
 };
 pub use items::{delete, relink, rename, set_hidden, set_locked};
 pub use magnet::{Catch, Freedom, Magnet, Pull};
+pub use motion::{common_driver, extend_track, move_as_one, shorten_track};
 pub use pointer::{Guide, Snap, Surface, nearest_axis, tidy};
 pub use slide::{Slide, rest_on};
 pub use stretch::Stretch;

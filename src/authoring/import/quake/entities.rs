@@ -120,16 +120,23 @@ impl Entity<'_> {
     /// Whether, as one of `class`, it is no lasting obstacle: it is not solid, it moves out of the
     /// way, or a single-player game leaves it out.
     pub fn is_passable(&self, class: &str, is_textured_as_trigger: bool) -> bool {
-        /// "Not on easy", "not on normal" and "not on hard" together.
-        const DEATHMATCH_ONLY: u32 = 256 | 512 | 1024;
-        let flags = self.get("spawnflags").parse::<u32>().unwrap_or(0);
         // A trigger with health is solid, so that it can be shot.
         let is_trigger = class.strip_prefix("trigger_").is_some_and(|kind| {
             (TRIGGERS.contains(&kind) || is_textured_as_trigger) && self.numbers("health")[0] <= 0.0
         });
         PASSABLE.contains(&class)
             || is_trigger
-            || (!is_compiled_into_world(class) && flags & DEATHMATCH_ONLY == DEATHMATCH_ONLY)
+            || (!is_compiled_into_world(class) && self.is_deathmatch_only())
+    }
+
+    pub fn is_deathmatch_only(&self) -> bool {
+        /// "Not on easy", "not on normal" and "not on hard" together.
+        const DEATHMATCH_ONLY: u32 = 256 | 512 | 1024;
+        self.flags() & DEATHMATCH_ONLY == DEATHMATCH_ONLY
+    }
+
+    pub fn flags(&self) -> u32 {
+        self.get("spawnflags").parse().unwrap_or(0)
     }
 
     /// Where a `misc_external_map` puts its map: scaled, turned by pitch, yaw and roll, and moved.
@@ -151,7 +158,7 @@ impl Entity<'_> {
     }
 
     /// Up to three numbers. As in the compilers, what is missing or no number is 0.
-    fn numbers(&self, key: &str) -> DVec3 {
+    pub fn numbers(&self, key: &str) -> DVec3 {
         let mut numbers = self.get(key).split_whitespace().map(|word| word.parse().unwrap_or(0.0));
         DVec3::from([0; 3].map(|_| numbers.next().unwrap_or(0.0)))
     }

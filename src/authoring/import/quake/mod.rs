@@ -7,6 +7,7 @@
 mod brush;
 mod contents;
 mod entities;
+mod motion;
 mod patch;
 mod shaders;
 mod syntax;
@@ -19,13 +20,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use voxwing_runtime::geometry::TriangleMesh;
+use voxwing_runtime::geometry::{Aabb, TriangleMesh};
 
 use self::brush::Enclosed;
 use self::contents::{Contents, Game};
 use self::entities::{drop_omitted_layers, is_compiled_into_world};
 use self::syntax::Entity;
-use super::builder::{Builder, Soup};
+use super::builder::{Builder, PartIndex, Soup};
 use super::names::UniqueNames;
 use super::numbers::Coordinates;
 use super::{Exporter, Fetch, Format, Model, PartKind, Result, Spawn};
@@ -44,17 +45,22 @@ pub(super) fn read(bytes: &[u8], path: &Path, fetch: Fetch) -> Result<Model> {
     builder.exporter = fetch(&path.with_added_extension("import")).ok().map(|_| Exporter::Godot);
     let mut reader = Reader { builder, game, path, fetch, externals: HashMap::new() };
     let mut spawn_names = UniqueNames::default();
+    let corners = motion::Corners::of(&entities);
     for entity in &entities {
         if entity.class() == "misc_external_map" {
             reader.add_external(entity)?;
         }
         let meshes = reader.meshes_of(std::slice::from_ref(entity), path)?;
-        reader.add(
+        let own_part = reader.add(
             entity,
             (&entity.name(), entity.get("classname")),
             &meshes,
             DAffine3::IDENTITY,
         )?;
+        if let Some(part) = own_part {
+            let bounds = meshes.iter().fold(Aabb::EMPTY, |all, it| all.union(&it.mesh.bounds()));
+            reader.builder.set_motion(part, motion::of(entity, &bounds, &reader.game, &corners));
+        }
         if entity.is_spawn() {
             let words = &mut entity.get("origin").split_whitespace();
             let position = Coordinates::default().point(words, entity.line);
@@ -152,13 +158,14 @@ impl Reader<'_> {
     }
 
     /// Shares out an entity's meshes among the parts. Levels name those, so the names must last.
+    /// Returns the part that is the entity's alone, if it has one.
     fn add(
         &mut self,
         entity: &Entity,
         (name, class): (&str, &str),
         meshes: &[Sorted],
         place: DAffine3,
-    ) -> Result<()> {
+    ) -> Result<Option<PartIndex>> {
         let (builder, folded) = (&mut self.builder, class.to_ascii_lowercase());
         let is_textured_as_trigger = meshes.iter().all(|it| it.contents == Contents::Trigger);
         let passable = entity.is_passable(&folded, is_textured_as_trigger);
@@ -184,7 +191,7 @@ impl Reader<'_> {
             };
             builder.place(part, mesh, place, *solid).map_err(|error| error.at_line(entity.line))?;
         }
-        Ok(())
+        Ok(own_part)
     }
 
     /// The compiler gives a `misc_external_map` every brush of another map, and a new class.
@@ -197,7 +204,7 @@ impl Reader<'_> {
         match first.or_else(|error| tries.find_map(Result::ok).ok_or(error)) {
             Ok(meshes) => {
                 let name = format!("{class} {}", written.rsplit(['/', '\\']).next().unwrap_or(""));
-                self.add(entity, (name.trim(), class), &meshes, entity.external_place())
+                self.add(entity, (name.trim(), class), &meshes, entity.external_place()).map(drop)
             }
             Err(FileError { cause, line, .. }) => {
                 let place = line.map_or(String::new(), |line| format!("on its line {line}, "));

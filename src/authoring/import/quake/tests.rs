@@ -377,3 +377,55 @@ fn a_wall_is_not_lost_in_silence_to_a_name_or_a_hint() {
     let hinted = world(&brush(&BOX, "rock", STANDARD).repeat(2).replacen("rock", "hint", 1));
     assert_eq!(warnings(&import("a.map", hinted).unwrap(), &ImportOptions::default()).len(), 1);
 }
+
+#[test]
+fn lifts_trains_and_fans_arrive_moving() {
+    use crate::document::{Document, assets::Assets, wrap};
+    use crate::level::{MeshSpec, Role};
+
+    let corner = |name: &str, next: &str, origin: &str| {
+        let keys = [("targetname", name), ("target", next), ("origin", origin), ("wait", "1")];
+        entity(
+            "path_corner",
+            &keys.map(|(key, value)| format!("{key:?} {value:?}\n")).concat(),
+            &[],
+        )
+    };
+    let text = [
+        world(&brush(&BOX, "rock", VALVE)),
+        entity("func_plat", "\"height\" \"64\"\n\"speed\" \"32\"", &["rock"]),
+        entity("func_train", "\"target\" \"siding\"\n\"speed\" \"64\"", &["rock"]),
+        corner("siding", "a", "0 0 999"),
+        corner("a", "b", "320 0 0"),
+        corner("b", "a", "320 128 0"),
+        entity(
+            "func_rotating",
+            "\"spawnflags\" \"3\"\n\"speed\" \"90\"\n\"origin\" \"32 0 0\"",
+            &["rock"],
+        ),
+        entity("func_rotating", "", &["rock"]),
+        entity("func_train", "\"target\" \"nowhere\"", &["rock"]),
+        entity("func_plat", "\"spawnflags\" \"1792\"", &["rock"]),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let mesh = MeshSpec::new(folder.path().join("a.map"));
+    std::fs::write(&mesh.path, text.concat()).unwrap();
+    let level = wrap::level_around(&mesh, &Assets::default(), wrap::Fit::Bounds, 0.0).unwrap();
+    let roles = Vec::from_iter(level.objects.iter().map(|object| object.navigation));
+    assert_eq!(roles[1..4], [Role::Moving; 3]);
+    assert_eq!(roles[4..], [Role::Solid, Role::Ignore, Role::Ignore]);
+
+    let document = Document::from_level(level);
+    let ids = Vec::from_iter(document.moving());
+    let middles = [
+        (0, 0.0, [0.5, -0.5, -1.0]),
+        (0, 5.5, [0.5, 1.5, -1.0]),
+        (1, 0.5, [10.5, 1.5, -1.0]),
+        (1, 3.5, [10.5, 1.5, -5.0]),
+        (2, 1.0, [2.0, 1.5, -0.5]),
+    ];
+    for (index, time, wanted) in middles {
+        let found = document.movers_of(ids[index])[0].box_at(time).position;
+        assert!(found.distance(wanted.into()) < 1e-9, "{index} is at {found} at {time}");
+    }
+}

@@ -9,6 +9,7 @@ mod inspect;
 mod islands;
 mod joins;
 pub mod marks;
+pub mod movers;
 mod nodes;
 mod picking;
 mod pyramid;

@@ -3,6 +3,7 @@
 mod baked;
 mod form;
 mod level;
+mod motion;
 mod object;
 mod route;
 mod several;

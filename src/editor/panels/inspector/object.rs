@@ -59,7 +59,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ObjectId) {
         return shared(ui, form, &Shared::of([&object]));
     }
     shared(ui, form, &Shared::of([&object]));
-    widgets::section(ui, "While simulating");
+    if object.navigation.moves() {
+        return;
+    }
+    widgets::section(ui, "While playing");
     form.fields("Set motion", id, |object| {
         fields::vector(ui, "Velocity", &mut object.velocity, &PLACE);
         fields::vector(ui, "Spin", &mut object.spin, &ANGLE);
@@ -129,8 +132,10 @@ impl Shared {
         }
         let has_mesh = objects.iter().any(|object| object.mesh().is_some());
         // Only for a mesh do shell and solid differ.
-        let role = |it: &Object| {
-            if has_mesh || it.navigation != Role::Solid { it.navigation } else { Role::Shell }
+        let role = |it: &Object| match it.navigation {
+            Role::Solid if !has_mesh => Role::Shell,
+            Role::Swept => Role::Moving,
+            role => role,
         };
         Self {
             group: editing::common_group(objects.iter().copied()),
@@ -155,18 +160,22 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
     widgets::section(ui, "Object");
     let ignore = (Role::Ignore, "Ignore", "Drawn, and absent from the bake");
     let blocks = (Role::Shell, "Blocks", "Agents must fly round it");
+    let moving = (Role::Moving, "Moving", "It spins, or runs along a track");
     let roles: &[_] = match shared.has_mesh {
         true => &[
             (Role::Shell, "Shell", "Only the triangles block"),
             (Role::Solid, "Solid", "The inside of a closed mesh blocks too"),
+            moving,
             ignore,
         ],
         false if shared.all_boxes => {
-            &[blocks, ignore, (Role::Opening, "Opening", "Cuts all that is inside it")]
+            &[blocks, moving, ignore, (Role::Opening, "Opening", "Cuts all that is inside it")]
         }
-        false => &[blocks, ignore],
+        false => &[blocks, moving, ignore],
     };
-    if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles) {
+    if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles)
+        && Some(role) != shared.role
+    {
         set("Set navigation", &|object| object.navigation = role);
     }
     let mut new_group = None;
@@ -202,5 +211,8 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
     });
     if let Some(path) = new_group {
         form.edit("Group", |document| editing::set_group(document, &path));
+    }
+    if shared.role == Some(Role::Moving) {
+        super::motion::show(ui, form);
     }
 }

@@ -7,6 +7,7 @@ use glam::{DQuat, DVec3};
 
 use super::handling::is_in_range;
 use crate::geometry::{Collider, Transform};
+use crate::primitives::rotation_by;
 pub(crate) use sweep::{Sweep, offset_to_box};
 pub use track::Track;
 
@@ -62,6 +63,11 @@ impl Mover {
         Self { track, ..self }
     }
 
+    /// The same under another name.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// What the designer calls it.
     pub fn name(&self) -> &str {
         &self.name
@@ -75,16 +81,14 @@ impl Mover {
     /// Where something that is fixed to it is at a time, given where that is at rest. This poses
     /// the model that a game draws for it.
     pub fn carry(&self, at_rest: Transform, time: f64) -> Transform {
-        let turn = match self.spin.try_normalize() {
-            Some(axis) => turn_about(axis, (self.spin.length() * time % 360.0).to_radians()),
-            None => DQuat::IDENTITY,
-        };
+        let turn = rotation_by(self.spin * time.to_radians());
         let position = self.pivot + turn * (at_rest.position - self.pivot);
         let position = position + self.track.shift_at(time);
         Transform { position, rotation: turn * at_rest.rotation, scale: at_rest.scale }
     }
 
-    fn box_at_rest(&self) -> Transform {
+    /// Its box unturned, and at the first point of its track.
+    pub fn box_at_rest(&self) -> Transform {
         Transform { position: self.center, rotation: self.rotation, scale: self.size }
     }
 
@@ -107,10 +111,4 @@ impl Mover {
             && self.rotation.is_normalized()
             && self.track.is_valid()
     }
-}
-
-/// The same bits on every system.
-fn turn_about(axis: DVec3, radians: f64) -> DQuat {
-    let (sine, cosine) = libm::sincos(radians / 2.0);
-    DQuat::from_vec4((axis * sine).extend(cosine))
 }

@@ -13,8 +13,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::{Mover, turn_about};
+use super::Mover;
 use crate::geometry::{Aabb, Collider, Compound, ConvexHull, Instance, Shape, Transform};
+use crate::primitives::rotation_about;
 
 /// The boxes of a ring, and the sides of a cylinder that is made a mesh. Either stands out from the
 /// true circle by less than 1% of its radius.
@@ -36,17 +37,29 @@ impl Mover {
     /// A solid that holds everywhere that it ever is; `None` if it is out of range. Bake that as an
     /// obstacle, and paths go round the mover, where fliers would have timed their way past it.
     pub fn sweep(&self) -> Option<Collider> {
-        let pieces = self.is_valid().then(|| self.sweeps())?;
+        Self::sweep_of_all(std::slice::from_ref(self))
+    }
+
+    /// The same for one or more movers, as one solid.
+    pub fn sweep_of_all(movers: &[Self]) -> Option<Collider> {
+        let origin = movers.first().filter(|_| movers.iter().all(Self::is_valid))?.center;
+        let mut pieces: Vec<Sweep> = Vec::new();
+        for piece in movers.iter().flat_map(Self::sweeps) {
+            // The blades of a fan all sweep the same space.
+            if !pieces.iter().rev().take(2 * SIDES as usize).any(|other| other.is_like(&piece)) {
+                pieces.push(piece);
+            }
+        }
         let instances = pieces.iter().map(|piece| {
             let hull = ConvexHull::new(&piece.corners()).ok()?;
-            let place = DAffine3::from_translation(piece.start.position - self.center);
+            let place = DAffine3::from_translation(piece.start.position - origin);
             let mut instance = Instance::new(Arc::new(hull.surface().clone()), place);
             instance.solid = true;
             Some(instance)
         });
         let compound = Compound::new(instances.collect::<Option<_>>()?).ok()?;
         let shape = Shape::Compound(Arc::new(compound));
-        Some(Collider::new(shape, Transform::from_position(self.center)))
+        Some(Collider::new(shape, Transform::from_position(origin)))
     }
 
     pub(crate) fn sweeps(&self) -> Vec<Sweep> {
@@ -132,6 +145,14 @@ impl Sweep {
         rotation * (across.with_y(local.y.clamp(-half.y, half.y)) - local)
     }
 
+    fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|Self { start, is_round, slide }| {
+            let across = if *is_round { DVec3::ZERO } else { start.rotation * DVec3::X };
+            [start.position, start.scale, start.rotation * DVec3::Y, across, *slide]
+        });
+        ours.iter().zip(theirs).all(|(ours, theirs)| ours.abs_diff_eq(theirs, 1e-9))
+    }
+
     pub fn center(&self) -> DVec3 {
         self.start.position + self.slide / 2.0
     }
@@ -162,7 +183,7 @@ fn unit_cube() -> Aabb {
 }
 
 fn steps_round_y() -> impl Iterator<Item = DQuat> {
-    (0..SIDES).map(|side| turn_about(DVec3::Y, TAU * f64::from(side) / f64::from(SIDES)))
+    (0..SIDES).map(|side| rotation_about(DVec3::Y, TAU * f64::from(side) / f64::from(SIDES)))
 }
 
 /// From a point to the nearest of a box.
