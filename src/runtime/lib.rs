@@ -57,7 +57,7 @@ pub use glam;
 
 pub use bake::{BakeError, Baker, Obstacle};
 pub use format::FormatError;
-pub use navigation::{Agent, JoinError, Limits, Manifest, Navigation, Route, Taste};
+pub use navigation::{Agent, JoinError, Limits, Manifest, Navigation, Route, Taste, Wall};
 pub use plan::{Path, PathError, Query, Search, Searcher};
 pub use progress::Progress;
 pub use space::{Effect, Place, Zone};

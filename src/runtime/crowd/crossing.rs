@@ -1,13 +1,14 @@
 //! Timing a way past movers.
 //!
 //! No flier may stop where a mover will come, so a sweep is fenced off like a neighbour. To cross
-//! one, a flier takes out a longer claim, a *dash*: a straight run at full power that ends beyond
+//! one, a flier takes out a longer claim, a *dash*: a run at full power that ends beyond
 //! the sweep, is clear of all other claims, and has been flown in advance against the movers' known
 //! motion. It then flies that run whatever happens.
 
 use glam::DVec3;
 
 use super::body::Body;
+use super::dash::{Dash, MOST_BENDS};
 use super::flier::{Control, Flier};
 use super::guard::{Dynamics, Fence};
 use super::segment::{Segment, right_of, ring};
@@ -19,29 +20,6 @@ use crate::space::View;
 const MOST_SAMPLES: u32 = 512;
 /// The share of its size that a flier keeps from a sweep, beyond its radius.
 const BERTH: f64 = 0.1;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Dash {
-    /// Where it stops, if it must.
-    pub end: DVec3,
-    /// It is past the sweep, and free again, this far before the end.
-    pub run_out: f64,
-}
-
-impl Dash {
-    /// The next step's velocity: along the line, and as fast as it can be and still stop at the end.
-    pub fn velocity(&self, position: DVec3, now: DVec3, dynamics: Dynamics) -> DVec3 {
-        let (course, left) = (self.end - position).normalize_and_length();
-        let push = dynamics.limits.acceleration * dynamics.dt;
-        let spare = (push * push - now.reject_from_normalized(course).length_squared()).max(0.0);
-        let fastest = (now.dot(course) + spare.sqrt()).min(dynamics.limits.speed);
-        course * fastest.min(dynamics.speed_within(left))
-    }
-
-    pub fn is_over(&self, position: DVec3) -> bool {
-        position.distance(self.end) <= self.run_out
-    }
-}
 
 /// Fences off the sweeps that a flier's next claim could reach.
 pub(super) fn fence_sweeps(flier: &Flier, ours: &Body, movers: &Movers, fences: &mut Vec<Fence>) {
@@ -103,6 +81,8 @@ pub(super) fn better_place(flier: &Flier, course: DVec3, movers: &Movers) -> Opt
 pub(super) struct Crossing<'a> {
     pub movers: &'a Movers,
     pub bodies: &'a [Body],
+    /// The later legs of the dashes that are under way.
+    pub legs: &'a [Body],
     pub space: View<'a>,
     pub time: f64,
     pub dt: f64,
@@ -115,7 +95,7 @@ impl Crossing<'_> {
         let (course, speed) = flier.velocity.normalize_and_length();
         if speed > 0.5 * flier.limits.acceleration * self.dt {
             let will_do = is_caught || course.dot(wanted) > 0.8;
-            return will_do.then(|| self.along(flier, index, course)).flatten();
+            return will_do.then(|| self.along(flier, index, &[], course)).flatten();
         }
         // From rest it may set off any way. Straight in is the shortest way through.
         let mut inward = wanted;
@@ -124,38 +104,56 @@ impl Crossing<'_> {
         });
         let escapes = ring(wanted, right_of(wanted)).into_iter().chain([-wanted]);
         let mut courses = [wanted, inward].into_iter().chain(escapes.filter(|_| is_caught));
-        courses.find_map(|course| self.along(flier, index, course))
+        let straight = courses.find_map(|course| self.along(flier, index, &[], course));
+        straight.or_else(|| self.round_bends(flier, index))
     }
 
-    fn along(&self, flier: &Flier, index: usize, course: DVec3) -> Option<Dash> {
-        let (start, spacing) = (flier.position, flier.size() / 2.0);
+    /// Along its corridor, by as few of the corners in the sweep as will do.
+    fn round_bends(&self, flier: &Flier, index: usize) -> Option<Dash> {
+        let can_stop_dead = flier.control == Control::Crowd && flier.limits.min_speed == 0.0;
+        let corners = if can_stop_dead { flier.corridor.ahead() } else { &[] };
+        let is_in_sweep =
+            |&count: &usize| self.movers.sweep(corners[count - 1], 3.0 * flier.size());
+        (1..corners.len().min(MOST_BENDS + 1)).take_while(is_in_sweep).find_map(|count| {
+            let course = (corners[count] - corners[count - 1]).try_normalize()?;
+            self.along(flier, index, &corners[..count], course)
+        })
+    }
+
+    /// By some bends, and then on a course until it is clear of all sweeps.
+    fn along(&self, flier: &Flier, index: usize, bends: &[DVec3], course: DVec3) -> Option<Dash> {
+        let (start, spacing) = (*bends.last().unwrap_or(&flier.position), flier.size() / 2.0);
         let berth = flier.radius + BERTH * flier.size();
         let is_swept =
             |distance: &f64| self.movers.sweep(start + course * *distance, berth + spacing / 2.0);
-        let distances = (0..MOST_SAMPLES).map(|sample| f64::from(sample) * spacing);
-        let mut within = distances.skip_while(|it| !is_swept(it) && *it < flier.foresight());
-        within.next().filter(is_swept)?;
-        let through = within.find(|it| !is_swept(it))?;
+        let mut distances = (0..MOST_SAMPLES).map(|sample| f64::from(sample) * spacing);
+        if bends.is_empty() {
+            distances.find(|it| is_swept(it) || *it >= flier.foresight()).filter(is_swept)?;
+        }
+        let through = distances.find(|it| !is_swept(it))?;
 
         let needed = flier.claim().span().length();
-        let ample = flier.braking_distance().min(flier.corridor.length(start) - through);
+        let left = flier.corridor.length(flier.position) - start.distance(flier.position);
+        let ample = flier.braking_distance().min(left - through);
         [ample, 0.0].into_iter().find_map(|run_out| {
             let length = (through + run_out.max(spacing)).max(needed);
-            let dash = Dash { end: start + course * length, run_out: length - through };
+            let dash = Dash::new(bends, start + course * length, length - through);
             let samples = (dash.run_out / spacing).ceil().min(MOST_SAMPLES.into());
             let mut beyond = (0..=samples as u32).map(|it| dash.run_out * f64::from(it) / samples);
+            let first = Segment { from: flier.position, to: dash.end };
+            let legs = || [first].into_iter().chain(dash.later_legs());
             let is_safe = dash.run_out <= samples * spacing
                 && !beyond.any(|distance| is_swept(&(through + distance)))
-                && self.space.is_clear(start, dash.end)
+                && legs().all(|leg| self.space.is_clear(leg.from, leg.to))
                 && self.is_well_timed(flier, dash)
-                && self.is_unclaimed(Segment { from: start, to: dash.end }, flier.radius, index);
+                && legs().all(|leg| self.is_unclaimed(leg, flier.radius, index));
             is_safe.then_some(dash)
         })
     }
 
     /// Flies it in advance. The margin covers the gaps between samples, and later steps being
     /// shorter or somewhat longer than this one.
-    fn is_well_timed(&self, flier: &Flier, dash: Dash) -> bool {
+    fn is_well_timed(&self, flier: &Flier, mut dash: Dash) -> bool {
         let dynamics = Dynamics { limits: flier.limits, dt: self.dt };
         let window = (flier.size() / (8.0 * flier.limits.speed)).min(self.dt / 2.0);
         let reach = flier.radius + flier.limits.speed * self.dt / 2.0;
@@ -164,16 +162,17 @@ impl Crossing<'_> {
         let reach = if is_caught { flier.radius } else { reach };
         let parts = (self.dt / (2.0 * window)).ceil();
         let (mut position, mut velocity, mut time) = (flier.position, flier.velocity, self.time);
+        // Coming to rest at a bend takes a few steps, however long those are.
+        let doubt = 2.0 * self.dt * dash.later_legs().count() as f64;
         for sample in 0..16 * MOST_SAMPLES {
             if f64::from(sample) % parts == 0.0 {
+                let Some(left) = dash.left_at(position) else { return true };
+                dash = left;
                 velocity = dash.velocity(position, velocity, dynamics);
             }
             let flown = Segment { from: position, to: position + velocity * self.dt / parts };
-            if self.movers.may_cross(flown, reach, time + window, window) {
+            if self.movers.may_cross(flown, reach, time + window, window + doubt) {
                 return false;
-            }
-            if dash.is_over(position) {
-                return true;
             }
             position = flown.to;
             time += self.dt / parts;
@@ -182,7 +181,7 @@ impl Crossing<'_> {
     }
 
     fn is_unclaimed(&self, run: Segment, radius: f64, index: usize) -> bool {
-        let others = self.bodies.iter().filter(|it| it.id.index as usize != index);
+        let others = self.bodies.iter().chain(self.legs).filter(|it| it.id.index as usize != index);
         others.filter(|other| other.control != Control::Vacant).all(|other| {
             let [ours, theirs] = run.closest_points(&other.claim);
             ours.distance(theirs) >= radius + other.radius

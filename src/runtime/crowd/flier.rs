@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::body::{Precedence, Rank};
 use super::corridor::Corridor;
-use super::crossing::Dash;
+use super::dash::Dash;
 use super::event::Pending;
 use super::order::{Errand, Order};
 use super::segment::{Segment, right_of};

@@ -14,7 +14,7 @@
 //! |---|---|---|
 //! | Starts the squads that are due | `squads`, `muster` | one |
 //! | Searches for those who need a path | `planner`, `corridor` | one |
-//! | Admits fliers to narrow places, and across movers | `turns`, `crossing`, `sweep` | one |
+//! | Admits fliers to narrow places, and across movers | `turns`, `crossing`, `dash`, `sweep` | one |
 //! | Notes what each shows the others, and sorts that into a grid | `body`, `neighbours` | one |
 //! | Flies each: its order gives a goal, the goal a velocity, and the guard has the last word | `pilot`, `order`, `give_way`, `avoid`, `guard`, `recover` | any |
 //!
@@ -25,6 +25,7 @@ mod avoid;
 mod body;
 mod corridor;
 mod crossing;
+mod dash;
 mod error;
 mod event;
 mod flier;

@@ -30,6 +30,8 @@ const PATIENCE: f64 = 4.0;
 /// All that fliers share during a step. None of it changes.
 pub(super) struct Scene<'a> {
     pub bodies: &'a [Body],
+    /// The later legs of dashes, each as a body that claims it. They are few, and not in the grid.
+    pub legs: &'a [Body],
     pub grid: &'a Grid,
     pub movers: &'a Movers,
     pub step: u64,
@@ -58,8 +60,7 @@ pub(super) fn fly(
 ) {
     let (dt, dynamics) = (scene.dt, Dynamics { limits: flier.limits, dt: scene.dt });
     if let Some(dash) = flier.dash {
-        flier.advance(dash.velocity(flier.position, flier.velocity, dynamics), dt);
-        flier.dash.take_if(|dash| dash.is_over(flier.position));
+        flier.dash_on(dash, dynamics);
         (flier.traffic.next_look, flier.traffic.crossing, flier.traffic.detour) = (0.0, None, None);
         return;
     }
@@ -82,6 +83,7 @@ pub(super) fn fly(
     let fences = &mut scratch.fences;
     fences.clear();
     fences.extend(neighbours.filter_map(|theirs| Fence::between(ours, theirs)));
+    fences.extend(scene.legs.iter().filter_map(|leg| Fence::between(ours, leg)));
     crossing::fence_sweeps(flier, ours, scene.movers, fences);
     let binding = fences.len();
     let velocity = guard::admit(flier, proposal, fences, space, dt).or_else(|| {

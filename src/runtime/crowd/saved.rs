@@ -9,7 +9,7 @@ use glam::{DQuat, DVec3};
 
 use super::body::{Precedence, Rank};
 use super::corridor::Corridor;
-use super::crossing::Dash;
+use super::dash::{Dash, MOST_BENDS};
 use super::event::Pending;
 use super::flier::{Control, Flier, FlierId, Traffic};
 use super::order::{Errand, Order};
@@ -147,6 +147,7 @@ stored_as! {
     DQuat as (DVec3, f64): |it| (it.xyz(), it.w), |(v, w)| Some(DQuat::from_xyzw(v.x, v.y, v.z, w));
     String as Vec<u8>: |it| it.clone().into_bytes(), |bytes| String::from_utf8(bytes).ok();
     Arc<[DVec3]> as Vec<DVec3>: |it| it.to_vec(), |points| Some(points.into());
+    [Option<DVec3>; MOST_BENDS] as Vec<Option<DVec3>>: |it| it.to_vec(), |ends| ends.try_into().ok();
     Pending as u8: |it| it.0, |bits| Some(Pending(bits));
     Control as u8: |&it| it as u8, |index| {
         [Self::Vacant, Self::Crowd, Self::Physics, Self::AvoidOnly].get(usize::from(index)).copied()
@@ -164,7 +165,7 @@ records! {
     Transform { position, rotation, scale }
     LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
-    Dash { end, run_out }
+    Dash { end, later, run_out }
     Passage { entry, exit, is_admitted, waited, to_go }
     Corridor { points, next, goal, is_partial, dragged, is_stale, age }
     Errand { goal, hint, drift, distance, flies_on, stage, rest, has_arrived, is_unreachable }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::body::Body;
 use super::crossing::Crossing;
+use super::dash::Dash;
 use super::flier::{Control, Flier, FlierId};
 use super::neighbours::Grid;
 use super::pilot::{self, Scene, Scratch};
@@ -21,6 +22,7 @@ const SHORTEST_STEP: f64 = 1e-9;
 #[derive(Default)]
 pub(super) struct Workspace {
     bodies: Vec<Body>,
+    legs: Vec<Body>,
     grid: Grid,
     turns: Turns,
     /// One for each batch.
@@ -69,26 +71,38 @@ impl Crowd {
 
     /// One at a time, since each must keep clear of those granted before it.
     fn grant_dashes(&mut self, reader: &Reader, dt: f64) {
-        let bodies = &mut self.workspace.bodies;
+        let Workspace { bodies, legs, .. } = &mut self.workspace;
+        let legs_of = |flier: &Flier, body: Body| {
+            flier
+                .dash
+                .into_iter()
+                .flat_map(Dash::later_legs)
+                .map(move |claim| Body { claim, ..body })
+        };
+        legs.clear();
+        for (flier, body) in self.fliers.iter().zip(&*bodies).filter(|it| it.0.dash.is_some()) {
+            legs.extend(legs_of(flier, *body));
+        }
         for (index, flier) in self.fliers.iter_mut().enumerate() {
             if let Some(course) = flier.traffic.crossing.filter(|_| bodies[index].cooperates)
                 && let Some(space) = self.navigation.airspace(flier.agent)
             {
                 let space = space.read_by(reader);
                 let crossing =
-                    Crossing { movers: &self.movers, bodies, space, time: self.time, dt };
+                    Crossing { movers: &self.movers, bodies, legs, space, time: self.time, dt };
                 flier.dash = crossing.find(flier, index, course);
                 bodies[index] = Body::of(flier, index as u32, dt);
+                legs.extend(legs_of(flier, bodies[index]));
             }
         }
     }
 
     fn fly(&mut self, reader: &Reader, dt: f64) {
-        let Workspace { bodies, grid, scratch, .. } = &mut self.workspace;
+        let Workspace { bodies, legs, grid, scratch, .. } = &mut self.workspace;
         grid.rebuild(bodies);
         scratch.resize_with(bodies.len().div_ceil(BATCH), Scratch::default);
         let (movers, navigation) = (&self.movers, &self.navigation);
-        let scene = Scene { bodies, grid, movers, step: self.steps, time: self.time, dt };
+        let scene = Scene { bodies, legs, grid, movers, step: self.steps, time: self.time, dt };
         let fly_batch = |((fliers, bodies), scratch): ((&mut [Flier], &[Body]), &mut Scratch)| {
             for (flier, body) in fliers.iter_mut().zip(bodies) {
                 if matches!(body.control, Control::Crowd | Control::Physics)

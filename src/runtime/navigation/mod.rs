@@ -8,6 +8,7 @@ mod manifest;
 mod mover;
 mod rules;
 mod squad;
+mod walls;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub use mover::{Mover, Track};
 pub(crate) use mover::{Sweep, offset_to_box};
 pub(crate) use rules::Rules;
 pub use squad::{Player, Squad, SquadOrder, Start, Target};
+pub use walls::Wall;
 
 use crate::cache::Cache;
 use crate::limits::LEAST_CACHE_BYTES;

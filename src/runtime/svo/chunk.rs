@@ -283,7 +283,7 @@ fn bit_at(child: UVec3) -> u32 {
 }
 
 /// The inverse of [`bit_at`].
-fn offset(bit: u32) -> UVec3 {
+pub(crate) fn offset(bit: u32) -> UVec3 {
     UVec3::new(bit % 4, bit / 4 % 4, bit / 16 % 4)
 }
 

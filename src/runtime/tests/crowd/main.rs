@@ -2,6 +2,7 @@
 
 mod cases;
 mod game;
+mod movers;
 mod orders;
 mod promise;
 mod squads;

@@ -12,5 +12,6 @@ mod queries;
 mod reference;
 mod scene;
 mod streaming;
+mod walls;
 mod worlds;
 mod zones;
