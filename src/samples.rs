@@ -68,13 +68,19 @@ pub const SAMPLES: &[Sample] = &[
     },
     Sample {
         name: "Valley",
-        description: "Terrain from a heightmap, with a river and a forest",
+        description: "Terrain from a heightmap, with a river, a forest and a flock",
         text: include_str!("../levels/valley.ron"),
         files: &[
             ("valley/ground.png", include_bytes!("../levels/valley/ground.png")),
             ("valley/oak.obj", include_bytes!("../levels/valley/oak.obj")),
             ("valley/pine.obj", include_bytes!("../levels/valley/pine.obj")),
         ],
+    },
+    Sample {
+        name: "Canyon",
+        description: "A drone, an aircraft and an airship, each with its own way out of a shaft",
+        text: include_str!("../levels/canyon.ron"),
+        files: &[("canyon/ground.png", include_bytes!("../levels/canyon/ground.png"))],
     },
     Sample {
         name: "Collision",

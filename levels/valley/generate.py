@@ -2,31 +2,16 @@
 """Writes ground.png, pine.obj, oak.obj and ../valley.ron. It needs only Python's own library."""
 
 import math
-import random
-import struct
-import zlib
+import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+sys.path.append(str(HERE.parent))
+sys.dont_write_bytecode = True
+from terrain import ease, noise, rng, write_ground
+
 SIDE, TOP, SAMPLES = 768, 180, 257  # metres across, metres high, samples across
 WATER = 9
-rng = random.Random(11)
-LATTICE = [[rng.random() for _ in range(64)] for _ in range(64)]
-
-
-def ease(low, high, value):
-    share = min(max((value - low) / (high - low), 0), 1)
-    return share * share * (3 - 2 * share)
-
-
-def noise(x, z, wave):
-    """Smooth, from 0 to 1, with features about `wave` metres apart."""
-    # Turned, so that the lattices of different waves do not line up.
-    cos, sin = math.cos(wave), math.sin(wave)
-    (i, u), (j, v) = divmod((x * cos - z * sin) / wave, 1), divmod((x * sin + z * cos) / wave, 1)
-    u, v = ease(0, 1, u), ease(0, 1, v)
-    corners = ((0, 0, (1 - u) * (1 - v)), (1, 0, u * (1 - v)), (0, 1, (1 - u) * v), (1, 1, u * v))
-    return sum(LATTICE[int(i + a) % 64][int(j + b) % 64] * weight for a, b, weight in corners)
 
 
 def river(x):
@@ -42,16 +27,6 @@ def height(x, z):
     )
     floor = 4 + 8 * ease(6, 24, away) + (4 * noise(x, z, 60) + away / 25) * ease(15, 70, away)
     return floor + ease(70, 290, away + 50 * noise(x, z, 140) - 25) * (15 + 138 * ridges)
-
-
-def write_ground():
-    places = [(n / (SAMPLES - 1) - 0.5) * SIDE for n in range(SAMPLES)]
-    rows = ([round(height(x, z) / TOP * 4095) * 16 for x in places] for z in places)
-    pixels = b"".join(b"\0" + struct.pack(f">{SAMPLES}H", *row) for row in rows)
-    header = struct.pack(">IIBBBBB", SAMPLES, SAMPLES, 16, 0, 0, 0, 0)
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(pixels, 9), b"IEND")
-    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
-    (HERE / "ground.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(framed))
 
 
 def write_tree(name, profile, tip, sides=6):
@@ -110,10 +85,12 @@ def write_level():
     (HERE.parent / "valley.ron").write_text(f"""#![enable(implicit_some)]
 // Valley: a heightmap, a river and a forest. Written by valley/generate.py.
 // Press Generate, turn Live on, and drag the old oak across the flight over the meadow.
+// Play, and a flock keeps its height over the hills.
 Level(
     version: 1,
     agents: [
         (name: "hawk", radius: 1, speed: 18, acceleration: 14),
+        (name: "starling", radius: 0.4, speed: 16, acceleration: 20, turn_rate: 240, height: (10, 22)),
     ],
     volumes: [
         (name: "air", center: (0, 96, 0), size: ({SIDE}, 192, {SIDE}), layers: 7),
@@ -129,6 +106,10 @@ Level(
         (name: "over the meadow", from: {above(24, -54, 19)}, to: {above(30, 22, 27)}),
         (name: "down the river", from: {by_river(-370, 0, 12)}, to: {by_river(370, 0, 12)}),
         (name: "ridge to ridge", from: {above(-300, -350, 8)}, to: {above(280, 355, 8)}),
+        (name: "over the hills", agent: "starling", from: {above(30, -40, 16)}, via: [{above(-120, -290, 16)}], to: {above(200, -270, 16)}, loop: true),
+    ],
+    squads: [
+        (name: "flock", agent: "starling", count: 24, position: {above(20, -30, 16)}, order: Patrol(route: "over the hills")),
     ],
     bookmarks: [
         (name: "meadow", eye: (20, 135, 135), target: (38, 25, -25)),
@@ -138,7 +119,7 @@ Level(
 """)
 
 
-write_ground()
+write_ground(HERE / "ground.png", height, SIDE, TOP, SAMPLES)
 write_tree("pine", [(0.7, -3), (0.6, 4), (5.5, 4), (2.4, 12), (4, 12), (1.5, 18), (2.5, 18)], 27)
 write_tree("oak", [(1.1, -3), (0.8, 5), (5, 6.5), (7, 10.5), (6.2, 14.5), (3.6, 17.2)], 18, sides=7)
 write_level()

@@ -28,6 +28,8 @@ pub struct Quantity {
     unit: &'static str,
     /// How near to 0 it may come, from either side.
     least_size: f64,
+    /// Why the range is what it is, where another field decides that.
+    reason: Option<&'static str>,
 }
 
 const ANY: RangeInclusive<f64> = -MAX_MAGNITUDE..=MAX_MAGNITUDE;
@@ -47,7 +49,11 @@ pub const SCALE: Quantity = Quantity { least_size: MIN_SCALE, ..Quantity::new(AN
 
 impl Quantity {
     pub const fn new(range: RangeInclusive<f64>, speed: f64, unit: &'static str) -> Self {
-        Self { range, speed, unit, least_size: 0.0 }
+        Self { range, speed, unit, least_size: 0.0, reason: None }
+    }
+
+    pub fn because(self, reason: &'static str) -> Self {
+        Self { reason: Some(reason), ..self }
     }
 
     /// The same, for a field whose drag should suit the size of the level.
@@ -58,13 +64,14 @@ impl Quantity {
     /// The value of what was typed, or why it will not do.
     fn read(&self, typed: &str) -> Result<f64, String> {
         let (least, most, unit) = (self.range.start(), self.range.end(), self.unit);
+        let reason = self.reason.map_or(String::new(), |reason| format!(" {reason}"));
         match arithmetic(typed) {
             None => Err(format!("\"{typed}\" is not a number.")),
             Some(value) if value < *least => {
-                Err(format!("{typed} is too small: the least is {least}{unit}."))
+                Err(format!("{typed} is too small: the least is {least}{unit}.{reason}"))
             }
             Some(value) if value > *most => {
-                Err(format!("{typed} is too large: the most is {most}{unit}."))
+                Err(format!("{typed} is too large: the most is {most}{unit}.{reason}"))
             }
             Some(value) if value.abs() < self.least_size => {
                 Err(format!("{typed} is too near 0: the least either way is {}.", self.least_size))

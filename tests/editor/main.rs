@@ -12,6 +12,7 @@ mod game;
 mod import;
 mod layout;
 mod monkey;
+mod motion;
 mod navigation;
 mod panels;
 mod placing;

@@ -23,6 +23,7 @@ mod mistakes;
 mod numbers;
 mod object;
 mod outline;
+mod presets;
 mod read;
 mod squads;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub use comments::{Comments, LevelComments};
 pub use in_range::InRange;
 pub use items::{Agent, Bookmark, DEFAULT_LAYERS, Expect, MAX_LAYERS, Route, Search, Volume};
 pub use object::{MOST_STEPS, MeshSpec, Object, Role, ShapeSpec, steps_for};
+pub use presets::AgentPreset;
 pub use squads::{MOST_FLIERS, Order, Player, Spot, Squad, Start};
 pub use track::Track;
 pub use voxwing_runtime::{Effect, Resolution};

@@ -18,8 +18,8 @@ pub struct Track {
     /// The seconds that it stands at the start, and then at each point. It passes those not listed.
     #[serde(default, skip_serializing_if = "is_default", with = "not_negative")]
     pub waits: Vec<f64>,
-    /// Whether it goes on from the last point to the start, and does not turn back.
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// Whether it goes on from the last point to the start, and does not turn back; `loop` in the file.
+    #[serde(default, skip_serializing_if = "is_default", rename = "loop")]
     pub looped: bool,
     /// The seconds that it has already run at time 0.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]

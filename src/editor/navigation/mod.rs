@@ -5,6 +5,7 @@
 //! and shows whatever has arrived.
 
 mod baking;
+mod craft;
 mod handles;
 mod knobs;
 mod labels;
@@ -53,6 +54,7 @@ pub struct NavigationUi {
     zones: Zones,
     squads: Squads,
     movers: movers::Movers,
+    craft: craft::Craft,
     leaks: Leaks,
     probe: Probing,
     refusal: Option<String>,
@@ -71,6 +73,7 @@ impl NavigationUi {
             zones: Zones::default(),
             squads: Squads::default(),
             movers: Default::default(),
+            craft: Default::default(),
             leaks: Leaks::default(),
             probe: Probing::default(),
             refusal: None,
@@ -117,6 +120,7 @@ impl NavigationUi {
         let navigation = bake.as_ref().map(|bake| &bake.navigation);
         let probed = self.job.bake().filter(|_| !self.tool.is_placing());
         (!self.tool.is_placing() && self.movers.interact(view, document))
+            || (!self.tool.is_placing() && self.craft.interact(view, document))
             || (!self.tool.is_placing() && self.squads.interact(view, document, navigation))
             || (!self.tool.is_placing() && self.zones.interact(view, document))
             || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
@@ -139,6 +143,7 @@ impl NavigationUi {
         let navigation = self.current().cloned();
         let navigation = navigation.as_ref().map(|bake| &bake.navigation);
         self.zones.draw(viewport, view, document);
+        self.craft.draw(viewport, view, document, &self.routes);
         self.movers.draw(viewport, view, document);
         self.squads.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
@@ -163,6 +168,7 @@ impl NavigationUi {
             .or(self.zones.hint())
             .or(self.squads.hint())
             .or(self.movers.knobs.hint())
+            .or(self.craft.knobs.hint())
             .or(self.probe.hint())
             .or(self.overlays.nodes.hint())
     }

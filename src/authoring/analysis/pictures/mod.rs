@@ -1,5 +1,6 @@
 //! What analysis has found, as lines and triangles.
 
 pub mod changes;
+pub mod handling;
 pub mod reasons;
 pub mod route;

@@ -118,7 +118,12 @@ fn draw_motion(drawing: &mut Drawing, document: &Document, id: ObjectId) {
 fn draw_sweep(drawing: &mut Drawing, sweep: &Collider, color: Color) {
     for (mesh, place) in sweep.shape.meshes() {
         let place = sweep.transform.affine() * place;
-        let triangles = mesh.triangles().map(|triangle| triangle.transformed(&place).0);
-        triangles.for_each(|corners| drawing.shaded_triangle(corners, color.alpha(0.16)));
+        for triangle in mesh.triangles().map(|triangle| triangle.transformed(&place)) {
+            // Where two pieces meet, the faces between them are not the sweep's skin.
+            let middle = triangle.0.iter().sum::<DVec3>() / 3.0;
+            if !sweep.is_solid_at(middle + triangle.normal().normalize_or_zero() * 1e-3, true) {
+                drawing.shaded_triangle(triangle.0, color.alpha(0.22));
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The numbers and switches of the selection; with nothing selected, those of the level.
 
+mod agent;
 mod baked;
 mod form;
 mod level;
@@ -84,19 +85,6 @@ fn item(ui: &mut Ui, form: &mut Form, id: ItemId) {
         ItemId::Route(id) => route::show(ui, form, id),
         ItemId::Squad(id) => squad::show(ui, form, id),
         ItemId::Player(id) => squad::player(ui, form, id),
-        ItemId::Agent(id) => {
-            widgets::section(ui, "Agent");
-            level::agent_radius(ui, form, id, "Radius");
-            fields::note(
-                ui,
-                "Paths keep this far from every wall. Each agent gets a bake of its own.",
-            );
-            widgets::section(ui, "Flight preview");
-            form.fields("Change agent", id, |agent| {
-                fields::number(ui, "Speed", &mut agent.speed, &fields::SPEED);
-                fields::number(ui, "Acceleration", &mut agent.acceleration, &fields::ACCELERATION);
-                fields::number(ui, "Turn rate", &mut agent.turn_rate, &fields::TURN_RATE);
-            });
-        }
+        ItemId::Agent(id) => agent::show(ui, form, id),
     }
 }

@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, form: &mut Form) {
 
 fn motion(ui: &mut Ui, form: &mut Form, id: ObjectId) {
     form.fields("Set motion", id, |object| {
-        fields::vector(ui, "Spin a second", &mut object.spin, &ANGLE);
+        fields::vector(ui, "Spin, °/s", &mut object.spin, &ANGLE);
         if object.spin != DVec3::ZERO {
             fields::vector(ui, "Pivot offset", &mut object.pivot, &PLACE);
         }

@@ -173,7 +173,11 @@ pub fn shared(ui: &mut Ui, form: &mut Form, shared: &Shared) {
         }
         false => &[blocks, moving, ignore],
     };
-    if let Some(role) = fields::choice(ui, "Navigation", shared.role, roles)
+    // Four do not fit in one row.
+    let rows =
+        ["Navigation", ""].into_iter().zip(roles.chunks(if roles.len() > 3 { 2 } else { 3 }));
+    if let Some(role) =
+        rows.filter_map(|(label, roles)| fields::choice(ui, label, shared.role, roles)).last()
         && Some(role) != shared.role
     {
         set("Set navigation", &|object| object.navigation = role);

@@ -1,11 +1,13 @@
 //! A route's ends, its agent, and what is expected of it.
 
 use eframe::egui::{Button, Ui};
+use glam::DVec3;
 use voxwing_authoring::document::RouteId;
+use voxwing_authoring::document::editing::tidy;
 use voxwing_authoring::level::{Expect, Search};
 
 use super::Form;
-use super::fields::{self, PLACE, SIZE};
+use super::fields::{self, ANGLE, PLACE, Quantity, SIZE};
 use crate::editor::actions::Action;
 use crate::editor::widgets;
 
@@ -42,7 +44,22 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
             form.fields("Swap ends", id, |route| {
                 std::mem::swap(&mut route.from, &mut route.to);
                 route.via.reverse();
+                let reversed = |heading: Option<DVec3>| heading.map(|it| DVec3::ZERO - it);
+                (route.from_heading, route.to_heading) =
+                    (reversed(route.to_heading), reversed(route.from_heading));
             });
+        }
+    });
+
+    let route = form.document.get(id);
+    let is_craft =
+        route.and_then(|it| form.document.agent_of(it)).is_some_and(|it| it.limits().is_craft());
+    form.fields("Set heading", id, |route| {
+        if is_craft || route.from_heading.or(route.to_heading).is_some() {
+            widgets::section(ui, "Headings");
+            let straight = (route.to - route.from).with_y(0.0).normalize_or(DVec3::X);
+            heading(ui, "At the start", &mut route.from_heading, straight);
+            heading(ui, "At the goal", &mut route.to_heading, straight);
         }
     });
 
@@ -65,4 +82,25 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: RouteId) {
             fields::number(ui, "At most", limit, &SIZE);
         }
     });
+}
+
+/// As two angles, which cannot make the zero vector.
+fn heading(ui: &mut Ui, label: &str, heading: &mut Option<DVec3>, usual: DVec3) {
+    const PITCH: Quantity = Quantity::new(-90.0..=90.0, 0.25, "°");
+    let choices = [(false, "Any", "It may face any way"), (true, "Fixed", "It must face one way")];
+    if let Some(is_fixed) = fields::choice(ui, label, Some(heading.is_some()), &choices) {
+        *heading = is_fixed.then_some(heading.unwrap_or(usual.map(tidy)));
+    }
+    let Some(heading) = heading else { return };
+    let before = [heading.x.atan2(-heading.z), heading.y.atan2(heading.x.hypot(heading.z))];
+    let [mut bearing, mut pitch] = before.map(f64::to_degrees);
+    ui.push_id(label, |ui| {
+        fields::number(ui, "Bearing", &mut bearing, &ANGLE)
+            .on_hover_text("0° is -Z, and 90° is +X");
+        fields::number(ui, "Pitch", &mut pitch, &PITCH);
+    });
+    if [bearing, pitch] != before.map(f64::to_degrees) {
+        let [(east, north), (rise, run)] = [bearing, pitch].map(|it| it.to_radians().sin_cos());
+        *heading = DVec3::new(east * run, rise, -north * run).map(tidy);
+    }
 }

@@ -10,6 +10,7 @@ use super::fields::{self, ANGLE, COST, PLACE, SIZE};
 use crate::editor::widgets;
 
 pub fn show(ui: &mut Ui, form: &mut Form, id: ZoneId) {
+    let agents: Vec<_> = form.document.agents().iter().map(|(_, it)| it.name.clone()).collect();
     widgets::section(ui, "Zone");
     form.fields("Change zone", id, |zone| {
         // The kind that it has keeps its value.
@@ -32,11 +33,36 @@ pub fn show(ui: &mut Ui, form: &mut Form, id: ZoneId) {
             Effect::Gate { open } => gate(ui, "State", open),
             _ => {}
         }
+        applies_to(ui, &mut zone.agents, &agents);
     });
     widgets::section(ui, "Box");
     form.fields("Move", id, |it| fields::vector(ui, "Centre", &mut it.center, &PLACE));
     form.fields("Resize", id, |it| fields::vector(ui, "Size", &mut it.size, &SIZE));
     form.fields("Rotate", id, |it| fields::vector(ui, "Rotation", &mut it.rotation, &ANGLE));
+}
+
+fn applies_to(ui: &mut Ui, listed: &mut Option<Vec<String>>, agents: &[String]) {
+    if agents.len() < 2 && listed.is_none() {
+        return;
+    }
+    let choices = [
+        (true, "All agents", "Those that are added later too"),
+        (false, "Some", "The others fly as if it were not there"),
+    ];
+    if let Some(all) = fields::choice(ui, "Applies to", Some(listed.is_none()), &choices) {
+        *listed = (!all).then(|| listed.take().unwrap_or_else(|| agents.to_vec()));
+    }
+    let Some(listed) = listed else { return };
+    for name in agents {
+        let mut applies = listed.contains(name);
+        if widgets::row(ui, "", |ui| ui.checkbox(&mut applies, name)).changed() {
+            listed.retain(|other| other != name);
+            listed.extend(applies.then(|| name.clone()));
+        }
+    }
+    if listed.is_empty() {
+        fields::note(ui, "It applies to no agent, and so has no effect.");
+    }
 }
 
 pub fn gate(ui: &mut Ui, label: &str, open: &mut bool) {
