@@ -27,7 +27,8 @@ const ROUNDING: f64 = 2.0;
 pub struct Wall {
     /// In metres; 0 in a wall.
     pub distance: f64,
-    /// A unit vector toward it; zero deep in a wall.
+    /// A unit vector toward it; zero deep in a wall. It is found from voxels, so within a few of
+    /// those of the smallest agent's radius it leans to a volume's axes.
     pub direction: DVec3,
 }
 

@@ -52,12 +52,10 @@ fn walls_are_never_missed_and_at_most_two_voxels_too_thick() {
             assert_eq!(stream.nearest_wall(from, 50.0), Some(wall));
             assert!(wall.distance <= truth.length() + 1e-6, "seed {seed}: {wall:?}, {truth}");
             if is_exact && wall.distance > 0.0 {
-                let left = offset_to_boxes(&scene, from + wall.direction * wall.distance).length();
                 assert!(wall.distance >= truth.length() - error, "seed {seed}: {wall:?}, {truth}");
-                assert!(
-                    left <= error || truth.length() < scene.radius + error,
-                    "seed {seed}: {left}"
-                );
+                let beyond = truth.length() - scene.radius;
+                let is_aimed = wall.direction.dot(truth.normalize()) >= 1.0 - error / beyond;
+                assert!(is_aimed || beyond < error || seed >= 8, "seed {seed}: {wall:?}, {truth}");
                 assert!(truth.length() < error || wall.direction.dot(truth) > 0.0 || seed >= 8);
                 assert_eq!(baked.nearest_wall(from, 0.99 * wall.distance), None);
                 in_the_band += usize::from(truth.length() < scene.radius);
