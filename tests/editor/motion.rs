@@ -1,18 +1,25 @@
 //! Movers and craft, in the inspector and the viewport.
 
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 use voxwing_authoring::level::Role;
 
 use crate::driver::Editor;
+
+fn scroll_and_click(editor: &mut Editor, label: &str) {
+    editor.window.get_by_label(label).scroll_to_me();
+    editor.window.run_steps(40);
+    editor.click(label);
+}
 
 #[test]
 fn a_box_becomes_a_lift_whose_track_is_dragged_in_one_undo_step() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::empty(home.path());
     editor.add_box(DVec3::ZERO);
-    editor.click("Moving");
-    editor.click("Add point");
+    scroll_and_click(&mut editor, "Moving");
+    scroll_and_click(&mut editor, "Add point");
     let before = editor.text();
     let [from, to] = [dvec3(0.0, 5.0, 0.0), dvec3(3.0, 5.0, 1.0)].map(|point| editor.at(point));
     editor.drag(from, to);
@@ -23,9 +30,9 @@ fn a_box_becomes_a_lift_whose_track_is_dragged_in_one_undo_step() {
 
     editor.add_box(DVec3::X * 4.0);
     editor.click_with(Modifiers::COMMAND, "box");
-    editor.click("Moving");
-    editor.click("Move as one");
-    editor.click("Keep out");
+    scroll_and_click(&mut editor, "Moving");
+    scroll_and_click(&mut editor, "Move as one");
+    scroll_and_click(&mut editor, "Keep out");
     assert_eq!(editor.object("box 2").navigation, Role::Swept);
     assert!(editor.shows("They move as one"));
 }
