@@ -1,17 +1,18 @@
-//! `voxwing check`: a level's routes as tests.
+//! `voxwing check`: a level's routes and squads as tests.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use voxwing_authoring::analysis::check::{Committed, Report, RouteCheck};
+use voxwing_authoring::analysis::check::{Committed, Report, RouteCheck, SquadCheck};
 use voxwing_authoring::document::open::{self, Kind};
 use voxwing_authoring::files::{atomic, paths};
 use voxwing_runtime::Progress;
 
 use super::diff::DiffJson;
 use super::explain::NoPathJson;
+use super::jams::VerdictJson;
 use super::output::{self, Output, printable};
 use super::subject::{Subject, in_file};
 use super::{Answer, progress};
@@ -78,7 +79,7 @@ fn check(arguments: &Arguments) -> Result<Report> {
         Committed::new(file.display().to_string(), stored, &navigation)
     });
     report.min_routes = *min_routes;
-    if report.routes.is_empty() && *min_routes == 0 {
+    if report.routes.is_empty() && report.squads.is_empty() && *min_routes == 0 {
         output::warning(
             "the level has no routes. Add some in the editor; `--min-routes 1` makes this a failure.",
         );
@@ -99,6 +100,10 @@ fn print(report: &Report, out: &mut Output) -> io::Result<()> {
             check.details(),
         )?;
     }
+    for check in &report.squads {
+        let line = format!("squad \"{}\": {}", check.name, check.summary());
+        entry(mark(check.is_ok()), line, check.details())?;
+    }
     for problem in &report.problems {
         entry(if problem.is_error { "FAIL" } else { "warn" }, problem.line(), Vec::new())?;
     }
@@ -113,6 +118,7 @@ fn print(report: &Report, out: &mut Output) -> io::Result<()> {
 struct ReportJson<'a> {
     ok: bool,
     routes: Vec<RouteJson<'a>>,
+    squads: Vec<SquadJson<'a>>,
     problems: Vec<ProblemJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     svo: Option<CommittedJson<'a>>,
@@ -128,6 +134,18 @@ struct RouteJson<'a> {
     length: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clearance: Option<f64>,
+    #[serde(flatten)]
+    no_path: Option<NoPathJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SquadJson<'a> {
+    name: &'a str,
+    ok: bool,
+    summary: String,
+    details: Vec<String>,
+    #[serde(flatten)]
+    verdict: Option<VerdictJson<'a>>,
     #[serde(flatten)]
     no_path: Option<NoPathJson<'a>>,
 }
@@ -160,6 +178,14 @@ impl<'a> ReportJson<'a> {
             clearance: check.audit.as_ref().map(|audit| audit.clearance),
             no_path: check.no_path.as_ref().map(NoPathJson::of),
         };
+        let squad = |check: &'a SquadCheck| SquadJson {
+            name: &check.name,
+            ok: check.is_ok(),
+            summary: check.summary(),
+            details: check.details(),
+            verdict: check.verdict.as_ref().ok().map(VerdictJson::of),
+            no_path: check.no_path.as_ref().map(NoPathJson::of),
+        };
         let problems = report.problems.iter().map(|problem| ProblemJson {
             severity: if problem.is_error { "error" } else { "warning" },
             item: problem.item.as_deref(),
@@ -172,6 +198,7 @@ impl<'a> ReportJson<'a> {
             error: committed.diff.as_ref().err(),
         });
         let routes = report.routes.iter().map(route).collect();
-        Self { ok: report.is_ok(), routes, problems: problems.collect(), svo }
+        let squads = report.squads.iter().map(squad).collect();
+        Self { ok: report.is_ok(), routes, squads, problems: problems.collect(), svo }
     }
 }

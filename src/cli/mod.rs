@@ -15,6 +15,7 @@ mod export_gltf;
 mod fly;
 mod info;
 mod input;
+mod jams;
 mod leaks;
 mod manuals;
 mod output;

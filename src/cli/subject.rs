@@ -10,6 +10,7 @@ use voxwing_authoring::document::wrap::{self, Fit};
 use voxwing_authoring::document::{Document, meshes};
 use voxwing_authoring::files::error::quoted;
 use voxwing_authoring::level::{Agent, Level, MAX_LAYERS, MeshSpec, Object, Resolution, Role};
+use voxwing_authoring::picture::overlay::level_of;
 use voxwing_runtime::geometry::Collider;
 use voxwing_runtime::{Navigation, Progress};
 
@@ -60,15 +61,16 @@ impl Subject {
         Ok(document)
     }
 
-    /// The input baked, or loaded if it is a bake already.
-    pub fn navigation(&self) -> Result<Navigation> {
+    /// The input and its bake. For one that is a bake already, a level without objects stands in.
+    pub fn baked(&self) -> Result<(Document, Navigation)> {
         if Kind::of(&self.file) != Some(Kind::Baked) {
-            return self.bake(&self.open()?);
+            let document = self.open()?;
+            return self.bake(&document).map(|navigation| (document, navigation));
         }
         let has_flags = self.layers.is_some() || self.voxel_size.or(self.radius).is_some();
         match input::open(&self.file, self.import.options(), &Assets::default())? {
             Opened::Baked(navigation) if !(has_flags || self.solid || self.fit_bulk) => {
-                Ok(navigation)
+                Ok((Document::stand_in(level_of(&navigation)), navigation))
             }
             _ => bail!(in_file(&self.file, "it is baked already. Leave out the flags for baking.")),
         }

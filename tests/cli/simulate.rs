@@ -45,3 +45,54 @@ fn routes_fly_by_default_and_running_out_of_time_is_a_negative_answer() {
     folder.run("simulate a.ron --step 0").refuses(&["more than 0"]);
     folder.run("simulate a.ron --trace no/such.csv").refuses(&["such.csv"]);
 }
+
+const ENCOUNTER: &str = r#"Level(
+    version: 1,
+    agents: [(name: "drone", radius: 0.3)],
+    volumes: [(name: "main", size: (16, 8, 16), layers: 4)],
+    objects: [
+        (name: "wall", shape: Box(size: (0.5, 9, 17))),
+        (name: "door", shape: Box(size: (2, 1.5, 1.5)), navigation: Opening),
+    ],
+    squads: [
+        (name: "rush <1>", count: 24, position: (-5, 0, 0), order: GoTo((5, 0, 0)), arrive_within: 5),
+        (name: "reserve", count: 2, position: (5, 2, 5), order: Chase(distance: 2), start: Called),
+    ],
+    players: [(name: "player", position: (5, 2, -6))],
+)"#;
+
+#[test]
+fn squads_play_alike_from_a_level_and_its_export_and_their_jam_is_named() {
+    let folder = Folder::with("a.ron", ENCOUNTER);
+    let report = folder.json("simulate a.ron --trace level.csv");
+    assert_eq!([&report["fliers"], &report["awaited"], &report["arrived"]], [26, 24, 24]);
+    assert_eq!(report["squads"][1]["status"], "not_started");
+    assert_eq!(report["bottlenecks"][0]["names"][0], "door");
+    folder.run("bake a.ron -o a.svo").exits(0);
+    assert_eq!(folder.json("info a.svo")["squads"][0]["order"], "go to (5, 0, 0)");
+    let exported = folder.json("simulate a.svo --trace game.csv");
+    assert_eq!(folder.read("level.csv"), folder.read("game.csv"));
+    assert_eq!(exported["bottlenecks"][0]["flow"], report["bottlenecks"][0]["flow"]);
+
+    assert_eq!(folder.json("simulate a.svo --trigger reserve")["arrived"], 26);
+    folder.run("simulate a.svo --seconds 1").exits(1);
+    folder.run("simulate a.svo --trigger reserv").refuses(&["a.svo", "`reserve`"]);
+    folder.write("full.ron", ENCOUNTER.replace("count: 24", "count: 9000"));
+    folder.run("simulate full.ron").refuses(&["full.ron", "rush <1>", "lower its count"]);
+}
+
+#[test]
+fn check_holds_a_squad_to_its_time_and_says_what_made_it_late() {
+    let folder = Folder::with("a.ron", ENCOUNTER);
+    let report = folder.run("check a.ron --json --junit a.xml").exits(1).json();
+    let squad = &report["squads"][0];
+    assert_eq!([&squad["status"], &squad["waited_for"][0]["names"][0]], ["late", "door"]);
+    let junit = String::from_utf8(folder.read("a.xml")).unwrap();
+    assert!(junit.contains("squad rush &lt;1&gt;") && junit.contains("failures=\"1\""), "{junit}");
+
+    folder.write("wide.ron", ENCOUNTER.replace("(2, 1.5, 1.5)", "(2, 7, 7)"));
+    assert_eq!(folder.json("check wide.ron")["squads"][0]["status"], "arrived");
+    folder.write("shut.ron", ENCOUNTER.replace("(2, 1.5, 1.5)", "(2, 0.5, 0.5)"));
+    let report = folder.run("check shut.ron --json").exits(1).json();
+    assert_eq!(report["squads"][0]["findings"][0]["cause"], "gap");
+}

@@ -13,4 +13,5 @@ pub mod problems;
 pub mod routes;
 #[cfg(test)]
 pub(crate) mod testing;
+pub mod traffic;
 pub mod wording;

@@ -233,6 +233,11 @@ impl Crowd {
         })
     }
 
+    /// The level that it flies in.
+    pub fn navigation(&self) -> &Navigation {
+        &self.navigation
+    }
+
     /// The level's movers, unless they have been replaced.
     pub fn movers(&self) -> &[Mover] {
         &self.movers.list

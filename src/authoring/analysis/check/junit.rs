@@ -27,11 +27,18 @@ struct Case {
 }
 
 impl Report {
-    /// One test for each route, one for the level's problems, and one for a committed bake.
+    /// One test for each route and tested squad, one for the level's problems, and one for a committed bake.
     /// Too few routes are a failed test.
     pub fn to_junit(&self, level: &Path) -> String {
         let routes = self.routes.iter().map(|check| Case {
             name: check.route.name.clone(),
+            seconds: check.duration.as_secs_f64(),
+            outcome: Outcome::of(check.is_ok()),
+            summary: check.summary(),
+            details: check.details(),
+        });
+        let squads = self.squads.iter().map(|check| Case {
+            name: format!("squad {}", check.name),
             seconds: check.duration.as_secs_f64(),
             outcome: Outcome::of(check.is_ok()),
             summary: check.summary(),
@@ -59,7 +66,8 @@ impl Report {
             summary,
             details: Vec::new(),
         });
-        let cases: Vec<_> = routes.chain(shortage).chain([problems]).chain(committed).collect();
+        let cases: Vec<_> =
+            routes.chain(squads).chain(shortage).chain([problems]).chain(committed).collect();
         document(level, &cases)
     }
 

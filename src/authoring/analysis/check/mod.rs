@@ -1,7 +1,9 @@
 //! Routes as tests: each is flown, held to its expectation, audited and, if it fails, explained.
+//! [`squads`] does the like for encounters.
 
 mod audit;
 mod junit;
+mod squads;
 
 use std::time::{Duration, Instant};
 
@@ -15,9 +17,12 @@ use super::wording::{self, metres};
 use crate::document::Document;
 use crate::level::{Expect, Route};
 pub use audit::Audit;
+pub use squads::SquadCheck;
 
 pub struct Report {
     pub routes: Vec<RouteCheck>,
+    /// Those that have an expectation.
+    pub squads: Vec<SquadCheck>,
     /// Errors first.
     pub problems: Vec<Complaint>,
     /// How a committed bake compares, if one was given.
@@ -60,6 +65,7 @@ impl Report {
         let searcher = &mut Searcher::default();
         let check = |(_, route)| RouteCheck::new(document, navigation, route, searcher, progress);
         let routes = document.routes().iter().map(check).collect::<Result<_, _>>()?;
+        let squads = SquadCheck::all(document, navigation, progress)?;
         let mut found = Problems::default();
         found.update(document);
         let problems = found.list().iter().map(|problem| Complaint {
@@ -67,7 +73,7 @@ impl Report {
             item: problem.culprit.and_then(|id| document.name_of(id)).map(str::to_owned),
             message: problem.message.clone(),
         });
-        Ok(Self { routes, problems: problems.collect(), committed: None, min_routes: 0 })
+        Ok(Self { routes, squads, problems: problems.collect(), committed: None, min_routes: 0 })
     }
 
     pub fn is_ok(&self) -> bool {
@@ -76,22 +82,32 @@ impl Report {
 
     /// The whole outcome, in a line.
     pub fn verdict(&self) -> String {
-        match (self.faults(), self.routes.len()) {
+        let passes = self.tallies().map(|(noun, all, _)| format!("{all} of {all} {noun}"));
+        match (self.faults(), Vec::from_iter(passes)) {
             (faults, _) if !faults.is_empty() => format!("Failed: {}", faults.join("; ")),
-            (_, 0) => "No flight was tested: the level has no routes".to_owned(),
-            (_, 1) => "Passed: 1 of 1 route as expected".to_owned(),
-            (_, routes) => format!("Passed: {routes} of {routes} routes as expected"),
+            (_, passes) if passes.is_empty() => {
+                "No flight was tested: the level has no routes".to_owned()
+            }
+            (_, passes) => format!("Passed: {} as expected", passes.join(" and ")),
         }
+    }
+
+    /// For each kind of test that the level has: its noun, how many there are and how many fail.
+    fn tallies(&self) -> impl Iterator<Item = (String, usize, usize)> {
+        let kinds = [
+            ("route", self.routes.len(), self.routes.iter().filter(|it| !it.is_ok()).count()),
+            ("squad", self.squads.len(), self.squads.iter().filter(|it| !it.is_ok()).count()),
+        ];
+        kinds.into_iter().filter(|&(_, all, _)| all > 0).map(|(noun, all, failing)| {
+            (format!("{noun}{}", if all == 1 { "" } else { "s" }), all, failing)
+        })
     }
 
     /// A clause for each reason why the check fails.
     fn faults(&self) -> Vec<String> {
         let mut faults = Vec::from_iter(self.shortage());
-        let (routes, failing) =
-            (self.routes.len(), self.routes.iter().filter(|it| !it.is_ok()).count());
-        if failing > 0 {
-            let noun = if routes == 1 { "route" } else { "routes" };
-            faults.push(format!("{failing} of {routes} {noun} not as expected"));
+        for (noun, all, failing) in self.tallies().filter(|&(_, _, failing)| failing > 0) {
+            faults.push(format!("{failing} of {all} {noun} not as expected"));
         }
         if self.problems.iter().any(|problem| problem.is_error) {
             faults.push("the level has errors".to_owned());
