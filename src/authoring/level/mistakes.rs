@@ -154,6 +154,12 @@ fn wrong_syntax(error: &Error, near: &Surroundings) -> (String, String) {
         | Error::ExpectedFloat
         | Error::ExpectedInteger
         | Error::UnexpectedChar(_) => ("a number", NO_UNIT.into()),
+        // A point that is a variant's one value has brackets of its own.
+        Error::ExpectedStructLike
+            if last == "(" && near.brackets.last().is_some_and(|it| it.after == "GoTo") =>
+        {
+            ("`(`", like(example_of("GoTo")))
+        }
         Error::ExpectedStructLike => ("`(`", like(example_of(last))),
         Error::ExpectedStructLikeEnd => {
             ("`)`", like(example_of(near.brackets.last().map_or("", |it| it.after))))

@@ -123,7 +123,7 @@ impl Squads {
         }
         let source = (document.revision(), document.selection().revision());
         if std::mem::replace(&mut self.drawn_from, source) != source {
-            self.drawings = squads::drawings(document).into();
+            self.drawings = squads::drawings(document);
         }
         self.drawings.iter().for_each(|(drawing, style)| viewport.draw(drawing, *style));
         self.handles = handles_in(view, document);

@@ -28,11 +28,13 @@ pub(super) struct Sounder<'a> {
 }
 
 impl Sounder<'_> {
-    /// The room at a point of a way that runs `along`.
+    /// The room at a point of a way that runs `along`. `None` if that is deep in a wall, as it may be
+    /// for a flier that has been jostled out of sight of its next corner.
     ///
     /// The section is not square to the way, which often crosses a door at a slant. One side is the
     /// shortest level diameter. The other is upright in a door, and level in a shaft.
-    pub fn room_at(&self, mut point: DVec3, along: DVec3) -> Room {
+    pub fn room_at(&self, point: DVec3, along: DVec3) -> Option<Room> {
+        let mut point = self.navigation.nearest_free(self.agent, point, 2.0 * self.radius)?;
         // A way grazes the edges that it turns round, and there the voxels are a flight of notches.
         let right = along.cross(DVec3::Y).normalize_or(DVec3::X);
         for aside in [right.cross(along), right] {
@@ -48,11 +50,11 @@ impl Sounder<'_> {
         let [upright, square] =
             [DVec3::Y, square.along].map(|it| self.diameter(first.middle, it, RANGE));
         let second = if square.length < upright.length { square } else { upright };
-        Room {
+        (first.length > 0.0 && second.length > 0.0).then(|| Room {
             center: second.middle,
             across: [first.along, second.along],
             size: [first, second].map(|side| side.length + 2.0 * self.radius),
-        }
+        })
     }
 
     /// It reaches at most `radii` each way.

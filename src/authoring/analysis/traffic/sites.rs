@@ -153,7 +153,7 @@ impl Sites {
             Sounder { navigation: crowd.navigation(), agent: flier.agent()?, radius: size };
         let room =
             |&[at, next]: &[DVec3; 2]| sounder.room_at(at, (next - at).normalize_or(DVec3::X));
-        let rooms = Vec::from_iter(way.array_windows().map(room));
+        let rooms = Vec::from_iter(way.array_windows().filter_map(room));
         let areas = || rooms.iter().map(Room::area);
         let (least, most) = (areas().reduce(f64::min)?, areas().reduce(f64::max)?);
         let first = rooms.iter().position(|room| room.area() <= 1.1 * least)?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::marks::drop_line;
+use super::marks::{cased, drop_line};
 use crate::document::Document;
 use crate::level::{Order, Squad};
-use crate::picture::{Color, Drawing, Style};
+use crate::picture::{Color, Depth, Drawing, Style};
 
 pub const PLAYER_COLOR: Color = Color::WHITE;
 
@@ -25,7 +25,7 @@ pub fn color(index: usize) -> Color {
 
 /// Each squad as the ball that it about fills, with a line to what its order names and its
 /// trigger's box. What is selected shows through walls.
-pub fn drawings(document: &Document) -> [(Arc<Drawing>, Style); 2] {
+pub fn drawings(document: &Document) -> Vec<(Arc<Drawing>, Style)> {
     let (mut plain, mut selected) = <(Drawing, Drawing)>::default();
     for (index, (id, squad)) in document.squads().iter().enumerate() {
         let is_selected = document.selection().contains(id);
@@ -37,10 +37,8 @@ pub fn drawings(document: &Document) -> [(Arc<Drawing>, Style); 2] {
         drawing.sphere(player.position, player.radius, PLAYER_COLOR);
         drop_line(drawing, document, player.position, player.radius, PLAYER_COLOR);
     }
-    [
-        (Arc::new(plain), Style::DEPTH_TESTED.width(1.5)),
-        (Arc::new(selected), Style::X_RAY.width(2.0)),
-    ]
+    let hidden_by_walls = |(lines, style)| (lines, Style { depth: Depth::Tested, ..style });
+    cased(plain, 1.2).map(hidden_by_walls).into_iter().chain(cased(selected, 1.8)).collect()
 }
 
 fn draw_squad(

@@ -111,8 +111,8 @@ fn start(ui: &mut Ui, squad: &mut Squad) {
     let kinds = [
         ("At once", Start::AtOnce),
         ("After a delay", Start::After(5.0)),
-        ("The player enters a box", Start::PlayerEnters { center, size }),
-        ("Anyone enters a box", Start::AnyEnters { center, size }),
+        ("Player enters box", Start::PlayerEnters { center, size }),
+        ("Anyone enters box", Start::AnyEnters { center, size }),
         ("The game calls it", Start::Called),
     ];
     kind(ui, "When", &mut squad.start, &kinds);
