@@ -1,7 +1,9 @@
 //! Taking arguments from C and handing results back.
 
-use std::ffi::{CStr, c_char};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
 use std::{ptr, slice};
 
 use crate::status::{Outcome, Status, guard};
@@ -38,6 +40,36 @@ pub(crate) fn make<T>(
         *handle = Box::into_raw(Box::new(body()?));
         Ok(())
     })
+}
+
+/// The whole body of a function that lends a list. After a failure the list is null and empty.
+pub(crate) fn lend_list<'a, T: 'a>(
+    (first, name): (Option<&mut MaybeUninit<*const T>>, &str),
+    count: Option<&mut MaybeUninit<usize>>,
+    body: impl FnOnce() -> Outcome<&'a Vec<T>>,
+) -> Status {
+    guard(|| {
+        let (first, count) = (first.map(|it| it.write(ptr::null())), count.map(|it| it.write(0)));
+        let (first, count, list) = (required(first, name)?, required(count, "count")?, body()?);
+        (*first, *count) = (list.as_ptr(), list.len());
+        Ok(())
+    })
+}
+
+/// The names that a handle has handed out. None is ever removed.
+#[derive(Default)]
+pub(crate) struct Names(Mutex<BTreeMap<String, CString>>);
+
+impl Names {
+    /// A name that C can keep for as long as the handle. A zero within it becomes U+FFFD.
+    pub fn lend(&self, name: &str) -> *const c_char {
+        let mut names = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !names.contains_key(name) {
+            let terminated = CString::new(name.replace('\0', "\u{fffd}")).unwrap_or_default();
+            names.insert(name.to_owned(), terminated);
+        }
+        names[name].as_ptr()
+    }
 }
 
 /// # Safety
@@ -116,6 +148,18 @@ pub(crate) unsafe fn read<T: Growable>(theirs: *const T, name: &str) -> Outcome<
         theirs.copy_to_nonoverlapping(ours.as_mut_ptr().cast(), common);
         Ok(ours.assume_init())
     }
+}
+
+/// As [`read`], for a pointer that may be null.
+///
+/// # Safety
+/// As for [`stated_size`].
+pub(crate) unsafe fn read_optional<T: Growable>(
+    theirs: *const T,
+    name: &str,
+) -> Outcome<Option<T>> {
+    // SAFETY: the caller's promise.
+    (!theirs.is_null()).then(|| unsafe { read(theirs, name) }).transpose()
 }
 
 /// Fills the caller's struct, apart from its size, with what `answer` gives. The struct is checked

@@ -165,7 +165,7 @@ pub unsafe extern "C" fn voxwing_get_agent(
     let answer = |handle: &Navigation, baked: &runtime::Navigation| {
         let agent = item(baked.agents(), index, "agent")?;
         let radius = handle.space.length_out(agent.radius);
-        Ok(Agent { struct_size: 0, name: handle.lend(&agent.name), radius })
+        Ok(Agent { struct_size: 0, name: handle.names.lend(&agent.name), radius })
     };
     // SAFETY: the header's rules for pointers.
     unsafe { describe(navigation, (agent, "agent"), answer) }
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn voxwing_get_volume(
         let grid = Grid::new(volume).map_err(|error| Status::ErrorInternal.because(error))?;
         Ok(Volume {
             struct_size: 0,
-            name: handle.lend(&volume.name),
+            name: handle.names.lend(&volume.name),
             center: space.point_out(volume.center),
             size: space.size_out(volume.size),
             rotation: space.rotation_out(volume.rotation),
@@ -214,7 +214,7 @@ pub unsafe extern "C" fn voxwing_get_zone(
         Ok(Zone {
             struct_size: 0,
             kind,
-            name: handle.lend(&zone.name),
+            name: handle.names.lend(&zone.name),
             center: space.point_out(zone.center),
             size: space.size_out(zone.size),
             rotation: space.rotation_out(zone.rotation),
@@ -239,7 +239,7 @@ pub unsafe extern "C" fn voxwing_get_route(
             agent: route.agent as u32,
             point_count: route.points.len() as u32,
             expect_reachable: route.expect_reachable.into(),
-            name: handle.lend(&route.name),
+            name: handle.names.lend(&route.name),
         })
     };
     // SAFETY: the header's rules for pointers.

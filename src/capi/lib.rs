@@ -18,6 +18,8 @@ mod streaming;
 
 mod contents;
 
+mod craft;
+
 mod queries;
 
 mod searcher;
@@ -25,6 +27,10 @@ mod searcher;
 mod crowd;
 
 mod shape;
+
+mod collision;
+
+mod progress;
 
 mod baker;
 

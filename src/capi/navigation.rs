@@ -1,14 +1,14 @@
 //! The handle of a bake: loading, saving and gates.
 
 use std::collections::BTreeMap;
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use voxwing_runtime::{self as runtime, FormatError, JoinError};
 
-use crate::arguments::{self, Growable, invalid, make, required};
+use crate::arguments::{self, Growable, Names, invalid, make, required};
 use crate::space::{Converter, Space};
 use crate::status::{Outcome, Status, guard};
 use crate::threads;
@@ -18,8 +18,9 @@ use crate::threads;
 pub struct Navigation {
     current: RwLock<runtime::Navigation>,
     pub(crate) space: Converter,
-    /// The names that have been handed out. None is ever removed.
-    names: Mutex<BTreeMap<String, CString>>,
+    pub(crate) names: Names,
+    /// The zones' costs that the game has set, which outlast a bake as its gates do.
+    costs: Mutex<BTreeMap<String, f64>>,
     /// A join of it that is waiting, which keeps the tiles that have come so far.
     pub(crate) waiting_join: Mutex<Option<JoinError>>,
 }
@@ -29,7 +30,8 @@ impl Navigation {
         Self {
             current: RwLock::new(baked),
             space,
-            names: Mutex::default(),
+            names: Names::default(),
+            costs: Mutex::default(),
             waiting_join: Mutex::default(),
         }
     }
@@ -49,11 +51,9 @@ impl Navigation {
         Ok(baked)
     }
 
-    /// A name that C can keep for as long as the handle. A zero within it becomes U+FFFD.
-    pub(crate) fn lend(&self, name: &str) -> *const c_char {
-        let mut names = self.names.lock().unwrap_or_else(PoisonError::into_inner);
-        let terminated = || CString::new(name.replace('\0', "\u{fffd}")).unwrap_or_default();
-        names.entry(name.to_owned()).or_insert_with(terminated).as_ptr()
+    /// Lock it only while the navigation is locked, so that the two agree.
+    pub(crate) fn costs(&self) -> impl DerefMut<Target = BTreeMap<String, f64>> {
+        self.costs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -121,8 +121,8 @@ pub(crate) fn not_loaded(error: FormatError) -> Status {
     status.because(format_args!("the file cannot be loaded: {error}"))
 }
 
-/// A second handle that shares the first one's data but has gates of its own: keep one for each
-/// team that holds different keys. Either may be freed first.
+/// A second handle that shares the first one's data but has gates and costs of its own: keep one for
+/// each team that holds different keys. Either may be freed first.
 #[unsafe(no_mangle)]
 pub extern "C" fn voxwing_navigation_clone(
     navigation: Option<&Navigation>,
@@ -130,7 +130,10 @@ pub extern "C" fn voxwing_navigation_clone(
 ) -> Status {
     make(clone, "clone", || {
         let navigation = required(navigation, "navigation")?;
-        Ok(Navigation::new(navigation.read().clone(), navigation.space))
+        let baked = navigation.read();
+        let clone = Navigation::new(baked.clone(), navigation.space);
+        clone.costs().clone_from(&navigation.costs());
+        Ok(clone)
     })
 }
 

@@ -4,10 +4,10 @@ use std::mem::MaybeUninit;
 
 use voxwing_runtime as runtime;
 
-use crate::arguments::required;
+use crate::arguments::{invalid, required};
 use crate::navigation::Navigation;
-use crate::space::Vec3;
-use crate::status::{Status, guard};
+use crate::space::{Converter, Vec3};
+use crate::status::{Outcome, Status, guard};
 
 /// What is at a point, for one agent.
 #[repr(i32)]
@@ -149,4 +149,35 @@ pub extern "C" fn voxwing_random_reachable(
         point.write(space.point_out(found));
         Ok(())
     })
+}
+
+/// As `voxwing_random_reachable`, within `radius` of `from` in a straight line. The way there may be
+/// longer.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_random_reachable_within(
+    navigation: Option<&Navigation>,
+    agent: u32,
+    from: Vec3,
+    radius: f64,
+    seed: u64,
+    point: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let (navigation, point) = (required(navigation, "navigation")?, required(point, "point")?);
+        let (space, baked) = (navigation.space, navigation.read_for(agent)?);
+        let radius = reach_in(radius, "radius", &space)?;
+        let found =
+            baked.random_reachable_within(agent as usize, space.point_in(from), radius, seed);
+        let found = found.ok_or_else(|| Status::NoPoint.because("the start is not free"))?;
+        point.write(space.point_out(found));
+        Ok(())
+    })
+}
+
+/// A reach may be infinite, for "any".
+fn reach_in(length: f64, name: &str, space: &Converter) -> Outcome<f64> {
+    if length >= 0.0 {
+        return Ok(space.length_in(length).min(1e12));
+    }
+    Err(invalid(format_args!("`{name}` is {length}; use 0 or more")))
 }

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use voxwing_runtime::{self as runtime, PathError, Search};
 
 use crate::arguments::{self, Growable, fill, invalid, known_flags, make, required};
+use crate::craft::{Limits, Taste, limits_in, taste_in};
 use crate::navigation::Navigation;
 use crate::space::{Converter, Vec3};
 use crate::status::{Status, guard};
@@ -51,6 +52,12 @@ pub struct Query {
     pub to: Vec3,
     /// How far an end that is not free may move to free space.
     pub snap: f64,
+    /// For a craft: the directions in which it flies at the start and at the goal. Null: any.
+    pub from_heading: *const Vec3,
+    pub to_heading: *const Vec3,
+    /// Null: the agent's.
+    pub limits: *const Limits,
+    pub taste: *const Taste,
 }
 
 /// A path that was found.
@@ -66,8 +73,10 @@ pub struct Path {
     pub length: f64,
 }
 
-// SAFETY: it is numbers, with no padding.
-unsafe impl Growable for Query {}
+// SAFETY: it is numbers and raw pointers, with no padding.
+unsafe impl Growable for Query {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, from_heading);
+}
 // SAFETY: it is numbers and a raw pointer, with no padding.
 unsafe impl Growable for Path {}
 
@@ -86,7 +95,8 @@ pub extern "C" fn voxwing_searcher_free(searcher: Option<Box<Searcher>>) {
 }
 
 /// Finds a short path that starts and ends at the points asked for, stays inside the volumes,
-/// touches no blocked voxel and enters no shut zone. If there is none, `path` has no points.
+/// touches no blocked voxel and enters no shut zone. A craft's obeys its limits too. If there is none,
+/// `path` has no points.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn voxwing_find_path(
     searcher: Option<&mut Searcher>,
@@ -133,6 +143,13 @@ pub unsafe extern "C" fn voxwing_find_path_hinted(
         };
         request.from_hint = from_hint.map(|&hint| space.point_in(hint));
         request.to_hint = to_hint.map(|&hint| space.point_in(hint));
+        // SAFETY: the header's rules for pointers.
+        unsafe {
+            request.from_heading = query.from_heading.as_ref().map(|&it| space.point_in(it));
+            request.to_heading = query.to_heading.as_ref().map(|&it| space.point_in(it));
+            request.limits = limits_in(query.limits, &space)?;
+            request.taste = taste_in(query.taste, &space)?;
+        }
         request.budget = (query.budget > 0).then_some(query.budget);
         let asked = asked.insert(Asked { space, ends: [query.from, query.to] });
         let answer = asked.answer(scratch.find_path(&baked, &request), points, cost);
@@ -205,6 +222,7 @@ fn status_of(error: PathError, searcher: &runtime::Searcher) -> Status {
         PathError::StartBlocked => Status::StartBlocked,
         PathError::GoalBlocked => Status::GoalBlocked,
         PathError::Unreachable => Status::Unreachable,
+        PathError::NotFlyable => Status::NotFlyable,
         PathError::BudgetSpent => Status::BudgetSpent,
         PathError::Waiting => Status::Waiting,
         _ => Status::ErrorArgument,

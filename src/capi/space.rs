@@ -146,6 +146,16 @@ impl Converter {
         if self.point_in(asked) == point { asked } else { self.point_out(point) }
     }
 
+    /// A unit vector, or zero.
+    pub fn direction_out(&self, direction: DVec3) -> Vec3 {
+        (self.axes.transpose() * direction.normalize_or_zero()).into()
+    }
+
+    /// An axis of rotation, which a mirror turns round.
+    pub fn axis_in(&self, axis: Vec3) -> DVec3 {
+        self.turn() * DVec3::from(axis)
+    }
+
     pub fn size_in(&self, size: Vec3) -> DVec3 {
         self.axes.abs() * DVec3::from(size) * self.unit
     }

@@ -30,9 +30,13 @@ pub enum Status {
     NoPoint = 8,
     /// A tile of a streamed file has been asked for, and has not come. Go on once it has.
     Waiting = 9,
+    /// A ball could pass, but no path was found within the craft's turning radius and climb limit.
+    NotFlyable = 10,
+    /// `voxwing_progress_cancel` stopped the bake.
+    Cancelled = 11,
     /// An argument is null or out of range, or the call makes no sense now.
     ErrorArgument = -1,
-    /// The file has no agent, gate or volume of that name.
+    /// The file has no agent, zone, squad or volume of that name.
     ErrorName = -2,
     /// The bytes are not a `.svo` file, or it is damaged, too large or from a later release.
     ErrorFile = -3,
@@ -50,7 +54,7 @@ pub enum Status {
     ErrorTile = -9,
 }
 
-const NAMES: [(Status, &CStr); 19] = [
+const NAMES: [(Status, &CStr); 21] = [
     (Status::Ok, c"ok"),
     (Status::StartOutside, c"start_outside"),
     (Status::GoalOutside, c"goal_outside"),
@@ -61,6 +65,8 @@ const NAMES: [(Status, &CStr); 19] = [
     (Status::Hit, c"hit"),
     (Status::NoPoint, c"no_point"),
     (Status::Waiting, c"waiting"),
+    (Status::NotFlyable, c"not_flyable"),
+    (Status::Cancelled, c"cancelled"),
     (Status::ErrorArgument, c"error_argument"),
     (Status::ErrorName, c"error_name"),
     (Status::ErrorFile, c"error_file"),

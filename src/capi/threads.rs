@@ -1,6 +1,6 @@
-//! Threads that last for one call, so that an engine can limit them and unload the library.
+//! Threads that last for one call or one crowd, so that an engine can limit them and unload the library.
 
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::status::{Outcome, Status};
 
@@ -11,21 +11,43 @@ const MOST: u32 = 1024;
 /// caller's own. Every call into the runtime that has parallel parts must go through here, or
 /// rayon would start its global pool, which never ends.
 pub(crate) fn run_on<T: Send>(count: u32, work: impl FnOnce() -> T + Send) -> Outcome<T> {
-    if count > MOST {
-        let reason = format_args!("{count} threads were asked for; use 0 to {MOST}");
-        return Err(Status::ErrorArgument.because(reason));
+    match Pool::start(count)? {
+        Some(pool) => Ok(pool.run(work)),
+        None => run_here(work),
     }
-    let has_one_core = || std::thread::available_parallelism().map_or(true, |it| it.get() == 1);
-    if count == 1 || (count == 0 && has_one_core()) {
-        return run_here(work);
+}
+
+/// Threads that have ended once it is dropped.
+pub(crate) struct Pool {
+    /// Declared before the threads, so that they are told to end before they are waited for.
+    pool: ThreadPool,
+    _threads: Joined,
+}
+
+impl Pool {
+    /// `None` if the count comes to one, which is the caller's own thread.
+    pub fn start(count: u32) -> Outcome<Option<Self>> {
+        if count > MOST {
+            let reason = format_args!("{count} threads were asked for; use 0 to {MOST}");
+            return Err(Status::ErrorArgument.because(reason));
+        }
+        let has_one_core = || std::thread::available_parallelism().map_or(true, |it| it.get() == 1);
+        if count == 1 || (count == 0 && has_one_core()) {
+            return Ok(None);
+        }
+        let mut threads = Joined(Vec::new());
+        let builder =
+            ThreadPoolBuilder::new().num_threads(count as usize).spawn_handler(|worker| {
+                let thread = std::thread::Builder::new().name("voxwing".into());
+                threads.0.push(thread.spawn(|| worker.run())?);
+                Ok(())
+            });
+        Ok(Some(Self { pool: builder.build().map_err(not_started)?, _threads: threads }))
     }
-    // Declared before the pool, so that it is dropped after it, even in a panic.
-    let mut threads = Joined(Vec::new());
-    let builder = ThreadPoolBuilder::new().num_threads(count as usize).spawn_handler(|worker| {
-        threads.0.push(std::thread::Builder::new().name("voxwing".into()).spawn(|| worker.run())?);
-        Ok(())
-    });
-    Ok(builder.build().map_err(not_started)?.install(work))
+
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
 }
 
 /// Starts no thread, so it also works where there are none, as on wasm.

@@ -1,14 +1,14 @@
-// Flies a crowd through a baked level, and prints the trace that `voxwing simulate` writes. Halfway
-// it saves the crowd and goes on with a restored one, as a game does when it is loaded.
+// Plays a baked level's squads, and prints the trace that `voxwing simulate` writes. Halfway it saves
+// the crowd and goes on with a restored one, as a game does when it is loaded.
 //
-//   crowd FILE.svo STEPS < FLIGHTS        (rows of six numbers: a start and a goal)
+//   crowd FILE.svo STEPS
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "voxwing.h"
 
-enum { MOST_FLIERS = 4096, MOST_BYTES = 64 << 20 };
+enum { MOST_BYTES = 64 << 20 };
 
 static void check(VoxwingStatus status) {
     if (status != VOXWING_OK) {
@@ -17,12 +17,24 @@ static void check(VoxwingStatus status) {
     }
 }
 
+static void print_fliers(VoxwingCrowd *crowd, double time) {
+    const uint64_t *bodies;
+    size_t count;
+    check(voxwing_crowd_fliers(crowd, &bodies, &count));
+    for (size_t index = 0, number = 0; index < count; index++) {
+        VoxwingFlier flier = {.struct_size = sizeof flier};
+        check(voxwing_crowd_flier(crowd, bodies[index], &flier));
+        if (flier.agent < 0) continue; // The player.
+        VoxwingVec3 at = flier.position;
+        printf("%.6f,%zu,%.9f,%.9f,%.9f\n", time, number++, at.x, at.y, at.z);
+    }
+}
+
 int main(int count, char **arguments) {
     static uint8_t bytes[MOST_BYTES];
-    static uint64_t fliers[MOST_FLIERS];
     FILE *file = count == 3 ? fopen(arguments[1], "rb") : NULL;
     if (!file) {
-        fprintf(stderr, "usage: crowd FILE.svo STEPS < FLIGHTS\n");
+        fprintf(stderr, "usage: crowd FILE.svo STEPS\n");
         return 2;
     }
     size_t size = fread(bytes, 1, sizeof bytes, file);
@@ -31,25 +43,11 @@ int main(int count, char **arguments) {
     VoxwingCrowd *crowd;
     check(voxwing_navigation_load(bytes, size, NULL, &navigation));
     check(voxwing_crowd_new(navigation, NULL, 0, &crowd));
-
-    VoxwingSpawn spawn = {.struct_size = sizeof spawn};
-    VoxwingOrder order = {.struct_size = sizeof order, .kind = VOXWING_ORDER_GO_TO};
-    VoxwingVec3 *from = &spawn.position, *to = &order.point;
-    int added = 0, steps = atoi(arguments[2]);
-    while (added < MOST_FLIERS &&
-           scanf("%lf %lf %lf %lf %lf %lf", &from->x, &from->y, &from->z, &to->x, &to->y, &to->z) == 6) {
-        check(voxwing_crowd_add(crowd, &spawn, &fliers[added]));
-        check(voxwing_crowd_order(crowd, fliers[added++], &order));
-    }
+    check(voxwing_crowd_spawn_squads(crowd, 0));
 
     puts("time,flier,x,y,z");
-    for (int step = 0; step <= steps; step++) {
-        for (int index = 0; index < added; index++) {
-            VoxwingFlier flier = {.struct_size = sizeof flier};
-            check(voxwing_crowd_flier(crowd, fliers[index], &flier));
-            VoxwingVec3 at = flier.position;
-            printf("%.6f,%d,%.9f,%.9f,%.9f\n", step / 60.0, index, at.x, at.y, at.z);
-        }
+    for (int step = 0, steps = atoi(arguments[2]); step <= steps; step++) {
+        print_fliers(crowd, step / 60.0);
         if (step == steps / 2) {
             check(voxwing_crowd_save(crowd, bytes, sizeof bytes, &size));
             voxwing_crowd_free(crowd);

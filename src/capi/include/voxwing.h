@@ -18,6 +18,7 @@
 // Text       UTF-8, ending in a zero. A name from a navigation lasts until that is freed.
 // Threads    Loading and baking start threads, which have ended when the call returns. With
 //            threads = 1 they start none: the work is done on yours, which keeps a few kilobytes.
+//            Only a crowd that is given threads keeps them.
 
 #ifndef VOXWING_H
 #define VOXWING_H
@@ -55,6 +56,9 @@
 // A gate that is a no-fly zone until it is opened.
 #define VOXWING_ZONE_SHUT_GATE 3
 
+// It can neither climb nor dive, whatever `max_climb` says.
+#define VOXWING_LIMITS_LEVEL_FLIGHT 1
+
 // Gives the flight curve, sampled as a polyline, in place of the taut path.
 #define VOXWING_QUERY_SMOOTH 1
 
@@ -66,6 +70,24 @@
 
 // Plain A* over the octree's links, to learn from and to test against. It is slow, and allocates.
 #define VOXWING_QUERY_LINKS 8
+
+// It is at its goal, or among those gathered round it.
+#define VOXWING_EVENT_ARRIVED 1
+
+// No path leads to its goal, and it flies as near as it can; or its target was removed.
+#define VOXWING_EVENT_UNREACHABLE 2
+
+// It has begun to wait: for its turn, for a mover, or for another flier.
+#define VOXWING_EVENT_WAITING 3
+
+// Its path was cut or lost, and it has a new one.
+#define VOXWING_EVENT_REPLANNED 4
+
+// It was in blocked space and has been moved out, or a new wall has stopped it short.
+#define VOXWING_EVENT_PUSHED_OUT 5
+
+// A mover has hit it.
+#define VOXWING_EVENT_STRUCK 6
 
 // The crowd moves it.
 #define VOXWING_BODY_FLIER 0
@@ -100,23 +122,35 @@
 // Keep `point.x` to the right of `target`, `point.y` above it and `point.z` behind it.
 #define VOXWING_ORDER_FORMATION 7
 
-// It is at its goal, or among those gathered round it.
-#define VOXWING_EVENT_ARRIVED 1
+// It has reached the goal of its order, or it holds.
+#define VOXWING_FLIER_ARRIVED 1
 
-// No path leads to its goal, and it flies as near as it can; or its target was removed.
-#define VOXWING_EVENT_UNREACHABLE 2
+// No path leads to its goal.
+#define VOXWING_FLIER_CUT_OFF 2
 
-// It has begun to wait: for its turn, for a mover, or for another flier.
-#define VOXWING_EVENT_WAITING 3
+// Other fliers or a mover keep it from its way.
+#define VOXWING_FLIER_HELD_UP 4
 
-// Its path was cut or lost, and it has a new one.
-#define VOXWING_EVENT_REPLANNED 4
+// Nothing holds it up.
+#define VOXWING_WAIT_NONE 0
 
-// It was in blocked space and has been moved out, or a new wall has stopped it short.
-#define VOXWING_EVENT_PUSHED_OUT 5
+// Its squad has not started.
+#define VOXWING_WAIT_START 1
 
-// A mover has hit it.
-#define VOXWING_EVENT_STRUCK 6
+// It has no path yet.
+#define VOXWING_WAIT_PATH 2
+
+// Its turn at a place where two cannot pass.
+#define VOXWING_WAIT_TURN 3
+
+// A gap in the motion of the mover whose index is `other`.
+#define VOXWING_WAIT_MOVER 4
+
+// The body `other`, which it makes way for or is stuck behind.
+#define VOXWING_WAIT_FLIER 5
+
+// It goes straight on from its track's last point to the first, and does not turn back.
+#define VOXWING_MOVER_LOOPED 1
 
 // A closed mesh is blocked inside too. An open mesh is always a shell, and other shapes are always
 // solid.
@@ -148,9 +182,13 @@ enum VoxwingStatus
     VOXWING_NO_POINT = 8,
     // A tile of a streamed file has been asked for, and has not come. Go on once it has.
     VOXWING_WAITING = 9,
+    // A ball could pass, but no path was found within the craft's turning radius and climb limit.
+    VOXWING_NOT_FLYABLE = 10,
+    // `voxwing_progress_cancel` stopped the bake.
+    VOXWING_CANCELLED = 11,
     // An argument is null or out of range, or the call makes no sense now.
     VOXWING_ERROR_ARGUMENT = -1,
-    // The file has no agent, gate or volume of that name.
+    // The file has no agent, zone, squad or volume of that name.
     VOXWING_ERROR_NAME = -2,
     // The bytes are not a `.svo` file, or it is damaged, too large or from a later release.
     VOXWING_ERROR_FILE = -3,
@@ -212,6 +250,10 @@ typedef struct VoxwingCrowd VoxwingCrowd;
 // frees it. A change waits for the queries that are under way.
 typedef struct VoxwingNavigation VoxwingNavigation;
 
+// How far one bake has come, and a way to stop it. Any thread may use it while that bake runs. Make
+// a new one for each bake, and free it once that has returned.
+typedef struct VoxwingProgress VoxwingProgress;
+
 // Bytes of a streamed file that a query needs. Answer each once, which frees it: at once, or later
 // and from any thread, even after its navigation is freed.
 typedef struct VoxwingRequest VoxwingRequest;
@@ -223,6 +265,10 @@ typedef struct VoxwingSearcher VoxwingSearcher;
 // What an obstacle is made of, about its own origin, in the axes and units of the baker that uses
 // it. It never changes, so any number of obstacles and threads may share one.
 typedef struct VoxwingShape VoxwingShape;
+
+// Shapes in a dynamic AABB tree, for one thread at a time. It has no up and no unit, so it takes and
+// gives whatever axes you use.
+typedef struct VoxwingWorld VoxwingWorld;
 
 // A point, or a size along three axes.
 typedef struct VoxwingVec3 {
@@ -345,6 +391,40 @@ typedef struct VoxwingRoute {
     const char *name;
 } VoxwingRoute;
 
+// How an agent may move. With a turning radius, a climb limit or a least speed it is a craft, whose
+// paths are curves that obey them.
+typedef struct VoxwingLimits {
+    uint32_t struct_size;
+    // Any of the `VOXWING_LIMITS_` flags.
+    uint32_t flags;
+    // The most, in your units a second. 0: 8 metres.
+    double speed;
+    // The most, in your units a second squared. 0: 10 metres.
+    double acceleration;
+    // How fast its nose may swing, in degrees a second. 0: 180.
+    double turn_rate;
+    // 0: it can hover.
+    double min_speed;
+    // 0: it can turn on the spot.
+    double turn_radius;
+    // Its steepest climb or dive, in degrees. 0: 90, which is no limit.
+    double max_climb;
+} VoxwingLimits;
+
+// What an agent prefers. No path is refused for it.
+typedef struct VoxwingTaste {
+    uint32_t struct_size;
+    // Leave it 0.
+    uint32_t flags;
+    // The band of height above what is straight below. Both 0: any height.
+    double least_height;
+    double most_height;
+    // The room that it likes between its own surface and the walls.
+    double clearance;
+    // How far it would fly level to save climbing by one unit; at most 1,000.
+    double climb_cost;
+} VoxwingTaste;
+
 // A request for a path.
 typedef struct VoxwingQuery {
     uint32_t struct_size;
@@ -358,6 +438,12 @@ typedef struct VoxwingQuery {
     struct VoxwingVec3 to;
     // How far an end that is not free may move to free space.
     double snap;
+    // For a craft: the directions in which it flies at the start and at the goal. Null: any.
+    const struct VoxwingVec3 *from_heading;
+    const struct VoxwingVec3 *to_heading;
+    // Null: the agent's.
+    const struct VoxwingLimits *limits;
+    const struct VoxwingTaste *taste;
 } VoxwingQuery;
 
 // A path that was found.
@@ -372,7 +458,29 @@ typedef struct VoxwingPath {
     double length;
 } VoxwingPath;
 
-// What to add to a crowd. A flier has the radius and the limits of its agent.
+// Something that happened in the last step.
+typedef struct VoxwingEvent {
+    uint64_t flier;
+    // One of the `VOXWING_EVENT_` values. Pass over any that you do not know.
+    uint32_t kind;
+} VoxwingEvent;
+
+// What a crowd holds.
+typedef struct VoxwingCrowdInfo {
+    uint32_t struct_size;
+    uint32_t flier_count;
+    // 0 until the squads are spawned.
+    uint32_t squad_count;
+    uint32_t mover_count;
+    // The body that the squads take for the player, or 0.
+    uint64_t player;
+    // The sum of its steps, in seconds.
+    double time;
+    // How many searches it has begun.
+    uint64_t searches;
+} VoxwingCrowdInfo;
+
+// What to add to a crowd. A flier has the radius of its agent.
 typedef struct VoxwingSpawn {
     uint32_t struct_size;
     // One of the `VOXWING_BODY_` values.
@@ -380,6 +488,8 @@ typedef struct VoxwingSpawn {
     uint32_t agent;
     // Leave it 0.
     uint32_t flags;
+    // Null: the agent's.
+    const struct VoxwingLimits *limits;
     struct VoxwingVec3 position;
     // Of a body that is only avoided.
     double radius;
@@ -397,24 +507,76 @@ typedef struct VoxwingOrder {
     size_t point_count;
 } VoxwingOrder;
 
-// Something that happened in the last step.
-typedef struct VoxwingEvent {
-    uint64_t flier;
-    // One of the `VOXWING_EVENT_` values. Pass over any that you do not know.
-    uint32_t kind;
-} VoxwingEvent;
-
 // A flier as it now is.
 typedef struct VoxwingFlier {
     uint32_t struct_size;
-    // How many points are left of its path, with its goal.
-    uint32_t corners;
+    // Any of the `VOXWING_FLIER_` flags.
+    uint32_t flags;
+    // -1 if it is only avoided.
+    int32_t agent;
+    // -1 if it is in none.
+    int32_t squad;
     struct VoxwingVec3 position;
     struct VoxwingVec3 velocity;
     // Unit vectors through its nose and its top, banked into turns.
     struct VoxwingVec3 forward;
     struct VoxwingVec3 up;
+    double radius;
+    // How many points of its route it has flown by, counting every round of a patrol.
+    uint64_t points_passed;
 } VoxwingFlier;
+
+// A box that spins, runs along a track, or both, by the crowd's clock.
+typedef struct VoxwingMover {
+    uint32_t struct_size;
+    // Any of the `VOXWING_MOVER_` flags.
+    uint32_t flags;
+    // May be null.
+    const char *name;
+    // These three give the box at rest.
+    struct VoxwingVec3 center;
+    struct VoxwingVec3 size;
+    struct VoxwingQuat rotation;
+    // The point that it spins about.
+    struct VoxwingVec3 pivot;
+    // Its axis times its degrees a second, in the sense in which your quaternions turn.
+    struct VoxwingVec3 spin;
+    // It is shifted by each point's offset from the first, there and back. May be null.
+    const struct VoxwingVec3 *track;
+    // The seconds for which it stands at each of those points. Null: none.
+    const double *waits;
+    size_t point_count;
+    // Along the track, in your units a second.
+    double speed;
+    // How many seconds it has already run at time 0.
+    double ahead;
+} VoxwingMover;
+
+// A mover at the crowd's time.
+typedef struct VoxwingMoverState {
+    uint32_t struct_size;
+    // It lasts until the crowd is freed.
+    const char *name;
+    // These three give its box.
+    struct VoxwingVec3 center;
+    struct VoxwingVec3 size;
+    struct VoxwingQuat rotation;
+    // To pose its model, turn that from where it rests by `turn`, about the world's origin, and then
+    // move it by `shift`.
+    struct VoxwingQuat turn;
+    struct VoxwingVec3 shift;
+} VoxwingMoverState;
+
+// One of the level's squads, once it is spawned.
+typedef struct VoxwingSquad {
+    uint32_t struct_size;
+    // How many are left. A flier's `squad` says which they are.
+    uint32_t member_count;
+    // It lasts until the crowd is freed.
+    const char *name;
+    // The crowd's time when it took its order; -1 while it waits to.
+    double started_at;
+} VoxwingSquad;
 
 // A shape and where it stands: scale, then rotation, then position.
 typedef struct VoxwingObstacle {
@@ -427,6 +589,30 @@ typedef struct VoxwingObstacle {
     // A negative factor mirrors. All zero means (1, 1, 1).
     struct VoxwingVec3 scale;
 } VoxwingObstacle;
+
+// How two shapes overlap.
+typedef struct VoxwingContact {
+    // Their ids.
+    uint32_t a;
+    uint32_t b;
+    // The unit direction in which `b` comes free soonest.
+    struct VoxwingVec3 normal;
+    // How far `b` must move that way; 0 if they only touch.
+    double depth;
+    // One or more, each halfway between the two surfaces.
+    const struct VoxwingVec3 *points;
+    size_t point_count;
+} VoxwingContact;
+
+// Where a ray meets a shape.
+typedef struct VoxwingRayHit {
+    uint32_t struct_size;
+    uint32_t id;
+    struct VoxwingVec3 point;
+    // The unit normal of the surface's front, whichever side the ray came from.
+    struct VoxwingVec3 normal;
+    double distance;
+} VoxwingRayHit;
 
 #ifdef __cplusplus
 extern "C" {
@@ -451,8 +637,8 @@ VoxwingStatus voxwing_navigation_load(const void *bytes,
                                       const struct VoxwingLoadOptions *options,
                                       struct VoxwingNavigation **navigation);
 
-// A second handle that shares the first one's data but has gates of its own: keep one for each
-// team that holds different keys. Either may be freed first.
+// A second handle that shares the first one's data but has gates and costs of its own: keep one for
+// each team that holds different keys. Either may be freed first.
 VoxwingStatus voxwing_navigation_clone(const struct VoxwingNavigation *navigation,
                                        struct VoxwingNavigation **clone);
 
@@ -537,6 +723,31 @@ VoxwingStatus voxwing_get_route_point(const struct VoxwingNavigation *navigation
                                       uint32_t index,
                                       struct VoxwingVec3 *point);
 
+// Describes how an agent flies. Either of `limits` and `taste` may be null.
+VoxwingStatus voxwing_get_craft(const struct VoxwingNavigation *navigation,
+                                uint32_t agent,
+                                struct VoxwingLimits *limits,
+                                struct VoxwingTaste *taste);
+
+// The directions in which a craft is to leave a route's start and reach its goal: unit vectors, or
+// all zero where any will do.
+VoxwingStatus voxwing_get_route_headings(const struct VoxwingNavigation *navigation,
+                                         uint32_t route,
+                                         struct VoxwingVec3 *from_heading,
+                                         struct VoxwingVec3 *to_heading);
+
+// Sets `applies` to 1 if an agent must heed a zone, and to 0 if the zone is for others only.
+VoxwingStatus voxwing_zone_applies(const struct VoxwingNavigation *navigation,
+                                   uint32_t zone,
+                                   uint32_t agent,
+                                   uint32_t *applies);
+
+// Sets the cost, from 0.01 to 1,000, of every cost zone with this name. Nothing is baked again. For
+// queries with costs of their own, as under Detour's filters, set them in a clone.
+VoxwingStatus voxwing_set_zone_cost(struct VoxwingNavigation *navigation,
+                                    const char *name,
+                                    double cost);
+
 // Whether an agent can be at a point.
 VoxwingStatus voxwing_locate(const struct VoxwingNavigation *navigation,
                              uint32_t agent,
@@ -581,6 +792,15 @@ VoxwingStatus voxwing_random_reachable(const struct VoxwingNavigation *navigatio
                                        uint64_t seed,
                                        struct VoxwingVec3 *point);
 
+// As `voxwing_random_reachable`, within `radius` of `from` in a straight line. The way there may be
+// longer.
+VoxwingStatus voxwing_random_reachable_within(const struct VoxwingNavigation *navigation,
+                                              uint32_t agent,
+                                              struct VoxwingVec3 from,
+                                              double radius,
+                                              uint64_t seed,
+                                              struct VoxwingVec3 *point);
+
 // Makes a searcher. Keep one for each thread.
 VoxwingStatus voxwing_searcher_new(struct VoxwingSearcher **searcher);
 
@@ -588,7 +808,8 @@ VoxwingStatus voxwing_searcher_new(struct VoxwingSearcher **searcher);
 void voxwing_searcher_free(struct VoxwingSearcher *searcher);
 
 // Finds a short path that starts and ends at the points asked for, stays inside the volumes,
-// touches no blocked voxel and enters no shut zone. If there is none, `path` has no points.
+// touches no blocked voxel and enters no shut zone. A craft's obeys its limits too. If there is none,
+// `path` has no points.
 VoxwingStatus voxwing_find_path(struct VoxwingSearcher *searcher,
                                 const struct VoxwingNavigation *navigation,
                                 const struct VoxwingQuery *query,
@@ -620,7 +841,10 @@ VoxwingStatus voxwing_crowd_new(const struct VoxwingNavigation *navigation,
                                 size_t size,
                                 struct VoxwingCrowd **crowd);
 
-// Frees it, and its last events.
+// A second crowd that goes on exactly as the first would, with the same numbers for its fliers.
+VoxwingStatus voxwing_crowd_clone(const struct VoxwingCrowd *crowd, struct VoxwingCrowd **clone);
+
+// Frees it, and all that it has lent.
 void voxwing_crowd_free(struct VoxwingCrowd *crowd);
 
 // Sets `size` to that of the saved crowd, and writes it if `buffer` is not null.
@@ -632,6 +856,25 @@ VoxwingStatus voxwing_crowd_save(const struct VoxwingCrowd *crowd,
 // Takes the navigation as it now is. Call it after a gate, a rebake or a join.
 VoxwingStatus voxwing_crowd_set_navigation(struct VoxwingCrowd *crowd,
                                            const struct VoxwingNavigation *navigation);
+
+// Caps the regions and cells that one step may expand in searching; at first 2,048. Fliers that are
+// not served wait, or fly on along their old paths.
+VoxwingStatus voxwing_crowd_set_search_budget(struct VoxwingCrowd *crowd, uint32_t cells);
+
+// Gives it threads for its steps; 0 means one for each core. At first it has 1, the caller's. These
+// are the only threads that outlive a call: they end when it is freed. The flight is the same.
+VoxwingStatus voxwing_crowd_set_threads(struct VoxwingCrowd *crowd, uint32_t threads);
+
+// Moves every flier on by `seconds`. The events belong to the crowd, and last until its next step.
+// `events` and `count` may be null.
+VoxwingStatus voxwing_crowd_step(struct VoxwingCrowd *crowd,
+                                 double seconds,
+                                 const struct VoxwingEvent **events,
+                                 size_t *count);
+
+// Counts what it holds.
+VoxwingStatus voxwing_crowd_get_info(const struct VoxwingCrowd *crowd,
+                                     struct VoxwingCrowdInfo *info);
 
 // Adds a body at rest.
 VoxwingStatus voxwing_crowd_add(struct VoxwingCrowd *crowd,
@@ -652,17 +895,55 @@ VoxwingStatus voxwing_crowd_place(struct VoxwingCrowd *crowd,
                                   const struct VoxwingVec3 *position,
                                   const struct VoxwingVec3 *velocity);
 
-// Moves every flier on by `seconds`, on this thread. The events belong to the crowd, and last until
-// its next step. `events` and `count` may be null.
-VoxwingStatus voxwing_crowd_step(struct VoxwingCrowd *crowd,
-                                 double seconds,
-                                 const struct VoxwingEvent **events,
-                                 size_t *count);
+// The number of every body: in the order in which they were added, if none has been removed. The
+// list belongs to the crowd, and lasts until this is next called.
+VoxwingStatus voxwing_crowd_fliers(struct VoxwingCrowd *crowd,
+                                   const uint64_t **fliers,
+                                   size_t *count);
 
 // Reads one body.
 VoxwingStatus voxwing_crowd_flier(const struct VoxwingCrowd *crowd,
                                   uint64_t flier,
                                   struct VoxwingFlier *state);
+
+// The corners that a flier has yet to pass, and then its goal; none until it has a path. They belong
+// to the crowd, and last until this is next called.
+VoxwingStatus voxwing_crowd_corridor(struct VoxwingCrowd *crowd,
+                                     uint64_t flier,
+                                     const struct VoxwingVec3 **points,
+                                     size_t *count);
+
+// Sets `kind` to the `VOXWING_WAIT_` that holds a flier up. This may look at every body: to ask of them
+// all, use `VOXWING_FLIER_HELD_UP`.
+VoxwingStatus voxwing_crowd_waits_for(const struct VoxwingCrowd *crowd,
+                                      uint64_t flier,
+                                      uint32_t *kind,
+                                      uint64_t *other);
+
+// Adds a mover of the game's own, with the next index. A flier that is in its way gets out if it can.
+VoxwingStatus voxwing_crowd_add_mover(struct VoxwingCrowd *crowd,
+                                      const struct VoxwingMover *mover);
+
+// Removes a mover, the level's or the game's. Those after it move down by one.
+VoxwingStatus voxwing_crowd_remove_mover(struct VoxwingCrowd *crowd, uint32_t index);
+
+// Describes a mover. The level's come first.
+VoxwingStatus voxwing_crowd_get_mover(const struct VoxwingCrowd *crowd,
+                                      uint32_t index,
+                                      struct VoxwingMoverState *state);
+
+// Spawns all the level's squads, in order, as `voxwing simulate` does. Each holds until its start
+// comes. `player` is the body that they chase and wait for; with 0, the level's own is added after
+// them, if it has one. After `VOXWING_WAITING`, answer the requests and call it again.
+VoxwingStatus voxwing_crowd_spawn_squads(struct VoxwingCrowd *crowd, uint64_t player);
+
+// Starts the squads of this name now, unless they have started.
+VoxwingStatus voxwing_crowd_trigger(struct VoxwingCrowd *crowd, const char *name);
+
+// Describes a squad.
+VoxwingStatus voxwing_crowd_get_squad(const struct VoxwingCrowd *crowd,
+                                      uint32_t index,
+                                      struct VoxwingSquad *squad);
 
 // A solid box about the origin, by the full lengths of its sides.
 VoxwingStatus voxwing_shape_box(struct VoxwingVec3 size, struct VoxwingShape **shape);
@@ -684,15 +965,66 @@ VoxwingStatus voxwing_shape_mesh(const float *vertices,
                                  size_t triangle_count,
                                  struct VoxwingShape **shape);
 
+// Terrain, solid below its surface, with its heights along your Y axis. They come in `rows` of
+// `columns`, centred on the origin: the first row is at -Z, and the first column at -X. The sizes are
+// from the first to the last.
+VoxwingStatus voxwing_shape_heightfield(const float *heights,
+                                        uint32_t columns,
+                                        uint32_t rows,
+                                        double size_x,
+                                        double size_z,
+                                        struct VoxwingShape **shape);
+
 // Frees it. Obstacles that have this shape keep it.
 void voxwing_shape_free(struct VoxwingShape *shape);
+
+// Makes an empty one.
+VoxwingStatus voxwing_world_new(struct VoxwingWorld **world);
+
+// Frees it, and its last contacts.
+void voxwing_world_free(struct VoxwingWorld *world);
+
+// Adds a shape under an id of your choice, or moves or replaces the one that has it. A mesh touches
+// by its triangles alone, whatever the obstacle's flags.
+VoxwingStatus voxwing_world_set(struct VoxwingWorld *world,
+                                uint32_t id,
+                                const struct VoxwingObstacle *obstacle);
+
+// Removes a shape, if there is one with this id.
+VoxwingStatus voxwing_world_remove(struct VoxwingWorld *world, uint32_t id);
+
+// Every contact, with `a < b`; or, unless `only` is null, those of that one id, which is then `a`.
+// They are sorted by `a` and then `b`, belong to the world, and last until this is next called.
+VoxwingStatus voxwing_world_contacts(struct VoxwingWorld *world,
+                                     const uint32_t *only,
+                                     const struct VoxwingContact **contacts,
+                                     size_t *count);
+
+// `VOXWING_OK` if no surface lies between two points, or else `VOXWING_HIT`, and the first is in `hit`.
+VoxwingStatus voxwing_world_raycast(const struct VoxwingWorld *world,
+                                    struct VoxwingVec3 from,
+                                    struct VoxwingVec3 to,
+                                    struct VoxwingRayHit *hit);
+
+// Makes one, at 0.
+VoxwingStatus voxwing_progress_new(struct VoxwingProgress **progress);
+
+// Frees it.
+void voxwing_progress_free(struct VoxwingProgress *progress);
+
+// From 0 to 1. It is 0 if `progress` is null.
+double voxwing_progress_fraction(const struct VoxwingProgress *progress);
+
+// Makes its bake end soon with `VOXWING_CANCELLED`, which leaves the baker as it was. It does nothing
+// if `progress` is null.
+void voxwing_progress_cancel(const struct VoxwingProgress *progress);
 
 // An empty baker, which needs a volume. `space` holds for all that it takes and all that it bakes;
 // null means the file's.
 VoxwingStatus voxwing_baker_new(const struct VoxwingSpace *space, struct VoxwingBaker **baker);
 
 // A baker whose obstacles lie over a navigation as it is now, such as a loaded file. It has that
-// navigation's space, volumes, agents, zones and routes, and takes only obstacles.
+// navigation's space, volumes, agents, zones and routes, and takes only obstacles and seeds.
 VoxwingStatus voxwing_baker_over(const struct VoxwingNavigation *navigation,
                                  struct VoxwingBaker **baker);
 
@@ -710,6 +1042,31 @@ VoxwingStatus voxwing_baker_add_agent(struct VoxwingBaker *baker, const struct V
 // Adds a zone or a gate.
 VoxwingStatus voxwing_baker_add_zone(struct VoxwingBaker *baker, const struct VoxwingZone *zone);
 
+// Says how an agent that has been added flies. Either of `limits` and `taste` may be null, for the
+// usual.
+VoxwingStatus voxwing_baker_set_craft(struct VoxwingBaker *baker,
+                                      uint32_t agent,
+                                      const struct VoxwingLimits *limits,
+                                      const struct VoxwingTaste *taste);
+
+// Lets the zones of one name hold only for the agents with these indices; or for all, if `agents` is
+// null. Add the zones and the agents first.
+VoxwingStatus voxwing_baker_set_zone_agents(struct VoxwingBaker *baker,
+                                            const char *zone,
+                                            const uint32_t *agents,
+                                            size_t count);
+
+// Keeps only the space that can be reached from these points, at most 4,096, with every gate open.
+// With none, all is kept.
+VoxwingStatus voxwing_baker_set_seeds(struct VoxwingBaker *baker,
+                                      const struct VoxwingVec3 *seeds,
+                                      size_t count);
+
+// Unless `inside_only` is 0, drops the void round an interior: the space that sees mostly the backs of
+// faces, or nothing. In any axes, the front of a triangle a, b, c is where (b - a) x (c - a) points.
+VoxwingStatus voxwing_baker_set_inside_only(struct VoxwingBaker *baker,
+                                            int32_t inside_only);
+
 // Adds an obstacle under an id of your choice, or moves or replaces the one that has it. Setting it
 // as it already is causes no work.
 VoxwingStatus voxwing_baker_set_obstacle(struct VoxwingBaker *baker,
@@ -724,11 +1081,24 @@ VoxwingStatus voxwing_baker_bake(struct VoxwingBaker *baker,
                                  uint32_t threads,
                                  struct VoxwingNavigation **navigation);
 
-// Bakes, then puts the result into `navigation`, whose gates stay as they stand. Other threads may
-// query it all the while: they get the old bake until the new one is whole, and keep it on an error.
+// As `voxwing_baker_bake`, for another thread to watch or cancel. `progress` may be null.
+VoxwingStatus voxwing_baker_bake_watched(struct VoxwingBaker *baker,
+                                         uint32_t threads,
+                                         const struct VoxwingProgress *progress,
+                                         struct VoxwingNavigation **navigation);
+
+// Bakes, then puts the result into `navigation`, whose gates and costs stay as they were set. Other
+// threads may query it all the while: they get the old bake until the new one is whole, and keep it on
+// an error.
 VoxwingStatus voxwing_baker_update(struct VoxwingBaker *baker,
                                    uint32_t threads,
                                    struct VoxwingNavigation *navigation);
+
+// As `voxwing_baker_update`, for another thread to watch or cancel. `progress` may be null.
+VoxwingStatus voxwing_baker_update_watched(struct VoxwingBaker *baker,
+                                           uint32_t threads,
+                                           const struct VoxwingProgress *progress,
+                                           struct VoxwingNavigation *navigation);
 
 #ifdef __cplusplus
 }  // extern "C"

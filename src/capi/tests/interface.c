@@ -1,64 +1,13 @@
-// Every function of voxwing.h, called as a game in Unreal's axes and centimetres would call it.
-//
-//   interface ROOMS.svo        (baked from rooms.ron)
+// Loading, queries, paths, obstacles and streaming.
 
 #define _POSIX_C_SOURCE 200809L
 
 #include <dirent.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#include "voxwing.h"
-
-#define CHECK(condition)                                                                   \
-    do {                                                                                   \
-        if (!(condition)) {                                                                \
-            fprintf(stderr, "line %d: %s\n  %s\n", __LINE__, #condition, voxwing_last_error()); \
-            exit(1);                                                                       \
-        }                                                                                  \
-    } while (0)
-#define OK(call) CHECK((call) == VOXWING_OK)
-#define REFUSED(call) CHECK((call) == VOXWING_ERROR_ARGUMENT)
-
-// In the two rooms, and in the door between them.
-static const VoxwingVec3 WEST = {-500.7, 600, 200}, EAST = {500, 700, 300}, DOOR = {0, 0, 400};
-static const VoxwingVec3 IN_WALL = {0, 450, 400}, FAR = {0, 0, 9000}, ANNEX = {1400, 0, 400};
-
-static VoxwingSpace unreal;
-static VoxwingSearcher *searcher;
-static VoxwingPath path = {.struct_size = sizeof path};
-static char rooms[1 << 16];
-static size_t rooms_size;
-
-static double distance(VoxwingVec3 a, VoxwingVec3 b) {
-    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
-}
-
-static VoxwingQuery between(VoxwingVec3 from, VoxwingVec3 to) {
-    return (VoxwingQuery){.struct_size = sizeof(VoxwingQuery), .from = from, .to = to};
-}
-
-static VoxwingStatus fly(const VoxwingNavigation *navigation, VoxwingQuery query) {
-    return voxwing_find_path(searcher, navigation, &query, &path);
-}
-
-static VoxwingPlace place_of(const VoxwingNavigation *navigation, VoxwingVec3 point) {
-    VoxwingPlace place;
-    OK(voxwing_locate(navigation, 0, point, &place));
-    return place;
-}
-
-static VoxwingNavigation *load_rooms(const char *volume, const char *agent) {
-    VoxwingLoadOptions options = {sizeof options, 2, &unreal, volume, agent};
-    VoxwingNavigation *navigation;
-    OK(voxwing_navigation_load(rooms, rooms_size, &options, &navigation));
-    return navigation;
-}
+#include "check.h"
 
 static void contents_come_in_the_callers_space(const VoxwingNavigation *navigation) {
     VoxwingInfo info = {.struct_size = sizeof info};
@@ -525,12 +474,7 @@ static void no_thread_outlives_its_call(void) {
 }
 
 int main(int argc, char **argv) {
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    CHECK(file);
-    rooms_size = fread(rooms, 1, sizeof rooms, file);
-    fclose(file);
-    OK(voxwing_preset_space(VOXWING_PRESET_UNREAL, &unreal));
-    OK(voxwing_searcher_new(&searcher));
+    begin(argc, argv);
     VoxwingNavigation *navigation = load_rooms(NULL, NULL);
 
     paths_and_each_way_to_have_none(navigation);

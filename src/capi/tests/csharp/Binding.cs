@@ -1,7 +1,5 @@
-// Every member of the C# binding. The library's answers are tested in interface.c; this shows that
-// each value crosses the boundary whole.
-//
-//   mono Binding.exe ROOMS.svo        (baked from rooms.ron)
+// The C# binding. The library's answers are tested in C; this shows that each value crosses the
+// boundary whole. `.ci/csharp` runs it.
 
 using System;
 using System.Collections.Generic;
@@ -11,7 +9,7 @@ using System.Runtime.CompilerServices;
 using UnityEngine;
 using Voxwing;
 
-static class Binding
+static partial class Tests
 {
     // In Unity's axes, the file's x is turned round.
     static readonly Vector3 West = new Vector3(5, 2, 6), East = new Vector3(-5, 3, 7), Door = new Vector3(0, 4, 0);
@@ -29,35 +27,6 @@ static class Binding
         throw new Exception($"no {typeof(T).Name} was thrown");
     }
 
-    static void Fliers(Navigation rooms)
-    {
-        Crowd crowd = Crowd.Create(rooms);
-        ulong drone = crowd.AddFlier(West), body = crowd.AddPhysicsBody(Annex), player = crowd.AddAvoided(Door, 0.3f);
-        crowd.Place(player, new Vector3(-6, 6, -6), new Vector3());
-        crowd.Patrol(body, new[] { Annex, East });
-        crowd.Wander(body, Annex, 2);
-        crowd.KeepFormation(body, drone, One);
-        crowd.Flee(body, player, 3);
-        crowd.Hold(body);
-        crowd.GoTo(body, East);
-        crowd.Follow(drone, new[] { Door, East });
-        crowd.Step(0.1);
-        Flier steered = crowd.GetFlier(body);
-        Check(steered.Position.Equals(Annex) && steered.Up.y > 0.5f);
-
-        crowd = Crowd.Create(rooms, crowd.Save());
-        crowd.SetNavigation(rooms);
-        crowd.Remove(body);
-        var events = new List<CrowdEvent>();
-        for (int step = 0; step < 200 && !events.Any(it => it.Kind == EventKind.Arrived); step++) crowd.Step(0.05, events);
-        Check(events.Last().Flier == drone && Math.Abs(crowd.GetFlier(drone).Position.z - East.z) < 0.3f);
-        crowd.Chase(drone, player, 2);
-        for (int step = 0; step < 20; step++) crowd.Step(0.05);
-        Check(crowd.GetFlier(drone).Velocity.z < -1 && crowd.GetFlier(drone).Forward.z < 0.5f);
-        Check(Thrown<VoxwingException>(() => crowd.GetFlier(body)).Status == Status.ErrorArgument);
-        Check(Thrown<VoxwingException>(() => Crowd.Create(rooms, new byte[9])).Status == Status.ErrorFile);
-    }
-
     static void Contents(Navigation rooms, byte[] file)
     {
         Agent barge = rooms.GetAgents()[rooms.FindAgent("barge")];
@@ -68,6 +37,8 @@ static class Binding
         Route[] routes = rooms.GetRoutes();
         Check(routes[0].Name == "巡回" && routes[0].ExpectReachable && routes[0].Points.SequenceEqual(new[] { West, East }));
         Check(routes[1].Agent == 1 && !routes[1].ExpectReachable);
+        using (Navigation unreal = Navigation.Load(file, axes: Axes.Unreal), own = Navigation.Load(file, axes: new Axes(Vector3.forward, new Vector3(0, 1, 0), Vector3.right)))
+            Check(unreal.GetVolumes()[1].Center.Equals(new Vector3(1200, 0, 400)) && own.GetVolumes()[1].Center.z == 12);
         Check(rooms.Save().SequenceEqual(file));
         using (Navigation part = Navigation.Load(file, "annex", "drone", 1))
             Check(part.Locate(West) == Place.Outside && part.Locate(Annex) == Place.Free && part.Locate(Annex, 1) == Place.Outside);
@@ -82,6 +53,7 @@ static class Binding
         Check(rooms.Locate(point) == Place.Free);
         Check(rooms.Raycast(West, East, out point) && point.x > 0.9f && !rooms.Raycast(Door, Annex, out point));
         Check(rooms.RandomReachable(West, ulong.MaxValue, out point, 1) && point.x > 0);
+        Check(rooms.RandomReachable(West, 1.5f, 7, out point) && Vector3.Distance(point, West) <= 1.5f);
     }
 
     static void Paths(Navigation rooms, Searcher searcher)
@@ -132,6 +104,17 @@ static class Binding
             baker.SetObstacle(2, hull, new Vector3(-10, 0, 0), Upright, One);
             // Quaternion.Euler(0, 45, 0), which turns forward toward the right.
             baker.SetObstacle(3, bar, new Vector3(0, -8, 0), new Quaternion(0, 0.3826834f, 0, 0.9238795f), One);
+            baker.SetCraft(0, new Limits { Speed = 5 }, new Taste { Clearance = 0.5f });
+            baker.SetZoneAgents("smoke", new int[0]);
+            baker.SetSeeds(new Vector3(10, 0, 10));
+            baker.SetInsideOnly(false);
+            using (BakeProgress watched = BakeProgress.Create(), cancelled = BakeProgress.Create())
+            {
+                cancelled.Cancel();
+                Thrown<OperationCanceledException>(() => baker.Bake(progress: cancelled));
+                baker.Bake(1, watched).Dispose();
+                Check(watched.Fraction > 0.99f);
+            }
             using (Navigation sky = baker.Bake(), clone = sky.Clone())
             {
                 Check(sky.Locate(One) == Place.Blocked && sky.Locate(new Vector3(-9, 1, 1)) == Place.Blocked);
@@ -140,6 +123,13 @@ static class Binding
                 Zone[] zones = sky.GetZones();
                 Check(zones[0].Kind == ZoneKind.OpenGate && zones[0].Name == "문" && zones[0].Center.y == 12 && zones[1].Cost == 3);
                 Check(clone.Locate(new Vector3(0, 12, 0)) == Place.Forbidden);
+                clone.SetZoneCost("smoke", 0.01f);
+                Check(clone.GetZones()[1].Cost == 0.01f && sky.ZoneApplies(0, 0) && !sky.ZoneApplies(1, 0));
+                Limits limits;
+                Taste taste;
+                sky.GetCraft(0, out limits, out taste);
+                Check(limits.Speed == 5 && taste.Clearance == 0.5f);
+                ComponentsWorkGates(sky);
             }
         }
     }
@@ -183,6 +173,10 @@ static class Binding
         Obstacles(rooms);
         Baking();
         Fliers(rooms);
+        SquadsAndMovers(rooms);
+        using (Searcher searcher = Searcher.Create()) Craft(rooms, searcher);
+        Contacts();
+        ComponentsChaseThroughTheDoor(arguments[0]);
         using (Searcher searcher = Searcher.Create()) Streaming(rooms, file, searcher);
         Contents(rooms, file);
 

@@ -50,17 +50,27 @@ namespace Voxwing
         /// <summary>
         /// Fills path, or says why there is none. An end that is not free may move by snap. With a budget
         /// of cells, the search may pause with Status.BudgetSpent; see Resume. A hint is where that end
-        /// last was in free space, and tells snapping which side of a thin wall it is on.
+        /// last was in free space, and tells snapping which side of a thin wall it is on. A heading is the
+        /// direction in which a craft flies at that end. Limits and a taste take the place of the agent's.
         /// </summary>
         public Status FindPath(Navigation navigation, Vector3 from, Vector3 to, FlightPath path,
             int agent = 0, PathOptions options = PathOptions.None, float snap = 0, uint budget = 0,
-            Vector3? fromHint = null, Vector3? toHint = null)
+            Vector3? fromHint = null, Vector3? toHint = null,
+            Vector3? fromHeading = null, Vector3? toHeading = null, Limits? limits = null, Taste? taste = null)
         {
-            var query = new Native.Query { size = QuerySize, agent = agent, flags = options, budget = budget, from = from, to = to, snap = snap };
-            var found = new Native.Path { size = PathSize };
-            var status = Native.voxwing_find_path_hinted(
-                this, navigation, ref query, Put(fromHint, startSlot), Put(toHint, goalSlot), ref found);
-            return Take(status, ref found, path);
+            using (Pinned leaving = new Pinned((Native.Vec3?)fromHeading), arriving = new Pinned((Native.Vec3?)toHeading),
+                ownLimits = new Pinned(limits?.ToNative()), ownTaste = new Pinned(taste?.ToNative()))
+            {
+                var query = new Native.Query
+                {
+                    size = QuerySize, agent = agent, flags = options, budget = budget, from = from, to = to, snap = snap,
+                    fromHeading = leaving.Pointer, toHeading = arriving.Pointer, limits = ownLimits.Pointer, taste = ownTaste.Pointer,
+                };
+                var found = new Native.Path { size = PathSize };
+                var status = Native.voxwing_find_path_hinted(
+                    this, navigation, ref query, Put(fromHint, startSlot), Put(toHint, goalSlot), ref found);
+                return Take(status, ref found, path);
+            }
         }
 
         /// <summary>Goes on after Status.BudgetSpent or Status.Waiting for budget more cells, or to the end if that is 0.</summary>

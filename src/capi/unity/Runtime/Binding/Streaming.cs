@@ -73,18 +73,17 @@ namespace Voxwing
         /// Opens a file by its head, and keeps within budget bytes, unless that is 0. read is called on the thread
         /// of whatever needs a tile. A search for which one has not come pauses with Status.Waiting.
         /// </summary>
-        public static Navigation Stream(byte[] head, long budget, Action<TileRequest> read, int threads = 0)
+        public static Navigation Stream(byte[] head, long budget, Action<TileRequest> read, int threads = 0, Axes? axes = null)
         {
             if (head == null) throw new ArgumentNullException(nameof(head));
             if (read == null) throw new ArgumentNullException(nameof(read));
-            GCHandle space = GCHandle.Alloc(Native.UnitySpace(), GCHandleType.Pinned);
-            try
+            using (var space = new Pinned((axes ?? Axes.Unity).Space))
             {
                 var options = new Native.StreamOptions
                 {
                     size = Native.SizeOf<Native.StreamOptions>(),
                     threads = (uint)threads,
-                    space = space.AddrOfPinnedObject(),
+                    space = space.Pointer,
                     budget = (UIntPtr)checked((ulong)budget),
                     read = Marshal.GetFunctionPointerForDelegate(OnRead),
                     release = Marshal.GetFunctionPointerForDelegate(OnRelease),
@@ -94,7 +93,6 @@ namespace Voxwing
                 Native.Check(Native.voxwing_navigation_stream(head, (UIntPtr)head.Length, ref options, out navigation));
                 return navigation;
             }
-            finally { space.Free(); }
         }
 
         /// <summary>

@@ -1,23 +1,15 @@
-//! Fliers.
+//! One flier: adding it, ordering it and reading it.
 
-use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use voxwing_runtime::crowd::{self as runtime, CrowdError, EventKind, FlierId};
+use voxwing_runtime::crowd::{self as runtime, FlierId};
 use voxwing_runtime::glam::DVec3;
 
-use crate::arguments::{self, Growable, fill, invalid, make, required};
-use crate::navigation::Navigation;
-use crate::space::{Converter, Vec3};
-use crate::status::{Outcome, Status, guard};
-
-/// Fliers that touch neither the level nor each other, for one thread at a time. Each is known by a
-/// number that is never 0. A call that is refused leaves the crowd as it was.
-pub struct Crowd {
-    crowd: runtime::Crowd,
-    space: Converter,
-    events: Vec<Event>,
-}
+use super::{Crowd, change, refusal};
+use crate::arguments::{self, Growable, fill, lend_list, required};
+use crate::craft::{Limits, limits_in};
+use crate::space::Vec3;
+use crate::status::{Status, guard};
 
 /// The crowd moves it.
 pub const VOXWING_BODY_FLIER: u32 = 0;
@@ -26,7 +18,7 @@ pub const VOXWING_BODY_PHYSICS: u32 = 1;
 /// It takes no orders, as the player does not. Fliers avoid it, and can chase or flee it.
 pub const VOXWING_BODY_AVOIDED: u32 = 2;
 
-/// What to add to a crowd. A flier has the radius and the limits of its agent.
+/// What to add to a crowd. A flier has the radius of its agent.
 #[repr(C)]
 pub struct Spawn {
     pub struct_size: u32,
@@ -35,6 +27,8 @@ pub struct Spawn {
     pub agent: u32,
     /// Leave it 0.
     pub flags: u32,
+    /// Null: the agent's.
+    pub limits: *const Limits,
     pub position: Vec3,
     /// Of a body that is only avoided.
     pub radius: f64,
@@ -70,122 +64,55 @@ pub struct Order {
     pub point_count: usize,
 }
 
+/// It has reached the goal of its order, or it holds.
+pub const VOXWING_FLIER_ARRIVED: u32 = 1;
+/// No path leads to its goal.
+pub const VOXWING_FLIER_CUT_OFF: u32 = 2;
+/// Other fliers or a mover keep it from its way.
+pub const VOXWING_FLIER_HELD_UP: u32 = 4;
+
 /// A flier as it now is.
 #[repr(C)]
 pub struct Flier {
     pub struct_size: u32,
-    /// How many points are left of its path, with its goal.
-    pub corners: u32,
+    /// Any of the `VOXWING_FLIER_` flags.
+    pub flags: u32,
+    /// -1 if it is only avoided.
+    pub agent: i32,
+    /// -1 if it is in none.
+    pub squad: i32,
     pub position: Vec3,
     pub velocity: Vec3,
     /// Unit vectors through its nose and its top, banked into turns.
     pub forward: Vec3,
     pub up: Vec3,
+    pub radius: f64,
+    /// How many points of its route it has flown by, counting every round of a patrol.
+    pub points_passed: u64,
 }
 
-/// It is at its goal, or among those gathered round it.
-pub const VOXWING_EVENT_ARRIVED: u32 = 1;
-/// No path leads to its goal, and it flies as near as it can; or its target was removed.
-pub const VOXWING_EVENT_UNREACHABLE: u32 = 2;
-/// It has begun to wait: for its turn, for a mover, or for another flier.
-pub const VOXWING_EVENT_WAITING: u32 = 3;
-/// Its path was cut or lost, and it has a new one.
-pub const VOXWING_EVENT_REPLANNED: u32 = 4;
-/// It was in blocked space and has been moved out, or a new wall has stopped it short.
-pub const VOXWING_EVENT_PUSHED_OUT: u32 = 5;
-/// A mover has hit it.
-pub const VOXWING_EVENT_STRUCK: u32 = 6;
+/// Nothing holds it up.
+pub const VOXWING_WAIT_NONE: u32 = 0;
+/// Its squad has not started.
+pub const VOXWING_WAIT_START: u32 = 1;
+/// It has no path yet.
+pub const VOXWING_WAIT_PATH: u32 = 2;
+/// Its turn at a place where two cannot pass.
+pub const VOXWING_WAIT_TURN: u32 = 3;
+/// A gap in the motion of the mover whose index is `other`.
+pub const VOXWING_WAIT_MOVER: u32 = 4;
+/// The body `other`, which it makes way for or is stuck behind.
+pub const VOXWING_WAIT_FLIER: u32 = 5;
 
-/// Something that happened in the last step.
-#[repr(C)]
-pub struct Event {
-    pub flier: u64,
-    /// One of the `VOXWING_EVENT_` values. Pass over any that you do not know.
-    pub kind: u32,
-}
-
-// SAFETY: it is numbers, with no padding.
+// SAFETY: it is numbers and a raw pointer, and ends in no padding.
 unsafe impl Growable for Spawn {}
 // SAFETY: it is numbers and a raw pointer, with no padding.
 unsafe impl Growable for Order {}
 // SAFETY: it is numbers, with no padding.
 unsafe impl Growable for Flier {}
 
-fn refusal(error: CrowdError) -> Status {
-    if error == CrowdError::Damaged { Status::ErrorFile.because(error) } else { invalid(error) }
-}
-
 fn unknown(field: &str, value: u32) -> Status {
     Status::ErrorUnsupported.because(format_args!("`{field}` is {value}, which this release lacks"))
-}
-
-/// The whole body of a function that changes a crowd.
-fn change(
-    crowd: Option<&mut Crowd>,
-    body: impl FnOnce(&mut runtime::Crowd, Converter) -> Outcome,
-) -> Status {
-    guard(|| required(crowd, "crowd").and_then(|it| body(&mut it.crowd, it.space)))
-}
-
-/// Makes a crowd in the navigation as it now is, with its movers. It is empty if `saved` is null, and
-/// otherwise goes on from those bytes of `voxwing_crowd_save`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn voxwing_crowd_new(
-    navigation: Option<&Navigation>,
-    saved: *const c_void,
-    size: usize,
-    crowd: Option<&mut MaybeUninit<*mut Crowd>>,
-) -> Status {
-    make(crowd, "crowd", || {
-        let navigation = required(navigation, "navigation")?;
-        // SAFETY: the header's rules for pointers.
-        let bytes = unsafe { arguments::array(saved.cast::<u8>(), size, "saved") }?;
-        let crowd = match saved.is_null() {
-            true => runtime::Crowd::new(&navigation.read()),
-            false => runtime::Crowd::from_bytes(bytes, &navigation.read()).map_err(refusal)?,
-        };
-        Ok(Crowd { crowd, space: navigation.space, events: Vec::new() })
-    })
-}
-
-/// Frees it, and its last events.
-#[unsafe(no_mangle)]
-pub extern "C" fn voxwing_crowd_free(crowd: Option<Box<Crowd>>) {
-    drop(crowd);
-}
-
-/// Sets `size` to that of the saved crowd, and writes it if `buffer` is not null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn voxwing_crowd_save(
-    crowd: Option<&Crowd>,
-    buffer: *mut c_void,
-    capacity: usize,
-    size: Option<&mut MaybeUninit<usize>>,
-) -> Status {
-    guard(|| {
-        let bytes = required(crowd, "crowd")?.crowd.to_bytes();
-        let size = *required(size, "size")?.write(bytes.len());
-        if buffer.is_null() {
-            return Ok(());
-        }
-        if capacity < size {
-            return Err(Status::ErrorBuffer.because(format_args!("the crowd needs {size} bytes")));
-        }
-        // SAFETY: the header's rules for pointers, and the check above.
-        unsafe { buffer.copy_from_nonoverlapping(bytes.as_ptr().cast(), size) };
-        Ok(())
-    })
-}
-
-/// Takes the navigation as it now is. Call it after a gate, a rebake or a join.
-#[unsafe(no_mangle)]
-pub extern "C" fn voxwing_crowd_set_navigation(
-    crowd: Option<&mut Crowd>,
-    navigation: Option<&Navigation>,
-) -> Status {
-    change(crowd, |crowd, _| {
-        crowd.set_navigation(&required(navigation, "navigation")?.read()).map_err(refusal)
-    })
 }
 
 /// Adds a body at rest.
@@ -201,6 +128,8 @@ pub unsafe extern "C" fn voxwing_crowd_add(
         let spawn = unsafe { arguments::read(spawn, "spawn") }?;
         arguments::known_flags(spawn.flags, 0)?;
         let (agent, position) = (spawn.agent as usize, space.point_in(spawn.position));
+        // SAFETY: the same.
+        let limits = unsafe { limits_in(spawn.limits, &space) }?;
         let spawn = match spawn.body {
             VOXWING_BODY_FLIER => runtime::Spawn::flier(agent, position),
             VOXWING_BODY_PHYSICS => runtime::Spawn::physics_body(agent, position),
@@ -209,6 +138,7 @@ pub unsafe extern "C" fn voxwing_crowd_add(
             }
             other => return Err(unknown("spawn->body", other)),
         };
+        let spawn = limits.map_or(spawn, |limits| spawn.with_limits(limits));
         *flier = crowd.add(spawn).map_err(refusal)?.to_bits();
         Ok(())
     })
@@ -266,36 +196,19 @@ pub extern "C" fn voxwing_crowd_place(
     })
 }
 
-/// Moves every flier on by `seconds`, on this thread. The events belong to the crowd, and last until
-/// its next step. `events` and `count` may be null.
+/// The number of every body: in the order in which they were added, if none has been removed. The
+/// list belongs to the crowd, and lasts until this is next called.
 #[unsafe(no_mangle)]
-pub extern "C" fn voxwing_crowd_step(
+pub extern "C" fn voxwing_crowd_fliers(
     crowd: Option<&mut Crowd>,
-    seconds: f64,
-    events: Option<&mut MaybeUninit<*const Event>>,
+    fliers: Option<&mut MaybeUninit<*const u64>>,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
-    guard(|| {
-        let events = events.map(|events| events.write(std::ptr::null()));
-        let count = count.map(|count| count.write(0));
-        let Crowd { crowd, events: kept, .. } = required(crowd, "crowd")?;
-        let happened = crowd.step(seconds).map_err(refusal)?;
-        kept.clear();
-        kept.extend(happened.iter().filter_map(|event| {
-            let kind = match event.kind {
-                EventKind::Arrived => VOXWING_EVENT_ARRIVED,
-                EventKind::Unreachable => VOXWING_EVENT_UNREACHABLE,
-                EventKind::Waiting => VOXWING_EVENT_WAITING,
-                EventKind::Replanned => VOXWING_EVENT_REPLANNED,
-                EventKind::PushedOut => VOXWING_EVENT_PUSHED_OUT,
-                EventKind::Struck => VOXWING_EVENT_STRUCK,
-                _ => return None,
-            };
-            Some(Event { flier: event.flier.to_bits(), kind })
-        }));
-        events.into_iter().for_each(|events| *events = kept.as_ptr());
-        count.into_iter().for_each(|count| *count = kept.len());
-        Ok(())
+    lend_list((fliers, "fliers"), count, || {
+        let Crowd { crowd, ids, .. } = required(crowd, "crowd")?;
+        ids.clear();
+        ids.extend(crowd.fliers().map(|(id, _)| id.to_bits()));
+        Ok(ids)
     })
 }
 
@@ -309,17 +222,64 @@ pub unsafe extern "C" fn voxwing_crowd_flier(
     let answer = || {
         let Crowd { crowd, space, .. } = required(crowd, "crowd")?;
         let flier = crowd.flier(FlierId::from_bits(flier)).map_err(refusal)?;
-        let direction =
-            |axis: DVec3| space.point_out(flier.orientation() * axis * space.length_in(1.0));
+        let index = |index: Option<usize>| index.map_or(-1, |index| index as i32);
         Ok(Flier {
             struct_size: 0,
-            corners: flier.corridor().len() as u32,
+            flags: u32::from(flier.has_arrived()) * VOXWING_FLIER_ARRIVED
+                + u32::from(flier.is_cut_off()) * VOXWING_FLIER_CUT_OFF
+                + u32::from(flier.is_held_up()) * VOXWING_FLIER_HELD_UP,
+            agent: index(flier.agent()),
+            squad: index(flier.squad()),
             position: space.point_out(flier.position()),
             velocity: space.point_out(flier.velocity()),
-            forward: direction(DVec3::NEG_Z),
-            up: direction(DVec3::Y),
+            forward: space.direction_out(flier.orientation() * DVec3::NEG_Z),
+            up: space.direction_out(flier.orientation() * DVec3::Y),
+            radius: space.length_out(flier.radius()),
+            points_passed: flier.points_passed(),
         })
     };
     // SAFETY: the header's rules for pointers.
     guard(|| unsafe { fill(state, "state", answer) })
+}
+
+/// The corners that a flier has yet to pass, and then its goal; none until it has a path. They belong
+/// to the crowd, and last until this is next called.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_crowd_corridor(
+    crowd: Option<&mut Crowd>,
+    flier: u64,
+    points: Option<&mut MaybeUninit<*const Vec3>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    lend_list((points, "points"), count, || {
+        let Crowd { crowd, space, corridor, .. } = required(crowd, "crowd")?;
+        let flier = crowd.flier(FlierId::from_bits(flier)).map_err(refusal)?;
+        corridor.clear();
+        corridor.extend(flier.corridor().iter().map(|&point| space.point_out(point)));
+        Ok(corridor)
+    })
+}
+
+/// Sets `kind` to the `VOXWING_WAIT_` that holds a flier up. This may look at every body: to ask of them
+/// all, use `VOXWING_FLIER_HELD_UP`.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_crowd_waits_for(
+    crowd: Option<&Crowd>,
+    flier: u64,
+    kind: Option<&mut MaybeUninit<u32>>,
+    other: Option<&mut MaybeUninit<u64>>,
+) -> Status {
+    guard(|| {
+        let (kind, other) = (required(kind, "kind")?.write(0), required(other, "other")?.write(0));
+        let wait = required(crowd, "crowd")?.crowd.waits_for(FlierId::from_bits(flier));
+        (*kind, *other) = match wait.map_err(refusal)? {
+            Some(runtime::Wait::Start) => (VOXWING_WAIT_START, 0),
+            Some(runtime::Wait::Path) => (VOXWING_WAIT_PATH, 0),
+            Some(runtime::Wait::Turn { .. }) => (VOXWING_WAIT_TURN, 0),
+            Some(runtime::Wait::Mover(index)) => (VOXWING_WAIT_MOVER, index as u64),
+            Some(runtime::Wait::Flier(id)) => (VOXWING_WAIT_FLIER, id.to_bits()),
+            _ => (VOXWING_WAIT_NONE, 0),
+        };
+        Ok(())
+    })
 }

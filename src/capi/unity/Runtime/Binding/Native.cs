@@ -2,76 +2,10 @@
 
 using System;
 using System.Runtime.InteropServices;
-using System.Text;
 using UnityEngine;
 
 namespace Voxwing
 {
-    /// <summary>How a call ended. The values below 0 come as a <see cref="VoxwingException"/>.</summary>
-    public enum Status
-    {
-        Ok = 0,
-        StartOutside = 1,
-        GoalOutside = 2,
-        StartBlocked = 3,
-        GoalBlocked = 4,
-        Unreachable = 5,
-        BudgetSpent = 6,
-        Hit = 7,
-        NoPoint = 8,
-        Waiting = 9,
-        ErrorArgument = -1,
-        ErrorName = -2,
-        ErrorFile = -3,
-        ErrorBake = -4,
-        ErrorBuffer = -5,
-        ErrorUnsupported = -6,
-        ErrorSystem = -7,
-        ErrorInternal = -8,
-        ErrorTile = -9,
-    }
-
-    public sealed class VoxwingException : Exception
-    {
-        internal VoxwingException(Status status, string message) : base(message) { Status = status; }
-
-        public Status Status { get; }
-    }
-
-    /// <summary>Something that the library owns. Dispose it, or leave it to the finalizer.</summary>
-    public abstract class Handle : SafeHandle
-    {
-        internal Handle() : base(IntPtr.Zero, true) { }
-
-        public override bool IsInvalid => handle == IntPtr.Zero;
-    }
-
-    /// <summary>A string as C takes it, for the length of a using block.</summary>
-    internal struct Utf8 : IDisposable
-    {
-        public readonly IntPtr Pointer;
-
-        public Utf8(string text)
-        {
-            Pointer = IntPtr.Zero;
-            if (text == null) return;
-            byte[] bytes = Encoding.UTF8.GetBytes(text + "\0");
-            Pointer = Marshal.AllocHGlobal(bytes.Length);
-            Marshal.Copy(bytes, 0, Pointer, bytes.Length);
-        }
-
-        public void Dispose() => Marshal.FreeHGlobal(Pointer);
-
-        public static string Read(IntPtr text)
-        {
-            int length = 0;
-            while (Marshal.ReadByte(text, length) != 0) length++;
-            var bytes = new byte[length];
-            Marshal.Copy(text, bytes, 0, length);
-            return Encoding.UTF8.GetString(bytes);
-        }
-    }
-
     internal static class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
@@ -80,10 +14,10 @@ namespace Voxwing
         const string Library = "voxwing_capi";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
-        const uint UnityPreset = 2;
 
         public static Status Check(Status status)
         {
+            if (status == Status.Cancelled) throw new OperationCanceledException(Utf8.Read(voxwing_last_error()));
             if (status < 0) throw new VoxwingException(status, Utf8.Read(voxwing_last_error()));
             return status;
         }
@@ -92,11 +26,16 @@ namespace Voxwing
 
         public static uint SizeOf<T>() => (uint)Marshal.SizeOf<T>();
 
-        public static Space UnitySpace()
+        public static Vec3[] Points(Vector3[] points) => points == null ? null : Array.ConvertAll(points, point => (Vec3)point);
+
+        public static Vector3[] ReadPoints(IntPtr first, UIntPtr count) => ReadList<Vec3, Vector3>(first, count, point => point);
+
+        public static TOurs[] ReadList<T, TOurs>(IntPtr first, UIntPtr count, Func<T, TOurs> convert)
         {
-            Space space;
-            Check(voxwing_preset_space(UnityPreset, out space));
-            return space;
+            var items = new TOurs[(int)count];
+            for (int index = 0; index < items.Length; index++)
+                items[index] = convert(Marshal.PtrToStructure<T>(first + index * Marshal.SizeOf<T>()));
+            return items;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -147,13 +86,46 @@ namespace Voxwing
         public struct Route { public uint size, agent, points, expectReachable; public IntPtr name; }
 
         [StructLayout(LayoutKind.Sequential)]
-        public struct Query { public uint size; public int agent; public PathOptions flags; public uint budget; public Vec3 from, to; public double snap; }
+        public struct Query { public uint size; public int agent; public PathOptions flags; public uint budget; public Vec3 from, to; public double snap; public IntPtr fromHeading, toHeading, limits, taste; }
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Path { public uint size, isPartial; public IntPtr points; public UIntPtr count; public double length; }
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Obstacle { public uint size, flags; public IntPtr shape; public Vec3 position; public Quat rotation; public Vec3 scale; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Limits { public uint size, flags; public double speed, acceleration, turnRate, minSpeed, turnRadius, maxClimb; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Taste { public uint size, flags; public double leastHeight, mostHeight, clearance, climbCost; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Contact { public int a, b; public Vec3 normal; public double depth; public IntPtr points; public UIntPtr count; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct RayHit { public uint size; public int id; public Vec3 point, normal; public double distance; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct CrowdInfo { public uint size; public int fliers, squads, movers; public ulong player; public double time; public ulong searches; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Spawn { public uint size, body; public int agent; public uint flags; public IntPtr limits; public Vec3 position; public double radius; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Order { public uint size, kind; public ulong target; public Vec3 point; public double distance; public IntPtr points; public UIntPtr count; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Flier { public uint size, flags; public int agent, squad; public Vec3 position, velocity, forward, up; public double radius; public long pointsPassed; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Squad { public uint size; public int members; public IntPtr name; public double startedAt; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Mover { public uint size, flags; public IntPtr name; public Vec3 center, sides; public Quat rotation; public Vec3 pivot, spin; public IntPtr track, waits; public UIntPtr count; public double speed, ahead; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct MoverState { public uint size; public IntPtr name; public Vec3 center, sides; public Quat rotation, turn; public Vec3 shift; }
 
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr voxwing_last_error();
@@ -181,6 +153,14 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_set_gate(Navigation navigation, IntPtr name, int open);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_set_zone_cost(Navigation navigation, IntPtr name, double cost);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_zone_applies(Navigation navigation, int zone, int agent, out uint applies);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_craft(Navigation navigation, uint agent, ref Limits limits, ref Taste taste);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_get_route_headings(Navigation navigation, uint route, out Vec3 fromHeading, out Vec3 toHeading);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_get_info(Navigation navigation, ref Info info);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_find_agent(Navigation navigation, IntPtr name, out int index);
@@ -203,6 +183,8 @@ namespace Voxwing
         public static extern Status voxwing_check_reachable(Navigation navigation, int agent, Vec3 from, Vec3 to);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_nearest_free(Navigation navigation, int agent, Vec3 point, double maxDistance, ref Vec3 nearest);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_random_reachable_within(Navigation navigation, int agent, Vec3 from, double radius, ulong seed, ref Vec3 point);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_raycast(Navigation navigation, int agent, Vec3 from, Vec3 to, out Vec3 stop);
         [DllImport(Library, CallingConvention = C)]
@@ -228,23 +210,39 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_shape_mesh(Vector3[] vertices, UIntPtr vertexCount, int[] indices, UIntPtr triangleCount, out Shape shape);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_shape_heightfield(float[,] heights, int columns, int rows, double sizeX, double sizeZ, out Shape shape);
+        [DllImport(Library, CallingConvention = C)]
         public static extern void voxwing_shape_free(IntPtr shape);
 
-        [StructLayout(LayoutKind.Sequential)]
-        public struct Spawn { public uint size, body; public int agent; public uint flags; public Vec3 position; public double radius; }
-        [StructLayout(LayoutKind.Sequential)]
-        public struct Order { public uint size, kind; public ulong target; public Vec3 point; public double distance; public IntPtr points; public UIntPtr count; }
-        [StructLayout(LayoutKind.Sequential)]
-        public struct Flier { public uint size, corners; public Vec3 position, velocity, forward, up; }
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_world_new(out World world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_world_free(IntPtr world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_world_set(World world, int id, ref Obstacle obstacle);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_world_remove(World world, int id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_world_contacts(World world, int[] only, out IntPtr contacts, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_world_raycast(World world, Vec3 from, Vec3 to, ref RayHit hit);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_new(Navigation navigation, byte[] saved, UIntPtr size, out Crowd crowd);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_clone(Crowd crowd, out Crowd clone);
         [DllImport(Library, CallingConvention = C)]
         public static extern void voxwing_crowd_free(IntPtr crowd);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_save(Crowd crowd, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_set_navigation(Crowd crowd, Navigation navigation);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_set_search_budget(Crowd crowd, uint cells);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_set_threads(Crowd crowd, int threads);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_get_info(Crowd crowd, ref CrowdInfo info);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_add(Crowd crowd, ref Spawn spawn, out ulong flier);
         [DllImport(Library, CallingConvention = C)]
@@ -256,7 +254,34 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_step(Crowd crowd, double seconds, out IntPtr events, out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_spawn_squads(Crowd crowd, ulong player);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_trigger(Crowd crowd, IntPtr name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_get_squad(Crowd crowd, int index, ref Squad squad);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_add_mover(Crowd crowd, ref Mover mover);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_remove_mover(Crowd crowd, int index);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_get_mover(Crowd crowd, int index, ref MoverState state);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_fliers(Crowd crowd, out IntPtr fliers, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_corridor(Crowd crowd, ulong flier, out IntPtr points, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_waits_for(Crowd crowd, ulong flier, out WaitKind kind, out ulong other);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_flier(Crowd crowd, ulong flier, ref Flier state);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_progress_new(out BakeProgress progress);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_progress_free(IntPtr progress);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double voxwing_progress_fraction(BakeProgress progress);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern void voxwing_progress_cancel(BakeProgress progress);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_baker_new(ref Space space, out Baker baker);
@@ -271,12 +296,20 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_baker_add_zone(Baker baker, ref Zone zone);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_set_craft(Baker baker, int agent, ref Limits limits, ref Taste taste);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_set_zone_agents(Baker baker, IntPtr zone, int[] agents, UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_set_seeds(Baker baker, [In] Vec3[] seeds, UIntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_baker_set_inside_only(Baker baker, int insideOnly);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_baker_set_obstacle(Baker baker, int id, ref Obstacle obstacle);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_baker_remove_obstacle(Baker baker, int id);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status voxwing_baker_bake(Baker baker, int threads, out Navigation navigation);
+        public static extern Status voxwing_baker_bake_watched(Baker baker, int threads, IntPtr progress, out Navigation navigation);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status voxwing_baker_update(Baker baker, int threads, Navigation navigation);
+        public static extern Status voxwing_baker_update_watched(Baker baker, int threads, IntPtr progress, Navigation navigation);
     }
 }

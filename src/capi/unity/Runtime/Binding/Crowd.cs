@@ -11,16 +11,29 @@ namespace Voxwing
     public struct CrowdEvent { public ulong Flier; public EventKind Kind; }
 
     /// <summary>A flier as it now is. Its rotation is Quaternion.LookRotation(Forward, Up).</summary>
-    public struct Flier { public Vector3 Position, Velocity, Forward, Up; }
+    public struct Flier
+    {
+        public Vector3 Position, Velocity, Forward, Up;
+        public float Radius;
+        /// <summary>Indices. Agent is -1 if it is only avoided, and Squad if it is in none.</summary>
+        public int Agent, Squad;
+        /// <summary>It is cut off if no path leads to its goal, and held up if fliers or a mover keep it from its way.</summary>
+        public bool HasArrived, IsCutOff, IsHeldUp;
+        /// <summary>How many points of its route it has flown by.</summary>
+        public long PointsPassed;
+    }
+
+    /// <summary>What a flier waits for: its squad's start, a path, its turn at a narrow place, a mover or another body.</summary>
+    public enum WaitKind { None, Start, Path, Turn, Mover, Flier }
 
     /// <summary>Fliers that touch neither the level nor each other, for one thread at a time.</summary>
-    public sealed class Crowd : Handle
+    public sealed partial class Crowd : Handle
     {
         enum Body { Flier, Physics, Avoided }
         enum Kind { Hold, GoTo, Follow, Patrol, Chase, Flee, Wander, Formation }
         const int EventSize = 16;
         static readonly uint SpawnSize = Native.SizeOf<Native.Spawn>(), OrderSize = Native.SizeOf<Native.Order>(),
-            FlierSize = Native.SizeOf<Native.Flier>();
+            FlierSize = Native.SizeOf<Native.Flier>(), InfoSize = Native.SizeOf<Native.CrowdInfo>();
 
         Crowd() { }
 
@@ -31,6 +44,24 @@ namespace Voxwing
             Native.Check(Native.voxwing_crowd_new(navigation, saved, (UIntPtr)(saved?.Length ?? 0), out crowd));
             return crowd;
         }
+
+        /// <summary>A second crowd that goes on exactly as this would.</summary>
+        public Crowd Clone()
+        {
+            Crowd clone;
+            Native.Check(Native.voxwing_crowd_clone(this, out clone));
+            return clone;
+        }
+
+        /// <summary>The sum of its steps, in seconds.</summary>
+        public double Time => Info().time;
+        /// <summary>How many searches it has begun.</summary>
+        public long Searches => (long)Info().searches;
+
+        /// <summary>Caps the cells that one step may expand in searching; at first 2,048.</summary>
+        public void SetSearchBudget(uint cells) => Native.Check(Native.voxwing_crowd_set_search_budget(this, cells));
+        /// <summary>Threads for its steps, which last until it is disposed. 0 is one for each core, and at first it has 1.</summary>
+        public void SetThreads(int threads) => Native.Check(Native.voxwing_crowd_set_threads(this, threads));
 
         public byte[] Save()
         {
@@ -44,11 +75,11 @@ namespace Voxwing
         /// <summary>Call it after a gate, a rebake or a join.</summary>
         public void SetNavigation(Navigation navigation) => Native.Check(Native.voxwing_crowd_set_navigation(this, navigation));
 
-        public ulong AddFlier(Vector3 position, int agent = 0) => Add(Body.Flier, position, agent, 0);
+        public ulong AddFlier(Vector3 position, int agent = 0, Limits? limits = null) => Add(Body.Flier, position, agent, 0, limits);
         /// <summary>Place it before each step; its velocity afterwards is the one wanted.</summary>
-        public ulong AddPhysicsBody(Vector3 position, int agent = 0) => Add(Body.Physics, position, agent, 0);
+        public ulong AddPhysicsBody(Vector3 position, int agent = 0, Limits? limits = null) => Add(Body.Physics, position, agent, 0, limits);
         /// <summary>A ball that takes no orders, such as the player.</summary>
-        public ulong AddAvoided(Vector3 position, float radius) => Add(Body.Avoided, position, 0, radius);
+        public ulong AddAvoided(Vector3 position, float radius) => Add(Body.Avoided, position, 0, radius, null);
         public void Remove(ulong flier) => Native.Check(Native.voxwing_crowd_remove(this, flier));
 
         public void Hold(ulong flier) => Give(flier, Kind.Hold, new Native.Order());
@@ -88,7 +119,38 @@ namespace Voxwing
         {
             var state = new Native.Flier { size = FlierSize };
             Native.Check(Native.voxwing_crowd_flier(this, flier, ref state));
-            return new Flier { Position = state.position, Velocity = state.velocity, Forward = state.forward, Up = state.up };
+            return new Flier
+            {
+                Position = state.position, Velocity = state.velocity, Forward = state.forward, Up = state.up,
+                Radius = (float)state.radius, Agent = state.agent, Squad = state.squad, PointsPassed = state.pointsPassed,
+                HasArrived = (state.flags & 1) != 0, IsCutOff = (state.flags & 2) != 0, IsHeldUp = (state.flags & 4) != 0,
+            };
+        }
+
+        /// <summary>Every body: in the order in which they were added, if none has been removed.</summary>
+        public ulong[] GetFliers()
+        {
+            IntPtr first;
+            UIntPtr count;
+            Native.Check(Native.voxwing_crowd_fliers(this, out first, out count));
+            using (new Held(this)) return Native.ReadList(first, count, (ulong flier) => flier);
+        }
+
+        /// <summary>The corners that a flier has yet to pass, and then its goal.</summary>
+        public Vector3[] GetCorridor(ulong flier)
+        {
+            IntPtr first;
+            UIntPtr count;
+            Native.Check(Native.voxwing_crowd_corridor(this, flier, out first, out count));
+            using (new Held(this)) return Native.ReadPoints(first, count);
+        }
+
+        /// <summary>other is the mover's index or the body's number. This may look at every body.</summary>
+        public WaitKind WaitsFor(ulong flier, out ulong other)
+        {
+            WaitKind kind;
+            Native.Check(Native.voxwing_crowd_waits_for(this, flier, out kind, out other));
+            return kind;
         }
 
         protected override bool ReleaseHandle()
@@ -97,12 +159,22 @@ namespace Voxwing
             return true;
         }
 
-        ulong Add(Body body, Vector3 position, int agent, float radius)
+        Native.CrowdInfo Info()
         {
-            var spawn = new Native.Spawn { size = SpawnSize, body = (uint)body, agent = agent, position = position, radius = radius };
-            ulong flier;
-            Native.Check(Native.voxwing_crowd_add(this, ref spawn, out flier));
-            return flier;
+            var info = new Native.CrowdInfo { size = InfoSize };
+            Native.Check(Native.voxwing_crowd_get_info(this, ref info));
+            return info;
+        }
+
+        ulong Add(Body body, Vector3 position, int agent, float radius, Limits? limits)
+        {
+            using (var own = new Pinned(limits?.ToNative()))
+            {
+                var spawn = new Native.Spawn { size = SpawnSize, body = (uint)body, agent = agent, limits = own.Pointer, position = position, radius = radius };
+                ulong flier;
+                Native.Check(Native.voxwing_crowd_add(this, ref spawn, out flier));
+                return flier;
+            }
         }
 
         void Give(ulong flier, Kind kind, Native.Order order)
@@ -114,9 +186,8 @@ namespace Voxwing
 
         void Give(ulong flier, Kind kind, Vector3[] points)
         {
-            var pinned = GCHandle.Alloc(Array.ConvertAll(points, point => (Native.Vec3)point), GCHandleType.Pinned);
-            try { Give(flier, kind, new Native.Order { points = pinned.AddrOfPinnedObject(), count = (UIntPtr)points.Length }); }
-            finally { pinned.Free(); }
+            using (var pinned = new Pinned(Native.Points(points)))
+                Give(flier, kind, new Native.Order { points = pinned.Pointer, count = (UIntPtr)(points?.Length ?? 0) });
         }
     }
 }

@@ -1,5 +1,4 @@
 using System;
-using System.Runtime.InteropServices;
 using UnityEngine;
 
 namespace Voxwing
@@ -16,42 +15,38 @@ namespace Voxwing
 
     public struct Zone { public string Name; public ZoneKind Kind; public Vector3 Center, Size; public Quaternion Rotation; public float Cost; }
 
-    /// <summary>A flight that the designer named: its start, any waypoints and its goal.</summary>
-    public struct Route { public string Name; public int Agent; public bool ExpectReachable; public Vector3[] Points; }
+    /// <summary>A flight that the designer named: its start, any waypoints and its goal. A heading is null where any will do.</summary>
+    public struct Route { public string Name; public int Agent; public bool ExpectReachable; public Vector3[] Points; public Vector3? FromHeading, ToHeading; }
 
     /// <summary>
-    /// A baked level, in Unity's axes: metres, Y up, left-handed. Any number of threads may use one.
+    /// A baked level, in the axes that it was loaded with. Any number of threads may use one.
     /// </summary>
     public sealed partial class Navigation : Handle
     {
         Navigation() { }
 
         /// <summary>Loads a .svo file, or only one volume or agent of it. 0 threads is one for each core.</summary>
-        public static Navigation Load(byte[] file, string volume = null, string agent = null, int threads = 0)
+        public static Navigation Load(byte[] file, string volume = null, string agent = null, int threads = 0, Axes? axes = null)
         {
             if (file == null) throw new ArgumentNullException(nameof(file));
-            GCHandle space = GCHandle.Alloc(Native.UnitySpace(), GCHandleType.Pinned);
-            try
+            using (var space = new Pinned((axes ?? Axes.Unity).Space))
+            using (Utf8 volumeName = new Utf8(volume), agentName = new Utf8(agent))
             {
-                using (Utf8 volumeName = new Utf8(volume), agentName = new Utf8(agent))
+                var options = new Native.LoadOptions
                 {
-                    var options = new Native.LoadOptions
-                    {
-                        size = Native.SizeOf<Native.LoadOptions>(),
-                        threads = (uint)threads,
-                        space = space.AddrOfPinnedObject(),
-                        volume = volumeName.Pointer,
-                        agent = agentName.Pointer,
-                    };
-                    Navigation navigation;
-                    Native.Check(Native.voxwing_navigation_load(file, (UIntPtr)file.Length, ref options, out navigation));
-                    return navigation;
-                }
+                    size = Native.SizeOf<Native.LoadOptions>(),
+                    threads = (uint)threads,
+                    space = space.Pointer,
+                    volume = volumeName.Pointer,
+                    agent = agentName.Pointer,
+                };
+                Navigation navigation;
+                Native.Check(Native.voxwing_navigation_load(file, (UIntPtr)file.Length, ref options, out navigation));
+                return navigation;
             }
-            finally { space.Free(); }
         }
 
-        /// <summary>Shares this one's data, but has gates of its own.</summary>
+        /// <summary>Shares this one's data, but has gates and costs of its own.</summary>
         public Navigation Clone()
         {
             Navigation clone;
@@ -77,6 +72,31 @@ namespace Voxwing
         public void SetGate(string name, bool open)
         {
             using (var text = new Utf8(name)) Native.Check(Native.voxwing_set_gate(this, text.Pointer, open ? 1 : 0));
+        }
+
+        /// <summary>Sets the cost of every cost zone with this name. For queries with costs of their own, set them in a clone.</summary>
+        public void SetZoneCost(string name, float cost)
+        {
+            // Unrounded, 0.01f is just below the least cost.
+            using (var text = new Utf8(name)) Native.Check(Native.voxwing_set_zone_cost(this, text.Pointer, Math.Round(cost, 7)));
+        }
+
+        /// <summary>Whether an agent must heed the zone of this index.</summary>
+        public bool ZoneApplies(int zone, int agent)
+        {
+            uint applies;
+            Native.Check(Native.voxwing_zone_applies(this, zone, agent, out applies));
+            return applies != 0;
+        }
+
+        /// <summary>How an agent flies.</summary>
+        public void GetCraft(int agent, out Limits limits, out Taste taste)
+        {
+            Native.Limits nativeLimits = default(Limits).ToNative();
+            Native.Taste nativeTaste = default(Taste).ToNative();
+            Native.Check(Native.voxwing_get_craft(this, (uint)agent, ref nativeLimits, ref nativeTaste));
+            limits = Limits.From(nativeLimits);
+            taste = Taste.From(nativeTaste);
         }
 
         /// <summary>The index by which queries name this agent.</summary>
@@ -132,6 +152,15 @@ namespace Voxwing
             return Native.IsOk(status);
         }
 
+        /// <summary>The same, within radius of from in a straight line.</summary>
+        public bool RandomReachable(Vector3 from, float radius, ulong seed, out Vector3 point, int agent = 0)
+        {
+            Native.Vec3 found = from;
+            Status status = Native.voxwing_random_reachable_within(this, agent, from, radius, seed, ref found);
+            point = found;
+            return Native.IsOk(status);
+        }
+
         public Agent[] GetAgents() => Each(Info().agents, index =>
         {
             var it = new Native.Agent { size = Native.SizeOf<Native.Agent>() };
@@ -164,7 +193,13 @@ namespace Voxwing
                 Native.Check(Native.voxwing_get_route_point(this, index, number, out point));
                 return point;
             });
-            return new Route { Name = Utf8.Read(it.name), Agent = (int)it.agent, ExpectReachable = it.expectReachable != 0, Points = points };
+            Native.Vec3 leaving, arriving;
+            Native.Check(Native.voxwing_get_route_headings(this, index, out leaving, out arriving));
+            return new Route
+            {
+                Name = Utf8.Read(it.name), Agent = (int)it.agent, ExpectReachable = it.expectReachable != 0, Points = points,
+                FromHeading = Heading(leaving), ToHeading = Heading(arriving),
+            };
         });
 
         protected override bool ReleaseHandle()
@@ -172,6 +207,8 @@ namespace Voxwing
             Native.voxwing_navigation_free(handle);
             return true;
         }
+
+        static Vector3? Heading(Native.Vec3 it) => it.x == 0 && it.y == 0 && it.z == 0 ? (Vector3?)null : (Vector3)it;
 
         Native.Info Info()
         {
