@@ -16,6 +16,7 @@ use glam::Vec3A;
 
 use super::fronts::{Fronts, Part, Step, passage};
 use super::guide::Waypoint;
+use super::heuristic::Metric;
 use super::sheets::{Sheet, Sheets};
 use super::{PathError, Search};
 use crate::space::{CellBox, Face, Portal, Spot, View};
@@ -68,6 +69,7 @@ struct Departure {
     back: (u32, u32),
     bounds: CellBox,
     region: u32,
+    metric: Metric,
     /// What a voxel's length costs in its cell.
     per_voxel: f32,
 }
@@ -100,7 +102,7 @@ impl Departure {
 
     #[inline]
     fn cost_to(&self, point: Vec3A) -> f32 {
-        self.step.cost + passage(self.step.point, point, self.per_voxel)
+        self.step.cost + passage(self.step.point, point, self.metric, self.per_voxel)
     }
 }
 
@@ -176,7 +178,7 @@ impl CellSearch {
         let (sheet, cell) = (&self.sheets[step.sheet], step.cell as usize);
         let (bounds, region) = (sheet.cells.boxes[cell], sheet.cells.region_of[cell]);
         let (back, per_voxel) = ((before.sheet, before.cell), sheet.per_voxel(space, step.cell));
-        Departure { side, visit, step, back, bounds, region, per_voxel }
+        Departure { side, visit, step, back, bounds, region, metric: sheet.metric(), per_voxel }
     }
 
     /// Lists the steps to a cell's large neighbours, and puts off the rest.

@@ -8,6 +8,7 @@
 use glam::Vec3A;
 
 use super::frontier::{OpenList, SparseMap};
+use super::heuristic::Metric;
 use super::sheets::Sheets;
 use crate::space::View;
 
@@ -51,8 +52,8 @@ impl Visit {
 
 /// The cost of a line through a cell, where a voxel's length costs `per_voxel`.
 #[inline]
-pub(super) fn passage(from: Vec3A, to: Vec3A, per_voxel: f32) -> f32 {
-    (per_voxel * from.distance(to)).max((per_voxel - 1.0) * LEAST_PASSAGE)
+pub(super) fn passage(from: Vec3A, to: Vec3A, metric: Metric, per_voxel: f32) -> f32 {
+    (per_voxel * metric.distance(from, to)).max((per_voxel - 1.0) * LEAST_PASSAGE)
 }
 
 /// A part of an expansion that has been put off.
@@ -185,6 +186,7 @@ impl Fronts {
             Some(first) => match front.add_sibling(
                 first,
                 &visit,
+                sheet.metric(),
                 sheet.per_voxel(space, step.cell),
                 self.margin,
             ) {
@@ -194,18 +196,18 @@ impl Fronts {
         };
         front.open.push(rank, index);
         if let Some(first) = self.sides[1 - side].visits.find(number) {
-            self.meet(side, &visit, first, sheet.per_voxel(space, step.cell));
+            self.meet(side, &visit, first, sheet.metric(), sheet.per_voxel(space, step.cell));
         }
     }
 
     /// Weighs a visit against those that the other side has made to its cell.
-    fn meet(&mut self, side: usize, ours: &Visit, first: u32, per_voxel: f32) {
+    fn meet(&mut self, side: usize, ours: &Visit, first: u32, metric: Metric, per_voxel: f32) {
         let visits = &self.sides[1 - side].visits.values;
         let all =
             std::iter::successors(visits.get(first as usize), |it| visits.get(it.sibling as usize));
         for theirs in all {
             let cost = ours.step.cost
-                + passage(ours.step.point, theirs.step.point, per_voxel)
+                + passage(ours.step.point, theirs.step.point, metric, per_voxel)
                 + theirs.step.cost;
             if cost < self.least_cost {
                 self.least_cost = cost;
@@ -231,11 +233,18 @@ impl Front {
     /// Adds a visit to a cell that has some, in place of an open one that it dominates if there is
     /// one. `None` if it is dominated itself.
     #[inline]
-    fn add_sibling(&mut self, first: u32, new: &Visit, per_voxel: f32, margin: f32) -> Option<u32> {
+    fn add_sibling(
+        &mut self,
+        first: u32,
+        new: &Visit,
+        metric: Metric,
+        per_voxel: f32,
+        margin: f32,
+    ) -> Option<u32> {
         let mut index = first;
         loop {
             let old = &mut self.visits[index];
-            let across = per_voxel * old.step.point.distance(new.step.point) - margin;
+            let across = per_voxel * metric.distance(old.step.point, new.step.point) - margin;
             let gain = old.step.cost - new.step.cost;
             let looks_better = gain + old.step.heuristic - new.step.heuristic > WORTHWHILE;
             if looks_better & !old.is_closed & (across <= gain) {

@@ -3,10 +3,10 @@
 use glam::Vec3A;
 
 use super::corridor::Corridor;
-use super::heuristic::Heuristic;
+use super::heuristic::{Heuristic, Metric};
 use super::region_search::Stage;
 use crate::geometry::Aabb;
-use crate::space::{Airspace, Spot};
+use crate::space::{Spot, View};
 
 /// A search with no guide finds a shorter path, and on most ways it is quick enough. But it floods
 /// the space in which a way could be shorter, and that grows with the way's length and with how much
@@ -41,7 +41,7 @@ pub(super) struct Guide {
 impl Guide {
     pub fn plan(
         &mut self,
-        space: &Airspace,
+        space: View,
         stages: &[Stage],
         ends: &[Spot; 2],
         corridor: &mut Corridor,
@@ -70,14 +70,14 @@ impl Guide {
         {
             let (member, exit) = (layout.member(volume), self.exits[index]);
             let per_voxel = member.scale * space.factor(volume, tile, region);
-            let heuristic = Heuristic::toward(exit, per_voxel);
+            let metric = Metric::new(space, volume);
+            let heuristic = Heuristic::toward(exit, metric, per_voxel);
             self.waypoints.push(Waypoint { volume, tile, region, portal, heuristic, rest });
             let is_same_volume = index > 0 && stages[index - 1].volume == volume;
             let entry = if is_same_volume { self.exits[index - 1] } else { point };
-            let voxels =
-                entry.distance(exit) + stages.get(index + 1).map_or(0.0, |next| next.detour);
-            rest += per_voxel * voxels;
-            length += member.scale * voxels;
+            let detour = stages.get(index + 1).map_or(0.0, |next| next.detour);
+            rest += per_voxel * (metric.distance(entry, exit) + detour);
+            length += member.scale * (entry.distance(exit) + detour);
             mixed_tiles += usize::from(!member.graph.nodes[tile as usize].is_whole);
         }
         self.waypoints.reverse();

@@ -7,12 +7,32 @@
 use glam::{DVec3, Vec3A};
 
 use crate::geometry::Aabb;
-use crate::space::{Airspace, CellBox};
+use crate::space::{CellBox, View};
+
+/// How a search measures a line in one volume's voxel space, as [`View::toll`] does in metres.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Metric {
+    /// The world's up, as long as what a voxel of climbing or diving adds.
+    up: Vec3A,
+}
+
+impl Metric {
+    pub fn new(space: View, volume: u32) -> Self {
+        let up = space.layout.grid(volume).rotation().conjugate() * DVec3::Y;
+        Self { up: (up * space.climb_cost / 2.0).as_vec3a() }
+    }
+
+    #[inline]
+    pub fn distance(self, from: Vec3A, to: Vec3A) -> f32 {
+        from.distance(to) + self.up.dot(to - from).abs()
+    }
+}
 
 /// A search's target, as one volume sees it. Lengths are in that volume's voxels.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Heuristic {
     pub target: Vec3A,
+    pub metric: Metric,
     /// The volume's voxel over that of the finest, in whose voxels costs are counted.
     scale: f32,
     cheapest: f32,
@@ -25,7 +45,7 @@ pub(super) struct Heuristic {
 }
 
 impl Heuristic {
-    pub fn new(space: &Airspace, volume: u32, target: DVec3) -> Self {
+    pub fn new(space: View, volume: u32, target: DVec3) -> Self {
         let (mut bounds, mut last_stretch, mut length) = (Aabb::EMPTY, f64::INFINITY, 0.0);
         let (grid, cheapest) = (space.layout.grid(volume), space.cheapest);
         for (zone, _) in space.costs.iter().filter(|(_, factor)| *factor < 1.0) {
@@ -35,6 +55,7 @@ impl Heuristic {
         }
         Self {
             target: grid.to_local(target).as_vec3a(),
+            metric: Metric::new(space, volume),
             scale: space.layout.member(volume).scale,
             cheapest,
             cheap: CellBox { min: bounds.min.as_vec3a(), max: bounds.max.as_vec3a() },
@@ -44,13 +65,13 @@ impl Heuristic {
     }
 
     /// The straight distance to a point, where a voxel's length costs `scale`.
-    pub fn toward(target: Vec3A, scale: f32) -> Self {
-        Self { target, scale, last_stretch: f32::INFINITY, ..Self::default() }
+    pub fn toward(target: Vec3A, metric: Metric, scale: f32) -> Self {
+        Self { target, metric, scale, last_stretch: f32::INFINITY, ..Self::default() }
     }
 
     #[inline]
     pub fn from(&self, point: Vec3A) -> f32 {
-        let straight = point.distance(self.target);
+        let straight = self.metric.distance(point, self.target);
         if straight <= self.last_stretch {
             return self.scale * straight;
         }
@@ -61,6 +82,6 @@ impl Heuristic {
 
     /// Whether cheap zones are too far off to help a path from `point` that goes about straight.
     pub fn ignores_zones(&self, point: Vec3A) -> bool {
-        self.from(point) == self.scale * point.distance(self.target)
+        self.from(point) == self.scale * self.metric.distance(point, self.target)
     }
 }

@@ -9,7 +9,9 @@
 //!    it follows the sketch as its [`guide`], and reads no other tile.
 //! 5. [`corridor`] finds the short way through that chain, and [`taut`] frees it from the chain
 //!    and pulls it onto the edges that it bends round.
-//! 6. [`curve`] rounds its corners for flight, if asked.
+//! 6. [`taste`] moves it off the walls and to a height, if the agent prefers that.
+//! 7. [`curve`] rounds its corners for flight, if asked. For a [`craft`], it is instead the guide of
+//!    a second search, over poses.
 //!
 //! [`links`] does the work of steps 3 and 4 as plainly as it can be done. Start there.
 //!
@@ -19,6 +21,7 @@
 mod cell_search;
 mod chain;
 mod corridor;
+mod craft;
 mod curve;
 mod ends;
 mod frontier;
@@ -30,6 +33,7 @@ mod query;
 mod region_search;
 mod searcher;
 mod sheets;
+mod taste;
 mod taut;
 mod trace;
 

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::navigation::{Limits, Taste};
+use crate::navigation::{Limits, Manifest, Taste};
 
 /// How a path is searched for. Each way keeps the same promise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +77,18 @@ impl Query {
             taste: None,
         }
     }
+
+    /// The limits and the taste that it flies by, once all that it asks has been found to make sense.
+    pub(super) fn handling(&self, manifest: &Manifest) -> Result<(Limits, Taste), PathError> {
+        let mut headings = [self.from_heading, self.to_heading].into_iter().flatten();
+        if headings.any(|heading| heading.try_normalize().is_none()) {
+            return Err(PathError::BadQuery("a heading must be a direction: finite, and not zero"));
+        }
+        self.limits.iter().try_for_each(Limits::check).map_err(PathError::BadQuery)?;
+        self.taste.iter().try_for_each(Taste::check).map_err(PathError::BadQuery)?;
+        let limits = self.limits.unwrap_or_else(|| manifest.limits_of(self.agent));
+        Ok((limits, self.taste.unwrap_or_else(|| manifest.taste_of(self.agent))))
+    }
 }
 
 /// A path that was found. It borrows its searcher's memory until the next query.
@@ -150,7 +162,7 @@ pub enum PathError {
     /// so where there is barely room, one may yet exist.
     #[error("no path was found within the craft's turning radius and climb limit")]
     NotFlyable,
-    /// A heading is zero or not finite, or the query's limits or taste are nonsense. It is tested first.
+    /// A heading is zero or not finite, or the query's limits or taste are nonsense.
     #[error("{0}")]
     BadQuery(&'static str),
 }

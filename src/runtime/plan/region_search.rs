@@ -88,7 +88,7 @@ impl RegionSearch {
         self.best = None;
         self.heuristics.clear();
         let goal = layout.world(&ends[1]);
-        self.heuristics.extend(layout.grids().map(|(it, _)| Heuristic::new(&space, it, goal)));
+        self.heuristics.extend(layout.grids().map(|(it, _)| Heuristic::new(space, it, goal)));
         let point = ends[0].point.as_vec3a();
         let stage = Stage::without_portal(&ends[0], CellBox::point(point), point);
         self.offer(region_key(&space, &stage), stage, None, 0.0);
@@ -126,11 +126,12 @@ impl RegionSearch {
     fn expand(&mut self, space: &Airspace, current: u32, goal: &Spot) {
         let Visit { stage: from, cost, parent, .. } = self.visits[current];
         let (layout, member) = (&*space.layout, space.layout.member(from.volume));
-        let (graph, target) = (&*member.graph, self.heuristics[from.volume as usize].target);
+        let (graph, Heuristic { target, metric, .. }) =
+            (&*member.graph, self.heuristics[from.volume as usize]);
         let per_voxel = member.scale * space.factor(from.volume, from.tile, from.region);
         // Two portals' boxes may touch where the region between them is a voxel thick.
         let cost_to = |point: Vec3A, detour: f32| {
-            cost + per_voxel * (from.point.distance(point) + detour).max(1.0)
+            cost + per_voxel * (metric.distance(from.point, point) + detour).max(1.0)
         };
         let end_detour =
             |detours: &[f32], port: u8| *detours.get(usize::from(port)).unwrap_or(&0.0);

@@ -5,16 +5,24 @@ use glam::DVec3;
 use super::cell_search::CellSearch;
 use super::chain::Chain;
 use super::corridor::Corridor;
+use super::craft::CraftSearch;
 use super::ends::Ends;
 use super::guide::Guide;
 use super::heuristic::Heuristic;
 use super::links::LinkSearch;
 use super::region_search::RegionSearch;
+use super::taste::band::Profile;
+use super::taste::room;
 use super::taut::Effort;
 use super::{Path, PathError, Query, Search, curve, taut};
-use crate::navigation::Navigation;
+use crate::navigation::{Limits, Navigation, Taste};
 use crate::space::{Reader, Trouble, View};
 use crate::svo::TileError;
+
+/// A craft cannot fly onto an edge and turn there, so its guide keeps this many turning radii from the
+/// corners. And the guide climbs at this share of the craft's limit, which leaves it time to pull up.
+const GUIDE_ROOM: f64 = 0.25;
+const GUIDE_PITCH: f64 = 0.8;
 
 /// How far a query has come. One that has to pause goes on from here.
 #[derive(Clone, Copy)]
@@ -30,6 +38,9 @@ enum Phase {
     SearchingCells(Ends),
     /// There is a chain of cells.
     Found(Ends),
+    /// There is a taut path for a ball.
+    Taut(Ends),
+    SearchingPoses(Ends),
     /// There is a path.
     Done(Ends),
 }
@@ -52,6 +63,10 @@ pub(super) struct Work {
     pub links: LinkSearch,
     pub chain: Chain,
     corridor: Corridor,
+    profile: Profile,
+    craft: CraftSearch,
+    /// The ball's path, kept apart in case a later phase must be run again.
+    taut: Vec<DVec3>,
     points: Vec<DVec3>,
     spare: Vec<DVec3>,
 }
@@ -148,10 +163,15 @@ impl Searcher {
         }
         (self.paused, self.tile_error) = (None, None);
         let space = navigation.airspace(query.agent).ok_or(PathError::UnknownAgent)?;
+        let handling = query.handling(navigation.manifest())?;
+        let view = space.read_by(&self.reader).with_climb_cost(handling.1.climb_cost);
         let outcome = loop {
-            let next = self.work.step(space.read_by(&self.reader), query, phase, &mut budget);
+            let next = self.work.step(view, query, &handling, phase, &mut budget);
             // A tile that cannot be had only hides a short cut from a line of sight.
-            let needs_every_tile = !matches!(phase, Phase::Located(_) | Phase::Found(_));
+            let needs_every_tile = !matches!(
+                phase,
+                Phase::Located(_) | Phase::Found(_) | Phase::Taut(_) | Phase::SearchingPoses(_)
+            );
             phase = match (self.reader.take_trouble(), next) {
                 (Some(Trouble::Waiting), _) => break Err(PathError::Waiting),
                 (Some(Trouble::Failed(error)), next) if needs_every_tile || next.is_err() => {
@@ -184,6 +204,7 @@ impl Work {
         &mut self,
         space: View,
         query: &Query,
+        (limits, taste): &(Limits, Taste),
         phase: Phase,
         budget: &mut u32,
     ) -> Result<Phase, PathError> {
@@ -191,9 +212,9 @@ impl Work {
         Ok(match phase {
             Phase::Locating => Phase::Located(Ends::of(space, query)?),
             Phase::Located(ends) if flies_straight(space, &ends) => {
-                self.points.clear();
-                self.points.extend(ends.points);
-                Phase::Done(ends)
+                self.taut.clear();
+                self.taut.extend(ends.points);
+                Phase::Taut(ends)
             }
             Phase::Located(ends) if query.search == Search::Links => {
                 self.links = LinkSearch::new(&space, &ends.spots)?;
@@ -210,7 +231,7 @@ impl Work {
             }
             Phase::SearchingRegions(ends) => {
                 self.regions.advance(&space, &ends.spots[1], budget)?;
-                self.guide.plan(&space, &self.regions.stages, &ends.spots, &mut self.corridor);
+                self.guide.plan(space, &self.regions.stages, &ends.spots, &mut self.corridor);
                 Phase::Sketched(ends, self.guide.is_needed)
             }
             Phase::Sketched(ends, is_guided) => {
@@ -225,37 +246,72 @@ impl Work {
                 self.chain.read(space, &self.cells);
                 Phase::Found(ends)
             }
-            Phase::Found(ends) | Phase::Done(ends) => {
+            Phase::Found(ends) => {
                 self.thread(space, &ends);
                 let effort = match query.search {
-                    _ if self.chain.has_joins() || space.has_costs() => Effort::Loose,
+                    _ if self.chain.has_joins() || !space.is_plain() => Effort::Loose,
                     Search::Quickest => Effort::Quick,
                     Search::Shortest if self.cells.sheets.is_guided => Effort::Quick,
                     _ => Effort::Thorough,
                 };
-                taut::pull(space, &mut self.points, effort);
-                if query.smooth {
+                taut::pull(space, &mut self.taut, effort);
+                Phase::Taut(ends)
+            }
+            Phase::Taut(ends) => {
+                let has_taste = self.follow_taste(space, limits, taste);
+                let headings = [query.from_heading, query.to_heading];
+                let is_there = ends.points[0] == ends.points[1] && headings.contains(&None);
+                if limits.is_craft() && !is_there {
+                    self.craft.begin(space, limits, &self.points, headings, has_taste);
+                    return Ok(Phase::SearchingPoses(ends));
+                }
+                if query.smooth && self.points.len() > 2 {
                     curve::sample(space, &self.points, &mut self.spare);
                     std::mem::swap(&mut self.points, &mut self.spare);
                 }
                 Phase::Done(ends)
             }
+            Phase::SearchingPoses(ends) => {
+                self.craft.advance(space, query.partial, budget)?;
+                if !self.craft.has_met() && !query.partial {
+                    return Err(PathError::NotFlyable);
+                }
+                self.craft.read(space, &mut self.points);
+                Phase::Done(Ends { is_partial: ends.is_partial || !self.craft.has_met(), ..ends })
+            }
+            Phase::Done(_) => phase,
         })
     }
 
-    /// Fills `points` with a clear polyline through the chain of cells.
+    /// Fills `points` with the taut path as the agent prefers it, and says whether it has such a taste.
+    fn follow_taste(&mut self, space: View, limits: &Limits, taste: &Taste) -> bool {
+        self.points.clone_from(&self.taut);
+        if taste.clearance > 0.0 {
+            room::widen(space, &mut self.points, taste.clearance);
+        } else if limits.is_craft() {
+            room::ease_corners(space, &mut self.points, GUIDE_ROOM * limits.tightest_turn());
+        }
+        if let Some(band) = taste.height {
+            let pitch = GUIDE_PITCH * limits.max_climb.to_radians();
+            let slope = limits.is_craft().then(|| libm::tan(pitch));
+            self.profile.fit(space, &mut self.points, band, slope, taste.clearance);
+        }
+        taste.clearance > 0.0 || taste.height.is_some()
+    }
+
+    /// Fills `taut` with a clear polyline through the chain of cells.
     fn thread(&mut self, space: View, ends: &Ends) {
-        self.points.clear();
-        self.points.push(ends.points[0]);
-        self.chain.thread(space, &ends.spots, &mut self.corridor, &mut self.points);
+        self.taut.clear();
+        self.taut.push(ends.points[0]);
+        self.chain.thread(space, &ends.spots, &mut self.corridor, &mut self.taut);
         // An end has been to voxel space and back.
         let rounding = 1e-4 * space.layout.grid(0).voxel_size();
-        self.points.dedup_by(|a, b| a.distance(*b) < rounding);
+        self.taut.dedup_by(|a, b| a.distance(*b) < rounding);
         let is_goal = |point: &mut DVec3| point.distance(ends.points[1]) < rounding;
-        if self.points.len() > 1 {
-            self.points.pop_if(is_goal);
+        if self.taut.len() > 1 {
+            self.taut.pop_if(is_goal);
         }
-        self.points.push(ends.points[1]);
+        self.taut.push(ends.points[1]);
     }
 }
 
@@ -263,7 +319,7 @@ impl Work {
 fn flies_straight(space: View, &Ends { points: [from, to], spots: [start, _], .. }: &Ends) -> bool {
     let is_cheapest = || {
         space.cost(from, to) <= from.distance(to)
-            && Heuristic::new(&space, start.volume, to).ignores_zones(start.point.as_vec3a())
+            && Heuristic::new(space, start.volume, to).ignores_zones(start.point.as_vec3a())
     };
     (!space.has_costs() || is_cheapest()) && space.is_clear(from, to)
 }

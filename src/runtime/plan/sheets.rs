@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::frontier::SparseMap;
 use super::guide::Waypoint;
-use super::heuristic::Heuristic;
+use super::heuristic::{Heuristic, Metric};
 use crate::space::{CellBox, Spot, TileCells, View};
 
 /// One tile. In a guided search, each waypoint has a sheet of its own.
@@ -47,7 +47,7 @@ impl Sheets {
         self.is_guided = false;
         self.map.reserve(space.layout.tile_count);
         let targets = [&ends[1], &ends[0]].map(|end| space.layout.world(end));
-        let toward_ends = |(volume, _)| targets.map(|it| Heuristic::new(&space, volume, it));
+        let toward_ends = |(volume, _)| targets.map(|it| Heuristic::new(space, volume, it));
         self.heuristics.clear();
         self.heuristics.extend(space.layout.grids().map(toward_ends));
         let [first, last] = ends.map(|end| self.read(space, end.volume, end.tile));
@@ -138,6 +138,11 @@ impl std::ops::Index<u32> for Sheets {
 }
 
 impl Sheet {
+    #[inline]
+    pub fn metric(&self) -> Metric {
+        self.heuristics[0].metric
+    }
+
     /// What a voxel's length costs in one of its cells.
     #[inline]
     pub fn per_voxel(&self, space: View, cell: u32) -> f32 {

@@ -41,7 +41,7 @@ pub(super) fn pull(space: View, path: &mut Vec<DVec3>, effort: Effort) {
             let Some(grid) = space.layout.grid_at(path[index]) else { continue };
             let (from, to) = (path[index - 1], path[index + 1]);
             let mut corner = Corner { space, grid, from, to, at: path[index], worthwhile };
-            if !space.has_costs() && corner.cost(corner.at) - from.distance(to) < worthwhile {
+            if !space.has_costs() && corner.cost(corner.at) - space.toll(from, to) < worthwhile {
                 continue;
             }
             corner.slide();
@@ -79,8 +79,8 @@ fn add_corners_at_cost_borders(space: View, path: &mut Vec<DVec3>) {
 fn drop_needless_corners(space: View, path: &mut Vec<DVec3>) {
     let is_needless = |from: DVec3, corner: DVec3, to: DVec3| {
         let is_no_dearer = || {
-            space.cost(from, to)
-                <= (space.cost(from, corner) + space.cost(corner, to)) * (1.0 + 1e-9)
+            space.toll(from, to)
+                <= (space.toll(from, corner) + space.toll(corner, to)) * (1.0 + 1e-9)
         };
         // What hides one from the other is most likely at the corner, so look from the nearer.
         let is_near_start = from.distance_squared(corner) < to.distance_squared(corner);
@@ -117,7 +117,7 @@ impl Corner<'_> {
     }
 
     fn cost(&self, corner: DVec3) -> f64 {
-        self.space.cost(self.from, corner) + self.space.cost(corner, self.to)
+        self.space.toll(self.from, corner) + self.space.toll(corner, self.to)
     }
 
     fn is_worthwhile(&self, there: DVec3) -> bool {

@@ -116,7 +116,7 @@ impl Airspace {
     }
 
     pub fn read_by<'a>(&'a self, reader: &'a Reader) -> View<'a> {
-        View { space: self, reader }
+        View { space: self, reader, climb_cost: 0.0 }
     }
 
     /// Whether any zone is shut or has a cost.
@@ -206,6 +206,8 @@ impl Airspace {
 pub(crate) struct View<'a> {
     space: &'a Airspace,
     pub reader: &'a Reader,
+    /// See [`Taste::climb_cost`](crate::Taste::climb_cost).
+    pub climb_cost: f64,
 }
 
 impl Deref for View<'_> {
@@ -218,6 +220,10 @@ impl Deref for View<'_> {
 }
 
 impl View<'_> {
+    pub fn with_climb_cost(self, climb_cost: f64) -> Self {
+        Self { climb_cost, ..self }
+    }
+
     /// Where a search from a point begins, or else what is at that point.
     ///
     /// The finest volume there has the say. But a coarser one keeps the voxels that straddle its

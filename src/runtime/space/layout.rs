@@ -133,6 +133,19 @@ impl Layout {
         })
     }
 
+    /// The box round the volumes.
+    pub fn bounds(&self) -> Aabb {
+        let corners = self.grids().flat_map(|(_, grid)| {
+            Aabb::new(DVec3::ZERO, grid.extent()).corners().map(|corner| grid.to_world(corner))
+        });
+        Aabb::from_points(corners)
+    }
+
+    /// No line in the volumes is longer, in metres.
+    pub fn reach(&self) -> f64 {
+        self.bounds().size().length()
+    }
+
     pub fn world(&self, spot: &Spot) -> DVec3 {
         self.grid(spot.volume).to_world(spot.point)
     }

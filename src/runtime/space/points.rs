@@ -121,7 +121,7 @@ impl SplitMix {
         bits ^ bits >> 31
     }
 
-    fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 

@@ -83,6 +83,21 @@ impl View<'_> {
     pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
         self.first_stop(from, to).is_none()
     }
+
+    /// Whether a line's toll is just its length.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        !self.has_costs() && self.climb_cost == 0.0
+    }
+
+    /// What the searches make least: a line's [cost](Airspace::cost), with its climbing added.
+    ///
+    /// Between two given ends, a path climbs and dives by amounts that differ by a constant. So half
+    /// is charged on each, which picks the same path, and lets a search run from either end.
+    #[inline]
+    pub fn toll(&self, from: DVec3, to: DVec3) -> f64 {
+        self.cost(from, to) + self.climb_cost / 2.0 * (to.y - from.y).abs()
+    }
 }
 
 impl Airspace {

@@ -1,0 +1,217 @@
+//! Lifts and lowers a path into a band of height above the ground.
+//!
+//! The track over the ground stays as it is. At points along it, a ray down finds the ground and a ray
+//! up the ceiling, which leaves a window of wanted heights at each. A string pulled taut through the
+//! windows gives the new heights, with as few bends as can be.
+//!
+//! ```text
+//!                  | __|__ |              | a window
+//!        |   | __--|'  |  '|--__ |        - the string
+//!   o----|---|'    |   /\  |    '|---o
+//!        |   |    ____/  \___    |
+//!   _____________/           \_________
+//! ```
+//!
+//! Between two windows the string may yet hit something, such as the wall over a door. Those two then
+//! retreat toward the old path, which is clear, and the string is pulled again.
+
+use glam::DVec3;
+
+use super::{free_run, may_replace};
+use crate::space::View;
+
+/// The string keeps this share of the band's depth from its edges, for the ground between windows.
+const MARGIN: f64 = 0.2;
+/// Windows stand this many margins apart, or further if there would be too many.
+const SPACING: f64 = 3.0;
+const MOST_WINDOWS: f64 = 4096.0;
+/// The slope at which an agent that can fly straight up leaves an end that is outside the band.
+const FROM_AN_END: f64 = 2.0;
+/// A window goes half way back so often, and then all the way.
+const HALVINGS: u8 = 3;
+const MOST_PULLS: usize = 24;
+
+struct Window {
+    /// On the old path.
+    point: DVec3,
+    /// Metres along the track.
+    along: f64,
+    low: f64,
+    high: f64,
+    /// The highest that is free.
+    ceiling: f64,
+    /// Where the string is.
+    height: f64,
+    /// Whether the track turns here, and whether the string does.
+    is_corner: bool,
+    is_bend: bool,
+    retreats: u8,
+}
+
+impl Window {
+    fn on_string(&self) -> DVec3 {
+        self.point.with_y(self.height)
+    }
+
+    fn retreat(&mut self) {
+        self.retreats = self.retreats.saturating_add(1);
+        let share = if self.retreats > HALVINGS { 0.0 } else { 0.5 };
+        let height = self.point.y + share * (self.height - self.point.y);
+        (self.low, self.high) = (height, height);
+    }
+}
+
+/// Scratch memory.
+#[derive(Default)]
+pub(in crate::plan) struct Profile(Vec<Window>);
+
+impl Profile {
+    /// Moves a clear polyline into a band. `slope` is the steepest that it should be, if there is a
+    /// limit, and `headroom` the metres that it would like under a ceiling.
+    pub fn fit(
+        &mut self,
+        space: View,
+        path: &mut Vec<DVec3>,
+        band: [f64; 2],
+        slope: Option<f64>,
+        headroom: f64,
+    ) {
+        self.survey(space, path, band, headroom);
+        self.ease(slope);
+        for _ in 0..MOST_PULLS {
+            self.pull();
+            if !self.retreat_where_blocked(space) {
+                path.clear();
+                path.extend(self.0.iter().filter(|it| it.is_bend).map(Window::on_string));
+                return;
+            }
+        }
+    }
+
+    fn survey(&mut self, space: View, path: &[DVec3], [low, high]: [f64; 2], headroom: f64) {
+        let (voxel, reach) = (space.layout.grid(0).voxel_size(), space.layout.reach());
+        let margin = (MARGIN * (high - low)).min(low / 2.0 + voxel);
+        // A leg that is straight up still counts for a little, so that no slope is infinite.
+        let track = |leg: DVec3| leg.with_y(0.0).length().max(1e-3 * voxel);
+        let whole: f64 = path.windows(2).map(|leg| track(leg[1] - leg[0])).sum();
+        let spacing = (SPACING * margin).max(2.0 * voxel).max(whole / MOST_WINDOWS);
+        let fixed = |point: DVec3, along, is_corner| {
+            let (height, is_bend) = (point.y, true);
+            let [low, high, ceiling] = [height; 3];
+            Window { point, along, low, high, ceiling, height, is_corner, is_bend, retreats: 0 }
+        };
+        self.0.clear();
+        self.0.push(fixed(path[0], 0.0, true));
+        let mut along = 0.0;
+        for leg in path.windows(2) {
+            let length = track(leg[1] - leg[0]);
+            let count = (length / spacing).ceil() as u32;
+            self.0.extend((1..count).map(|step| {
+                let share = f64::from(step) / f64::from(count);
+                fixed(leg[0].lerp(leg[1], share), along + share * length, false)
+            }));
+            along += length;
+            self.0.push(fixed(leg[1], along, true));
+        }
+        let (last, pad) = (self.0.len() - 1, headroom.max(voxel / 2.0));
+        for window in &mut self.0[1..last] {
+            let (point, y) = (window.point, window.point.y);
+            let touch = space.layout.first_touch(point, point - DVec3::Y * reach, space.reader);
+            let bottom = y - reach * touch.unwrap_or(1.0);
+            // Blocked voxels stand the agent's radius proud of the ground, and about half a voxel more.
+            let is_ground = space.layout.holds(point.with_y(bottom - voxel / 2.0));
+            let ground = bottom - if is_ground { space.radius + voxel / 2.0 } else { 0.0 };
+            let (low, high) = (ground + low + margin, ground + high - margin);
+            let below = if space.has_rules() {
+                free_run(space, point, -DVec3::Y, reach)
+            } else {
+                y - bottom
+            };
+            let wanted = (high - y + pad).min(reach);
+            let above = if wanted > 0.0 { free_run(space, point, DVec3::Y, wanted) } else { 0.0 };
+            let (floor, ceiling) = (y - (below - pad).max(0.0), y + (above - pad).max(0.0));
+            (window.low, window.high) = (low.clamp(floor, ceiling), high.clamp(floor, ceiling));
+            window.ceiling = ceiling;
+        }
+    }
+
+    /// Opens the windows near the ends, and starts each climb soon enough for a limited slope.
+    fn ease(&mut self, slope: Option<f64>) {
+        let ends = [&self.0[0], &self.0[self.0.len() - 1]].map(|it| (it.along, it.point.y));
+        for _ in 0..2 {
+            for index in 1..self.0.len() - 1 {
+                let Window { along, low, .. } = self.0[index - 1];
+                let window = &mut self.0[index];
+                let soon = slope.map(|slope| low - slope * (window.along - along).abs());
+                window.low = window.low.max(soon.unwrap_or(f64::MIN).min(window.ceiling));
+                window.high = window.high.max(window.low);
+            }
+            self.0.reverse();
+        }
+        for window in &mut self.0 {
+            for (along, y) in ends {
+                let reach = slope.unwrap_or(FROM_AN_END) * (window.along - along).abs();
+                // The old path is clear, so the window may open as far as that.
+                window.low = window.low.min((y + reach).max(window.point.y));
+                window.high = window.high.max((y - reach).min(window.point.y));
+            }
+        }
+    }
+
+    /// The funnel algorithm, with slopes for angles: from each bend, go on while one slope passes
+    /// every window. The window that last narrowed it from the other side is the next bend.
+    fn pull(&mut self) {
+        let (mut bend, last) = (0, self.0.len() - 1);
+        while bend < last {
+            let Window { along, height, .. } = self.0[bend];
+            let (mut least, mut most) = ((f64::NEG_INFINITY, last), (f64::INFINITY, last));
+            let mut next = None;
+            for (index, window) in self.0.iter().enumerate().skip(bend + 1) {
+                let [low, high] =
+                    [window.low, window.high].map(|y| (y - height) / (window.along - along));
+                if low > most.0 || high < least.0 {
+                    next = Some(if low > most.0 { most } else { least });
+                    break;
+                }
+                least = if low >= least.0 { (low, index) } else { least };
+                most = if high <= most.0 { (high, index) } else { most };
+            }
+            let (slope, end) = next.unwrap_or((least.0, last));
+            for window in &mut self.0[bend + 1..=end] {
+                window.height =
+                    (height + slope * (window.along - along)).max(window.low).min(window.high);
+                window.is_bend = window.is_corner;
+            }
+            self.0[end].is_bend = true;
+            bend = end;
+        }
+    }
+
+    /// Says whether any part of the string was not clear.
+    fn retreat_where_blocked(&mut self, space: View) -> bool {
+        let is_fine = |a: &Window, b: &Window| {
+            may_replace(space, [a.on_string(), b.on_string()], [a.point, b.point])
+        };
+        let (mut bend, mut was_blocked) = (0, false);
+        for end in 1..self.0.len() {
+            if !self.0[end].is_bend {
+                continue;
+            }
+            let is_as_it_was = self.0[bend..=end].iter().all(|it| it.height == it.point.y);
+            if !is_as_it_was && !is_fine(&self.0[bend], &self.0[end]) {
+                was_blocked = true;
+                let mut is_found = false;
+                for index in bend..end {
+                    if !is_fine(&self.0[index], &self.0[index + 1]) {
+                        self.0[index..=index + 1].iter_mut().for_each(Window::retreat);
+                        is_found = true;
+                    }
+                }
+                // Its parts pass and the whole does not, by rounding. So it is flown in parts.
+                self.0[bend..end].iter_mut().for_each(|it| it.is_corner |= !is_found);
+            }
+            bend = end;
+        }
+        was_blocked
+    }
+}
