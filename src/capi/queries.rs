@@ -174,6 +174,53 @@ pub extern "C" fn voxwing_random_reachable_within(
     })
 }
 
+/// The nearest geometry or shut gate, whatever the agents' radii; `VOXWING_NO_POINT` if none is within
+/// `max_distance`, or the point is outside the volumes. `distance` is never too long, and at most two
+/// voxels too short. `direction` is a unit vector toward it, or zero deep in a wall, and may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_nearest_wall(
+    navigation: Option<&Navigation>,
+    point: Vec3,
+    max_distance: f64,
+    distance: Option<&mut MaybeUninit<f64>>,
+    direction: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let (navigation, distance) =
+            (required(navigation, "navigation")?, required(distance, "distance")?);
+        let space = navigation.space;
+        let reach = reach_in(max_distance, "max_distance", &space)?;
+        let wall = navigation.read().nearest_wall(space.point_in(point), reach);
+        let wall = wall.ok_or_else(|| Status::NoPoint.because("no wall is near enough"))?;
+        distance.write(space.length_out(wall.distance));
+        if let Some(direction) = direction {
+            direction.write(space.direction_out(wall.direction));
+        }
+        Ok(())
+    })
+}
+
+/// Line of sight, which no agent's radius fattens. `VOXWING_OK` if it is clear; `VOXWING_HIT` if it meets
+/// geometry or a shut gate, as one that passes within two voxels may. Either way `stop` is where it ends,
+/// unless `stop` is null.
+#[unsafe(no_mangle)]
+pub extern "C" fn voxwing_first_wall(
+    navigation: Option<&Navigation>,
+    from: Vec3,
+    to: Vec3,
+    stop: Option<&mut MaybeUninit<Vec3>>,
+) -> Status {
+    guard(|| {
+        let navigation = required(navigation, "navigation")?;
+        let space = navigation.space;
+        let hit = navigation.read().first_wall(space.point_in(from), space.point_in(to));
+        if let Some(stop) = stop {
+            stop.write(hit.map_or(to, |hit| space.point_out_or(hit, from)));
+        }
+        hit.map_or(Ok(()), |_| Err(Status::Hit.because("a wall is in the way")))
+    })
+}
+
 /// A reach may be infinite, for "any".
 fn reach_in(length: f64, name: &str, space: &Converter) -> Outcome<f64> {
     if length >= 0.0 {

@@ -120,6 +120,19 @@ static void queries_for_game_ai(const VoxwingNavigation *navigation) {
     }
     CHECK(voxwing_random_reachable_within(navigation, 0, FAR, 150, 0, &point) == VOXWING_NO_POINT);
     REFUSED(voxwing_random_reachable_within(navigation, 0, WEST, -1, 0, &point));
+
+    // The wall's face is at x = -50, and a voxel is 25 cm.
+    double gap;
+    VoxwingVec3 before_wall = {-250, 450, 400};
+    OK(voxwing_nearest_wall(navigation, before_wall, INFINITY, &gap, &point));
+    CHECK(gap >= 150 && gap <= 200 && point.x > 0.99 && point.x < 1.01);
+    CHECK(voxwing_nearest_wall(navigation, before_wall, 100, &gap, NULL) == VOXWING_NO_POINT);
+    REFUSED(voxwing_nearest_wall(navigation, before_wall, NAN, &gap, NULL));
+    CHECK(voxwing_first_wall(navigation, before_wall, EAST, &point) == VOXWING_HIT);
+    CHECK(point.x >= -100 && point.x <= -50);
+    VoxwingVec3 from = {-500, 0, 400}, to = {500, 0, 400};
+    CHECK(voxwing_raycast(navigation, 1, from, to, NULL) == VOXWING_HIT);
+    OK(voxwing_first_wall(navigation, from, to, NULL));
 }
 
 int main(int argc, char **argv) {

@@ -59,7 +59,8 @@ impl Airspace {
         &self.crowd
     }
 
-    /// For its settings, and to start a squad by name. Add and remove fliers as entities.
+    /// For its settings, and to start a squad by name. Add and remove fliers as entities. It is
+    /// made anew when [`Squads`](crate::Squads) end, or a reload changes the agents or the squads.
     pub fn crowd_mut(&mut self) -> &mut Crowd {
         &mut self.crowd
     }

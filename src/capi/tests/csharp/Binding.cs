@@ -53,6 +53,9 @@ static partial class Tests
         Check(rooms.Locate(point) == Place.Free);
         Check(rooms.Raycast(West, East, out point) && point.x > 0.9f && !rooms.Raycast(Door, Annex, out point));
         Check(rooms.RandomReachable(West, ulong.MaxValue, out point, 1) && point.x > 0);
+        float gap;
+        Check(rooms.NearestWall(West, 9, out gap, out point) && gap > 4 && gap <= 4.5f && point.x < -0.9f && !rooms.NearestWall(West, 1, out gap, out point));
+        Check(rooms.FirstWall(West, East, out point) && point.x >= 0.5f && !rooms.FirstWall(Door, Annex, out point));
         Check(rooms.RandomReachable(West, 1.5f, 7, out point) && Vector3.Distance(point, West) <= 1.5f);
     }
 

@@ -186,6 +186,10 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_random_reachable_within(Navigation navigation, int agent, Vec3 from, double radius, ulong seed, ref Vec3 point);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_nearest_wall(Navigation navigation, Vec3 point, double maxDistance, ref double distance, ref Vec3 direction);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_first_wall(Navigation navigation, Vec3 from, Vec3 to, out Vec3 stop);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_raycast(Navigation navigation, int agent, Vec3 from, Vec3 to, out Vec3 stop);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_random_reachable(Navigation navigation, int agent, Vec3 from, ulong seed, ref Vec3 point);

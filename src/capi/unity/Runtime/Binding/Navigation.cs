@@ -143,6 +143,26 @@ namespace Voxwing
             return !isClear;
         }
 
+        /// <summary>Whether geometry or a shut gate is within maxDistance, whatever the agents' radii; and if so, how far and which way.</summary>
+        public bool NearestWall(Vector3 point, float maxDistance, out float distance, out Vector3 direction)
+        {
+            double length = maxDistance;
+            var toward = new Native.Vec3();
+            Status status = Native.voxwing_nearest_wall(this, point, maxDistance, ref length, ref toward);
+            distance = (float)length;
+            direction = toward;
+            return Native.IsOk(status);
+        }
+
+        /// <summary>True if a wall stops a line of sight, which no agent's radius fattens.</summary>
+        public bool FirstWall(Vector3 from, Vector3 to, out Vector3 stop)
+        {
+            Native.Vec3 end;
+            bool isClear = Native.IsOk(Native.voxwing_first_wall(this, from, to, out end));
+            stop = end;
+            return !isClear;
+        }
+
         /// <summary>False if from is not free. The same seed gives the same point.</summary>
         public bool RandomReachable(Vector3 from, ulong seed, out Vector3 point, int agent = 0)
         {

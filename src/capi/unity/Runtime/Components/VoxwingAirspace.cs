@@ -44,10 +44,10 @@ namespace Voxwing
                 part.Join();
             });
             if (areSquadsDue) SpawnSquads();
-            ForEachPart((airspace, part) => { if (part.Airspace) part.BeforeStep(Time.deltaTime); });
+            ForEachPart((airspace, part) => { if (part.Airspace == airspace) part.BeforeStep(Time.deltaTime); });
             Bake();
             Crowd.Step(Time.deltaTime, events);
-            ForEachPart((airspace, part) => { if (part.Airspace) part.AfterStep(); });
+            ForEachPart((airspace, part) => { if (part.Airspace == airspace) part.AfterStep(); });
             for (int index = 0; index < events.Count; index++)
                 if (Bodies.TryGetValue(events[index].Flier, out VoxwingBody body) && body is VoxwingFlier flier)
                     flier.Raise(events[index].Kind);
@@ -150,7 +150,8 @@ namespace Voxwing
                 member.gameObject.SetActive(false);
                 Destroy(member.gameObject);
             }
-            foreach (AirspacePart part in AirspacePart.Enabled) part.Part();
+            foreach (AirspacePart part in AirspacePart.Enabled)
+                if (ReferenceEquals(part.Airspace, this)) part.Part();
             squadMembers.Clear();
             Edits.Clear();
             events.Clear();

@@ -60,7 +60,7 @@ namespace Voxwing
             Shape made = shape;
             Vector3 position = transform.TransformPoint(center), scale = isRound ? Vector3.one : transform.lossyScale;
             Quaternion rotation = transform.rotation * tilt;
-            Airspace.Edits[id] = baker => baker.SetObstacle(id, made, position, rotation, scale, solid: true);
+            Airspace.Edits[id] = baker => baker.SetObstacle(id, made, position, rotation, scale);
         }
 
         internal override void Leave() => Airspace.Edits[id] = baker => baker.RemoveObstacle(id);
