@@ -801,6 +801,23 @@ VoxwingStatus voxwing_random_reachable_within(const struct VoxwingNavigation *na
                                               uint64_t seed,
                                               struct VoxwingVec3 *point);
 
+// The nearest geometry or shut gate, whatever the agents' radii; `VOXWING_NO_POINT` if none is within
+// `max_distance`, or the point is outside the volumes. `distance` is never too long, and at most two
+// voxels too short. `direction` is a unit vector toward it, or zero deep in a wall, and may be null.
+VoxwingStatus voxwing_nearest_wall(const struct VoxwingNavigation *navigation,
+                                   struct VoxwingVec3 point,
+                                   double max_distance,
+                                   double *distance,
+                                   struct VoxwingVec3 *direction);
+
+// Line of sight, which no agent's radius fattens. `VOXWING_OK` if it is clear; `VOXWING_HIT` if it meets
+// geometry or a shut gate, as one that passes within two voxels may. Either way `stop` is where it ends,
+// unless `stop` is null.
+VoxwingStatus voxwing_first_wall(const struct VoxwingNavigation *navigation,
+                                 struct VoxwingVec3 from,
+                                 struct VoxwingVec3 to,
+                                 struct VoxwingVec3 *stop);
+
 // Makes a searcher. Keep one for each thread.
 VoxwingStatus voxwing_searcher_new(struct VoxwingSearcher **searcher);
 

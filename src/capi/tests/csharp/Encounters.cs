@@ -74,6 +74,10 @@ static partial class Tests
         rooms.GetCraft(1, out limits, out taste);
         Route route = rooms.GetRoutes()[0];
         Check(limits.Speed == 3 && limits.MaxClimb == 90 && route.FromHeading == null && route.ToHeading.Equals(Vector3.forward));
+        Check(searcher.FindPath(rooms, West, East, path, limits: new Limits { TurnRadius = 30 }) == Status.NotFlyable);
+        Check(searcher.FindPath(rooms, West, East, path, fromHeading: Vector3.right, limits: new Limits { TurnRadius = 1 }) == Status.Ok);
+        Check(path.Points[1].x > West.x);
+        Check(Thrown<VoxwingException>(() => searcher.FindPath(rooms, West, East, path, toHeading: Vector3.zero)).Message.Contains("heading"));
         Check(Thrown<VoxwingException>(() => searcher.FindPath(rooms, West, East, path, taste: new Taste { ClimbCost = -1 })).Message.Contains("climbing"));
     }
 
