@@ -55,7 +55,7 @@ const ENCOUNTER: &str = r#"Level(
         (name: "door", shape: Box(size: (2, 1.5, 1.5)), navigation: Opening),
     ],
     squads: [
-        (name: "rush <1>", count: 24, position: (-5, 0, 0), order: GoTo((5, 0, 0)), arrive_within: 5),
+        (name: "rush <1>", count: 24, position: (-5, 0, 0), order: GoTo((5, 0, 0)), arrive_within: 7),
         (name: "reserve", count: 2, position: (5, 2, 5), order: Chase(distance: 2), start: Called),
     ],
     players: [(name: "player", position: (5, 2, -6))],

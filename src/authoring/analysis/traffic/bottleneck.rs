@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Traffic;
 use super::room::Room;
 use super::sites::{Cause, Site};
-use crate::analysis::clearance::Geometry;
+use crate::analysis::clearance::{Geometry, Touch};
 use crate::analysis::no_path::Culprit;
 use crate::analysis::wording::{self, metres, short_number};
 use crate::document::{Document, ItemId, OrientedBox};
@@ -85,15 +85,21 @@ fn measure(document: &Document, room: &Room, agent_radius: f64) -> (Obstruction,
     let (mut size, mut sides) = (room.size, [Vec::new(), Vec::new()]);
     for axis in 0..2 {
         let half = room.size[axis] / 2.0;
+        // The section may lie just before a wall, where a ray across it would meet nothing.
         let to_side = |sign: f64| {
-            let end = room.center + room.across[axis] * sign * (2.0 * half + agent_radius);
-            let side = geometry.crossings([room.center, end]).first().copied();
+            let outward = room.across[axis] * sign;
+            let edge = room.center + outward * (half - agent_radius);
+            let is_beyond = |it: &Touch| (it.point - edge).dot(outward) > it.distance / 2.0;
+            let side = geometry.around(edge, half + agent_radius).into_iter().find(is_beyond);
             sides[axis].extend(side.map(|side| side.item));
-            side.map_or(half, |side| side.span[0])
+            side.map_or(half, |side| (side.point - room.center).dot(outward))
         };
         size[axis] = [-1.0, 1.0].map(to_side).iter().sum();
     }
-    let holds = |id: &_| OrientedBox::of(document, *id).is_some_and(|it| it.contains(room.center));
+    let holds = |id: &_| {
+        let grown = |own: OrientedBox| OrientedBox { size: own.size + 4.0 * agent_radius, ..own };
+        OrientedBox::of(document, *id).is_some_and(|own| grown(own).contains(room.center))
+    };
     let objects = sides.iter().flatten().filter_map(|id| match *id {
         ItemId::Object(id) => Some(id),
         _ => None,

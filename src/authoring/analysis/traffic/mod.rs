@@ -80,9 +80,11 @@ impl Traffic {
             }
             self.sites.count_passes(id, [before, here], crowd.time());
             let is_idle = flier.squad().is_some_and(|it| crowd.squads()[it].started_at().is_none());
-            if flier.is_held_up() && !is_idle {
+            if flier.is_held_up()
+                && !is_idle
+                && let Some(site) = self.sites.charge(crowd, flier, log.site, seconds)
+            {
                 self.heat.add_wait(here, seconds);
-                let site = self.sites.charge(crowd, flier, log.site, seconds);
                 *log.waited.entry(*log.site.insert(site)).or_default() += seconds;
             }
         }

@@ -49,7 +49,9 @@ impl Sounder<'_> {
         let (first, square) = (level[shortest], level[(shortest + BEARINGS / 2) % BEARINGS]);
         let [upright, square] =
             [DVec3::Y, square.along].map(|it| self.diameter(first.middle, it, RANGE));
-        let second = if square.length < upright.length { square } else { upright };
+        // In a door that is askew of the voxels, even the diameter along it may be short.
+        let is_shaft = square.length < upright.length * if along.y.abs() > 0.5 { 1.0 } else { 0.4 };
+        let second = if is_shaft { square } else { upright };
         (first.length > 0.0 && second.length > 0.0).then(|| Room {
             center: second.middle,
             across: [first.along, second.along],

@@ -15,12 +15,15 @@ use super::room::{Room, Sounder};
 /// wall blocks two radii of the way.
 const FORESIGHT: f64 = 36.0;
 const SPACING: f64 = 1.0;
+/// In radii: how far a throng reaches from a door or a goal.
+const NEAR: f64 = 12.0;
 /// A place is tight if it has no more than this share of the most room on the way.
 const TIGHT: f64 = 0.6;
 /// Seconds for which one flier's finding serves its neighbours, after which the level may have changed.
 const SHELF_LIFE: f64 = 2.0;
 /// Each costs a test for every flier at every look.
 const MOST_SITES: usize = 256;
+const MOST_SOUNDINGS: usize = 31;
 
 #[derive(Clone, Debug)]
 pub(super) enum Cause {
@@ -41,6 +44,7 @@ pub(super) struct Site {
     pub agent_radius: f64,
     /// Seconds, summed over the fliers.
     pub waited: f64,
+    soundings: Vec<Room>,
     /// Those in the ball, each with where it came in.
     inside: HashMap<FlierId, DVec3>,
     last_pass: Option<f64>,
@@ -53,9 +57,20 @@ impl Site {
     fn new(cause: Cause, place: DVec3, reach: f64, flier: &Flier) -> Self {
         // No flier may cross it unseen.
         let reach = reach.max(flier.limits().speed * PERIOD);
-        let (waited, inside, last_pass, last_wait, busy) = Default::default();
+        let (waited, soundings, inside, last_pass, last_wait, busy) = Default::default();
         let agent_radius = flier.radius();
-        Self { cause, place, reach, agent_radius, waited, inside, last_pass, last_wait, busy }
+        Self {
+            cause,
+            place,
+            reach,
+            agent_radius,
+            waited,
+            soundings,
+            inside,
+            last_pass,
+            last_wait,
+            busy,
+        }
     }
 
     /// Fliers a second while there was a queue, which is as many as it can take.
@@ -83,6 +98,17 @@ impl Site {
         }
     }
 
+    /// A sounding at a door's lip finds too much room, and one in a notch too little. So the median
+    /// of the first few stands for the place.
+    fn sound_again(&mut self, room: Room) {
+        if self.soundings.len() < MOST_SOUNDINGS {
+            self.soundings.push(room);
+            self.soundings.sort_by(|a, b| a.area().total_cmp(&b.area()));
+            let median = self.soundings[self.soundings.len() / 2];
+            (self.cause, self.place) = (Cause::Narrow(median), median.center);
+        }
+    }
+
     fn is_same(&self, other: &Self) -> bool {
         std::mem::discriminant(&self.cause) == std::mem::discriminant(&other.cause)
             && self.place.distance(other.place) < self.reach.max(other.reach)
@@ -105,14 +131,15 @@ impl Sites {
         self.all.iter_mut().for_each(|site| site.count_pass(id, flight, time));
     }
 
-    /// Charges a flier's waiting to a site, and returns which. `last` is the one it last waited for.
+    /// Charges a flier's waiting to a site, and returns which; to none, if it only jostles for a place
+    /// at its goal. `last` is the one it last waited for.
     pub fn charge(
         &mut self,
         crowd: &Crowd,
         flier: &Flier,
         last: Option<usize>,
         seconds: f64,
-    ) -> usize {
+    ) -> Option<usize> {
         if crowd.time() >= self.expiry {
             self.findings.clear();
             let movers = crowd.movers().iter();
@@ -132,15 +159,16 @@ impl Sites {
         // way, is still held up by that place.
         let lingers = |&index: &usize| {
             let site: &Site = &self.all[index];
-            let is_near = site.place.distance(here) < site.reach + FORESIGHT * size / 3.0;
+            let is_near = site.place.distance(here) < site.reach + NEAR * size;
             !matches!(site.cause, Cause::Crowding) && (is_near || flier.narrow_place().is_some())
         };
-        let index = ahead.or(last.filter(lingers)).unwrap_or_else(|| {
-            self.index_of(Site::new(Cause::Crowding, here, FORESIGHT * size / 2.0, flier))
-        });
+        let is_gathering = matches!(flier.corridor(), [goal] if goal.distance(here) < NEAR * size);
+        let crowding = Site::new(Cause::Crowding, here, FORESIGHT * size / 2.0, flier);
+        let known = ahead.or(last.filter(|_| !is_gathering).filter(lingers));
+        let index = known.or_else(|| (!is_gathering).then(|| self.index_of(crowding)))?;
         let site = &mut self.all[index];
         (site.waited, site.last_wait) = (site.waited + seconds, crowd.time());
-        index
+        Some(index)
     }
 
     /// The first mover on a flier's way, or else the first place that is about as tight as any.
@@ -188,13 +216,10 @@ impl Sites {
             self.all.push(new);
             return self.all.len() - 1;
         };
-        // A sounding at the very lip of a door finds more room than one within it.
-        let site = &mut self.all[index];
-        if let (Cause::Narrow(old), Cause::Narrow(room)) = (&site.cause, &new.cause)
-            && room.area() < 0.9 * old.area()
-            && site.is_same(&new)
+        if let Cause::Narrow(room) = new.cause
+            && self.all[index].is_same(&new)
         {
-            (site.cause, site.place, site.reach) = (new.cause, new.place, new.reach);
+            self.all[index].sound_again(room);
         }
         index
     }

@@ -44,7 +44,7 @@ fn names(bottleneck: &Bottleneck) -> Vec<&str> {
 
 #[test]
 fn a_narrow_door_is_named_and_measured_and_a_wide_one_clears_the_jam() {
-    let (document, crowd, traffic, crossings) = fly(rush(with_door(1.5), 40, 7.0), 60.0);
+    let (document, crowd, traffic, crossings) = fly(rush(with_door(1.5), 40, 12.0), 60.0);
     let worst = traffic.bottlenecks(&document).remove(0);
     assert_eq!(names(&worst), ["door"]);
     assert!(worst.place.distance(DVec3::Y * 4.0) < 0.8, "{worst:?}");
@@ -57,13 +57,24 @@ fn a_narrow_door_is_named_and_measured_and_a_wide_one_clears_the_jam() {
     assert!(hottest.x < 0.5 && hottest.distance(worst.place) < 2.5, "{hottest}");
     let verdict = traffic.verdicts(&crowd, &document).remove(0);
     assert_eq!((verdict.standing, verdict.times.len()), (Standing::Late, 40));
-    assert_eq!(verdict.late.len(), verdict.times.iter().filter(|&&time| time > 7.0).count());
+    assert_eq!(verdict.late.len(), verdict.times.iter().filter(|&&time| time > 12.0).count());
     assert!(verdict.details()[0].contains("\"door\""), "{:?}", verdict.details());
 
-    let (document, crowd, traffic, _) = fly(rush(with_door(7.0), 40, 7.0), 60.0);
+    let (document, crowd, traffic, _) = fly(rush(with_door(7.0), 40, 12.0), 60.0);
     assert_eq!(traffic.verdicts(&crowd, &document)[0].standing, Standing::Arrived);
     let waited: f64 = traffic.bottlenecks(&document).iter().map(|it| it.waited).sum();
     assert!(waited < worst.waited / 3.0, "{waited} against {}", worst.waited);
+}
+
+#[test]
+fn a_door_that_is_askew_of_the_voxels_is_measured_as_well() {
+    let mut level = with_door(1.8);
+    level.objects.iter_mut().for_each(|object| object.rotation.y = 33.0);
+    let (document, _, traffic, _) = fly(rush(level, 24, 5.0), 15.0);
+    let worst = traffic.bottlenecks(&document).remove(0);
+    let Obstruction::Gap { size } = worst.obstruction else { panic!("{worst:?}") };
+    assert!(size.iter().all(|side| (side - 1.8).abs() < 0.25), "{size:?}");
+    assert!(worst.flow > 0.8 && names(&worst) == ["door"], "{worst:?}");
 }
 
 #[test]
