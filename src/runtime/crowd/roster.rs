@@ -10,7 +10,7 @@ use super::squads::LiveSquad;
 use super::step::Workspace;
 use super::sweep::Movers;
 use super::{Event, Order};
-use crate::navigation::{Mover, Navigation};
+use crate::navigation::{Limits, Mover, Navigation};
 
 /// Fliers in one level. Add some, give them orders, and [`step`](Self::step) once a frame.
 ///
@@ -93,9 +93,7 @@ impl Crowd {
         let radius = length("the radius", spawn.radius.unwrap_or(agent.radius))?;
         let position = vector("the position", spawn.position)?;
         let limits = spawn.limits.unwrap_or(self.navigation.manifest().limits_of(spawn.agent));
-        if !limits.is_valid() {
-            return Err(CrowdError::OutOfRange { what: "a limit", wanted: "1e-12 to 1e12" });
-        }
+        let limits = valid(limits)?;
         if self.vacancies.is_empty() && self.fliers.len() >= Self::MOST_FLIERS {
             return Err(CrowdError::Full);
         }
@@ -186,6 +184,17 @@ impl Crowd {
         Ok(())
     }
 
+    /// Changes how a flier may move. One that is too fast for the new limits is slowed at once, so
+    /// that it can still brake within the line that it holds.
+    pub fn set_limits(&mut self, id: FlierId, limits: Limits) -> Result<(), CrowdError> {
+        let (limits, flier) = (valid(limits)?, self.flier_mut(id)?);
+        // Braking distance goes with the square of speed.
+        let share = (limits.acceleration / flier.limits.acceleration).sqrt().min(1.0);
+        flier.velocity = (flier.velocity * share).clamp_length_max(limits.speed);
+        flier.limits = limits;
+        Ok(())
+    }
+
     /// One flier.
     pub fn flier(&self, id: FlierId) -> Result<&Flier, CrowdError> {
         let is_it = |it: &&Flier| it.generation == id.generation && it.control != Control::Vacant;
@@ -269,4 +278,9 @@ impl Crowd {
     pub fn set_parallel(&mut self, is_parallel: bool) {
         self.is_parallel = is_parallel;
     }
+}
+
+fn valid(limits: Limits) -> Result<Limits, CrowdError> {
+    let error = CrowdError::OutOfRange { what: "a limit", wanted: "1e-12 to 1e12" };
+    limits.is_valid().then_some(limits).ok_or(error)
 }

@@ -27,6 +27,19 @@ fn after(mut crowd: Crowd, steps: u32) -> Vec<u8> {
 }
 
 #[test]
+fn limits_change_in_flight_and_the_order_stands() {
+    let mut world = World::new(Vec::new());
+    let id = world.send(DRONE, DVec3::X * -9.0, DVec3::X * 9.0);
+    world.recover(1.0);
+    let speed = |world: &World| world.crowd.flier(id).unwrap().velocity().length();
+    assert!(speed(&world) > 2.0);
+    assert!(world.crowd.set_limits(id, Limits::new(f64::NAN, 1.0)).is_err());
+    world.crowd.set_limits(id, Limits::new(1.0, 1.0)).unwrap();
+    world.recover(1.0);
+    assert!((0.9..=1.0 + 1e-9).contains(&speed(&world)), "{}", speed(&world));
+}
+
+#[test]
 fn a_run_is_the_same_on_any_threads_and_from_any_save() {
     let mut world = busy_world();
     let exported = Navigation::from_bytes(&world.navigation.to_bytes()).unwrap();
