@@ -150,10 +150,12 @@ fn describe_level(
     assets: &Assets,
     out: &mut Output,
 ) -> Result<()> {
-    let colliders = input::colliders(&arguments.file, &level.objects, assets)?;
-    let colliders: Vec<Collider> = colliders.into_iter().map(|(_, collider)| collider).collect();
+    input::colliders(&arguments.file, &level.objects, assets)?;
     let document = Document::new(level.clone(), None, assets.clone());
     let Settings { volumes, agents, zones, seeds, inside_only, .. } = Settings::of(&document);
+    // As the openings leave them.
+    let colliders = document.objects().ids().filter_map(|id| document.collider(id).cloned());
+    let colliders = Vec::from_iter(colliders);
     let info = LevelInfo {
         geometry: Geometry::of(&colliders),
         object_count: level.objects.len(),

@@ -84,7 +84,7 @@ enum Command {
     /// Draw a level, a model or a .svo to a PNG, with routes and overlays
     #[cfg(feature = "gui")]
     Render(Box<render::Arguments>),
-    /// Write the blocked voxels and the routes of a .svo as glTF, for Blender
+    /// Write a level's objects, or a .svo's voxels and routes, as glTF
     ExportGltf(export_gltf::Arguments),
     /// Print a shell's script for completing these commands
     Completions {

@@ -112,6 +112,7 @@ actions! {
         Export "Export…" [COMMAND E] "Write the navigation as a .svo file for the game";
         ExportAgain "Export again" [PLAIN F6] "Write the .svo file to where it was last exported";
         CompareWith "Compare with a bake…" [] "Show what has changed since a .svo file was made";
+        ExportLevel "Export level as glTF…" [] "Write the objects, with their openings cut, as a .glb file for the engine";
         ExportGltf "Export voxels as glTF…" [] "Write the blocked voxels and the routes as a .glb file, for Blender";
     }
     File {

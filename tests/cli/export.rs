@@ -19,6 +19,23 @@ fn exported_voxels_open_as_a_model_and_never_replace_a_source() {
 }
 
 #[test]
+fn each_exported_sample_has_the_triangles_and_bounds_of_its_level() {
+    for sample in voxwing::samples::SAMPLES {
+        let folder = Folder::with("level.ron", sample.text);
+        sample.files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+        let written = folder.json("export-gltf level.ron -o level.glb");
+        let (level, model) = (folder.json("info level.ron"), folder.json("info level.glb"));
+        assert_eq!([&written["triangles"], &model["triangles"]], [&level["triangles"]; 2]);
+        for (corner, axis) in ["min", "max"].into_iter().flat_map(|it| [(it, 0), (it, 1), (it, 2)])
+        {
+            let [ours, read] =
+                [&level, &model].map(|it| it["bounds"][corner][axis].as_f64().unwrap());
+            assert!((ours - read).abs() < 1e-3, "{}: {corner} is {read}, not {ours}", sample.name);
+        }
+    }
+}
+
+#[test]
 fn completions_and_manual_pages_know_the_flags() {
     let folder = Folder::new();
     for shell in ["bash", "zsh", "fish", "powershell"] {

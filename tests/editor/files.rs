@@ -189,6 +189,17 @@ fn voxels_are_exported_as_gltf_from_a_bake_made_for_it() {
 }
 
 #[test]
+fn the_level_is_exported_as_gltf_with_no_volume_or_bake() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = Editor::empty(home.path());
+    editor.add_box(DVec3::ZERO);
+    editor.act(Action::ExportLevel);
+    editor.choose_file(&home.path().join("walls"));
+    let model = editor.document.assets().model(&home.path().join("walls.glb")).unwrap();
+    assert_eq!(model.parts()[0].triangle_count(), 12);
+}
+
+#[test]
 fn a_missing_mesh_is_relinked_from_the_problems_tab() {
     let home = tempfile::tempdir().unwrap();
     let (level, mesh) = (home.path().join("level.ron"), home.path().join("moved.obj"));

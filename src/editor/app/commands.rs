@@ -140,6 +140,7 @@ impl App {
                 self.explain.no_path.open();
                 self.show_page(Page::Routes);
             }
+            ExportLevel => self.pick_file(Purpose::ExportLevel),
             ExportGltf => self.ask_to_export(Purpose::ExportGltf),
             ExportAgain => self.export_again(),
             Quit => self.quit(),

@@ -28,6 +28,10 @@ pub struct Export {
     /// Where the level was last exported to, now or when it was open before.
     pub(super) destination: Option<PathBuf>,
     last: Option<(PathBuf, Exported)>,
+    /// The same three for the level's own objects, which wait only for their openings to be cut.
+    level_waiting: Option<PathBuf>,
+    level_writing: Task<(PathBuf, export::Written)>,
+    pub(super) level_destination: Option<PathBuf>,
     /// What would have cut the export short, and waits for it.
     pub(super) then: Option<Next>,
 }
@@ -43,7 +47,10 @@ struct Written {
 
 impl Export {
     pub fn is_running(&self) -> bool {
-        self.waiting.is_some() || self.writing.is_running()
+        self.waiting.is_some()
+            || self.writing.is_running()
+            || self.level_waiting.is_some()
+            || self.level_writing.is_running()
     }
 
     pub fn last_path(&self) -> Option<&Path> {
@@ -88,6 +95,32 @@ impl App {
         self.context.request_repaint();
     }
 
+    pub(super) fn export_level_to(&mut self, path: PathBuf) {
+        self.files.export.level_waiting = Some(path);
+        self.context.request_repaint();
+    }
+
+    fn poll_level_export(&mut self) {
+        let export = &mut self.files.export;
+        match export.level_writing.take() {
+            Some(Ok((path, written))) => {
+                let objects = counted(written.objects, "object");
+                self.notices.withdraw_titled("Could not export");
+                self.notices.info(format!("{EXPORTED}{} with {objects}", file_name(&path)));
+                export.level_destination = Some(path);
+            }
+            Some(Err(error)) => self.notices.error("Could not export", error),
+            None => {}
+        }
+        let is_ready = !self.document.is_cutting() && !export.level_writing.is_running();
+        if let Some(path) = export.level_waiting.take_if(|_| is_ready) {
+            let document = self.document.fork();
+            export.level_writing.start(&self.context, move || {
+                export::write_level(&document, &path).map(|written| (path, written))
+            });
+        }
+    }
+
     fn announce(&mut self, Written { path, bytes, failing, shut, .. }: &Written) {
         self.notices.withdraw_titled("Could not export");
         self.notices.withdraw_titled(EXPORTED);
@@ -107,6 +140,7 @@ impl App {
     }
 
     pub(super) fn poll_export(&mut self) {
+        self.poll_level_export();
         if let Some((_, exported)) = &mut self.files.export.last {
             exported.follow(&self.document);
         }
@@ -146,7 +180,7 @@ impl App {
                     let mut navigation = bake.navigation.clone();
                     navigation.set_manifest(manifest);
                     let bytes = if is_gltf(&path) {
-                        export::write_gltf(&navigation, &path)?.bytes
+                        export::write_voxels(&navigation, &path)?.bytes
                     } else {
                         let bytes = navigation.to_bytes();
                         atomic::write(&path, &bytes)?;

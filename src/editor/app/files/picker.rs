@@ -22,6 +22,7 @@ pub enum Purpose {
     Import,
     SaveAs,
     Export,
+    ExportLevel,
     ExportGltf,
     Compare,
     /// To find this mesh file, or another to stand in for it.
@@ -36,6 +37,7 @@ impl Purpose {
             Self::Import => ("Import a model or heightmap", "Import"),
             Self::SaveAs => ("Save the level", "Save"),
             Self::Export => ("Export the navigation", "Export"),
+            Self::ExportLevel => ("Export the level as glTF", "Export"),
             Self::ExportGltf => ("Export the voxels and routes as glTF", "Export"),
             Self::Compare => ("Compare with a bake", "Compare"),
             Self::Relink(_) => ("Find the model or heightmap", "Relink"),
@@ -47,7 +49,7 @@ impl Purpose {
         match self {
             Self::SaveAs => Some("ron"),
             Self::Export => Some("svo"),
-            Self::ExportGltf => Some("glb"),
+            Self::ExportLevel | Self::ExportGltf => Some("glb"),
             Self::Open | Self::Import | Self::Compare | Self::Relink(_) => None,
         }
     }
@@ -119,6 +121,7 @@ impl App {
     fn suggestion(&self, purpose: &Purpose) -> (PathBuf, String) {
         let earlier = match purpose {
             Purpose::Export | Purpose::Compare => self.files.export.last_path(),
+            Purpose::ExportLevel => self.files.export.level_destination.as_deref(),
             Purpose::SaveAs => self.document.path(),
             _ => None,
         };
@@ -126,8 +129,11 @@ impl App {
             earlier.and_then(Path::parent).map(Path::to_owned).or(self.files.folder.clone());
         let name = earlier.map_or(self.files.name.clone(), super::file_name);
         // A level that was made from `keep.glb` must not be offered that name.
-        let ending =
-            if *purpose == Purpose::ExportGltf { Some("voxels.glb") } else { purpose.writes() };
+        let ending = match purpose {
+            Purpose::ExportLevel => Some("level.glb"),
+            Purpose::ExportGltf => Some("voxels.glb"),
+            _ => purpose.writes(),
+        };
         let name = ending.map(|it| super::file_name(&Path::new(&name).with_extension(it)));
         (folder.or(std::env::current_dir().ok()).unwrap_or_default(), name.unwrap_or_default())
     }
@@ -178,6 +184,7 @@ impl App {
             Purpose::Import => self.import(path),
             Purpose::SaveAs => self.save_as(path),
             Purpose::Export | Purpose::ExportGltf => self.export_to(path),
+            Purpose::ExportLevel => self.export_level_to(path),
             Purpose::Compare => {
                 self.explain.changes.compare_with(path);
                 self.show_page(Page::Changes);
