@@ -83,6 +83,12 @@ pub const SAMPLES: &[Sample] = &[
         files: &[("canyon/ground.png", include_bytes!("../levels/canyon/ground.png"))],
     },
     Sample {
+        name: "Foundry",
+        description: "Doors and a fan between 200 drones and the player",
+        text: include_str!("../levels/foundry.ron"),
+        files: &[],
+    },
+    Sample {
         name: "Collision",
         description: "Pairs of shapes for the Collision tab, and drifters for Simulate",
         text: include_str!("../levels/collision.ron"),
