@@ -141,7 +141,8 @@ impl VoxwingAgent3D {
     #[constant]
     const ORDER_HOLD: i64 = OrderKind::Hold as i64;
 
-    /// It is at its goal, or among those gathered there. A patrol reports each point.
+    /// It is at its goal, or among those gathered there. A patrol reports each point, and a chase the
+    /// first time that it comes within `distance`.
     #[signal]
     fn target_reached();
     /// No path leads to its goal, and it flies as near as it can; or its target has gone.
@@ -176,7 +177,7 @@ impl VoxwingAgent3D {
         self.read(|_, _| true)
     }
 
-    /// Whether it is at its goal.
+    /// Whether it has reached the goal of its present order.
     #[func]
     fn is_target_reached(&self) -> bool {
         self.read(|flier, _| flier.has_arrived())

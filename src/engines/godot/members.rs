@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use voxwing_runtime::Navigation;
-use voxwing_runtime::crowd::{Crowd, Event, EventKind, FlierId, Limits, Spawn};
+use voxwing_runtime::crowd::{Crowd, CrowdError, Event, EventKind, FlierId, Limits, Spawn};
 use voxwing_runtime::glam::{DMat3, DVec3};
 
 use crate::agent::{Seat, VoxwingAgent3D};
@@ -24,6 +24,8 @@ struct Member {
     kind: usize,
     limits: Limits,
     orders: Orders,
+    /// What the crowd made of all that it was last told.
+    outcome: Result<(), CrowdError>,
     /// Where the body was left. If it is elsewhere, the game has moved it.
     left_at: Vector3,
     /// These three are as they were before this step.
@@ -78,6 +80,7 @@ impl Members {
             kind,
             limits,
             orders,
+            outcome: Ok(()),
             left_at: origin,
             basis,
             moves,
@@ -147,7 +150,10 @@ impl Members {
             if let Some(order) = member.orders.news(&agent, navigation, frame, body_of) {
                 outcome = outcome.and(crowd.order(member.id, order));
             }
-            outcome.unwrap_or_else(|error| engine::error(&member.body, error));
+            // A NaN equals nothing, so it is news at every step.
+            if std::mem::replace(&mut member.outcome, outcome) != outcome {
+                outcome.unwrap_or_else(|error| engine::error(&member.body, error));
+            }
             true
         });
     }

@@ -22,13 +22,13 @@ func add_yard() -> VoxwingVolume3D:
 	return add(VoxwingVolume3D.new(), world, {bake_agent_radius = 0.3})
 
 
-func fly_clear(agent: VoxwingAgent3D, seconds := 40.0) -> void:
+func fly_clear(agent: VoxwingAgent3D, is_there := Callable(agent, "is_target_reached")) -> void:
 	await steps(3)
 	var touched := {}
 	await until("it arrives", func() -> bool:
 		for body: Node in touching(agent.get_parent().global_position, agent.get_radius() - SLACK):
 			touched[body.name] = true
-		return agent.is_target_reached(), seconds)
+		return is_there.call(), 40.0)
 	check(touched.is_empty(), "it touches nothing: %s" % [touched.keys()])
 
 
@@ -45,17 +45,16 @@ func test_200_drones_chase_through_doors_and_a_fan_and_touch_nothing() -> void:
 	check(drones.size() == 200, "the squad has spawned")
 	var blade: Node3D = demo.find_child("blade")
 	var turned := 0.0
-	var touches := 0
 	var near := {}
 	var is_through := func(drone: Node3D) -> bool: return drone.position.x > 13
 	for step in 120 * 60:
-		if step in [120, 600]:
+		if step in [30, 600]:
 			demo.get_node("NorthDoor").open = step == 600
 		await steps(1)
 		turned = maxf(turned, absf(blade.rotation.x))
 		for drone in drones:
-			# Each finds its own ball.
-			touches += touching(drone.position, 0.3 - SLACK, 1 | DRONE_LAYER).size() - 1
+			for body: Node in touching(drone.position, 0.3 - SLACK, 1 | DRONE_LAYER):
+				check(body.get_parent() == drone, "%s is clear of %s at step %d, at %s" % [drone.name, body.get_path(), step, drone.position])
 			if step % 30 == 0:
 				for body: Node in touching(drone.position, 1.0, 1 | DRONE_LAYER):
 					if body.get_parent() != drone:
@@ -63,7 +62,6 @@ func test_200_drones_chase_through_doors_and_a_fan_and_touch_nothing() -> void:
 		if drones.all(is_through):
 			print("    all 200 are through the fan after %.1f s" % (step / 60.0))
 			break
-	check(touches == 0, "none touches anything, but there were %d touches" % touches)
 	check(drones.all(is_through), "all pass the fan, but only %d did" % drones.filter(is_through).size())
 	check(turned > 1.0, "the fan turns")
 	check(near.has_all(["drone", "blade", "hangar wall", "fan wall"]), "a larger ball does touch them: %s" % [near.keys()])
@@ -74,9 +72,7 @@ func test_a_scene_with_no_script_chases_the_player() -> void:
 	var agent: VoxwingAgent3D = scene.get_node("Drone/VoxwingAgent3D")
 	for place: Vector3 in [Vector3(28, 5, 0), Vector3(-30, 1, 10)]:
 		scene.get_node("Player").position = place
-		await steps(30)
-		await fly_clear(agent)
-		check(agent.get_parent().position.distance_to(place) < 4.0, "it is near the player")
+		await fly_clear(agent, func() -> bool: return agent.get_parent().position.distance_to(place) < 3.5)
 	check(agent.get_parent().scale.is_equal_approx(Vector3.ONE * 0.5), "its parent keeps its scale")
 
 
@@ -191,7 +187,8 @@ func test_a_bake_takes_every_kind_of_static_collider() -> void:
 			check(touching(point, 0.3 - SLACK).is_empty(), "%s is clear of %s" % [point, touching(point, 0.3)])
 		else:
 			blocked += 1
-			check(not touching(point, 0.3 + 0.25 * 2).is_empty(), "%s is near a collider" % point)
+			# Physics finds nothing from within the CSG wall, whose faces look outward.
+			check(absf(point.z - 3) < 0.2 or not touching(point, 0.3 + 0.25 * 2).is_empty(), "%s is near a collider" % point)
 	check(blocked > 2000 and blocked < 10000, "some is free, and some not: %d" % blocked)
 
 
@@ -293,7 +290,7 @@ func test_any_node_may_be_freed_or_moved_at_any_time() -> void:
 	check(lost.size() == 1 and agents[0].target == null, "a freed target is reported, and reads as null")
 	agents[0].go_to(Vector3(-30, 5, -9))
 	agents[0].target_reached.connect(volume.free)
-	var freed := weakref(volume)
+	var freed: WeakRef = weakref(volume)
 	await until("a signal may free the volume", func() -> bool: return freed.get_ref() == null)
 	check(not agents[3].is_flying() and agents[3].get_current_path().is_empty(), "its agents know")
 	add(VoxwingVolume3D.new(), world, {navigation = load("res://foundry.svo"), debug_draw = 1})

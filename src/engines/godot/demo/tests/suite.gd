@@ -37,6 +37,8 @@ func run() -> void:
 		world = Node3D.new()
 		add_child(world)
 		await call(method.name)
+		# Not from within a signal of what is to be freed.
+		await get_tree().process_frame
 		world.free()
 		_faults.append_array(_log.take())
 		print("FAILED " if _faults else "ok     ", method.name)
