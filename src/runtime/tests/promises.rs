@@ -8,8 +8,8 @@ use std::hint::black_box;
 use voxwing_runtime::geometry::{Collider, Shape, Transform};
 use voxwing_runtime::glam::{DQuat, DVec3};
 use voxwing_runtime::{
-    Agent, BakeError, Baker, Effect, FormatError, Navigation, Obstacle, PathError, Progress, Query,
-    Resolution, Searcher, Volume, Zone,
+    Agent, BakeError, Baker, Effect, FormatError, Limits, Navigation, Obstacle, PathError, Progress, Query,
+    Resolution, Searcher, Taste, Volume, Zone,
 };
 
 thread_local! {
@@ -89,6 +89,14 @@ fn queries() -> Vec<Query> {
         query.partial = options & 2 != 0;
         query.snap = f64::from(options & 4);
         query.budget = (options & 8 != 0).then_some(5);
+        if options.is_multiple_of(5) {
+            let taste = query.taste.insert(Taste::default());
+            (taste.height, taste.clearance, taste.climb_cost) = (Some([3.0, 8.0]), 1.0, 0.5);
+        }
+        if options.is_multiple_of(7) {
+            let limits = query.limits.insert(Limits::default());
+            (limits.turn_radius, limits.max_climb) = (1.5, 30.0);
+        }
         query
     };
     (0..400).map(query).collect()

@@ -6,6 +6,7 @@
 
 mod bake;
 mod collision;
+mod craft;
 mod features;
 mod growth;
 mod levels;
@@ -25,6 +26,8 @@ const GROUPS: &[Group] = &[
     ("bake-scaling", bake::as_work_grows),
     ("paths-open", paths::open_spaces),
     ("paths-maze", paths::maze),
+    ("craft-turning", craft::turning),
+    ("craft-taste", craft::taste),
     ("file", paths::file),
     ("world", world::open_world),
     ("collision-tree", collision::tree),

@@ -17,8 +17,8 @@ const TREES: usize = 50_000;
 const BUDGET: usize = 96_000_000;
 
 /// Waves of four lengths, with a sample every 2 m.
-fn hills(random: &mut Rng) -> Heightfield {
-    let samples = SIDE as usize / 2 + 1;
+pub fn hills(random: &mut Rng, side: f64) -> Heightfield {
+    let samples = side as usize / 2 + 1;
     let mut heights = vec![200.0; samples * samples];
     for (length, height) in [(1900.0, 100.0), (700.0, 48.0), (210.0, 16.0), (55.0, 3.0)] {
         let [along, across] = [(); 2].map(|()| {
@@ -31,12 +31,26 @@ fn hills(random: &mut Rng) -> Heightfield {
                 .for_each(|(it, across)| *it += (height * along * across) as f32);
         }
     }
-    Heightfield::new(samples as u32, heights, DVec2::splat(SIDE)).expect("a grid")
+    Heightfield::new(samples as u32, heights, DVec2::splat(side)).expect("a grid")
+}
+
+/// The air over such hills, at 1 m voxels, with nothing in it yet.
+pub fn baker_of_sky(side: f64) -> Baker {
+    let mut baker = Baker::default();
+    baker.set_agents(vec![Agent { name: "bird".into(), radius: 0.5 }]);
+    baker.set_volumes(vec![Volume {
+        name: "world".into(),
+        center: DVec3::Y * 256.0,
+        size: DVec3::new(side, 512.0, side),
+        rotation: DQuat::IDENTITY,
+        resolution: Resolution::VoxelSize(1.0),
+    }]);
+    baker
 }
 
 pub fn open_world(table: &mut Table) {
     let mut random = Rng::with_seed(1);
-    let ground = Arc::new(hills(&mut random));
+    let ground = Arc::new(hills(&mut random, SIDE));
     let mut above = |metres: f64| {
         let place = (DVec2::new(random.f64(), random.f64()) - 0.5) * 0.96 * SIDE;
         DVec3::new(place.x, ground.height_at(place).expect("on it") + metres, place.y)
@@ -47,15 +61,7 @@ pub fn open_world(table: &mut Table) {
     let forest = Compound::new(trees.collect()).expect("finite");
     let queries: Vec<_> = (0..50).map(|_| Query::new(above(11.0), above(11.0))).collect();
 
-    let mut baker = Baker::default();
-    baker.set_agents(vec![Agent { name: "bird".into(), radius: 0.5 }]);
-    baker.set_volumes(vec![Volume {
-        name: "world".into(),
-        center: DVec3::Y * 256.0,
-        size: DVec3::new(SIDE, 512.0, SIDE),
-        rotation: DQuat::IDENTITY,
-        resolution: Resolution::VoxelSize(1.0),
-    }]);
+    let mut baker = baker_of_sky(SIDE);
     baker.set_obstacle(0, obstacle(Shape::Heightfield(ground.clone()), DVec3::ZERO));
     baker.set_obstacle(1, obstacle(Shape::Compound(Arc::new(forest)), DVec3::ZERO));
     let baking = seconds(|| bake(&mut baker));

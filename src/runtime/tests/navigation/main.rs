@@ -1,6 +1,7 @@
 //! Baking, paths and the `.svo` file, through the public interface.
 
 mod baking;
+mod craft;
 mod file;
 mod format_page;
 mod hostile;
@@ -13,5 +14,6 @@ mod reference;
 mod scene;
 mod streaming;
 mod walls;
+mod taste;
 mod worlds;
 mod zones;

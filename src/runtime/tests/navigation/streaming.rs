@@ -20,7 +20,7 @@ fn head(file: &[u8]) -> &[u8] {
     &file[..length.unwrap() as usize]
 }
 
-fn supply(request: Request, file: &[u8]) {
+pub fn supply(request: Request, file: &[u8]) {
     let range = request.range();
     match file.get(range.start as usize..range.end as usize) {
         Some(bytes) => request.supply(bytes),
@@ -40,14 +40,14 @@ pub fn stream_at_once(file: &[u8], budget: usize) -> (Navigation, Arc<Mutex<Vec<
 }
 
 /// Requests wait until the test answers them.
-fn stream_slowly(file: &[u8], budget: usize) -> (Navigation, Receiver<Request>) {
+pub fn stream_slowly(file: &[u8], budget: usize) -> (Navigation, Receiver<Request>) {
     let (sender, requests) = channel();
     let read = move |request| drop(sender.send(request));
     (Navigation::stream(head(file), budget, read).unwrap(), requests)
 }
 
 /// Hills over 14 by 4 tiles.
-fn hills() -> Scene {
+pub fn hills() -> Scene {
     let height = |at: UVec3| 30.0 + 22.0 * (at.x as f32 / 9.0).sin() * (at.z as f32 / 7.0).cos();
     let heights = voxels(UVec3::ZERO, UVec3::new(226, 1, 65)).map(height).collect();
     let field = Heightfield::new(226, heights, DVec2::new(900.0, 256.0)).unwrap();
@@ -57,7 +57,7 @@ fn hills() -> Scene {
     scene
 }
 
-fn above(navigation: &Navigation, x: f64, z: f64) -> DVec3 {
+pub fn above(navigation: &Navigation, x: f64, z: f64) -> DVec3 {
     navigation.raycast(0, DVec3::new(x, 120.0, z), DVec3::new(x, 0.0, z)).unwrap() + DVec3::Y * 2.0
 }
 

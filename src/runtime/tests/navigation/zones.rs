@@ -27,7 +27,7 @@ fn bake(scene: &Scene, zones: &[Zone], seeds: &[DVec3]) -> Navigation {
 }
 
 /// A wall at x = 0 with a door at z = 0, and another at z = 12.
-fn two_doors() -> (Scene, [Zone; 2]) {
+pub fn two_doors() -> (Scene, [Zone; 2]) {
     let scene = (Scene { radius: 0.3, ..Scene::new([32.0, 8.0, 32.0], 6) })
         .with_box([1.0, 9.0, 15.0], [0.0, 0.0, -9.5])
         .with_box([1.0, 9.0, 8.0], [0.0, 0.0, 6.0])
