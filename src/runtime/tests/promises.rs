@@ -8,8 +8,8 @@ use std::hint::black_box;
 use voxwing_runtime::geometry::{Collider, Shape, Transform};
 use voxwing_runtime::glam::{DQuat, DVec3};
 use voxwing_runtime::{
-    Agent, BakeError, Baker, Effect, FormatError, Limits, Navigation, Obstacle, PathError, Progress, Query,
-    Resolution, Searcher, Taste, Volume, Zone,
+    Agent, BakeError, Baker, Effect, FormatError, Limits, Navigation, Obstacle, PathError,
+    Progress, Query, Resolution, Searcher, Taste, Volume, Zone,
 };
 
 thread_local! {

@@ -47,7 +47,8 @@ pub fn turning(table: &mut Table) {
             let (time, lengths) = answers(&navigation, &level.queries, |query| {
                 let toward_goal = (query.to - query.from).with_y(0.0).normalize_or(DVec3::X);
                 let heading = is_fixed.then_some(toward_goal);
-                (query.limits, query.from_heading, query.to_heading) = (Some(limits), heading, heading);
+                (query.limits, query.from_heading, query.to_heading) =
+                    (Some(limits), heading, heading);
             });
             let all = lengths.iter().zip(&ball_lengths).zip(&level.queries);
             let ratios = Vec::from_iter(all.filter_map(|((&ours, &ball), [from, to])| {
@@ -56,7 +57,12 @@ pub fn turning(table: &mut Table) {
             }));
             table.cost(&format!("A craft on {}, {headings}", level.name), [time, ball_time]);
             let (found, asked) = (ratios.len().to_string(), lengths.len().to_string());
-            table.row(["Found, and their length", &found, &asked, &format!("{:.3}", median(ratios))]);
+            table.row([
+                "Found, and their length",
+                &found,
+                &asked,
+                &format!("{:.3}", median(ratios)),
+            ]);
         }
     }
 }
@@ -82,7 +88,8 @@ fn tastes(table: &mut Table, place: &str, navigation: &Navigation, ends: &[[DVec
     let [mut height, mut clearance, mut climbing] = [Taste::default(); 3];
     (height.height, clearance.clearance, climbing.climb_cost) = (Some([10.0, 30.0]), 2.0, 1.0);
     let (plain, _) = answers(navigation, ends, |_| {});
-    for (name, taste) in [("height", height), ("clearance", clearance), ("climbing cost", climbing)] {
+    for (name, taste) in [("height", height), ("clearance", clearance), ("climbing cost", climbing)]
+    {
         let (time, _) = answers(navigation, ends, |query| query.taste = Some(taste));
         table.cost(&format!("A path with a {name} {place}"), [time, plain]);
     }

@@ -30,6 +30,13 @@ pub(super) enum Move {
     Circle { side: i8 },
 }
 
+/// About where a move ends, and how long it is.
+pub(super) struct Outlook {
+    pub point: DVec3,
+    pub nose: DVec3,
+    pub length: f64,
+}
+
 impl Move {
     /// Those that are worth trying from a pose that heads for a beacon.
     pub fn all(pose: Pose, beacon: DVec3, air: &Air) -> impl Iterator<Item = Self> + use<> {
@@ -57,22 +64,68 @@ impl Move {
         !matches!(self, Self::Swing { .. } | Self::Launch { .. })
     }
 
-    /// What it flies, whatever is in the way.
-    pub fn manoeuvre(self, pose: Pose, beacon: DVec3, air: &Air) -> Option<Manoeuvre> {
-        let (craft, offset) = (&air.craft, beacon - pose.point);
-        let (at_beacon, swing) = (Pose { point: beacon, heading: None }, swing(air));
-        let steepest = craft.steepest.copysign(offset.y);
-        let manoeuvre = match self {
+    /// Enough to rank it by. Most moves are never tried, so this spares working them out.
+    pub fn outlook(self, pose: Pose, nose: DVec3, beacon: DVec3, air: &Air) -> Option<Outlook> {
+        let offset = beacon - pose.point;
+        let to_beacon = |share: f64, slack: f64| {
+            let (direction, whole) =
+                (offset.normalize_or_zero(), air.craft.distance_from(nose, offset));
+            let length = whole * slack - (1.0 - share) * air.craft.distance(offset);
+            Outlook { point: pose.point + offset * share, nose: direction, length }
+        };
+        Some(match self {
+            Self::Swing { .. } | Self::Launch { .. } => {
+                let last = self.course(pose, beacon, air)?.direction();
+                let length = air.step.max(air.craft.radius * nose.distance(last) * nose.length());
+                Outlook {
+                    point: pose.point + (nose + last).normalize_or_zero() * length,
+                    nose: last,
+                    length,
+                }
+            }
+            Self::Aim { is_whole_way } => to_beacon(if is_whole_way { 1.0 } else { 0.5 }, 1.0),
+            Self::DogLeg { .. } => to_beacon(0.5, DOG_LEG_SLACK),
+            Self::Spiral { .. } => {
+                let outlook = to_beacon(1.0, 1.0);
+                let circling = TAU * air.craft.radius + level_length(offset);
+                Outlook { length: outlook.length.max(circling), ..outlook }
+            }
+            Self::Circle { .. } => {
+                let length = TAU * air.craft.radius * libm::cos(air.craft.steepest);
+                let rise = (length * libm::sin(air.craft.steepest)).copysign(offset.y);
+                Outlook { point: pose.point + DVec3::Y * rise, nose, length }
+            }
+        })
+    }
+
+    /// The heading on which a short move ends. `None` if it is long, or is the same as another.
+    fn course(self, pose: Pose, beacon: DVec3, air: &Air) -> Option<Heading> {
+        let (steepest, swing) = (air.craft.steepest, swing(air));
+        match self {
             Self::Swing { side, pitch } => {
                 let now = pose.heading?;
                 let yaw = now.yaw + f64::from(side) * swing;
-                let pitch = now.pitch + f64::from(pitch) * swing.min(craft.steepest);
-                craft.veer(pose, craft.within_climb(Heading { yaw, pitch }), air.step)
+                let wanted = now.pitch + f64::from(pitch) * swing.min(steepest);
+                let course = air.craft.within_climb(Heading { yaw, pitch: wanted });
+                (pitch == 0 || course.pitch != now.pitch).then_some(course)
             }
             Self::Launch { yaw, pitch } => {
-                let yaw = Heading::of(offset).yaw + TAU * f64::from(yaw) / f64::from(LAUNCHES);
-                let pitch = f64::from(pitch) * craft.steepest.min(FRAC_PI_3);
-                craft.veer(pose, Heading { yaw, pitch }, air.step)
+                let toward = libm::atan2(beacon.z - pose.point.z, beacon.x - pose.point.x);
+                let yaw = toward + TAU * f64::from(yaw) / f64::from(LAUNCHES);
+                Some(Heading { yaw, pitch: f64::from(pitch) * steepest.min(FRAC_PI_3) })
+            }
+            _ => None,
+        }
+    }
+
+    /// What it flies, whatever is in the way.
+    pub fn manoeuvre(self, pose: Pose, beacon: DVec3, air: &Air) -> Option<Manoeuvre> {
+        let (craft, offset) = (&air.craft, beacon - pose.point);
+        let at_beacon = Pose { point: beacon, heading: None };
+        let steepest = craft.steepest.copysign(offset.y);
+        let manoeuvre = match self {
+            Self::Swing { .. } | Self::Launch { .. } => {
+                craft.veer(pose, self.course(pose, beacon, air)?, air.step)
             }
             Self::Aim { is_whole_way } => {
                 let whole = craft.connect(pose, at_beacon, None)?;

@@ -12,7 +12,7 @@ use super::air::Air;
 use super::arc::{Arc, Heading, Pose};
 use super::shortcut;
 use super::steering::{Craft, Manoeuvre};
-use super::tree::{Growth, Node, Tree};
+use super::tree::{Growth, Tree};
 use crate::geometry::Aabb;
 use crate::navigation::Limits;
 use crate::plan::PathError;
@@ -140,12 +140,8 @@ impl CraftSearch {
     fn link(&self, side: usize, growth: &Growth, air: &Air) -> Option<Meeting> {
         let (other, here) = (&self.trees[1 - side], growth.pose);
         let nose = here.heading?.direction();
-        let gap = |node: &Node| {
-            let offset = node.pose.point - here.point;
-            air.craft.distance_from(nose, offset) + air.craft.distance_from(node.nose, -offset)
-                - offset.length()
-        };
-        let nearest = Some(other.nearest(self.tried as usize / 2, gap)).filter(|&index| {
+        let ahead = here.point + nose * air.craft.radius;
+        let nearest = Some(other.nearest(ahead, self.tried as usize / 2, air)).filter(|&index| {
             let there = other.nodes[index as usize].pose.point;
             there.distance(here.point) <= 3.0 * air.leeway()
                 && air.space.is_clear(here.point, there)

@@ -26,7 +26,7 @@ const MOST_COMPARED: usize = 256;
 pub(super) struct Node {
     pub pose: Pose,
     /// The heading as a unit vector; zero if there is none.
-    pub nose: DVec3,
+    nose: DVec3,
     parent: Option<u32>,
     /// The way from the parent.
     arcs: Range<usize>,
@@ -102,20 +102,26 @@ impl Tree {
 
     /// Flies toward a point from the nearest node, as a rapidly-exploring random tree does (LaValle, 1998).
     pub fn try_toward(&self, point: DVec3, offset: usize, air: &Air) -> Option<Growth> {
-        let parent =
-            self.nearest(offset, |it| air.craft.distance_from(it.nose, point - it.pose.point));
+        let parent = self.nearest(point, offset, air);
         let pose = self.nodes[parent as usize].pose;
         let course = air.craft.within_climb(Heading::of(point - pose.point));
         let way = air.craft.veer(pose, course, pose.point.distance(point));
         self.growth(parent, air.as_far_as_clear(&way)?, true, air)
     }
 
-    /// About the nearest node by some measure. Another `offset` looks at others in a large tree.
-    pub fn nearest(&self, offset: usize, measure: impl Fn(&Node) -> f64) -> u32 {
+    /// About the node that is best placed to fly to a point: the one whose nose, a turning radius
+    /// long, ends nearest to it. Another `offset` looks at others in a large tree.
+    pub fn nearest(&self, point: DVec3, offset: usize, air: &Air) -> u32 {
         let (count, stride) = (self.nodes.len(), self.nodes.len().div_ceil(MOST_COMPARED));
         let some = (offset % stride..count).step_by(stride).chain(count.saturating_sub(16)..count);
-        let measured = some.map(|index| (measure(&self.nodes[index]), index as u32));
-        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index)
+        let mut nearest = (f64::INFINITY, 0);
+        for (index, node) in some.map(|index| (index as u32, &self.nodes[index])) {
+            let gap = (node.pose.point + node.nose * air.craft.radius).distance_squared(point);
+            if gap < nearest.0 {
+                nearest = (gap, index);
+            }
+        }
+        nearest.1
     }
 
     fn is_new(&self, way: &Manoeuvre, is_long: bool, air: &Air) -> bool {
@@ -176,10 +182,10 @@ impl Tree {
         let crowd = self.crowds.entry(self.cell(pose.point, ROOM * air.step)).or_default();
         let delay = CROWDING * air.step * f64::from(std::mem::replace(crowd, *crowd + 1));
         for it in Move::all(pose, target.point, air) {
-            let Some(way) = it.manoeuvre(pose, target.point, air) else { continue };
-            let Some(last) = way.last() else { continue };
-            let rest = target.cost_facing(last.to, last.last_heading().direction(), air);
-            let rank = cost + air.cost(&way) + WEIGHT * rest + delay;
+            let Some(outlook) = it.outlook(pose, nose, target.point, air) else { continue };
+            let rest = target.cost_facing(outlook.point, outlook.nose, air);
+            let flown = outlook.length * air.rate(pose.point, outlook.point);
+            let rank = cost + flown + WEIGHT * rest + delay;
             self.open.push(rank as f32, self.moves.len() as u32);
             self.moves.push((index, it));
         }

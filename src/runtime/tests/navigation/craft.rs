@@ -64,7 +64,8 @@ fn any_path_that_is_found_obeys_the_limits_and_touches_nothing() {
             query.to_heading = random.bool().then(|| vector(&mut random, -1.0, 1.0));
             let mut taste = Taste::default();
             taste.height = (round % 4 == 1).then_some([2.0, 5.0]);
-            (taste.clearance, taste.climb_cost) = (f64::from(round % 5 / 4), f64::from(round % 3 / 2));
+            (taste.clearance, taste.climb_cost) =
+                (f64::from(round % 5 / 4), f64::from(round % 3 / 2));
             (query.taste, query.partial) = (Some(taste), round % 7 == 0);
             match fly(&navigation, &query) {
                 Ok(_) => found += 1,
@@ -139,7 +140,8 @@ fn it_takes_the_longer_canyon_when_the_short_one_bends_too_tightly() {
         .with_box([60.0, 20.0, 20.0], [0.0, 0.0, 120.0])
         .bake();
     let furthest = |radius| {
-        let points = fly(&navigation, &query([-60.0, 0.0, 0.0], [60.0, 0.0, -20.0], craft(radius, 20.0)));
+        let points =
+            fly(&navigation, &query([-60.0, 0.0, 0.0], [60.0, 0.0, -20.0], craft(radius, 20.0)));
         points.unwrap().iter().map(|point| point.z).fold(0.0, f64::max)
     };
     assert!(furthest(1.0) < 10.0);
@@ -153,7 +155,8 @@ fn it_heeds_gates_and_dear_zones() {
         let mut baker = scene.baker();
         baker.set_zones(vec![zone("near", near.center, [4.0, 8.0, 6.0], effect), far.clone()]);
         let navigation = baker.bake(&Progress::default()).unwrap();
-        let points = fly(&navigation, &query([-10.0, 0.0, 0.0], [10.0, 0.0, 0.0], craft(2.0, 30.0)));
+        let points =
+            fly(&navigation, &query([-10.0, 0.0, 0.0], [10.0, 0.0, 0.0], craft(2.0, 30.0)));
         let points = points.unwrap();
         assert!(points.iter().all(|&point| navigation.locate(0, point) == Place::Free));
         points.iter().any(|point| point.z > 10.0)
@@ -171,7 +174,8 @@ fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
     whole.set_manifest(manifest);
     let (file, mut searcher) = (whole.to_bytes(), Searcher::default());
     for (z, taste) in [(-90.0, None), (10.0, Some(Taste::default())), (70.0, None)] {
-        let ends = [above(&whole, -200.0, z), above(&whole, 150.0, -z)].map(|it| it + DVec3::Y * 5.0);
+        let ends =
+            [above(&whole, -200.0, z), above(&whole, 150.0, -z)].map(|it| it + DVec3::Y * 5.0);
         let mut query = Query::new(ends[0], ends[1]);
         query.taste = taste;
         let expected = searcher.find_path(&whole, &query).unwrap().points().to_vec();
@@ -209,7 +213,10 @@ fn a_least_speed_sets_a_radius_and_nonsense_is_refused() {
     assert!(refusal(|it| it.limits = Some(craft(1.0, 91.0))).contains("0 to 90"));
     assert!(refusal(|it| it.from_heading = Some(DVec3::ZERO)).contains("heading"));
     assert!(refusal(|it| it.to_heading = Some(DVec3::NAN)).contains("heading"));
-    assert!(refusal(|it| it.taste.insert(Taste::default()).height = Some([9.0, 3.0])).contains("upside"));
+    assert!(
+        refusal(|it| it.taste.insert(Taste::default()).height = Some([9.0, 3.0]))
+            .contains("upside")
+    );
 }
 
 #[test]

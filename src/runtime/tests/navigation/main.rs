@@ -13,7 +13,7 @@ mod queries;
 mod reference;
 mod scene;
 mod streaming;
-mod walls;
 mod taste;
+mod walls;
 mod worlds;
 mod zones;

@@ -42,7 +42,8 @@ fn no_taste_loses_a_path_or_touches_a_wall() {
         let navigation = scene.bake();
         let grid = *navigation.octrees()[0].grid();
         for _ in 0..8 {
-            let [from, to] = [(); 2].map(|()| grid.to_world(grid.extent() * vector(&mut random, 0.0, 1.0)));
+            let [from, to] =
+                [(); 2].map(|()| grid.to_world(grid.extent() * vector(&mut random, 0.0, 1.0)));
             let mut query = with_taste(from, to, |taste| {
                 let mut some = || [0.0, 0.3, 2.0, 9.0, 1e3][random.usize(..5)];
                 let (low, depth) = (some(), some());
@@ -77,8 +78,10 @@ fn birds_and_aircraft_keep_their_height_over_hills() {
 
 #[test]
 fn it_leaves_the_band_only_for_a_low_door() {
-    let navigation = Scene::new([128.0, 32.0, 16.0], 6).with_box([2.0, 30.0, 20.0], [0.0, 2.0, 0.0]).bake();
-    let query = with_taste([-60.0, 0.0, 0.0], [60.0, 0.0, 0.0], |it| it.height = Some([12.0, 20.0]));
+    let navigation =
+        Scene::new([128.0, 32.0, 16.0], 6).with_box([2.0, 30.0, 20.0], [0.0, 2.0, 0.0]).bake();
+    let query =
+        with_taste([-60.0, 0.0, 0.0], [60.0, 0.0, 0.0], |it| it.height = Some([12.0, 20.0]));
     let points = find(&navigation, &query);
     assert!(share(&points, |at| at.x.abs() < 15.0 || (-4.0..=4.0).contains(&at.y)) > 0.99);
 }
@@ -86,7 +89,8 @@ fn it_leaves_the_band_only_for_a_low_door() {
 #[test]
 fn it_takes_the_middle_of_a_corridor_and_keeps_its_distance_in_the_open() {
     // An L, 4 m wide and high, whose inner corner is at the origin.
-    let mut scene = Scene::new([44.0, 4.0, 44.0], 6).with_box([40.0, 9.0, 40.0], [-20.0, 0.0, -20.0]);
+    let mut scene =
+        Scene::new([44.0, 4.0, 44.0], 6).with_box([40.0, 9.0, 40.0], [-20.0, 0.0, -20.0]);
     scene.volume.center = DVec3::new(-18.0, 0.0, -18.0);
     let navigation = scene.bake();
     let from_block = |at: DVec3| at.with_y(0.0).max(DVec3::ZERO).length();
@@ -100,7 +104,8 @@ fn it_takes_the_middle_of_a_corridor_and_keeps_its_distance_in_the_open() {
 
 #[test]
 fn a_cost_for_climbing_sends_it_round_a_wall_and_not_over() {
-    let navigation = Scene::new([64.0, 32.0, 64.0], 6).with_box([2.0, 16.0, 40.0], [0.0, -8.0, 0.0]).bake();
+    let navigation =
+        Scene::new([64.0, 32.0, 64.0], 6).with_box([2.0, 16.0, 40.0], [0.0, -8.0, 0.0]).bake();
     let highest = |cost| {
         let query = with_taste([-20.0, -10.0, 0.0], [20.0, -10.0, 0.0], |it| it.climb_cost = cost);
         find(&navigation, &query).iter().map(|point| point.y).fold(f64::MIN, f64::max)
@@ -112,8 +117,10 @@ fn a_cost_for_climbing_sends_it_round_a_wall_and_not_over() {
 #[test]
 fn a_zone_can_hold_for_some_agents_and_a_clone_can_price_it_anew() {
     let (scene, [near, _]) = two_doors();
-    let (mut baker, smoke) = (scene.baker(), zone("smoke", near.center, [4.0, 8.0, 6.0], Effect::Cost(50.0)));
-    baker.set_agents(["guard", "thief"].map(|name| Agent { name: name.into(), radius: 0.3 }).into());
+    let (mut baker, smoke) =
+        (scene.baker(), zone("smoke", near.center, [4.0, 8.0, 6.0], Effect::Cost(50.0)));
+    baker
+        .set_agents(["guard", "thief"].map(|name| Agent { name: name.into(), radius: 0.3 }).into());
     baker.set_zones(vec![near, smoke]);
     baker.set_zone_agents("near", Some(vec!["guard".into()]));
     baker.set_zone_agents("smoke", Some(vec!["thief".into()]));
@@ -127,7 +134,9 @@ fn a_zone_can_hold_for_some_agents_and_a_clone_can_price_it_anew() {
     };
     let file = baked.to_bytes();
     let joined = baked.join([]).unwrap();
-    for navigation in [baked, joined, Navigation::from_bytes(&file).unwrap(), stream_at_once(&file, 1).0] {
+    for navigation in
+        [baked, joined, Navigation::from_bytes(&file).unwrap(), stream_at_once(&file, 1).0]
+    {
         assert!(navigation.zone_applies(&navigation.zones()[0], 0));
         assert!(!navigation.zone_applies(&navigation.zones()[0], 1));
         let mut changed = navigation.clone();
