@@ -21,7 +21,7 @@ use crate::svo::TileError;
 
 /// A craft cannot fly onto an edge and turn there, so its guide keeps this many turning radii from the
 /// corners. And the guide climbs at this share of the craft's limit, which leaves it time to pull up.
-const GUIDE_ROOM: f64 = 0.25;
+const GUIDE_ROOM: f64 = 0.125;
 const GUIDE_PITCH: f64 = 0.8;
 
 /// How far a query has come. One that has to pause goes on from here.

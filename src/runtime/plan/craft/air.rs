@@ -8,6 +8,8 @@ use crate::space::View;
 
 /// How far short of a wall, in turning radii, a straight is cut so that the craft can still turn.
 const ROOM_TO_TURN: f64 = 1.5;
+/// Between poses more turning radii apart, little is gained by turning the longer way round.
+const CLOSE: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Air<'a> {
@@ -75,16 +77,30 @@ impl Air<'_> {
 
     /// A clear way between two poses that costs less than `most`, with its cost.
     pub fn connect(&self, from: Pose, to: Pose, most: f64) -> Option<(Manoeuvre, f64)> {
-        let attempt = |coil| {
-            let way = self.craft.connect(from, to, coil)?;
-            let cost = self.cost(&way);
-            (cost < most && self.is_clear(&way)).then_some((way, cost))
-        };
+        let attempt = |coil| self.if_clear(self.craft.connect(from, to, coil)?, most);
         if !self.craft.is_too_steep(to.point - from.point) {
             return attempt(None);
         }
         let coils = [false, true].map(|is_tight| [1.0, -1.0].map(|side| Coil { is_tight, side }));
         coils.into_iter().flatten().find_map(|coil| attempt(Some(coil)))
+    }
+
+    /// The same, but the cheapest of all the ways in which the two turns can go.
+    pub fn connect_best(&self, from: Pose, to: Pose, most: f64) -> Option<(Manoeuvre, f64)> {
+        let mut best = self.connect(from, to, most);
+        let is_close = from.point.distance(to.point) < CLOSE * self.craft.radius;
+        let others = [[true, false], [false, true], [true, true]];
+        for goes_round in others.into_iter().filter(|_| is_close) {
+            let way = self.craft.connect_turning(from, to, goes_round, None);
+            let most = best.as_ref().map_or(most, |(_, cost)| *cost);
+            best = way.and_then(|way| self.if_clear(way, most)).or(best);
+        }
+        best
+    }
+
+    fn if_clear(&self, way: Manoeuvre, most: f64) -> Option<(Manoeuvre, f64)> {
+        let cost = self.cost(&way);
+        (cost < most && self.is_clear(&way)).then_some((way, cost))
     }
 }
 

@@ -83,7 +83,7 @@ impl CraftSearch {
         self.trees[1].plant(goal.reversed(), guide.iter().copied(), &air);
         (self.tried, self.deadline, self.meeting) = (0, MOST_TRIED, None);
         if guide.len() == 2
-            && let Some((way, cost)) = air.connect(start, goal, f64::INFINITY)
+            && let Some((way, cost)) = air.connect_best(start, goal, f64::INFINITY)
         {
             self.keep(Meeting { nodes: [0, 0], way, cost }, &air);
         }

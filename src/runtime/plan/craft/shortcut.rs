@@ -33,7 +33,9 @@ fn fly_on(air: &Air, from: Pose, rest: &[Arc], goal: Pose, path: &mut Vec<Arc>) 
         let is_worth_trying = from.point.distance(to.point) <= 3.0 * air.leeway()
             && air.space.is_clear(from.point, to.point);
         let most = || air.cost(run) - 1e-3 * air.step;
-        if let Some((way, _)) = is_worth_trying.then(|| air.connect(from, to, most())).flatten() {
+        if let Some((way, _)) =
+            is_worth_trying.then(|| air.connect_best(from, to, most())).flatten()
+        {
             path.extend(way.iter());
             return count;
         }

@@ -137,10 +137,25 @@ impl Craft {
 
     /// `None` if the poses are too close for it, or too steep and no coil is given.
     pub fn connect(&self, from: Pose, to: Pose, coil: Option<Coil>) -> Option<Manoeuvre> {
+        self.connect_turning(from, to, [false; 2], coil)
+    }
+
+    /// The same, where the first turn or the last may go the longer way round. Between poses that are
+    /// close, that can be the shorter path, or the only one.
+    pub fn connect_turning(
+        &self,
+        from: Pose,
+        to: Pose,
+        goes_round: [bool; 2],
+        coil: Option<Coil>,
+    ) -> Option<Manoeuvre> {
         // The last turn is made backward from the goal, so that it ends exactly there.
         let back = to.reversed();
         let mut course = self.within_climb(Heading::of(to.point - from.point));
         let mut yaws = [shorter_turn(from, course), shorter_turn(back, course.reversed())];
+        for (yaw, _) in yaws.iter_mut().zip(goes_round).filter(|(_, goes_round)| *goes_round) {
+            *yaw -= TAU.copysign(*yaw);
+        }
         for _ in 0..MOST_GUESSES {
             let first = self.turn_onto(from, yaws[0], course);
             let last = self.turn_onto(back, yaws[1], course.reversed());

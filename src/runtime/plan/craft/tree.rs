@@ -16,7 +16,7 @@ use crate::plan::frontier::OpenList;
 const WEIGHT: f64 = 1.5;
 /// Each pose that is in the same room already puts a move back by this many steps. So a search that
 /// is stuck backs out and tries a wider approach, before it has tried every pose where it is.
-const CROWDING: f64 = 0.5;
+const CROWDING: f64 = 0.25;
 /// The side of such a room, in steps.
 const ROOM: f64 = 3.0;
 /// A search for the nearest node looks at no more than these, spread through the tree.

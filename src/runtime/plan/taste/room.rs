@@ -77,9 +77,12 @@ impl<'a> Band<'a> {
         }
         let point = from.lerp(to, middle);
         let (pushed, room) = self.push(point, along, across);
-        if point.distance(ends[0]) < SPACING * room.max(self.voxel) {
+        let most = point.distance(ends[0]) / SPACING;
+        if most < room.max(self.voxel) {
             return None;
         }
+        // Both new legs are then shorter than the old one, so the splitting comes to an end.
+        let pushed = point + (pushed - point).clamp_length_max(most);
         let is_worthwhile = pushed.distance(point) > (SLIGHT * room).max(self.voxel / 2.0);
         if is_worthwhile && self.may_bend(from, point, to, pushed) {
             return Some(pushed);

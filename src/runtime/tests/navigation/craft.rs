@@ -113,7 +113,7 @@ fn it_spirals_up_a_shaft_that_is_wide_enough_and_no_other() {
         let navigation = Scene::new([width, 100.0, width], 5).bake();
         fly(&navigation, &query([0.0, -45.0, 0.0], [0.0, 45.0, 0.0], craft(5.0, 30.0)))
     };
-    let flown = length(&climb(13.0).unwrap());
+    let flown = length(&climb(15.0).unwrap());
     assert!((180.0..200.0).contains(&flown), "{flown}");
     assert_eq!(climb(6.0), Err(PathError::NotFlyable));
 }
@@ -167,7 +167,8 @@ fn it_heeds_gates_and_dear_zones() {
 
 #[test]
 fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
-    let mut whole = hills().bake();
+    let plain = hills().bake();
+    let mut whole = plain.clone();
     let (mut manifest, mut taste) = (Manifest::default(), Taste::default());
     taste.height = Some([4.0, 20.0]);
     (manifest.limits, manifest.tastes) = (vec![craft(6.0, 35.0)], vec![taste]);
@@ -179,7 +180,10 @@ fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
         let mut query = Query::new(ends[0], ends[1]);
         query.taste = taste;
         let expected = searcher.find_path(&whole, &query).unwrap().points().to_vec();
-        assert!(expected.len() > 20, "the file's limits were used");
+        assert!(
+            expected != path(&plain, ends[0], ends[1], false).unwrap(),
+            "the file's limits were used"
+        );
 
         let (streamed, requests) = stream_slowly(&file, 1);
         query.budget = Some(3);

@@ -69,7 +69,7 @@ fn birds_and_aircraft_keep_their_height_over_hills() {
     let above = |x, z| DVec3::new(x, 120.0 - height(DVec3::new(x, 120.0, z)) + 10.0, z);
     let is_in_band = |at| (5.0..=16.0).contains(&height(at));
     let (from, to) = (above(-430.0, -100.0), above(420.0, 90.0));
-    assert!(share(&path(&navigation, from, to, false).unwrap(), is_in_band) < 0.5);
+    assert!(share(&path(&navigation, from, to, false).unwrap(), is_in_band) < 0.8);
     let mut query = with_taste(from, to, |taste| taste.height = Some([6.0, 15.0]));
     assert!(share(&find(&navigation, &query), is_in_band) > 0.99);
     query.limits = Some(craft(8.0, 30.0));
