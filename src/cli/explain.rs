@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
-use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
+use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath, Unflyable};
 use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
 use voxwing_authoring::analysis::{blocked, wording};
 use voxwing_authoring::document::Document;
@@ -206,6 +206,9 @@ struct FindingJson<'a> {
     radius: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     opens_at_layers: Option<u8>,
+    /// For a craft: the limits with which it would pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passes_with: Option<serde_json::Value>,
 }
 
 impl<'a> NoPathJson<'a> {
@@ -224,6 +227,12 @@ impl<'a> NoPathJson<'a> {
                 remedy: finding.remedy(no_path.radius),
                 radius: gap.map(|gap| gap.radius),
                 opens_at_layers: gap.and_then(|gap| gap.opens_at),
+                passes_with: match &finding.cause {
+                    Cause::Unflyable(Unflyable { passing, .. }) => Some(
+                        json!({ "turn_radius": passing.turn_radius, "max_climb": passing.max_climb }),
+                    ),
+                    _ => None,
+                },
             }
         };
         Self {

@@ -311,6 +311,7 @@ actions! {
     Navigation {
         ToggleInsideOnly "Inside only" [] "Drop the void round an interior: the space that sees mostly the backs of faces";
         TraceLeaks "Trace leaks" [] "Find the gaps through which an agent can fly out behind the scenes";
+        ToggleTraps "Traps" [] "Show the space that a craft can enter and not leave, as it has no room to turn";
     }
     Navigation {
         ExplainRoute "Why is there no path?" [] "Fly to what stops the selected route, and say what would mend it";

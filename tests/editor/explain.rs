@@ -108,3 +108,25 @@ fn findings_are_counted_and_blocked_ends_are_freed_from_the_card() {
     let is_free = |end| bake.navigation.locate(0, end) == voxwing_runtime::Place::Free;
     assert!(is_free(route.from) && is_free(route.to) && route.from.x < 0.0 && route.to.x > 0.0);
 }
+
+#[test]
+fn why_offers_the_turning_radius_that_gets_a_craft_round_a_bend() {
+    let elbow = r#"Level(
+        version: 1,
+        agents: [(name: "craft", radius: 0.3, turn_radius: 20, max_climb: 20)],
+        volumes: [(name: "main", center: (-14, 2, 14), size: (32, 4, 32), layers: 5)],
+        objects: [(name: "rock", shape: Box(size: (30, 6, 30)), position: (-17, 2, 17))],
+        routes: [(name: "round", from: (-26, 2, 0), to: (0, 2, 26))],
+    )"#;
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("elbow.ron");
+    std::fs::write(&file, elbow).unwrap();
+    let mut editor = Editor::start(home.path(), Some(&file));
+    generate(&mut editor);
+    editor.wait_for_text("Why?");
+    editor.click("Why?");
+    editor.wait_for_text("The turn is too tight");
+    editor.click("Change agent");
+    editor.wait_for_text("Every route has a path");
+    assert!(editor.document.agent_named(None).unwrap().turn_radius < 13.0);
+}

@@ -17,4 +17,5 @@ mod navigation;
 mod panels;
 mod placing;
 mod recovery;
+mod squads;
 mod views;

@@ -14,4 +14,5 @@ pub mod routes;
 #[cfg(test)]
 pub(crate) mod testing;
 pub mod traffic;
+pub mod traps;
 pub mod wording;

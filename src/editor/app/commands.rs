@@ -39,6 +39,7 @@ impl App {
             ToggleLegend => &mut self.viewport.options.legend,
             ToggleEdges => &mut self.viewport.options.edges,
             ToggleShadows => &mut self.viewport.options.shadows,
+            ToggleTraps => &mut self.explain.traps.is_on,
             _ => {
                 let of_the_bake = self.navigation.switch(action);
                 return of_the_bake

@@ -184,6 +184,7 @@ impl App {
         self.flight.draw(&mut self.viewport, &view, &self.document);
         self.navigation.draw(&mut self.viewport, &view, &self.document);
         self.explain.draw(&mut self.viewport);
+        self.explain.traps.draw(ui.ctx(), &mut self.viewport, &self.document, &self.navigation);
         self.collision.draw(&mut self.viewport, &view, &self.document);
         if !self.collision.is_simulating() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);

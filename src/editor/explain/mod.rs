@@ -1,4 +1,4 @@
-//! The pages that explain a bake: why a route has no path, Voxel, Layers and Changes.
+//! The pages that explain a bake: why a route has no path, Voxel, Layers and Changes; and traps.
 //!
 //! Each works, on a thread of its own, only while it is in front, and draws its overlay only then.
 //! The answers come from `voxwing_authoring::analysis`.
@@ -7,6 +7,7 @@ mod changes;
 mod estimate;
 mod layers;
 mod no_path;
+mod traps;
 mod voxel;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub struct ExplainUi {
     voxel: voxel::VoxelTab,
     layers: layers::LayersTab,
     pub(super) changes: changes::ChangesTab,
+    pub(super) traps: traps::TrapOverlay,
     /// The page that has been shown in this frame.
     front: Option<Page>,
 }

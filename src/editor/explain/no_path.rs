@@ -1,9 +1,9 @@
 //! Beside the list of routes: a card for each thing that stops one, and the place in the viewport.
 
 use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, UiBuilder, vec2};
-use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath};
+use voxwing_authoring::analysis::no_path::{self, Cause, Finding, NoPath, Rule};
 use voxwing_authoring::analysis::pictures::reasons::{
-    self, AGENT, CULPRIT, FITS, ISLANDS, Picture,
+    self, AGENT, BALL, CULPRIT, FITS, ISLANDS, Picture,
 };
 use voxwing_authoring::analysis::routes::{Answer, Question};
 use voxwing_authoring::document::{Document, Revision, RouteId};
@@ -107,7 +107,7 @@ impl NoPathCard {
         let no_path = match self.inquiry.last().filter(|_| self.is_shown) {
             Some(Ok(Some(explained))) => &explained.no_path,
             Some(Err(cause)) => return failure(ui, cause),
-            _ => return empty_state(ui, "Looking for the widest way…"),
+            _ => return empty_state(ui, "Looking for what is in the way…"),
         };
         self.finding = self.finding.min(no_path.findings.len().saturating_sub(1));
         let Some(finding) = no_path.findings.get(self.finding) else { return };
@@ -126,6 +126,7 @@ impl NoPathCard {
                 use_layers(document, finding, layers);
                 navigation.generate(document);
             }
+            Some(Choice::Ease) => ease(document, finding, no_path.agent, id),
             None => {}
         }
         if let Some(finding) =
@@ -156,6 +157,15 @@ impl NoPathCard {
         };
         let Some(finding) = explained.no_path.findings.get(self.finding) else { return };
         draw_picture(viewport, &explained.pictures[self.finding]);
+        if matches!(finding.cause, Cause::Unflyable(_)) {
+            let keys = [
+                (AGENT, "its limit"),
+                (FITS, "what passes"),
+                (BALL, "a ball's way"),
+                (CULPRIT, "in the way"),
+            ];
+            return viewport.legend("Not flyable", keys);
+        }
         let place =
             if matches!(finding.cause, Cause::Gap(_)) { "largest that fits" } else { "the place" };
         let islands = [(ISLANDS[0], "start's island"), (ISLANDS[1], "goal's island")];
@@ -171,6 +181,7 @@ enum Choice {
     Next,
     Select,
     UseLayers(u8),
+    Ease,
 }
 
 /// The finding at `index`. `remedies` adds its buttons to the card's own.
@@ -202,6 +213,15 @@ fn card(
             let name = format!("Use {layers} layers");
             offer(ui, &name, "Change the volume and generate", Choice::UseLayers(layers));
         }
+        match &finding.cause {
+            Cause::Unflyable(it) if matches!(it.rule, Rule::Heading(_)) => {
+                offer(ui, "Any heading", "Let the craft face any way there", Choice::Ease);
+            }
+            Cause::Unflyable(it) => {
+                offer(ui, "Change agent", &format!("Give it {}", it.easing()), Choice::Ease);
+            }
+            _ => {}
+        }
         remedies(ui);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             headline(ui, finding.headline(radius), palette.text_strong);
@@ -212,6 +232,13 @@ fn card(
         ui.add(Label::new(RichText::new(finding.remedy(radius)).color(palette.accent)).wrap());
     });
     choice
+}
+
+/// Makes the change with which the craft passes. `agent` is its index.
+fn ease(document: &mut Document, finding: &Finding, agent: usize, route: RouteId) {
+    let Cause::Unflyable(unflyable) = &finding.cause else { return };
+    let agent = document.agents().ids().nth(agent);
+    document.edit("Make flyable", |document| unflyable.ease(document, agent, route));
 }
 
 fn use_layers(document: &mut Document, finding: &Finding, layers: u8) {

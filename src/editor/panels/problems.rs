@@ -21,7 +21,11 @@ pub fn show(
     viewport: &mut Viewport,
     menus: &mut Menus,
 ) {
-    ui.horizontal(|ui| navigation.leak_buttons(ui, document, viewport));
+    ui.horizontal(|ui| {
+        menus.button(ui, Action::ToggleTraps);
+        ui.separator();
+        navigation.leak_buttons(ui, document, viewport);
+    });
     let count = problems.len() + navigation.leak_count(document);
     if count == 0 {
         return widgets::empty_state(ui, "No problems found");

@@ -39,9 +39,14 @@ pub fn ghost(viewport: &mut Viewport, space: &OrientedBox) -> String {
     ghost_of(viewport, Primitive::Box, space)
 }
 
-/// As [`ghost`], with an arrow up a ramp or stairs.
+/// As [`ghost`], with an arrow up a ramp or stairs. What is only a point is shown by its place.
 pub fn ghost_of(viewport: &mut Viewport, primitive: Primitive, space: &OrientedBox) -> String {
     let mut drawing = Drawing::default();
+    if primitive.is_point() {
+        drawing.sphere(space.center, 0.5, GHOST);
+        viewport.draw(&Arc::new(drawing), Style::X_RAY.width(2.0));
+        return primitive.name().to_owned();
+    }
     drawing.oriented_box(&space.affine(), GHOST);
     // A little larger, so that it does not flicker against the faces that it lies on.
     drawing

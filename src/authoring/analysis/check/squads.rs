@@ -5,11 +5,12 @@
 
 use std::time::{Duration, Instant};
 
+use glam::DVec3;
 use voxwing_runtime::crowd::{Crowd, LiveSquad};
-use voxwing_runtime::{Navigation, Progress};
+use voxwing_runtime::{Navigation, Progress, Searcher};
 
 use crate::analysis::no_path::{self, NoPath};
-use crate::analysis::routes::agent_index;
+use crate::analysis::routes::{Answer, Question, agent_index};
 use crate::analysis::traffic::{Standing, Traffic, Verdict, crowd_of};
 use crate::document::Document;
 use crate::level::{Order, Squad, Start};
@@ -120,12 +121,12 @@ fn is_undecided(crowd: &Crowd, traffic: &Traffic, live: &LiveSquad, squad: &Squa
     overdue < OVERTIME && absent.any(|id| overdue <= 0.0 || has_hope(id))
 }
 
-/// Why a flier at `place` has no path to the first of its squad's goals that it cannot reach.
+/// Why a flier at `place` has no path to its squad's goal.
 fn explain(
     document: &Document,
     navigation: &Navigation,
     squad: &Squad,
-    place: glam::DVec3,
+    place: DVec3,
     progress: &Progress,
 ) -> Result<Option<NoPath>, String> {
     let agent = agent_index(navigation, squad.agent.as_deref()).map_err(|it| it.to_string())?;
@@ -134,12 +135,10 @@ fn explain(
         Order::Chase { squad: None, .. } => Vec::from_iter(document.player().map(|it| it.position)),
         _ => document.route_of(squad).map(|route| route.points()).unwrap_or_default(),
     };
-    let Some(goal) = goals.into_iter().find(|&it| !navigation.is_reachable(agent, place, it))
-    else {
-        return Ok(None);
-    };
     // The squad's own position is the start that the designer knows.
     let is_joined = navigation.is_reachable(agent, squad.position, place);
-    let start = if is_joined { squad.position } else { place };
-    no_path::explain(document, navigation, agent, [start, goal], progress)
+    let points = [vec![if is_joined { squad.position } else { place }], goals].concat();
+    let question = Question { points, agent: squad.agent.clone(), ..Question::default() };
+    let answer = Answer::new(&mut Searcher::default(), navigation, question);
+    no_path::explain_route(document, navigation, &answer, progress)
 }

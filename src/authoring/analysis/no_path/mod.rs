@@ -7,7 +7,10 @@
 //! 3. [`gap`]: would a smaller agent get through? Its path is then pushed away from the true
 //!    geometry by [`widen`], until it is caught in the narrowest place.
 //! 4. [`wall`]: if not even a point gets through, which walls part the two islands?
+//!
+//! Where a ball has a path and a craft has none, [`craft`] asks the search instead.
 
+mod craft;
 mod ends;
 mod gap;
 mod probe;
@@ -20,12 +23,15 @@ mod widen;
 mod words;
 
 use glam::DVec3;
-use voxwing_runtime::{Navigation, Progress};
+use voxwing_runtime::{Navigation, PathError, Progress};
 
-use super::routes::{Answer, End, agent_index};
+use super::routes::{Answer, End, Failure, agent_index};
 use crate::document::{Document, ItemId, VolumeId};
+pub use craft::{Rule, Unflyable};
 pub use gap::with_layers;
 use probe::{Probe, Trial};
+
+const CANCELLED: &str = "the explanation was cancelled";
 
 /// Everything that keeps an agent from flying between two points.
 #[derive(Clone, Debug)]
@@ -103,6 +109,8 @@ pub enum Cause {
         kind: WallKind,
         thickness: f64,
     },
+    /// A ball could pass, and a craft cannot.
+    Unflyable(Unflyable),
 }
 
 /// The narrowest place on the widest way between two islands.
@@ -156,6 +164,8 @@ impl NoPath {
         let limits = self.findings.iter().filter_map(|finding| match &finding.cause {
             Cause::Gap(_) => widest,
             Cause::Blocked { clearance, .. } => Some(clearance.unwrap_or(0.0)),
+            // No larger one was tried.
+            Cause::Unflyable(_) => Some(self.radius),
             // It says why the way is shut, and the other findings say how tightly.
             Cause::Behind { .. } => None,
             // These close other ways than the gap's, or follow from it.
@@ -177,10 +187,20 @@ pub fn explain_route(
 ) -> Result<Option<NoPath>, String> {
     let question = &answer.question;
     let agent = agent_index(navigation, question.agent.as_deref()).map_err(|it| it.to_string())?;
-    match question.points[answer.failed_leg..] {
-        [from, to, ..] => explain(document, navigation, agent, [from, to], progress),
-        _ => Ok(None),
+    let [from, to, ..] = question.points[answer.failed_leg..] else { return Ok(None) };
+    if !matches!(answer.outcome, Err(Failure::Path(PathError::NotFlyable))) {
+        return explain(document, navigation, agent, [from, to], progress);
     }
+    let mut findings = craft::examine(document, navigation, answer, agent, progress);
+    if progress.is_cancelled() {
+        return Err(CANCELLED.to_owned());
+    }
+    let radius = navigation.agents()[agent].radius;
+    for finding in &mut findings {
+        finding.eye = viewpoint::choose(document, finding, 3.0 * radius);
+    }
+    let no_path = NoPath { ends: [from, to], agent, radius, islands: [None; 2], findings };
+    Ok(Some(no_path).filter(|it| !it.findings.is_empty()))
 }
 
 /// `navigation` must be the document's bake. `None` if there is a path.
@@ -207,7 +227,7 @@ pub fn explain(
     }
     findings.extend(ends::unseeded(&probe, &given, &unseeded, ends));
     if progress.is_cancelled() {
-        return Err("the explanation was cancelled".to_owned());
+        return Err(CANCELLED.to_owned());
     }
     for finding in &mut findings {
         finding.eye = viewpoint::choose(document, finding, probe.scale());

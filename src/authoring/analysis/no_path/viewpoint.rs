@@ -16,6 +16,9 @@ const RISES: [f64; 3] = [35.0, 20.0, 8.0];
 pub fn choose(document: &Document, finding: &Finding, scale: f64) -> DVec3 {
     let wanted = match &finding.cause {
         Cause::Gap(gap) => (7.0 * gap.radius).max(2.0 * scale),
+        Cause::Unflyable(it) => {
+            (4.0 * it.limits.turn_radius).max(2.0 * it.chord().length()).max(3.0 * scale)
+        }
         _ => 3.0 * scale,
     };
     let back = -finding.heading;

@@ -1,6 +1,6 @@
 //! A finding in a designer's words: what is wrong, and what would mend it.
 
-use super::{Cause, Finding, Gap, NoPath, WallKind};
+use super::{Cause, Finding, Gap, NoPath, Rule, Unflyable, WallKind};
 use crate::analysis::routes::End;
 use crate::analysis::wording::{self, metres, metres_at_most};
 
@@ -40,6 +40,11 @@ impl Cause {
             Self::VolumesApart { .. } => "volumes_apart",
             Self::Gap(_) => "gap",
             Self::Wall { .. } => "wall",
+            Self::Unflyable(it) => match it.rule {
+                Rule::Turn => "bend",
+                Rule::Climb => "climb",
+                Rule::Heading(_) => "heading",
+            },
         }
     }
 }
@@ -70,6 +75,12 @@ impl Finding {
                 "The smallest piece between them".into()
             }
             Cause::Wall { kind: WallKind::Thinnest, .. } => "The thinnest wall between them".into(),
+            Cause::Unflyable(it) => match it.rule {
+                Rule::Turn => "The turn is too tight".into(),
+                Rule::Climb if it.chord().y < 0.0 => "The dive is too steep".into(),
+                Rule::Climb => "The climb is too steep".into(),
+                Rule::Heading(_) => "It cannot fly with that heading".into(),
+            },
         }
     }
 
@@ -126,6 +137,8 @@ impl Finding {
             Cause::Wall { thickness, .. } => {
                 format!("{} of {names} parts the two sides at {at}.", metres(*thickness))
             }
+            Cause::Unflyable(it) if self.culprits.is_empty() => it.statement(&at),
+            Cause::Unflyable(it) => it.statement(&format!("{at}, by {names},")),
         }
     }
 
@@ -165,6 +178,7 @@ impl Finding {
             }
             Cause::Gap(gap) => gap.remedy(radius),
             Cause::Wall { .. } => "Remove it, or cut a doorway.".into(),
+            Cause::Unflyable(it) => it.remedy(),
         }
     }
 }
@@ -196,6 +210,67 @@ impl Gap {
                 metres(least)
             ),
         }
+    }
+}
+
+impl Unflyable {
+    fn statement(&self, at: &str) -> String {
+        /// In degrees: less than this is no bend.
+        const SLIGHT: f64 = 15.0;
+        let (radius, chord) = (metres(self.limits.turn_radius), self.chord());
+        let limit = format!("Its limit is {}°", wording::number(self.limits.max_climb));
+        match self.rule {
+            Rule::Turn if self.bend() < SLIGHT => format!(
+                "At {at} it has too little room to line up or come about, with a turning radius of {radius}."
+            ),
+            Rule::Turn => format!(
+                "At {at} the way bends by {:.0}°, with too little room for a turning radius of {radius}.",
+                self.bend()
+            ),
+            Rule::Climb if chord.y == 0.0 => {
+                format!("At {at} it has too little room to change height. {limit}.")
+            }
+            Rule::Climb => format!(
+                "At {at} the way {} {} at {:.0}°. {limit}, and there is no room to spiral.",
+                if chord.y < 0.0 { "falls" } else { "rises" },
+                metres(chord.y.abs()),
+                chord.y.abs().atan2(chord.with_y(0.0).length()).to_degrees()
+            ),
+            Rule::Heading(end) => format!(
+                "At {at} it has too little room to {}, with a turning radius of {radius}.",
+                match end {
+                    Some(End::Goal) => "line up with the goal's heading",
+                    _ => "turn from the start's heading",
+                }
+            ),
+        }
+    }
+
+    /// The limits that must change, and to what: "a turning radius of 12 m".
+    pub fn easing(&self) -> String {
+        let (own, passing) = (self.limits, self.passing);
+        let turn = (passing.turn_radius != own.turn_radius)
+            .then(|| format!("a turning radius of {}", metres(passing.turn_radius)));
+        let climb = (passing.max_climb != own.max_climb)
+            .then(|| format!("a climb of {}°", wording::number(passing.max_climb)));
+        Vec::from_iter(turn.into_iter().chain(climb)).join(" and ")
+    }
+
+    fn remedy(&self) -> String {
+        let (ends, change) = match self.rule {
+            Rule::Turn => {
+                return format!("It passes with {}. Or widen the way there.", self.easing());
+            }
+            Rule::Climb => {
+                return format!(
+                    "It passes with {}. Or ease the slope, or make room to circle.",
+                    self.easing()
+                );
+            }
+            Rule::Heading(Some(end)) => (format!("the {}'s heading", name(end)), "that end"),
+            Rule::Heading(None) => ("both headings".to_owned(), "the ends"),
+        };
+        format!("It passes without {ends}. Or move {change} into more open air.")
     }
 }
 

@@ -1,4 +1,4 @@
-//! The pictures of explanations: why there is no path, and why a voxel is blocked.
+//! The pictures of explanations: why there is no path, where a craft is trapped, and why a voxel is blocked.
 
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use voxwing_runtime::svo::{Octree, VoxelBox};
 use voxwing_runtime::{Navigation, Query, Searcher};
 
 use crate::analysis::blocked::VoxelReport;
-use crate::analysis::no_path::{Cause, Finding, NoPath};
+use crate::analysis::no_path::{Cause, Finding, NoPath, Rule, Unflyable};
+use crate::analysis::traps::Traps;
 use crate::document::{Document, ItemId};
 use crate::picture::overlay::rectangle;
 use crate::picture::palette::BLOCKED;
@@ -21,6 +22,9 @@ pub const ISLANDS: [Color; 2] = [Color::SKY, Color::PURPLE];
 pub const CULPRIT: Color = Color::RED;
 pub const FITS: Color = Color::YELLOW;
 pub const AGENT: Color = Color::WHITE;
+pub const BALL: Color = Color::SKY;
+pub const DEAD_END: Color = Color::RED;
+pub const CORNER: Color = Color::YELLOW;
 pub const OPENED: Color = Color::SKY;
 pub const PASSED_OVER: Color = Color::GREY;
 
@@ -45,6 +49,9 @@ pub fn of_finding(
         }
         marks.circle(place, heading, gap.radius, FITS);
         gap.contacts.iter().for_each(|&contact| marks.line(place, contact, FITS));
+    } else if let Cause::Unflyable(unflyable) = &finding.cause {
+        draw_limits(&mut marks, unflyable, place);
+        outlines.polyline(&unflyable.flight, FITS);
     } else {
         marks.cross(place, place.distance(finding.eye) / 40.0, FITS);
     }
@@ -55,6 +62,40 @@ pub fn of_finding(
         (Arc::new(outlines), Style::X_RAY.width(2.0)),
         (Arc::new(marks), Style::ON_TOP.width(2.0)),
     ]
+}
+
+/// The ball's way, and on it the craft's turning circle or steepest climb, beside those that pass.
+fn draw_limits(drawing: &mut Drawing, unflyable: &Unflyable, place: DVec3) {
+    let Unflyable { rule, limits, passing, stretch, .. } = unflyable;
+    drawing.polyline(stretch, BALL);
+    let (Some(&first), Some(&last)) = (stretch.first(), stretch.last()) else { return };
+    let (into, out) = ((place - first).normalize_or(DVec3::X), last - place);
+    for (limits, color) in [(limits, AGENT), (passing, FITS)] {
+        if *rule == Rule::Climb {
+            let (chord, (sine, cosine)) = (last - first, limits.max_climb.to_radians().sin_cos());
+            let ahead = chord.with_y(0.0).normalize_or(DVec3::X);
+            let slope = ahead * cosine + DVec3::Y * sine.copysign(chord.y);
+            drawing.arrow(first, first + slope * chord.length(), color);
+        } else {
+            // The circle grazes the corner, and lies inside the bend.
+            let inward =
+                (out.normalize_or_zero() - into).normalize_or(into.any_orthonormal_vector());
+            let normal = into.cross(inward).normalize_or(DVec3::Y);
+            drawing.circle(place + inward * limits.turn_radius, normal, limits.turn_radius, color);
+        }
+    }
+}
+
+/// The dead ends that a craft cannot leave, and more faintly the corners.
+pub fn of_traps(traps: &Traps) -> Picture {
+    let (mut faces, mut window) = <(Drawing, Drawing)>::default();
+    let skins = traps.pockets.iter().flat_map(|pocket| {
+        let color = if pocket.is_dead_end { DEAD_END.alpha(0.45) } else { CORNER.alpha(0.22) };
+        traps.skin(pocket).map(move |corners| (corners, color))
+    });
+    skins.take(MOST_CELLS).for_each(|(corners, color)| faces.quad(corners, color));
+    traps.window.inspect(|bounds| window.dashed_box(&unit_cube_onto(bounds), PASSED_OVER));
+    vec![(Arc::new(faces), Style::X_RAY.one_sided()), (Arc::new(window), Style::X_RAY)]
 }
 
 /// A mesh may be the whole level, and a box round that would point at nothing.

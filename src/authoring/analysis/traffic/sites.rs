@@ -171,12 +171,19 @@ impl Sites {
         Some(index)
     }
 
-    /// The first mover on a flier's way, or else the first place that is about as tight as any.
+    /// The first mover on a flier's way, unless a gap comes well before that.
     fn look_ahead(&self, crowd: &Crowd, flier: &Flier) -> Option<Site> {
-        let (size, way) = (size_of(flier), way_of(flier));
-        if let Some(site) = way.iter().find_map(|&point| self.movers_at(point, flier)) {
-            return Some(site);
-        }
+        let way = way_of(flier);
+        let mover = (0..way.len()).find_map(|at| Some((at, self.movers_at(way[at], flier)?)));
+        let Some((at, mover)) = mover else { return Self::gap_on(&way, crowd, flier) };
+        // A fan's own duct is not what holds fliers up.
+        let approach = &way[..at.saturating_sub((NEAR / 2.0 / SPACING) as usize)];
+        Self::gap_on(approach, crowd, flier).or(Some(mover))
+    }
+
+    /// The first place on a way that is about as tight as any, if that is tight.
+    fn gap_on(way: &[DVec3], crowd: &Crowd, flier: &Flier) -> Option<Site> {
+        let size = size_of(flier);
         let sounder =
             Sounder { navigation: crowd.navigation(), agent: flier.agent()?, radius: size };
         let room =

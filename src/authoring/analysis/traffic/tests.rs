@@ -97,6 +97,15 @@ fn a_fan_is_blamed_for_those_who_wait_to_cross_it() {
 }
 
 #[test]
+fn a_door_is_blamed_before_a_fan_that_lies_beyond_it() {
+    let mut level = with_door(1.5);
+    let blade = block("blade", dvec3(3.9, 0.5, -1.7), dvec3(4.1, 7.5, -1.3));
+    level.objects.push(Object { navigation: Role::Moving, spin: DVec3::X * 30.0, ..blade });
+    let (document, _, traffic, _) = fly(rush(level, 24, 5.0), 8.0);
+    assert_eq!(names(&traffic.bottlenecks(&document)[0]), ["door"]);
+}
+
+#[test]
 fn a_lone_flier_heats_its_track_and_is_late_only_by_distance() {
     let (document, crowd, traffic, _) = fly(rush(two_rooms(0.3, &[(-3.0, 4.0)]), 1, 0.5), 10.0);
     let map = traffic.heat_map(Measure::Traffic);
