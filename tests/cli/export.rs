@@ -30,7 +30,8 @@ fn each_exported_sample_has_the_triangles_and_bounds_of_its_level() {
         {
             let [ours, read] =
                 [&level, &model].map(|it| it["bounds"][corner][axis].as_f64().unwrap());
-            assert!((ours - read).abs() < 1e-3, "{}: {corner} is {read}, not {ours}", sample.name);
+            // A ball that is turned has no vertex at its very top.
+            assert!((ours - read).abs() < 0.01, "{}: {corner} is {read}, not {ours}", sample.name);
         }
     }
 }

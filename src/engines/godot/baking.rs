@@ -1,18 +1,16 @@
 //! Bakes a Godot scene in place.
 
-use std::sync::Arc;
-use std::thread::JoinHandle;
-
 use godot::prelude::*;
 use voxwing_runtime::geometry::Aabb as Bounds;
 use voxwing_runtime::glam::{DAffine3, DQuat, DVec3};
 use voxwing_runtime::{
-    Agent, BakeError, Baker, Effect, Navigation, Obstacle, Progress, Resolution, Volume, Zone,
+    Agent, BakeError, Baker, Effect, Navigation, Obstacle, Resolution, Volume, Zone,
 };
 
 use crate::colliders::{self, Found};
 use crate::frame::{Frame, decomposed, point, vector};
 use crate::gate::VoxwingGate3D;
+use crate::job::Job;
 use crate::obstacle::{ObstacleKind, VoxwingObstacle3D};
 use crate::{engine, scene};
 
@@ -136,11 +134,7 @@ fn slab_under(Found { name, shape, place }: Found, bounds: &Bounds) -> Found {
     Found { name, shape, place }
 }
 
-/// A bake on a thread of its own.
-pub struct Bake {
-    progress: Arc<Progress>,
-    thread: Option<JoinHandle<Result<Navigation, BakeError>>>,
-}
+pub struct Bake(Job<Result<Navigation, BakeError>>);
 
 impl Bake {
     /// The movers of an `earlier` bake are kept, if the scene still shows them.
@@ -151,38 +145,28 @@ impl Bake {
         baker.set_zones(survey.gates);
         let mut movers = earlier.map(|it| it.manifest().movers.clone()).unwrap_or_default();
         movers.retain(|mover| survey.mover_names.iter().any(|name| name == mover.name()));
-        let (progress, obstacles) = (Arc::new(Progress::default()), survey.obstacles);
-        let watched = progress.clone();
-        let thread = std::thread::spawn(move || {
+        let obstacles = survey.obstacles;
+        Self(Job::start(move |progress| {
             (0..).zip(obstacles).for_each(|(id, obstacle)| baker.set_obstacle(id, obstacle));
-            let mut navigation = baker.bake(&watched)?;
+            let mut navigation = baker.bake(progress)?;
             let mut manifest = navigation.manifest().clone();
             manifest.movers = movers;
             navigation.set_manifest(manifest);
             Ok(navigation)
-        });
-        Self { progress, thread: Some(thread) }
+        }))
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+        self.0.is_finished()
     }
 
     /// Waits for it.
-    pub fn finish(mut self) -> Result<Navigation, String> {
-        let outcome = self.thread.take().and_then(|thread| thread.join().ok());
-        outcome.unwrap_or(Err(BakeError::Cancelled)).map_err(|error| match error {
+    pub fn finish(self) -> Result<Navigation, String> {
+        self.0.finish().map_err(|error| match error {
             BakeError::TooManyNodes { .. } | BakeError::TooSlow { .. } => {
                 "The scene is too large for its voxels. Raise Bake > Voxel Size, or set smaller Bounds.".into()
             }
             _ => format!("The bake failed: {error}."),
         })
-    }
-}
-
-impl Drop for Bake {
-    fn drop(&mut self) {
-        self.progress.cancel();
-        self.thread.take().map(JoinHandle::join);
     }
 }

@@ -1,12 +1,11 @@
 //! Bakes the carved obstacles over a file's navigation, on a thread.
 
-use std::thread::JoinHandle;
-
 use godot::prelude::*;
 use voxwing_runtime::glam::DAffine3;
-use voxwing_runtime::{BakeError, Baker, Navigation, Obstacle, Progress};
+use voxwing_runtime::{BakeError, Baker, Navigation, Obstacle};
 
 use crate::frame::Frame;
+use crate::job::Job;
 use crate::{colliders, engine};
 
 /// A body that has moved less, in metres or radians, is not baked again.
@@ -22,7 +21,7 @@ pub struct Carver {
     base: Navigation,
     /// Kept between bakes, so that each redoes only what has changed.
     baker: Option<Baker>,
-    job: Option<JoinHandle<(Baker, Result<Navigation, BakeError>)>>,
+    job: Option<Job<(Baker, Result<Navigation, BakeError>)>>,
     /// As in the last bake that was begun.
     carved: Vec<Carved>,
 }
@@ -39,7 +38,7 @@ impl Carver {
         frame: &Frame,
     ) -> Option<Result<Navigation, BakeError>> {
         if let Some(job) = self.job.take_if(|job| job.is_finished()) {
-            let (baker, outcome) = job.join().ok()?;
+            let (baker, outcome) = job.finish();
             self.baker = Some(baker);
             return Some(outcome);
         }
@@ -61,11 +60,11 @@ impl Carver {
         }
         let obstacles = Vec::from_iter(self.obstacles().cloned());
         let (baker, base) = (self.baker.take(), self.base.clone());
-        self.job = Some(std::thread::spawn(move || {
+        self.job = Some(Job::start(move |progress| {
             let mut baker = baker.unwrap_or_else(|| Baker::over(&base));
             (obstacles.len()..before).for_each(|id| baker.remove_obstacle(id as u32));
             (0..).zip(obstacles).for_each(|(id, obstacle)| baker.set_obstacle(id, obstacle));
-            let outcome = baker.bake(&Progress::default());
+            let outcome = baker.bake(progress);
             (baker, outcome)
         }));
         None
@@ -73,13 +72,6 @@ impl Carver {
 
     fn obstacles(&self) -> impl Iterator<Item = &Obstacle> {
         self.carved.iter().flat_map(|carved| &carved.obstacles)
-    }
-}
-
-/// The thread must not outlive the library, which Godot unloads as it quits.
-impl Drop for Carver {
-    fn drop(&mut self) {
-        self.job.take().map(JoinHandle::join);
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use godot::classes::PackedScene;
 use godot::prelude::*;
 use voxwing_runtime::crowd::{Crowd, CrowdError, Event};
-use voxwing_runtime::{Navigation, Place};
+use voxwing_runtime::{Manifest, Navigation, Place};
 
 use crate::agent::VoxwingAgent3D;
 use crate::airspace::Airspace;
@@ -39,9 +39,10 @@ pub fn holds(navigation: &Navigation, frame: &Frame, node: &Node3D) -> bool {
 pub struct Flight {
     /// Agents look into it between steps.
     crowd: Rc<RefCell<Crowd>>,
-    /// These two are the airspace's, as the crowd last took it.
+    /// These three are the airspace's, as the crowd last took it.
     source: Option<(InstanceId, u64)>,
     revision: u64,
+    manifest: Manifest,
     members: Members,
     bodies: Bodies,
     movers: Movers,
@@ -56,10 +57,12 @@ pub struct Flight {
 
 impl Flight {
     pub fn new(airspace: &Airspace) -> Option<Self> {
+        let navigation = airspace.navigation.as_ref()?;
         Some(Self {
-            crowd: Rc::new(RefCell::new(Crowd::new(airspace.navigation.as_ref()?))),
+            crowd: Rc::new(RefCell::new(Crowd::new(navigation))),
             source: airspace.source,
             revision: airspace.revision,
+            manifest: navigation.manifest().clone(),
             members: Members::default(),
             bodies: Bodies::default(),
             movers: Movers::default(),
@@ -74,18 +77,22 @@ impl Flight {
         self.crowd.borrow()
     }
 
-    /// Takes the navigation after a gate, a carving or a reload. It fails if the agents have changed.
-    pub fn follow(&mut self, airspace: &Airspace) -> Result<(), CrowdError> {
+    /// Takes the navigation after a gate, a carving or a reload. False if it cannot: there is none,
+    /// or its agents or its squads have changed.
+    pub fn follow(&mut self, airspace: &Airspace) -> bool {
+        let Some(navigation) = &airspace.navigation else { return false };
         if std::mem::replace(&mut self.source, airspace.source) != airspace.source {
+            let Manifest { squads, routes, .. } = navigation.manifest();
+            let old = std::mem::replace(&mut self.manifest, navigation.manifest().clone());
+            if self.squads.is_some() && (old.squads != *squads || old.routes != *routes) {
+                return false;
+            }
             self.movers.release();
             self.members.forget_routes();
             self.retry_refused();
         }
-        if std::mem::replace(&mut self.revision, airspace.revision) == airspace.revision {
-            return Ok(());
-        }
-        let navigation = airspace.navigation.as_ref().ok_or(CrowdError::AgentsDiffer)?;
-        self.crowd.borrow_mut().set_navigation(navigation)
+        std::mem::replace(&mut self.revision, airspace.revision) == airspace.revision
+            || self.crowd.borrow_mut().set_navigation(navigation).is_ok()
     }
 
     pub fn start_squad(&mut self, name: &str) -> Result<(), CrowdError> {

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `engine`, `frame`, `scene`, `colliders` | Godot's side: its classes, its vectors, its tree and its shapes |
 //! | `resource`, `agent`, `obstacle`, `gate` | The classes that a scene is made of |
-//! | `carving`, `airspace`, `movers`, `bodies`, `orders`, `members`, `squads`, `flight` | One step, from those to the crowd and back |
+//! | `job`, `carving`, `airspace`, `movers`, `bodies`, `orders`, `members`, `squads`, `flight` | One step, from those to the crowd and back |
 //! | `baking`, `sending`, `drawing` | The two buttons, and the debug view |
 //! | `volume` | The class that runs all of it |
 
@@ -23,6 +23,7 @@ mod engine;
 mod flight;
 mod frame;
 mod gate;
+mod job;
 mod members;
 mod movers;
 mod obstacle;

@@ -39,6 +39,7 @@ pub struct Members {
     list: Vec<Member>,
     /// By the agent, and by its parent.
     by_node: HashMap<InstanceId, FlierId>,
+    agents: HashMap<FlierId, Gd<VoxwingAgent3D>>,
 }
 
 impl Members {
@@ -73,6 +74,7 @@ impl Members {
         }
         drop(it);
         self.by_node.extend([(agent.instance_id(), id), (body.instance_id(), id)]);
+        self.agents.insert(id, agent.clone());
         self.list.push(Member {
             agent,
             body,
@@ -106,7 +108,7 @@ impl Members {
         frame: &Frame,
         seconds: f64,
     ) {
-        let Self { list, by_node } = self;
+        let Self { list, by_node, agents } = self;
         // Most chase whom the one before chases.
         let mut last_target = None;
         list.retain_mut(|member| {
@@ -114,7 +116,15 @@ impl Members {
             let agent = member.agent.is_instance_valid().then(|| member.agent.bind());
             let Some(agent) = agent.filter(|agent| agent.seat.as_ref().is_some_and(is_seated))
             else {
-                by_node.retain(|_, id| *id != member.id);
+                for node in
+                    [member.agent.instance_id_unchecked(), member.body.instance_id_unchecked()]
+                {
+                    // It may have been seated anew.
+                    if by_node.get(&node) == Some(&member.id) {
+                        by_node.remove(&node);
+                    }
+                }
+                agents.remove(&member.id);
                 crowd.remove(member.id).ok();
                 return false;
             };
@@ -195,9 +205,9 @@ impl Members {
                 EventKind::Struck => "struck",
                 _ => continue,
             };
-            if let Some(member) = self.list.iter().find(|member| member.id == event.flier) {
-                engine::emit_later(&member.agent, vslice![signal]);
-            }
+            self.agents
+                .get(&event.flier)
+                .inspect(|agent| engine::emit_later(agent, vslice![signal]));
         }
     }
 

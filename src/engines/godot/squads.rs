@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use godot::classes::PackedScene;
+use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 use voxwing_runtime::crowd::{Crowd, FlierId};
 
@@ -62,10 +63,11 @@ impl Squads {
     }
 
     pub fn free(self) {
-        self.nodes
-            .into_iter()
-            .filter_map(|id| Link(Some(id)).get())
-            .for_each(|mut it| it.queue_free());
+        for mut node in self.nodes.into_iter().filter_map(|id| Link(Some(id)).get()) {
+            // Or the next crowd would seat it for its last frame.
+            node.set_process_mode(ProcessMode::DISABLED);
+            node.queue_free();
+        }
     }
 }
 

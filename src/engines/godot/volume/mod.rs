@@ -196,6 +196,15 @@ impl VoxwingVolume3D {
         .unwrap_or(from)
     }
 
+    /// Whether no wall or shut gate stands between two points. Walls count as up to two voxels thicker.
+    #[func]
+    fn is_in_sight(&mut self, from: Vector3, to: Vector3) -> bool {
+        self.ask(&GString::new(), |it, _, frame| {
+            Some(it.first_wall(frame.local(from), frame.local(to)).is_none())
+        })
+        .unwrap_or(false)
+    }
+
     /// Opens or shuts a gate that has no `VoxwingGate3D`.
     #[func]
     fn set_gate_open(&mut self, gate: String, open: bool) {
@@ -206,7 +215,7 @@ impl VoxwingVolume3D {
     /// Starts a squad now, whatever it was waiting for.
     #[func]
     fn start_squad(&mut self, squad: String) {
-        if !self.flight.as_mut().is_some_and(|flight| flight.start_squad(&squad).is_ok()) {
+        if self.flight.as_mut().is_none_or(|flight| flight.start_squad(&squad).is_err()) {
             let remedy = "Squads spawn at the first physics step, if Squad Scenes is not empty.";
             engine::error(&self.base(), format_args!("There is no squad \"{squad}\". {remedy}"));
         }

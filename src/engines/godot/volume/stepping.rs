@@ -11,6 +11,10 @@ use crate::{engine, scene};
 impl VoxwingVolume3D {
     pub(super) fn step(&mut self, seconds: f64) {
         self.refresh();
+        // As when `Engine.time_scale` is 0.
+        if seconds <= 0.0 {
+            return;
+        }
         let (volume, frame) = (self.node(), Frame::of(&self.base()));
         let obstacles = scene::group::<VoxwingObstacle3D>(&volume, scene::OBSTACLES);
         let of_kind =
@@ -26,7 +30,7 @@ impl VoxwingVolume3D {
                 engine::error(&volume, format_args!("Obstacles were not carved: {error}."))
             }
         }
-        if self.flight.as_mut().is_none_or(|flight| flight.follow(&self.airspace).is_err()) {
+        if self.flight.as_mut().is_none_or(|flight| !flight.follow(&self.airspace)) {
             self.end_flight();
             self.flight = Flight::new(&self.airspace);
         }

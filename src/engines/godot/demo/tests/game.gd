@@ -96,6 +96,7 @@ func test_paths_are_those_of_the_command_line() -> void:
 	var in_wall := Vector3(-12, 8, 0)
 	check(not volume.is_free(in_wall) and volume.is_free(volume.get_closest_point(in_wall)), "a wall is not free")
 	check(absf(volume.raycast(Vector3(-20, 8, 0), in_wall).x + 12.7) < 0.2, "a ray stops a radius short of it")
+	check(volume.is_in_sight(Vector3(-20, 3, 7), Vector3(-8, 3, 7)) and not volume.is_in_sight(path[0], Vector3(-8, 4, 0)), "a wall hides")
 	check(volume.is_reachable(path[0], volume.get_random_point(path[0])), "a random point can be reached")
 	volume.find_path(path[0], path[1], "dragon")
 	expect_message('no agent "dragon". Choose from: drone')
@@ -162,6 +163,9 @@ func test_a_body_can_be_moved_by_physics_or_teleported() -> void:
 	agent.go_to(Vector3(6, 5, 0))
 	await fly_clear(agent)
 	check(body.position.distance_to(Vector3(6, 5, 0)) < 0.5, "it is at its goal")
+	Engine.time_scale = 0
+	await steps(3)
+	Engine.time_scale = 1
 	agent.move_parent = true
 	await steps(2)
 	body.position = Vector3(-12, 8, 0)
@@ -237,6 +241,10 @@ func test_an_export_reloads_in_the_running_game() -> void:
 	await until("it flies through where the wall was", func() -> bool: return agent.get_parent().position.x > 9)
 	export_hall("res://hall.svo", "", 0.6)
 	await until("it takes its new radius", func() -> bool: return is_equal_approx(agent.get_radius(), 0.6))
+	volume.squad_scenes = [load("res://drone.tscn")]
+	for count: int in [3, 5]:
+		export_hall("res://hall.svo", "", 0.3, '(name: "bees", count: %d)' % count)
+		await until("the squad has %d" % count, func() -> bool: return volume.get_child_count() == count)
 	DirAccess.remove_absolute("res://hall.svo")
 	await steps(90)
 	expect_message("there is no such file")

@@ -30,18 +30,19 @@ var _faults: Array[String] = []
 func run() -> void:
 	OS.add_logger(_log)
 	var wanted := Array(OS.get_cmdline_user_args()).filter(func(it: String) -> bool: return it.begins_with("test_"))
-	var failures := 0
-	for method in get_method_list():
-		if not method.name.begins_with("test_") or (wanted and method.name not in wanted):
-			continue
+	var tests := get_method_list().map(func(it: Dictionary) -> String: return it.name).filter(func(it: String) -> bool: return it.begins_with("test_"))
+	var failures := int(tests.is_empty())
+	for test: String in wanted if wanted else tests:
+		check(test in tests, "there is such a test")
 		world = Node3D.new()
 		add_child(world)
-		await call(method.name)
+		if test in tests:
+			await call(test)
 		# Not from within a signal of what is to be freed.
 		await get_tree().process_frame
 		world.free()
 		_faults.append_array(_log.take())
-		print("FAILED " if _faults else "ok     ", method.name)
+		print("FAILED " if _faults else "ok     ", test)
 		for fault in _faults.slice(0, 10):
 			print("    ", fault)
 		failures += int(not _faults.is_empty())
@@ -133,7 +134,7 @@ func write(path: String, bytes: PackedByteArray) -> void:
 
 
 ## Has Voxwing bake a hall 40 m long, with these objects in it.
-func export_hall(path: String, objects: String, radius := 0.3) -> void:
-	var level := 'Level(version: 1, agents: [(name: "drone", radius: %f)], volumes: [(name: "hall", size: (40, 10, 10), layers: 5)], objects: [%s])'
-	write("res://hall.ron", (level % [radius, objects]).to_utf8_buffer())
+func export_hall(path: String, objects: String, radius := 0.3, squads := "") -> void:
+	var level := 'Level(version: 1, agents: [(name: "drone", radius: %f)], volumes: [(name: "hall", size: (40, 10, 10), layers: 5)], objects: [%s], squads: [%s])'
+	write("res://hall.ron", (level % [radius, objects, squads]).to_utf8_buffer())
 	voxwing(["bake", "res://hall.ron", "-o", path])
