@@ -7,10 +7,12 @@
 mod bake;
 mod collision;
 mod craft;
+mod crowd;
 mod features;
 mod growth;
 mod levels;
 mod memory;
+mod orca;
 mod outside;
 mod paths;
 mod plot;
@@ -32,6 +34,9 @@ const GROUPS: &[Group] = &[
     ("world", world::open_world),
     ("collision-tree", collision::tree),
     ("collision-boxes", collision::boxes),
+    ("crowd-sphere", crowd::sphere),
+    ("crowd-growth", crowd::growth),
+    ("crowd-chase", crowd::chase),
     ("tenfold", growth::tenfold),
     ("features", features::costs),
 ];
