@@ -43,6 +43,7 @@ pub(super) struct Body {
     /// Whether it will do its half of avoiding.
     pub cooperates: bool,
     pub rank: Rank,
+    pub delay: f64,
     /// The stretch that it asks lower ranks to leave, if it does.
     pub lane: Option<DVec3>,
     pub yields_to: Option<FlierId>,
@@ -73,6 +74,7 @@ impl Body {
             reach: if flier.is_steered() { needed.max(wanted) } else { needed },
             cooperates: flier.is_steered() && flier.dash.is_none(),
             rank: traffic.rank,
+            delay: traffic.delay,
             lane: Some(traffic.lane).filter(|&it| traffic.pressing > 0.0 && it != DVec3::ZERO),
             yields_to: traffic.yields_to,
             goal: flier.errand.goal,

@@ -2,10 +2,12 @@
 //!
 //! A flier is never quite on its path, so it flies at the furthest corner that it can see. A goal
 //! that moves a little drags the path's end along, as in Detour's `dtPathCorridor`. Only when the
-//! next corner or the goal goes out of sight is there a new search.
+//! next corner or the goal goes out of sight is there a new search. A craft, or an agent with a taste,
+//! keeps to its path instead, and flies at a point a little ahead on it (*pure pursuit*).
 
 use glam::DVec3;
 
+use super::segment::Segment;
 use crate::space::View;
 
 /// Corners that a moving goal may add before the path is searched for again.
@@ -28,6 +30,12 @@ pub(super) struct Corridor {
     pub age: f64,
 }
 
+/// In metres.
+pub(super) struct Bend {
+    pub distance: f64,
+    pub radius: f64,
+}
+
 impl Corridor {
     pub fn new() -> Self {
         Self { points: Vec::with_capacity(USUAL_CORNERS), ..Self::default() }
@@ -41,7 +49,6 @@ impl Corridor {
         self.set(&[], self.goal, false);
     }
 
-    /// `corners` leaves out the start.
     pub fn set(&mut self, corners: &[DVec3], goal: DVec3, is_partial: bool) {
         let mut points = std::mem::take(&mut self.points);
         points.clear();
@@ -64,6 +71,49 @@ impl Corridor {
             let (along, length) = (end - start).normalize_and_length();
             let count = (length / spacing).ceil() as u32;
             (0..count).map(move |sample| (start + along * spacing * f64::from(sample), along))
+        })
+    }
+
+    /// The leg that it is on, from the corner that it last passed.
+    fn leg(&self, here: DVec3) -> Option<Segment> {
+        let from = self.next.checked_sub(1).map_or(here, |last| self.points[last]);
+        Some(Segment { from, to: *self.ahead().first()? })
+    }
+
+    /// Passes the corners that it has come level with. This is for a flier that keeps to its path.
+    pub fn pass_corners(&mut self, here: DVec3) {
+        while let (Some(leg), &[corner, after, ..]) = (self.leg(here), self.ahead()) {
+            let through = leg.span().normalize_or_zero() + (after - corner).normalize_or_zero();
+            if (here - corner).dot(through) < 0.0 {
+                break;
+            }
+            self.next += 1;
+        }
+    }
+
+    /// The point `lead` metres along it from the one that is abreast of `here`, or else its end.
+    pub fn point_ahead(&self, here: DVec3, mut lead: f64) -> Option<DVec3> {
+        for (start, end) in self.legs(self.leg(here)?.closest_point(here)) {
+            let (along, length) = (end - start).normalize_and_length();
+            if lead < length {
+                return Some(start + along * lead);
+            }
+            lead -= length;
+        }
+        self.ahead().last().copied()
+    }
+
+    /// Its corners, each as an arc that is at most `longest` metres long.
+    pub fn bends(&self, here: DVec3, longest: f64) -> impl Iterator<Item = Bend> {
+        let first = self.leg(here).map_or(here, |leg| leg.from);
+        let mut distance = self.ahead().first().map_or(0.0, |corner| corner.distance(here));
+        self.legs(first).zip(self.legs(first).skip(1)).map(move |((before, corner), (_, after))| {
+            let [(into, one), (out, other)] =
+                [corner - before, after - corner].map(DVec3::normalize_and_length);
+            let radius = one.midpoint(other).min(longest) / into.distance(out).max(1e-9);
+            let bend = Bend { distance, radius };
+            distance += other;
+            bend
         })
     }
 

@@ -2,12 +2,13 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::body::{Precedence, Rank};
 use super::corridor::Corridor;
+use super::cruise::OpenAir;
 use super::dash::Dash;
 use super::event::Pending;
 use super::order::{Errand, Order};
 use super::segment::{Segment, right_of};
+use super::traffic::Traffic;
 use super::turns::Passage;
 use crate::navigation::Limits;
 use crate::primitives::{rotation_about, turn_toward};
@@ -93,6 +94,7 @@ pub struct Flier {
     pub(super) agent: usize,
     pub(super) radius: f64,
     pub(super) limits: Limits,
+    pub(super) has_taste: bool,
     pub(super) squad: Option<usize>,
 
     pub(super) position: DVec3,
@@ -108,37 +110,11 @@ pub struct Flier {
     pub(super) order: Order,
     pub(super) errand: Errand,
     pub(super) corridor: Corridor,
+    pub(super) open_air: OpenAir,
     pub(super) passage: Option<Passage>,
     pub(super) dash: Option<Dash>,
     pub(super) traffic: Traffic,
     pub(super) events: Pending,
-}
-
-/// How a flier stands with those round it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traffic {
-    /// The step at which it set out. The earlier has the right of way.
-    pub ticket: u64,
-    pub rank: Rank,
-    /// From the flier to the end of the stretch that it wants to fly next.
-    pub lane: DVec3,
-    /// The share of its wanted speed that it has lately been denied, from 0 to 1.
-    pub hindrance: f64,
-    /// Seconds for which it will go on asking others out of its lane.
-    pub pressing: f64,
-    pub yields_to: Option<FlierId>,
-    /// The least that has been left of its way, in metres, and the seconds since that last shrank.
-    pub least_left: f64,
-    pub stalled: f64,
-    /// A point to visit first, to get out of a stall, and the seconds left for that.
-    pub detour: Option<(DVec3, f64)>,
-    /// Seconds until it next looks along its corridor.
-    pub next_look: f64,
-    pub is_settled: bool,
-    pub is_waiting: bool,
-    pub is_struck: bool,
-    /// The direction in which it must cross a mover's sweep, if one is in its way.
-    pub crossing: Option<DVec3>,
 }
 
 impl Flier {
@@ -212,9 +188,9 @@ impl Flier {
         !traffic.is_settled && (traffic.is_waiting || is_hindered)
     }
 
-    /// The two ends of the place that it is in or is coming to, if two cannot pass there.
+    /// The two ends of the place that it is in or is coming to, if fliers take turns there.
     pub fn narrow_place(&self) -> Option<[DVec3; 2]> {
-        self.passage.map(|passage| [passage.entry, passage.exit])
+        self.turn().map(|passage| [passage.entry, passage.exit])
     }
 
     /// What it was last told.
@@ -234,6 +210,11 @@ impl Flier {
 
     pub(super) fn is_steered(&self) -> bool {
         matches!(self.control, Control::Crowd | Control::Physics)
+    }
+
+    /// Whether its path is more than the shortest way, so that it must not cut the corners.
+    pub(super) fn keeps_to_path(&self) -> bool {
+        self.has_taste || self.limits.is_craft()
     }
 
     /// The length that steering measures by, which even a flier with no radius needs.
@@ -258,28 +239,16 @@ impl Flier {
         Segment { from: self.position, to }
     }
 
-    /// Its rank before any that it inherits.
-    pub(super) fn own_rank(&self, index: u32) -> Rank {
-        let ticket = self.traffic.ticket;
-        let (precedence, ticket) = match self.passage {
-            _ if self.traffic.is_settled => (Precedence::Idle, ticket),
-            // The foremost goes first, or those behind would wedge it in the mouth.
-            Some(it) if it.is_admitted => {
-                (Precedence::Admitted, (8.0 * it.to_go / self.size()) as u64)
-            }
-            Some(_) => (Precedence::Queuing, ticket),
-            None => (Precedence::Travelling, ticket),
-        };
-        Rank { precedence, ticket, flier: index, removes: 0 }
-    }
-
     /// Takes a step's velocity, and turns its nose and its wings after it.
     pub(super) fn advance(&mut self, velocity: DVec3, dt: f64) {
         // A drift does not turn the nose, or a hovering flier would spin.
         let eagerness = (4.0 * velocity.length() / self.limits.speed).min(1.0).powi(2);
         if let Some(course) = velocity.try_normalize().filter(|it| it.dot(self.heading) < 1.0) {
             let turn = self.limits.turn_rate.to_radians() * eagerness * dt;
-            self.heading = turn_toward(self.heading, course, turn).normalize_or(course);
+            self.heading = match course.distance(self.heading) < 0.6 * turn {
+                true => course,
+                false => turn_toward(self.heading, course, turn).normalize_or(course),
+            };
         }
         // In a coordinated turn, lift points along the sum of weight and the sideways push.
         let sideways = (velocity - self.velocity).dot(right_of(self.heading)) / dt;

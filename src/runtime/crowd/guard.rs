@@ -115,7 +115,7 @@ pub(super) fn admit(
         if fences[..binding].iter().any(|fence| tip.dot(fence.normal) > fence.room + 1e-12) {
             return None;
         }
-        if tip == DVec3::ZERO {
+        if tip == DVec3::ZERO || flier.open_air.holds(flier.position, flier.position + tip) {
             return Some(velocity);
         }
         match space.first_stop(flier.position, flier.position + tip) {
@@ -130,7 +130,7 @@ pub(super) fn admit(
 /// the result is checked.
 fn behind(fences: &[Fence], flier: &Flier, proposal: DVec3, dynamics: Dynamics) -> DVec3 {
     let mut velocity = dynamics.toward(flier.velocity, proposal);
-    for _ in 0..ROUNDS {
+    for _ in 0..if fences.is_empty() { 0 } else { ROUNDS } {
         let before = dynamics.tip(velocity);
         let mut tip = before;
         for Fence { normal, room } in fences.iter().chain(fences) {

@@ -16,7 +16,7 @@
 //! | Searches for those who need a path | `planner`, `corridor` | one |
 //! | Admits fliers to narrow places, and across movers | `turns`, `crossing`, `dash`, `sweep` | one |
 //! | Notes what each shows the others, and sorts that into a grid | `body`, `neighbours` | one |
-//! | Flies each: its order gives a goal, the goal a velocity, and the guard has the last word | `pilot`, `order`, `give_way`, `avoid`, `guard`, `recover` | any |
+//! | Flies each: its order gives a goal, the goal a velocity, and the guard has the last word | `pilot`, `order`, `cruise`, `traffic`, `give_way`, `avoid`, `guard`, `recover` | any |
 //!
 //! In the last stage a flier reads only those notes and writes only itself, so the result is the
 //! same on any number of threads.
@@ -25,6 +25,7 @@ mod avoid;
 mod body;
 mod corridor;
 mod crossing;
+mod cruise;
 mod dash;
 mod error;
 mod event;
@@ -43,6 +44,7 @@ mod segment;
 mod squads;
 mod step;
 mod sweep;
+mod traffic;
 mod turns;
 mod wait;
 

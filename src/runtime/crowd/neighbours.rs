@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec3, IVec3};
 
+use super::avoid::MOST_HEEDED;
 use super::body::Body;
 use super::flier::Control;
 
@@ -17,6 +18,13 @@ struct Entry {
     reach: f64,
     cell: IVec3,
     body: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Neighbour {
+    pub body: u32,
+    /// From 0 to 1, which is out of reach.
+    remoteness: f32,
 }
 
 #[derive(Default)]
@@ -53,24 +61,33 @@ impl Grid {
         }
     }
 
-    /// Lists the index of every other body within reach.
-    pub fn find(&self, body: &Body, found: &mut Vec<u32>) {
+    /// Every other body within reach. Those that are steered round, the nearest, come first.
+    pub fn find<'a>(&self, body: &Body, found: &'a mut Vec<Neighbour>) -> &'a [Neighbour] {
         let (middle, home) = (body.middle(), self.cell(body.middle()));
-        found.clear();
+        let mut count = 0;
         for row in 0..9 {
             let first = home + IVec3::new(-1, row % 3 - 1, row / 3 - 1);
             for run in self.three_buckets(self.bucket(first)) {
+                if found.len() < count + run.len() {
+                    found.resize(count + run.len(), Neighbour::default());
+                }
+                // Each is written, and kept only if it counts: no processor could predict a branch here.
                 for entry in &self.entries[run] {
+                    let square = entry.middle.distance_squared(middle);
+                    let remoteness = square / (entry.reach + body.reach).powi(2);
+                    found[count] = Neighbour { body: entry.body, remoteness: remoteness as f32 };
                     // Other rows may share these buckets, and must not be listed twice.
-                    if entry.middle.distance_squared(middle) < (entry.reach + body.reach).powi(2)
-                        && (entry.cell.y, entry.cell.z) == (first.y, first.z)
-                        && entry.body != body.id.index
-                    {
-                        found.push(entry.body);
-                    }
+                    let is_in_row = (entry.cell.y == first.y) & (entry.cell.z == first.z);
+                    count +=
+                        usize::from((remoteness < 1.0) & is_in_row & (entry.body != body.id.index));
                 }
             }
         }
+        let found = &mut found[..count];
+        if count > MOST_HEEDED {
+            found.select_nth_unstable_by_key(MOST_HEEDED, |it| (it.remoteness.to_bits(), it.body));
+        }
+        found
     }
 
     /// Their entries. The second run is empty unless they wrap round the table's end.
@@ -80,7 +97,8 @@ impl Grid {
     }
 
     fn cell(&self, point: DVec3) -> IVec3 {
-        (point / self.cell_size).floor().clamp(DVec3::splat(-1e9), DVec3::splat(1e9)).as_ivec3()
+        // Counted from far off, so that the cast rounds down.
+        (point / self.cell_size + 1e9).clamp(DVec3::ONE, DVec3::splat(2e9)).as_ivec3()
     }
 
     fn bucket(&self, cell: IVec3) -> usize {

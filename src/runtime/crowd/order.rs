@@ -140,6 +140,7 @@ impl Flier {
         let traffic = &mut self.traffic;
         (traffic.ticket, traffic.stalled, traffic.next_look) = (step, 0.0, 0.0);
         (traffic.least_left, traffic.detour, traffic.is_settled) = (f64::MAX, None, false);
+        traffic.delay = 0.0;
     }
 
     /// Brings the errand up to date.
@@ -200,6 +201,12 @@ impl Flier {
             self.errand.has_arrived = flies_on && matches!(self.order, Order::Follow(_));
             self.set_out(step);
         }
+    }
+
+    /// The next point of its route.
+    pub(super) fn point_after_goal(&self) -> Option<DVec3> {
+        let (Order::Follow(points) | Order::Patrol(points)) = &self.order else { return None };
+        Some(points[(self.errand.stage % points.len() as u64) as usize])
     }
 
     /// The point in sight that is furthest from a threat.

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::EventKind;
 use super::corridor::loosen;
 use super::flier::Flier;
-use crate::navigation::Navigation;
+use crate::navigation::{Limits, Navigation};
 use crate::plan::{PathError, Query, Search, Searcher};
 use crate::space::{Reader, View};
 
@@ -26,6 +26,8 @@ pub(super) struct Job {
     pub goal: DVec3,
     pub goal_hint: Option<DVec3>,
     pub snap: f64,
+    pub limits: Limits,
+    pub heading: Option<DVec3>,
     /// Spent so far. A restored crowd runs as many again, to be where the saved one was.
     pub slices: u32,
 }
@@ -35,6 +37,7 @@ impl Job {
         let mut query = Query::new(self.from, self.goal);
         (query.agent, query.snap, query.to_hint) = (self.agent, self.snap, self.goal_hint);
         (query.partial, query.search, query.budget) = (true, Search::Quickest, Some(budget));
+        (query.limits, query.from_heading) = (Some(self.limits), self.heading);
         query
     }
 }
@@ -99,7 +102,7 @@ impl Planner {
 
     /// Brings a restored job's search to where it was.
     fn catch_up(&mut self, navigation: &Navigation) {
-        if let Some(job) = self.job {
+        if let Some(job) = self.job.filter(|job| job.slices > 0) {
             let query = job.query(job.slices.saturating_mul(SLICE));
             if self.searcher.find_path(navigation, &query) != Err(PathError::BudgetSpent) {
                 self.job = None;
@@ -137,6 +140,7 @@ impl Planner {
         let will_do = |path: &&KeptPath| match path.points[..] {
             [start, corner, ..] => {
                 path.agent == flier.agent
+                    && !flier.limits.is_craft()
                     && start.distance(here) < 2.0 * flier.foresight()
                     && (path.goal == goal
                         || path.goal.distance(goal) < flier.foresight()
@@ -159,7 +163,7 @@ impl Planner {
         while *slices > 0 {
             *slices -= 1;
             let job = self.job.take();
-            let is_new = job.is_none();
+            let is_new = job.is_none_or(|job| job.slices == 0);
             let job = job.unwrap_or_else(|| Job {
                 flier: index,
                 agent: flier.agent,
@@ -167,6 +171,9 @@ impl Planner {
                 goal: flier.errand.goal,
                 goal_hint: flier.errand.hint,
                 snap: snap_distance(flier, space),
+                limits: flier.limits,
+                // One that is all but still can swing its nose before it sets off.
+                heading: Some(flier.velocity).filter(|it| it.length() > 0.1 * flier.limits.speed),
                 slices: 0,
             });
             self.searches += u64::from(is_new);
@@ -180,7 +187,19 @@ impl Planner {
                     continue;
                 }
                 // The search holds the tiles that it has asked for, so it keeps its place.
-                Err(PathError::Waiting) => (self.job, *slices) = (Some(job), 0),
+                Err(PathError::Waiting) => {
+                    (self.job, *slices) = (Some(Job { slices: job.slices.max(1), ..job }), 0);
+                }
+                // A craft that can hover can still creep along a ball's path.
+                Ok(found)
+                    if found.is_partial()
+                        && job.limits.is_craft()
+                        && job.limits.min_speed == 0.0 =>
+                {
+                    let limits = Limits::new(job.limits.speed, job.limits.acceleration);
+                    self.job = Some(Job { limits, slices: 0, ..job });
+                    continue;
+                }
                 Err(_) => {
                     flier.corridor.set(&[flier.position], job.goal, true);
                     flier.errand.report_unreachable(&mut flier.events);
@@ -192,8 +211,14 @@ impl Planner {
                     path.is_partial = found.is_partial();
                     path.points.clear();
                     path.points.extend(found.points());
-                    loosen(&mut path.points, 2.0 * flier.size(), space);
+                    if !job.limits.is_craft() {
+                        loosen(&mut path.points, 2.0 * flier.size(), space);
+                    }
                     deliver(path, flier);
+                    // A craft's path is for its own heading alone.
+                    if flier.limits.is_craft() {
+                        path.points.clear();
+                    }
                 }
             }
             return;
@@ -215,7 +240,8 @@ fn deliver(path: &KeptPath, flier: &mut Flier) {
         true => flier.errand.report_unreachable(&mut flier.events),
         false => flier.errand.is_unreachable = false,
     }
-    flier.corridor.set(&path.points[1..], path.goal, path.is_partial);
+    flier.corridor.set(&path.points, path.goal, path.is_partial);
+    flier.corridor.next = 1;
     flier.traffic.least_left = flier.corridor.length(flier.position);
     flier.traffic.next_look = 0.0;
 }

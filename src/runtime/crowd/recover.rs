@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use super::EventKind;
 use super::flier::{Control, Flier};
-use crate::space::{Place, View};
+use crate::geometry::Aabb;
+use crate::space::{Place, Spot, View};
 use crate::tolerances::STANDOFF;
 
 /// What came of a recovery.
@@ -14,8 +15,15 @@ pub(super) enum Footing {
     Stranded(DVec3),
 }
 
+/// Where in its cell a flier may be, in voxel space.
+pub(super) fn room_of(spot: &Spot, space: View) -> Option<Aabb> {
+    let cells = space.layout.graph(spot.volume).cells(spot.tile, space.reader)?;
+    Some(cells.boxes[spot.cell as usize].room(space.layout.grid(spot.volume)))
+}
+
 impl Flier {
     pub(super) fn recover(&mut self, space: View, dt: f64) -> Footing {
+        self.open_air.radius = 0.0;
         match space.enter(self.position) {
             Ok(_) => {}
             Err(place) if place == Place::Unknown || space.reader.take_trouble().is_some() => {
@@ -61,8 +69,7 @@ impl Flier {
     pub(super) fn unpinch(&self, space: View, dt: f64) -> Option<DVec3> {
         let spot = space.enter(self.position).ok()?;
         let grid = space.layout.grid(spot.volume);
-        let cells = space.layout.graph(spot.volume).cells(spot.tile, space.reader)?;
-        let inside = cells.boxes[spot.cell as usize].room(grid).closest_point(spot.point);
+        let inside = room_of(&spot, space)?.closest_point(spot.point);
         let is_pinched = inside.distance(spot.point) > STANDOFF / 2.0;
         let half_way = (grid.to_world(inside) - self.position) / (2.0 * dt);
         let gentle = (self.limits.acceleration * dt / 2.0).min(self.limits.speed);

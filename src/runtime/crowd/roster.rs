@@ -10,7 +10,7 @@ use super::squads::LiveSquad;
 use super::step::Workspace;
 use super::sweep::Movers;
 use super::{Event, Order};
-use crate::navigation::{Limits, Mover, Navigation};
+use crate::navigation::{Limits, Mover, Navigation, Taste};
 
 /// Fliers in one level. Add some, give them orders, and [`step`](Self::step) once a frame.
 ///
@@ -110,6 +110,7 @@ impl Crowd {
             radius,
             limits,
             position,
+            has_taste: self.navigation.manifest().taste_of(spawn.agent) != Taste::default(),
             heading: DVec3::NEG_Z,
             last_free: position,
             is_unsure: true,
@@ -231,6 +232,7 @@ impl Crowd {
             let is_cut = !flier.corridor.is_clear(flier.position, space.read_by(&reader));
             let falls_short = flier.corridor.ahead().last() != Some(&flier.corridor.goal);
             flier.corridor.is_stale |= is_cut || falls_short || flier.corridor.is_partial;
+            flier.has_taste = navigation.manifest().taste_of(flier.agent) != Taste::default();
             flier.is_unsure = true;
         }
         Ok(())

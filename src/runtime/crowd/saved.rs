@@ -9,12 +9,14 @@ use glam::{DQuat, DVec3};
 
 use super::body::{Precedence, Rank};
 use super::corridor::Corridor;
+use super::cruise::OpenAir;
 use super::dash::{Dash, MOST_BENDS};
 use super::event::Pending;
-use super::flier::{Control, Flier, FlierId, Traffic};
+use super::flier::{Control, Flier, FlierId};
 use super::order::{Errand, Order};
 use super::planner::{Job, KeptPath};
 use super::squads::LiveSquad;
+use super::traffic::Traffic;
 use super::turns::Passage;
 use super::{Crowd, CrowdError};
 use crate::geometry::Transform;
@@ -86,6 +88,7 @@ impl Crowd {
             && self.squads.iter().all(is_whole)
             && self.vacancies.iter().all(|&index| control(index as usize) == Some(Control::Vacant))
             && self.planner.job.is_none_or(|job| control(job.flier).is_some())
+            && self.planner.job.is_none_or(|job| job.limits.is_valid())
             && !self.planner.kept.is_empty()
     }
 }
@@ -166,18 +169,19 @@ records! {
     LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
     Dash { end, later, run_out }
-    Passage { entry, exit, is_admitted, waited, to_go }
+    OpenAir { center, radius }
+    Passage { entry, exit, is_single_file, is_one_way, is_admitted, waited, to_go }
     Corridor { points, next, goal, is_partial, dragged, is_stale, age }
     Errand { goal, hint, drift, distance, flies_on, stage, rest, has_arrived, is_unreachable }
-    Job { flier, agent, from, goal, goal_hint, snap, slices }
+    Job { flier, agent, from, goal, goal_hint, snap, limits, heading, slices }
     KeptPath { agent, goal, is_partial, points }
     Traffic {
-        ticket, rank, lane, hindrance, pressing, yields_to, least_left, stalled, detour, next_look,
-        is_settled, is_waiting, is_struck, crossing
+        ticket, rank, lane, wanted, delay, hindrance, pressing, yields_to, least_left, stalled,
+        detour, next_look, is_settled, is_waiting, is_struck, crossing
     }
     Flier {
         control, generation, agent, radius, limits, squad, position, velocity, heading, bank,
-        last_free, is_unsure, order, errand, corridor, passage, dash, traffic, events
+        last_free, has_taste, open_air, is_unsure, order, errand, corridor, passage, dash, traffic, events
     }
 }
 

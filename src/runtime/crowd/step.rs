@@ -60,12 +60,23 @@ impl Crowd {
     }
 
     fn note_bodies(&mut self, reader: &Reader, dt: f64) {
-        self.workspace.bodies.clear();
-        for (index, flier) in (0..).zip(&mut self.fliers) {
-            let space = self.navigation.airspace(flier.agent).filter(|_| flier.is_steered());
+        let (bodies, navigation) = (&mut self.workspace.bodies, &self.navigation);
+        let note = |(index, flier): (usize, &mut Flier)| {
+            let space = navigation.airspace(flier.agent).filter(|_| flier.is_steered());
             let can_fly = space.is_some_and(|it| pilot::prepare(flier, it.read_by(reader), dt));
-            let body = Body::of(flier, index, dt);
-            self.workspace.bodies.push(Body { cooperates: body.cooperates && can_fly, ..body });
+            let body = Body::of(flier, index as u32, dt);
+            Body { cooperates: body.cooperates && can_fly, ..body }
+        };
+        if self.is_parallel && self.fliers.len() > 8 * BATCH {
+            self.fliers
+                .par_iter_mut()
+                .with_min_len(BATCH)
+                .enumerate()
+                .map(note)
+                .collect_into_vec(bodies);
+        } else {
+            bodies.clear();
+            bodies.extend(self.fliers.iter_mut().enumerate().map(note));
         }
     }
 

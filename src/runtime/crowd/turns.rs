@@ -2,7 +2,7 @@
 //!
 //! Nothing is marked in the level. A flier feels along its corridor for a stretch in which two of
 //! its size cannot pass, and asks for it. Those whose stretches have the same two mouths are at the
-//! same place.
+//! same place. One that is a little wider is taken in turns too, but only while it is busy.
 
 use glam::DVec3;
 
@@ -12,6 +12,9 @@ use crate::space::View;
 
 /// Two can pass where a centre is free to move this many radii across the way.
 const PASSING_ROOM: f64 = 2.5;
+/// With less room than this, so many fliers get through sooner by turns than both ways at once.
+const STREAMING_ROOM: f64 = 5.0;
+const BUSY: u32 = 6;
 /// Radii between two soundings. The thinnest wall blocks two radii of the way.
 const SPACING: f64 = 1.5;
 const MOST_SOUNDINGS: usize = 256;
@@ -25,6 +28,9 @@ const LONGEST_GREEN: f64 = 8.0;
 pub(super) struct Passage {
     pub entry: DVec3,
     pub exit: DVec3,
+    pub is_single_file: bool,
+    /// Whether fliers take turns there just now.
+    pub is_one_way: bool,
     pub is_admitted: bool,
     /// In seconds.
     pub waited: f64,
@@ -32,17 +38,40 @@ pub(super) struct Passage {
     pub to_go: f64,
 }
 
-/// The narrow place that a flier is in or is coming to.
+impl Flier {
+    /// Its passage, if fliers take turns there just now.
+    pub(super) fn turn(&self) -> Option<Passage> {
+        self.passage.filter(|passage| passage.is_one_way)
+    }
+
+    pub(super) fn awaited_turn(&self) -> Option<Passage> {
+        self.turn().filter(|passage| !passage.is_admitted)
+    }
+}
+
+/// The narrow place that a flier is in or is coming to. One where two cannot pass comes first.
 pub(super) fn survey(flier: &Flier, space: View) -> Option<Passage> {
+    let tight = survey_for(flier, false, space)?;
+    survey_for(flier, true, space).or(Some(tight))
+}
+
+fn survey_for(flier: &Flier, is_single_file: bool, space: View) -> Option<Passage> {
     let spacing = SPACING * flier.size();
+    let needed = flier.radius * if is_single_file { PASSING_ROOM } else { STREAMING_ROOM };
+    let is_narrow = |at: DVec3, along| {
+        flier.open_air.center.distance(at) + needed / 2.0 > flier.open_air.radius
+            && is_narrow(space, at, along, needed)
+    };
     let in_sight = ((flier.foresight() + MOUTH * flier.radius) / spacing) as usize + 1;
     let soundings = flier.corridor.samples(flier.position, spacing).take(MOST_SOUNDINGS);
-    let mut soundings =
-        soundings.map(|(at, along)| (at, is_narrow(space, at, along, flier.radius)));
+    let mut soundings = soundings.map(|(at, along)| (at, is_narrow(at, along)));
     let (count, (entry, _)) = soundings.by_ref().take(in_sight).enumerate().find(|it| it.1.1)?;
     let is_same = |it: &Passage| count == 0 || it.entry.distance(entry) < MOUTH * flier.radius;
-    if let Some(known) = flier.passage.filter(is_same) {
-        return Some(known);
+    match flier.passage.filter(is_same) {
+        Some(known) if known.is_single_file || !is_single_file => {
+            return Some(Passage { is_single_file, ..known });
+        }
+        _ => {}
     }
     let exit = soundings.take_while(|&(_, is_narrow)| is_narrow).last().map_or(entry, |it| it.0);
     // One step beyond, so that even a thin door has a direction.
@@ -50,26 +79,29 @@ pub(super) fn survey(flier: &Flier, space: View) -> Option<Passage> {
     Some(Passage {
         entry,
         exit,
+        is_single_file,
+        is_one_way: is_single_file,
         is_admitted: count == 0,
         waited: 0.0,
         to_go: exit.distance(flier.position),
     })
 }
 
-fn is_narrow(space: View, at: DVec3, along: DVec3, radius: f64) -> bool {
-    let needed = PASSING_ROOM * radius;
+/// Whether a centre is free to move less than `needed` metres, whichever way across.
+fn is_narrow(space: View, at: DVec3, along: DVec3, needed: f64) -> bool {
     let free = |side: DVec3| space.first_stop(at, at + side * needed).unwrap_or(1.0);
     let [right, slant, other_slant, up, ..] = ring(along, right_of(along));
     let has_room = |side: DVec3| {
         let one_way = free(side);
         one_way == 1.0 || one_way + free(-side) >= 1.0
     };
-    radius > 0.0 && ![right, up, slant, other_slant].into_iter().any(has_room)
+    needed > 0.0 && ![right, up, slant, other_slant].into_iter().any(has_room)
 }
 
 /// The traffic at one narrow place, for each of its two directions.
 struct Narrow {
     mouths: [DVec3; 2],
+    fliers: u32,
     admitted: [u32; 2],
     longest_wait: [f64; 2],
 }
@@ -98,6 +130,7 @@ impl Turns {
         self.narrows.clear();
         for (passage, radius) in fliers.iter().filter_map(|it| Some((it.passage?, it.radius))) {
             let (narrow, ours) = self.place_of(&passage, radius);
+            narrow.fliers += 1;
             match passage.is_admitted {
                 true => narrow.admitted[ours] += 1,
                 false => narrow.longest_wait[ours] = narrow.longest_wait[ours].max(passage.waited),
@@ -107,7 +140,8 @@ impl Turns {
             let Some(passage) = &mut flier.passage else { continue };
             let (narrow, ours) = self.place_of(passage, flier.radius);
             passage.to_go = flier.position.distance(narrow.mouths[1 - ours]);
-            if passage.is_admitted {
+            passage.is_one_way = passage.is_single_file || narrow.fliers >= BUSY;
+            if passage.is_admitted || !passage.is_one_way {
                 continue;
             }
             let their_wait = narrow.longest_wait[1 - ours];
@@ -125,7 +159,12 @@ impl Turns {
         let known = known.find_map(|(index, it)| Some((index, it.direction_of(passage, radius)?)));
         let (index, direction) = known.unwrap_or_else(|| {
             let mouths = [passage.entry, passage.exit];
-            self.narrows.push(Narrow { mouths, admitted: [0; 2], longest_wait: [0.0; 2] });
+            self.narrows.push(Narrow {
+                mouths,
+                fliers: 0,
+                admitted: [0; 2],
+                longest_wait: [0.0; 2],
+            });
             (self.narrows.len() - 1, 0)
         });
         (&mut self.narrows[index], direction)

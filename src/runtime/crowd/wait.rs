@@ -12,7 +12,7 @@ pub enum Wait {
     Start,
     /// It has no path yet.
     Path,
-    /// Its turn at a place where two cannot pass.
+    /// Its turn at a place that is too narrow for traffic both ways.
     Turn {
         /// Where that begins.
         entry: DVec3,
@@ -49,7 +49,7 @@ impl Crowd {
             Some(Wait::Path)
         } else if !flier.is_held_up() {
             None
-        } else if let Some(passage) = flier.passage.filter(|passage| !passage.is_admitted) {
+        } else if let Some(passage) = flier.awaited_turn() {
             Some(Wait::Turn { entry: passage.entry, exit: passage.exit })
         } else if traffic.crossing.is_some() {
             nearest_mover().map(Wait::Mover)

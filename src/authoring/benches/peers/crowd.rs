@@ -151,7 +151,8 @@ pub fn chase(table: &mut Table) {
             crowd.place(target, position, velocity).expect("it is placed");
             times[frame] = times[frame].min(step(&mut crowd, FRAME));
             if run == 0 && frame % 60 == 0 {
-                let queries = crowd.fliers().skip(1).map(|it| Query::new(it.1.position(), position));
+                let queries =
+                    crowd.fliers().skip(1).map(|it| Query::new(it.1.position(), position));
                 let found = queries.filter(|it| searcher.find_path(&navigation, it).is_ok());
                 searching.push(seconds(|| found.count()));
             }

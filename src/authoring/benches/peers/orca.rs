@@ -61,7 +61,8 @@ impl Orca {
     }
 
     pub fn have_all_arrived(&self) -> bool {
-        (self.agents.iter().zip(&self.goals)).all(|(it, goal)| it.position.distance(*goal) < it.radius)
+        (self.agents.iter().zip(&self.goals))
+            .all(|(it, goal)| it.position.distance(*goal) < it.radius)
     }
 }
 
