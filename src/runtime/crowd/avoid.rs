@@ -55,6 +55,10 @@ pub(super) fn sidestep<'a>(
     let (course, speed) = wanted.normalize_and_length();
     let crowding = neighbours.map(pull).sum::<DVec3>().reject_from_normalized(course);
     let aside = right_of(course) * BEAR_RIGHT - (2.0 * crowding).clamp_length_max(1.0) * BEAR_AWAY;
+    // Where walls leave it little choice of way, a wide berth would only make it miss its opening.
+    let is_hemmed_in = flier.passage.is_some()
+        || matches!(*flier.corridor.ahead(), [corner, _, ..] if corner.distance(flier.position) < flier.foresight());
+    let aside = if is_hemmed_in { aside / 4.0 } else { aside };
     (course + aside * hindrance).clamp_length_max(1.0) * speed
 }
 

@@ -59,7 +59,8 @@ impl Body {
         let fastest = flier.velocity.length() + flier.limits.acceleration * dt;
         let stride = 2.0 * fastest.min(flier.limits.speed.max(flier.velocity.length())) * dt;
         // Physics never does quite as it is asked.
-        let cushion = if flier.control == Control::Physics { 0.15 } else { 0.0 };
+        let cushion =
+            if flier.control == Control::Physics && !flier.must_fly() { 0.15 } else { 0.0 };
         let radius = flier.radius + cushion * flier.braking_distance();
         let needed = claim.span().length() / 2.0 + radius + 2.0 * stride;
         let wanted = 2.0 * flier.size() + flier.braking_distance() + stride;
@@ -72,7 +73,7 @@ impl Body {
             claim,
             stride,
             reach: if flier.is_steered() { needed.max(wanted) } else { needed },
-            cooperates: flier.is_steered() && flier.dash.is_none(),
+            cooperates: flier.is_steered() && flier.dash.is_none() && !flier.must_fly(),
             rank: traffic.rank,
             delay: traffic.delay,
             lane: Some(traffic.lane).filter(|&it| traffic.pressing > 0.0 && it != DVec3::ZERO),

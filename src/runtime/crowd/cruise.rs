@@ -25,7 +25,7 @@ pub(super) struct OpenAir {
 }
 
 impl OpenAir {
-    fn round(center: DVec3, space: View) -> Self {
+    pub fn round(center: DVec3, space: View) -> Self {
         let radius = space.enter(center).ok().and_then(|spot| {
             let (grid, room) = (space.layout.grid(spot.volume), room_of(&spot, space)?);
             let voxels = (spot.point - room.min).min(room.max - spot.point).min_element();

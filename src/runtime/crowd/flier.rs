@@ -3,6 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use super::corridor::Corridor;
+use super::craft::Circuit;
 use super::cruise::OpenAir;
 use super::dash::Dash;
 use super::event::Pending;
@@ -113,6 +114,7 @@ pub struct Flier {
     pub(super) open_air: OpenAir,
     pub(super) passage: Option<Passage>,
     pub(super) dash: Option<Dash>,
+    pub(super) circuit: Circuit,
     pub(super) traffic: Traffic,
     pub(super) events: Pending,
 }
@@ -234,6 +236,10 @@ impl Flier {
 
     /// Its way to stop: the line that its centre may still need, whatever happens.
     pub(super) fn claim(&self) -> Segment {
+        if self.must_fly() {
+            // It claims its circuit instead.
+            return Segment { from: self.position, to: self.position };
+        }
         let braking = self.velocity * self.velocity.length() / (2.0 * self.limits.acceleration);
         let to = self.dash.map_or(self.position + braking, |dash| dash.end);
         Segment { from: self.position, to }

@@ -16,6 +16,7 @@
 //! | Searches for those who need a path | `planner`, `corridor` | one |
 //! | Admits fliers to narrow places, and across movers | `turns`, `crossing`, `dash`, `sweep` | one |
 //! | Notes what each shows the others, and sorts that into a grid | `body`, `neighbours` | one |
+//! | Grants circuits to craft that cannot hover | `craft`, `legs` | one |
 //! | Flies each: its order gives a goal, the goal a velocity, and the guard has the last word | `pilot`, `order`, `cruise`, `traffic`, `give_way`, `avoid`, `guard`, `recover` | any |
 //!
 //! In the last stage a flier reads only those notes and writes only itself, so the result is the
@@ -24,6 +25,7 @@
 mod avoid;
 mod body;
 mod corridor;
+mod craft;
 mod crossing;
 mod cruise;
 mod dash;
@@ -32,6 +34,7 @@ mod event;
 mod flier;
 mod give_way;
 mod guard;
+mod legs;
 mod muster;
 mod neighbours;
 mod order;

@@ -7,35 +7,42 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::{DVec3, IVec3};
 
+use super::craft::Airframe;
+use super::flier::LEAST_SIZE;
 use super::sweep::Movers;
 use crate::geometry::Aabb;
+use crate::navigation::Limits;
 use crate::space::View;
 use crate::tree::AabbTree;
 
-/// Two places are at least this many times the sum of their radii apart.
+/// The box that a flier has to itself is this many times its size.
 const ROOM: f64 = 1.5;
 /// A flood gives up after so many lattice points for each place, and as many for a hundred more.
 const MOST_TRIES: usize = 512;
 
-/// The balls that have places.
-#[derive(Default)]
-pub(super) struct Muster {
-    tree: AabbTree,
-    balls: Vec<(DVec3, f64)>,
+/// Half the size of the box that a flier needs. A craft that cannot hover needs room to circle either way.
+pub(super) fn room_for(radius: f64, limits: Limits) -> DVec3 {
+    let mut room = DVec3::splat(ROOM * radius.max(LEAST_SIZE));
+    if limits.min_speed > 0.0 {
+        let airframe = Airframe::new(limits, radius);
+        room +=
+            2.0 * DVec3::new(airframe.radius, 0.0, airframe.radius) + ROOM * airframe.margin(0.0);
+    }
+    room
 }
 
+/// The boxes that have been taken.
+#[derive(Default)]
+pub(super) struct Muster(AabbTree);
+
 impl Muster {
-    pub fn take(&mut self, center: DVec3, radius: f64) {
-        self.tree.insert(bounds(center, radius), self.balls.len() as u32);
-        self.balls.push((center, radius));
+    pub fn take(&mut self, center: DVec3, room: DVec3) {
+        self.0.insert(Aabb::new(center - room, center + room), 0);
     }
 
-    fn has_room(&self, center: DVec3, radius: f64) -> bool {
+    fn has_room(&self, center: DVec3, room: DVec3) -> bool {
         let mut has_room = true;
-        self.tree.query_box(&bounds(center, radius), |index| {
-            let (other, its_radius) = self.balls[index as usize];
-            has_room &= other.distance(center) > 0.99 * ROOM * (radius + its_radius);
-        });
+        self.0.query_box(&Aabb::from_center_size(center, 1.98 * room), |_| has_room = false);
         has_room
     }
 
@@ -43,13 +50,12 @@ impl Muster {
     pub fn round(
         &mut self,
         origin: DVec3,
-        (count, radius): (usize, f64),
+        (count, room): (usize, DVec3),
         space: View,
         movers: &Movers,
     ) -> Vec<DVec3> {
-        // Half the distance between places, so that the flood gets round corners.
-        let spacing = ROOM * radius;
-        let at = |node: IVec3| origin + node.as_dvec3() * spacing;
+        // The lattice is twice as fine as the places, so that the flood gets round corners.
+        let at = |node: IVec3| origin + node.as_dvec3() * room;
         let mut places = Vec::new();
         let mut seen = HashSet::from([IVec3::ZERO]);
         // The bits of a number that is not negative sort as it does.
@@ -59,8 +65,8 @@ impl Muster {
             && let Some(Reverse((distance, node))) = open.pop()
         {
             let (distance, node) = (f64::from_bits(distance), IVec3::from(node));
-            if self.has_room(at(node), radius) && !movers.sweep(at(node), ROOM * radius) {
-                self.take(at(node), radius);
+            if self.has_room(at(node), room) && !movers.sweep(at(node), room.y) {
+                self.take(at(node), room);
                 places.push(at(node));
             }
             for next in IVec3::AXES.into_iter().flat_map(|axis| [node + axis, node - axis]) {
@@ -68,7 +74,7 @@ impl Muster {
                     seen.insert(next);
                     let distance = match space.is_clear(origin, at(next)) {
                         true => origin.distance(at(next)),
-                        false => distance + spacing,
+                        false => distance + at(node).distance(at(next)),
                     };
                     open.push(Reverse((distance.to_bits(), next.to_array())));
                 }
@@ -76,8 +82,4 @@ impl Muster {
         }
         places
     }
-}
-
-fn bounds(center: DVec3, radius: f64) -> Aabb {
-    Aabb::from_center_size(center, DVec3::splat(2.0 * ROOM * radius))
 }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::body::Body;
 use super::flier::Flier;
 use super::guard::{self, Dynamics, Fence};
+use super::legs::Legs;
 use super::neighbours::{Grid, Neighbour};
 use super::recover::Footing;
 use super::sweep::Movers;
@@ -14,8 +15,7 @@ use crate::space::View;
 /// All that fliers share during a step. None of it changes.
 pub(super) struct Scene<'a> {
     pub bodies: &'a [Body],
-    /// The later legs of dashes, each as a body that claims it. They are few, and not in the grid.
-    pub legs: &'a [Body],
+    pub legs: &'a Legs,
     pub grid: &'a Grid,
     pub movers: &'a Movers,
     pub step: u64,
@@ -43,6 +43,9 @@ pub(super) fn fly(
     scratch: &mut Scratch,
 ) {
     let (dt, dynamics) = (scene.dt, Dynamics { limits: flier.limits, dt: scene.dt });
+    if flier.must_fly() {
+        return flier.fly_circuit(dt);
+    }
     if let Some(dash) = flier.dash {
         flier.dash_on(dash, dynamics);
         (flier.traffic.next_look, flier.traffic.crossing, flier.traffic.detour) = (0.0, None, None);
@@ -71,7 +74,7 @@ pub(super) fn fly(
     let fences = &mut scratch.fences;
     fences.clear();
     fences.extend(neighbours.filter_map(|theirs| Fence::between(ours, theirs)));
-    fences.extend(scene.legs.iter().filter_map(|leg| Fence::between(ours, leg)));
+    fences.extend(scene.legs.near(ours).filter_map(|leg| Fence::between(ours, leg)));
     crossing::fence_sweeps(flier, ours, scene.movers, fences);
     let binding = fences.len();
     let velocity = guard::admit(flier, proposal, fences, space, dt).or_else(|| {

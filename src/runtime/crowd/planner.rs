@@ -171,7 +171,11 @@ impl Planner {
                 goal: flier.errand.goal,
                 goal_hint: flier.errand.hint,
                 snap: snap_distance(flier, space),
-                limits: flier.limits,
+                limits: if flier.must_fly() {
+                    flier.airframe().limits_for_paths()
+                } else {
+                    flier.limits
+                },
                 // One that is all but still can swing its nose before it sets off.
                 heading: Some(flier.velocity).filter(|it| it.length() > 0.1 * flier.limits.speed),
                 slices: 0,
@@ -238,7 +242,8 @@ fn deliver(path: &KeptPath, flier: &mut Flier) {
     }
     match path.is_partial {
         true => flier.errand.report_unreachable(&mut flier.events),
-        false => flier.errand.is_unreachable = false,
+        // A craft that cannot hover may have a path, and yet no room to circle along it.
+        false => flier.errand.is_unreachable &= flier.must_fly() && flier.traffic.stalled > 0.0,
     }
     flier.corridor.set(&path.points, path.goal, path.is_partial);
     flier.corridor.next = 1;

@@ -39,9 +39,11 @@ impl Flier {
                     return Footing::Stranded(out.clamp_length_max(self.limits.speed));
                 }
                 (self.position, self.velocity, self.dash) = (refuge, DVec3::ZERO, None);
+                self.circuit.poses.clear();
             }
         }
         if self.control == Control::Crowd
+            && !self.must_fly()
             && self.velocity != DVec3::ZERO
             && let Some(along) = space.first_stop(self.position, self.claim().to)
         {
@@ -49,7 +51,11 @@ impl Flier {
             (self.velocity, self.dash) = (self.velocity * (0.9 * along).sqrt(), None);
             self.events.note(EventKind::PushedOut);
         }
-        (self.is_unsure, self.traffic.next_look) = (false, 0.0);
+        self.is_unsure = false;
+        // A craft sees for itself whether it has been moved off its circuit.
+        if !self.must_fly() {
+            self.traffic.next_look = 0.0;
+        }
         Footing::Free
     }
 

@@ -233,7 +233,7 @@ impl Crowd {
             let falls_short = flier.corridor.ahead().last() != Some(&flier.corridor.goal);
             flier.corridor.is_stale |= is_cut || falls_short || flier.corridor.is_partial;
             flier.has_taste = navigation.manifest().taste_of(flier.agent) != Taste::default();
-            flier.is_unsure = true;
+            (flier.is_unsure, flier.circuit.is_in_doubt) = (true, true);
         }
         Ok(())
     }
@@ -261,6 +261,7 @@ impl Crowd {
             return Err(CrowdError::OutOfRange { what: "a mover", wanted });
         }
         self.movers = Movers::new(movers);
+        self.fliers.iter_mut().for_each(|flier| flier.circuit.is_in_doubt = true);
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use glam::{DQuat, DVec3};
 
 use super::body::{Precedence, Rank};
 use super::corridor::Corridor;
+use super::craft::{Circuit, Pose};
 use super::cruise::OpenAir;
 use super::dash::{Dash, MOST_BENDS};
 use super::event::Pending;
@@ -70,6 +71,7 @@ impl Crowd {
     fn is_sound(&self) -> bool {
         let is_sound = |flier: &Flier| {
             flier.limits.is_valid()
+                && flier.circuit.is_sound()
                 && flier.order.check().is_ok()
                 && flier.squad.is_none_or(|squad| squad < self.squads.len())
                 && (0.0..=LARGEST).contains(&flier.radius)
@@ -169,6 +171,8 @@ records! {
     LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
     Dash { end, later, run_out }
+    Pose { position, course, speed }
+    Circuit { poses, ring, progress, margin, longest_step, offset, is_in_doubt }
     OpenAir { center, radius }
     Passage { entry, exit, is_single_file, is_one_way, is_admitted, waited, to_go }
     Corridor { points, next, goal, is_partial, dragged, is_stale, age }
@@ -181,7 +185,7 @@ records! {
     }
     Flier {
         control, generation, agent, radius, limits, squad, position, velocity, heading, bank,
-        last_free, has_taste, open_air, is_unsure, order, errand, corridor, passage, dash, traffic, events
+        last_free, has_taste, open_air, is_unsure, order, errand, corridor, passage, dash, circuit, traffic, events
     }
 }
 

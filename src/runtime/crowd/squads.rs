@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::flier::{Control, Flier, FlierId, LEAST_SIZE, Spawn};
-use super::muster::Muster;
+use super::flier::{Control, Flier, FlierId, Spawn};
+use super::muster::{Muster, room_for};
 use super::{Crowd, CrowdError, Order};
 use crate::geometry::Transform;
 use crate::navigation::{Manifest, Squad, SquadOrder, Start, Target};
@@ -59,8 +59,12 @@ impl Crowd {
             return Err(CrowdError::Full);
         }
         let mut muster = Muster::default();
-        self.fliers().for_each(|(_, flier)| muster.take(flier.position, flier.size()));
-        own_player.iter().for_each(|player| muster.take(player.position, player.radius));
+        self.fliers().for_each(|(_, flier)| {
+            muster.take(flier.position, room_for(flier.radius, flier.limits))
+        });
+        own_player
+            .iter()
+            .for_each(|player| muster.take(player.position, DVec3::splat(player.radius)));
         let places = (0..manifest.squads.len()).map(|squad| self.places_for(squad, &mut muster));
         let places = places.collect::<Result<Vec<_>, _>>()?;
 
@@ -111,12 +115,12 @@ impl Crowd {
         let (squad, reader) = (&self.navigation.manifest().squads[index], Reader::default());
         let space = self.navigation.airspace(squad.agent).ok_or(CrowdError::UnknownAgent)?;
         let space = space.read_by(&reader);
-        let radius = self.navigation.agents()[squad.agent].radius.max(LEAST_SIZE);
+        let room = room_for(space.radius, self.navigation.manifest().limits_of(squad.agent));
         let origin = match space.enter(squad.position) {
             Ok(_) => Some(squad.position),
             Err(_) => space.nearest_free(squad.position, f64::INFINITY, None, |_| true),
         };
-        let places = origin.map(|it| muster.round(it, (squad.count, radius), space, &self.movers));
+        let places = origin.map(|it| muster.round(it, (squad.count, room), space, &self.movers));
         match places.unwrap_or_default() {
             _ if reader.is_waiting() => Err(CrowdError::Waiting),
             places if places.len() < squad.count => {

@@ -3,9 +3,11 @@
 use rayon::prelude::*;
 
 use super::body::Body;
+use super::craft::Tower;
 use super::crossing::Crossing;
 use super::dash::Dash;
 use super::flier::{Control, Flier, FlierId};
+use super::legs::Legs;
 use super::neighbours::Grid;
 use super::pilot::{self, Scene, Scratch};
 use super::turns::Turns;
@@ -22,7 +24,8 @@ const SHORTEST_STEP: f64 = 1e-9;
 #[derive(Default)]
 pub(super) struct Workspace {
     bodies: Vec<Body>,
-    legs: Vec<Body>,
+    legs: Legs,
+    tower: Tower,
     grid: Grid,
     turns: Turns,
     /// One for each batch.
@@ -48,6 +51,7 @@ impl Crowd {
         self.planner.serve(&mut self.fliers, &self.navigation);
         self.workspace.turns.admit(&mut self.fliers, dt);
         self.note_bodies(&reader, dt);
+        self.grant_circuits(&reader, dt);
         self.grant_dashes(&reader, dt);
         self.fly(&reader, dt);
         for (index, flier) in (0..).zip(&mut self.fliers) {
@@ -80,30 +84,48 @@ impl Crowd {
         }
     }
 
+    /// Leaves in `legs` all that is claimed beyond the bodies' own lines.
+    fn grant_circuits(&mut self, reader: &Reader, dt: f64) {
+        let Workspace { bodies, legs, grid, tower, .. } = &mut self.workspace;
+        legs.clear();
+        let steered = self.fliers.iter().zip(&*bodies).filter(|(_, body)| !body.cooperates);
+        let mut has_craft = false;
+        for (flier, &body) in steered {
+            legs.add(body, flier.dash.into_iter().flat_map(Dash::later_legs));
+            has_craft |= flier.must_fly();
+        }
+        if !has_craft {
+            return;
+        }
+        let (movers, step, time) = (&self.movers, self.steps, self.time);
+        let scene = Scene { bodies, legs, grid, movers, step, time, dt };
+        tower.serve(&mut self.fliers, &scene, &self.navigation, reader);
+        if bodies.iter().any(|body| body.cooperates) {
+            for (Flier { circuit, .. }, &body) in self.fliers.iter().zip(&*bodies) {
+                legs.add(Body { radius: body.radius + circuit.margin, ..body }, circuit.pieces());
+            }
+        }
+    }
+
     /// One at a time, since each must keep clear of those granted before it.
     fn grant_dashes(&mut self, reader: &Reader, dt: f64) {
         let Workspace { bodies, legs, .. } = &mut self.workspace;
-        let legs_of = |flier: &Flier, body: Body| {
-            flier
-                .dash
-                .into_iter()
-                .flat_map(Dash::later_legs)
-                .map(move |claim| Body { claim, ..body })
-        };
-        legs.clear();
-        for (flier, body) in self.fliers.iter().zip(&*bodies).filter(|it| it.0.dash.is_some()) {
-            legs.extend(legs_of(flier, *body));
-        }
         for (index, flier) in self.fliers.iter_mut().enumerate() {
             if let Some(course) = flier.traffic.crossing.filter(|_| bodies[index].cooperates)
                 && let Some(space) = self.navigation.airspace(flier.agent)
             {
                 let space = space.read_by(reader);
-                let crossing =
-                    Crossing { movers: &self.movers, bodies, legs, space, time: self.time, dt };
+                let crossing = Crossing {
+                    movers: &self.movers,
+                    bodies,
+                    legs: &legs.bodies,
+                    space,
+                    time: self.time,
+                    dt,
+                };
                 flier.dash = crossing.find(flier, index, course);
                 bodies[index] = Body::of(flier, index as u32, dt);
-                legs.extend(legs_of(flier, bodies[index]));
+                legs.add(bodies[index], flier.dash.into_iter().flat_map(Dash::later_legs));
             }
         }
     }

@@ -21,6 +21,8 @@ pub enum Wait {
     },
     /// A gap in a mover's motion. This is an index into [`Crowd::movers`].
     Mover(usize),
+    /// It cannot hover, and there is no room further on for it to circle in.
+    Room,
     /// Another body, which it makes way for or is stuck behind.
     Flier(FlierId),
 }
@@ -49,6 +51,8 @@ impl Crowd {
             Some(Wait::Path)
         } else if !flier.is_held_up() {
             None
+        } else if flier.must_fly() {
+            Some(Wait::Room)
         } else if let Some(passage) = flier.awaited_turn() {
             Some(Wait::Turn { entry: passage.entry, exit: passage.exit })
         } else if traffic.crossing.is_some() {

@@ -75,7 +75,7 @@ fn bad_input_and_a_step_of_zero_change_nothing() {
         crowd.set_movers(vec![Mover::new("", &collider(block(DVec3::NAN, DVec3::ONE)))]).err(),
     ];
     assert!(refusals.iter().all(|it| matches!(it, Some(CrowdError::OutOfRange { .. }))));
-    assert_eq!(crowd.add(Spawn::flier(3, DVec3::ZERO)), Err(CrowdError::UnknownAgent));
+    assert_eq!(crowd.add(Spawn::flier(9, DVec3::ZERO)), Err(CrowdError::UnknownAgent));
     assert_eq!(crowd.remove(gone), Err(CrowdError::StaleHandle));
     let chase = |target| Order::Chase { target, distance: 1.0 };
     assert_eq!(crowd.order(flier, chase(gone)), Err(CrowdError::StaleHandle));

@@ -12,8 +12,18 @@ pub const FRAME: f64 = 1.0 / 60.0;
 pub const DRONE: usize = 0;
 pub const GNAT: usize = 1;
 pub const BARGE: usize = 2;
-/// Each agent's radius, speed and acceleration.
-const AGENTS: [[f64; 3]; 3] = [[0.4, 6.0, 10.0], [0.1, 12.0, 40.0], [1.2, 2.0, 2.0]];
+/// It cannot hover.
+pub const SWIFT: usize = 3;
+const RADII: [f64; 4] = [0.4, 0.1, 1.2, 0.15];
+
+pub fn limits_of(agent: usize) -> Limits {
+    let (speed, acceleration) = [(6.0, 10.0), (12.0, 40.0), (2.0, 2.0), (5.0, 12.0)][agent];
+    let mut limits = Limits::new(speed, acceleration);
+    if agent == SWIFT {
+        (limits.min_speed, limits.turn_radius, limits.max_climb) = (3.0, 1.5, 35.0);
+    }
+    limits
+}
 
 /// Carries the unit cube onto a box.
 pub fn block(position: DVec3, scale: DVec3) -> Transform {
@@ -36,7 +46,7 @@ pub fn pierced(thickness: f64, width: f64) -> Vec<Transform> {
 /// With an open gate, "gate", over the middle of the level.
 pub fn bake(blocks: &[Transform]) -> Navigation {
     let mut baker = Baker::default();
-    baker.set_agents(AGENTS.map(|[radius, ..]| Agent { name: radius.to_string(), radius }).into());
+    baker.set_agents(RADII.map(|radius| Agent { name: radius.to_string(), radius }).into());
     let (center, rotation) = (DVec3::ZERO, DQuat::IDENTITY);
     let resolution = Resolution::Layers(6);
     baker.set_volumes(vec![Volume {
@@ -53,7 +63,7 @@ pub fn bake(blocks: &[Transform]) -> Navigation {
     }
     let mut navigation = baker.bake(&Progress::default()).unwrap();
     let mut manifest = navigation.manifest().clone();
-    manifest.limits = AGENTS.map(|[_, speed, push]| Limits::new(speed, push)).into();
+    manifest.limits = (0..RADII.len()).map(limits_of).collect();
     navigation.set_manifest(manifest);
     navigation
 }
@@ -127,11 +137,26 @@ impl World {
         let moves = Vec::from_iter(
             (self.flights.iter().zip(&before)).map(|(it, was)| self.at(it.0) - was.0),
         );
-        for (index, (&(_, agent, _), &(from, was))) in self.flights.iter().zip(&before).enumerate()
+        for (index, (&(id, agent, _), &(from, was))) in self.flights.iter().zip(&before).enumerate()
         {
-            let ([radius, speed, push], velocity) = (AGENTS[agent], moves[index] / dt);
-            assert!(velocity.length() <= speed + 1e-6, "{index} speeds at {time}");
-            assert!(velocity.distance(was) <= push * dt + 1e-6, "{index} jerks at {time}");
+            let (radius, velocity) = (RADII[agent], moves[index] / dt);
+            let (limits, speed) = (self.crowd.flier(id).unwrap().limits(), velocity.length());
+            assert!(speed <= limits.speed + 1e-6, "{index} speeds at {time}");
+            // A craft that cannot hover is launched at speed.
+            let is_launch = limits.min_speed > 0.0 && was == DVec3::ZERO;
+            if !is_launch {
+                assert!(
+                    velocity.distance(was) <= limits.acceleration * dt + 1e-6,
+                    "{index} jerks at {time}"
+                );
+            }
+            if limits.min_speed > 0.0 && !is_launch {
+                assert!(speed >= limits.min_speed - 1e-6, "{index} stalls at {time}");
+                let turn = 2.0 * libm::asin(velocity.normalize().distance(was.normalize()) / 2.0);
+                assert!(turn * limits.turn_radius <= speed * dt + 1e-6, "{index} turns at {time}");
+                let climb = libm::asin(velocity.y.abs() / speed).to_degrees();
+                assert!(climb <= limits.max_climb + 1e-6, "{index} climbs at {time}");
+            }
             for share in [0.25, 0.5, 0.75, 1.0] {
                 let point = from + moves[index] * share;
                 let movers = self.crowd.movers().iter().map(|it| it.box_at(time + dt * share));
@@ -146,9 +171,8 @@ impl World {
                 let (apart, closing) = (from - before[other].0, moves[index] - moves[other]);
                 let nearest =
                     (-apart.dot(closing) / closing.length_squared().max(1e-300)).clamp(0.0, 1.0);
-                let gap = (apart + closing * nearest).length()
-                    - radius
-                    - AGENTS[self.flights[other].1][0];
+                let gap =
+                    (apart + closing * nearest).length() - radius - RADII[self.flights[other].1];
                 assert!(gap > -1e-6, "{index} and {other} overlap by {gap} at {time}");
             }
         }
@@ -163,7 +187,7 @@ impl World {
     pub fn arrive(&mut self, seconds: f64, mut next_step: impl FnMut() -> f64) {
         loop {
             let flights = self.flights.iter().map(|&(id, agent, goal)| (agent, self.at(id), goal));
-            let late = Vec::from_iter(flights.filter(|it| it.1.distance(it.2) > AGENTS[it.0][0]));
+            let late = Vec::from_iter(flights.filter(|it| it.1.distance(it.2) > RADII[it.0]));
             if late.is_empty() {
                 return;
             }
