@@ -41,11 +41,15 @@ struct HalfSpace {
 pub(super) fn sidestep<'a>(
     flier: &Flier,
     ours: &Body,
-    neighbours: impl Iterator<Item = &'a Body>,
+    neighbours: impl Iterator<Item = &'a Body> + Clone,
     wanted: DVec3,
 ) -> DVec3 {
     let hindrance = flier.traffic.hindrance;
     if hindrance < 0.01 || flier.turn().is_some() || flier.traffic.yields_to.is_some() {
+        return wanted;
+    }
+    // There is no going round those who have gathered at its own goal.
+    if neighbours.clone().any(|theirs| theirs.is_settled && theirs.shares_goal_with(ours)) {
         return wanted;
     }
     let pull = |theirs: &Body| {
@@ -78,6 +82,7 @@ pub(super) fn steer<'a>(
     let comfort = COMFORT + COMFORT_AT_SPEED * haste;
     let (mut allowed, mut count) = ([HalfSpace::default(); MOST_HEEDED], 0);
     for theirs in neighbours.take(MOST_HEEDED) {
+        let comfort = if theirs.is_settled { COMFORT } else { comfort };
         allowed[count] = half_space(ours, theirs, comfort, horizon.max(dt), dt);
         count += 1;
     }

@@ -15,7 +15,7 @@ use super::dash::{Dash, MOST_BENDS};
 use super::event::Pending;
 use super::flier::{Control, Flier, FlierId};
 use super::order::{Errand, Order};
-use super::planner::{Job, KeptPath};
+use super::planner::{Job, KeptPath, Rally};
 use super::squads::LiveSquad;
 use super::traffic::Traffic;
 use super::turns::Passage;
@@ -35,6 +35,7 @@ impl Crowd {
         self.squads.write(&mut out);
         self.player.write(&mut out);
         planner.kept.write(&mut out);
+        planner.rally.write(&mut out);
         ((self.steps, self.time), (planner.cursor, planner.job)).write(&mut out);
         (planner.slices_per_step, planner.searches).write(&mut out);
         out.extend(crc32fast::hash(&out).to_le_bytes());
@@ -57,11 +58,12 @@ impl Crowd {
         let is_whole = crc32fast::hash(body) == u32::from_le_bytes(checksum);
         let rest = &mut body.strip_prefix(MAGIC_AND_VERSION).filter(|_| is_whole)?;
         let mut crowd = Self::new(navigation);
-        (crowd.fliers, crowd.vacancies) = Field::read(rest)?;
+        let roster = Field::read(rest)?;
         crowd.set_movers(Field::read(rest)?).ok()?;
+        (crowd.fliers, crowd.vacancies) = roster;
         (crowd.squads, crowd.player) = Field::read(rest)?;
         let planner = &mut crowd.planner;
-        planner.kept = Field::read(rest)?;
+        (planner.kept, planner.rally) = Field::read(rest)?;
         ((crowd.steps, crowd.time), (planner.cursor, planner.job)) = Field::read(rest)?;
         (planner.slices_per_step, planner.searches) = Field::read(rest)?;
         rest.is_empty().then_some(crowd)
@@ -172,12 +174,13 @@ records! {
     Rank { precedence, ticket, flier, removes }
     Dash { end, later, run_out }
     Pose { position, course, speed }
-    Circuit { poses, ring, progress, margin, longest_step, offset, is_in_doubt }
+    Circuit { poses, ring, progress, margin, longest_step, offset, upset, is_in_doubt }
     OpenAir { center, radius }
     Passage { entry, exit, is_single_file, is_one_way, is_admitted, waited, to_go }
     Corridor { points, next, goal, is_partial, dragged, is_stale, age }
     Errand { goal, hint, drift, distance, flies_on, stage, rest, has_arrived, is_unreachable }
     Job { flier, agent, from, goal, goal_hint, snap, limits, heading, slices }
+    Rally { job, target, is_over }
     KeptPath { agent, goal, is_partial, points }
     Traffic {
         ticket, rank, lane, wanted, delay, hindrance, pressing, yields_to, least_left, stalled,

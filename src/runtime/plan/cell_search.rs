@@ -131,10 +131,8 @@ impl CellSearch {
             None => self.sheets.begin(space, ends),
         };
         self.fronts.reserve(self.sheets.cell_count);
-        for (side, (sheet, &Spot { cell, point, .. })) in sheets?.into_iter().zip(ends).enumerate()
-        {
-            let step = Step { point: point.as_vec3a(), sheet, cell, cost: 0.0, heuristic: 0.0 };
-            self.fronts.take(space, &self.sheets, side, &step, None);
+        for (side, (sheet, end)) in sheets?.into_iter().zip(ends).enumerate() {
+            self.fronts.take(space, &self.sheets, side, &Step::at(end, sheet), None);
         }
         Some(())
     }
@@ -148,28 +146,66 @@ impl CellSearch {
             let side = if is_guided { 0 } else { self.fronts.smaller_side() };
             let other_is_done =
                 !is_guided && self.fronts.has_met() && self.fronts.peek(1 - side).is_none();
-            let Some((rank, visit, part)) = self.fronts.peek(side).filter(|_| !other_is_done)
-            else {
+            let Some(next) = self.fronts.peek(side).filter(|_| !other_is_done) else {
                 return if self.fronts.has_met() { Ok(true) } else { Err(PathError::Unreachable) };
             };
-            let from = self.departure(space, side, visit);
-            self.steps.clear();
-            if let Some(part) = part {
-                // The part stays in the list until its tile has come.
-                let sheet = self.sheet_beyond(space, &from, part).ok_or(PathError::Waiting)?;
-                self.fronts.pop(side);
-                self.take_up(space, &from, part, sheet);
-            } else {
-                *budget = budget.checked_sub(1).ok_or(PathError::BudgetSpent)?;
-                self.fronts.pop(side);
-                self.fronts.close(side, visit);
-                self.expand(space, &from, rank);
-            }
-            for step in &self.steps {
-                self.fronts.take(space, &self.sheets, side, step, Some((visit, None)));
-            }
+            self.go_on(space, side, next, budget)?;
         }
         Ok(false)
+    }
+
+    /// Begins a search from one spot alone, in all directions alike.
+    pub fn begin_outward(&mut self, space: View, source: &Spot) -> Option<()> {
+        self.delay = 0.0;
+        self.sheets.clear();
+        self.fronts.begin(0.0, f32::INFINITY);
+        let [sheet, _] = self.sheets.begin(space, &[*source; 2])?;
+        self.fronts.reserve(self.sheets.cell_count);
+        self.fronts.take(space, &self.sheets, 0, &Step::at(source, sheet), None);
+        Some(())
+    }
+
+    /// Spends a budget on such a search, and says whether there is more that it can do.
+    pub fn spread(&mut self, space: View, budget: &mut u32) -> bool {
+        while let Some(next) = self.fronts.peek(0).filter(|_| self.sheets.cell_count <= MOST_READ) {
+            if let Err(error) = self.go_on(space, 0, next, budget) {
+                return error == PathError::BudgetSpent;
+            }
+        }
+        false
+    }
+
+    /// Ends its trail at a spot, if it has come there.
+    pub fn meet_at(&mut self, space: View, spot: &Spot) -> Option<()> {
+        self.fronts.meet_at(&self.sheets, Step::at(spot, self.sheets.find(space, spot)?))
+    }
+
+    /// Expands what is next on one side.
+    #[inline(always)]
+    fn go_on(
+        &mut self,
+        space: View,
+        side: usize,
+        (rank, visit, part): (f32, u32, Option<Part>),
+        budget: &mut u32,
+    ) -> Result<(), PathError> {
+        let from = self.departure(space, side, visit);
+        self.steps.clear();
+        if let Some(part) = part {
+            // The part stays in the list until its tile has come.
+            let sheet = self.sheet_beyond(space, &from, part).ok_or(PathError::Waiting)?;
+            self.fronts.pop(side);
+            self.take_up(space, &from, part, sheet);
+        } else {
+            *budget = budget.checked_sub(1).ok_or(PathError::BudgetSpent)?;
+            self.fronts.pop(side);
+            self.fronts.close(side, visit);
+            self.expand(space, &from, rank);
+        }
+        for step in &self.steps {
+            self.fronts.take(space, &self.sheets, side, step, Some((visit, None)));
+        }
+        Ok(())
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use glam::Vec3A;
 use super::frontier::{OpenList, SparseMap};
 use super::heuristic::Metric;
 use super::sheets::Sheets;
-use crate::space::View;
+use crate::space::{Spot, View};
 
 /// A new way into a cell must be shorter by this, in voxels, to be worth a second look.
 const WORTHWHILE: f32 = 1e-3;
@@ -30,6 +30,13 @@ pub(super) struct Step {
     pub cell: u32,
     pub cost: f32,
     pub heuristic: f32,
+}
+
+impl Step {
+    /// The first step of a front.
+    pub fn at(end: &Spot, sheet: u32) -> Self {
+        Self { point: end.point.as_vec3a(), sheet, cell: end.cell, cost: 0.0, heuristic: 0.0 }
+    }
 }
 
 /// A step that has been taken.
@@ -214,6 +221,14 @@ impl Fronts {
                 self.meeting = Some(if side == 0 { [*ours, *theirs] } else { [*theirs, *ours] });
             }
         }
+    }
+
+    /// Takes a step as the whole of side 1, if side 0 has come to its cell. That side can still go on.
+    pub fn meet_at(&mut self, sheets: &Sheets, step: Step) -> Option<()> {
+        let visits = &self.sides[0].visits;
+        let ours = visits[visits.find(sheets[step.sheet].first_cell + step.cell)?];
+        self.meeting = Some([ours, Visit { step, parent: NONE, join: NONE, ..ours }]);
+        Some(())
     }
 
     pub fn has_met(&self) -> bool {

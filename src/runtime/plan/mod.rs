@@ -29,6 +29,7 @@ mod fronts;
 mod guide;
 mod heuristic;
 mod links;
+mod outward;
 mod query;
 mod region_search;
 mod searcher;
@@ -37,6 +38,7 @@ mod taste;
 mod taut;
 mod trace;
 
+pub(crate) use outward::Outward;
 pub use query::{Path, PathError, Query, Search};
 pub use searcher::Searcher;
 pub use trace::{Expansion, Trace};

@@ -66,7 +66,7 @@ pub(super) struct Work {
     profile: Profile,
     craft: CraftSearch,
     /// The ball's path, kept apart in case a later phase must be run again.
-    taut: Vec<DVec3>,
+    pub taut: Vec<DVec3>,
     points: Vec<DVec3>,
     spare: Vec<DVec3>,
 }
@@ -300,7 +300,7 @@ impl Work {
     }
 
     /// Fills `taut` with a clear polyline through the chain of cells.
-    fn thread(&mut self, space: View, ends: &Ends) {
+    pub fn thread(&mut self, space: View, ends: &Ends) {
         self.taut.clear();
         self.taut.push(ends.points[0]);
         self.chain.thread(space, &ends.spots, &mut self.corridor, &mut self.taut);

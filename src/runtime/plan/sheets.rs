@@ -123,6 +123,11 @@ impl Sheets {
         Some(self.map.add(key, sheet))
     }
 
+    /// The sheet of a tile that a search with no guide has read.
+    pub fn find(&self, space: View, spot: &Spot) -> Option<u32> {
+        self.map.find(space.layout.member(spot.volume).first_tile + spot.tile)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Sheet> {
         self.map.values.iter()
     }

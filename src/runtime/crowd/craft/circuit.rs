@@ -30,6 +30,8 @@ pub(in crate::crowd) struct Circuit {
     pub longest_step: f64,
     /// How far from its path it flies, to be clear of walls and of others.
     pub offset: DVec3,
+    /// Laps that it must fly with no refusal, before it no longer counts as held up.
+    pub upset: f64,
     /// Whether the level has changed since it was tested.
     pub is_in_doubt: bool,
 }

@@ -95,8 +95,8 @@ impl Rehearsal<'_> {
         let bearing = libm::atan2(toward.dot(right), toward.dot(DVec3::Y.cross(right)));
         let gain = (2.0 * self.airframe.piece() / distance).clamp(0.4, 1.0);
         // It could only orbit a goal that lies within its turn, so it flies out and comes round again.
-        let is_within_turn =
-            corridor.ahead().len() == 1 && distance < 1.9 * radius * toward.dot(right).abs();
+        let is_within_turn = matches!(*corridor.ahead(), [end]
+            if end.distance(pose.position) < 1.9 * radius * toward.dot(right).abs());
         let yaw = if is_within_turn { 0.0 } else { gain * bearing };
 
         let sight = self.airframe.slowing_distance() + radius;

@@ -194,19 +194,21 @@ impl Flier {
         self.corridor.age += dt;
         self.heed_order(body.id, scene.bodies, space, scene.step);
         self.corridor.pass_corners(here - self.circuit.offset);
-        self.note_arrival(airframe, body, scene);
+        self.note_arrival(airframe, body, scene, space);
 
         let traffic = &mut self.traffic;
-        let is_waiting = !traffic.is_settled
-            && (self.circuit.poses.is_empty() || self.circuit.is_circling())
-            && traffic.stalled > 0.0;
+        let is_circling = self.circuit.poses.is_empty() || self.circuit.is_circling();
+        let is_waiting =
+            !traffic.is_settled && traffic.stalled > 0.0 && (is_circling || traffic.is_waiting);
         if is_waiting && !traffic.is_waiting {
             self.events.note(EventKind::Waiting);
         }
         (traffic.is_waiting, traffic.next_look) = (is_waiting, traffic.next_look - dt);
-        if traffic.stalled > 0.0 {
-            traffic.stalled += dt;
-        }
+        // It may get a little way on from each circle, so it is held up until it has had a clear run.
+        self.circuit.upset = (self.circuit.upset - dt / airframe.lap()).max(0.0);
+        traffic.stalled = if self.circuit.upset > 0.0 { traffic.stalled + dt } else { 0.0 };
+        self.corridor.is_stale |=
+            self.corridor.is_partial && self.corridor.age > PATIENCE * airframe.lap();
         let is_lost = !self.circuit.poses.is_empty()
             && self.control == Control::Crowd
             && !self.is_on_circuit();
@@ -218,7 +220,7 @@ impl Flier {
     }
 
     /// It arrives by flying by its goal; or, where others circle there, by coming as near as they let it.
-    fn note_arrival(&mut self, airframe: Airframe, body: &Body, scene: &Scene) {
+    fn note_arrival(&mut self, airframe: Airframe, body: &Body, scene: &Scene, space: View) {
         let is_pursuit = matches!(self.order, Order::Chase { .. } | Order::Formation { .. });
         let Some(&end) = self.corridor.ahead().last() else {
             self.traffic.is_settled |= self.errand.stage == 0 && !is_pursuit;
@@ -226,15 +228,25 @@ impl Flier {
         };
         let stride = self.velocity.length() * scene.dt;
         let near = self.errand.distance.max(2.0 * self.size()) + airframe.piece() + stride;
-        let is_by = end.distance(self.position) < near + self.circuit.offset.length()
-            && self.corridor.length(self.position - self.circuit.offset) < near + airframe.radius;
+        let aside = self.circuit.offset.length().min(airframe.radius);
+        let is_by = end.distance(self.position) < near + aside
+            && self.corridor.length(self.position) < near + 2.0 * airframe.radius
+            && space.is_clear(self.position, end);
+        if end.distance(self.position) < 6.0 * airframe.radius
+            && self.corridor.length(self.position) < 12.0 * airframe.radius
+        {
+            self.traffic.delay += scene.dt;
+        }
         let is_there_before = |theirs: &Body| {
             theirs.is_settled
                 && theirs.goal.distance(body.goal) < 2.0 * airframe.radius
                 && theirs.position().distance(self.position) < 4.0 * airframe.radius
         };
-        let is_crowded_out =
-            self.traffic.stalled > airframe.lap() && scene.bodies.iter().any(is_there_before);
+        let is_crowded_out = self.traffic.delay > airframe.lap()
+            && !self.traffic.is_settled
+            && !is_pursuit
+            && (self.errand.flies_on && self.traffic.delay > 3.0 * airframe.lap()
+                || scene.bodies.iter().any(is_there_before));
         if self.traffic.stalled > PATIENCE * airframe.lap() && !is_crowded_out {
             self.errand.report_unreachable(&mut self.events);
             // It gives up a point of a route, and goes on to the next.
@@ -264,7 +276,7 @@ impl Flier {
         let is_plain = is_near || !self.has_taste && !space.has_costs();
         let climb = (course.y * distance).abs() - self.circuit.offset.y.abs();
         let is_gentle = climb <= 0.7 * libm::sin(airframe.steepest) * distance;
-        let is_held_up = self.traffic.stalled > LEAD_IN;
+        let is_held_up = self.traffic.stalled > LEAD_IN && self.circuit.is_circling();
         let has_moved = goal != self.corridor.goal || self.corridor.ahead().is_empty();
         if has_moved && is_plain && is_gentle && !is_held_up && space.is_clear(here, aim) {
             self.corridor.set(&[aim], goal, false);
@@ -288,7 +300,7 @@ impl Flier {
         (self.traffic.next_look, self.circuit.is_in_doubt) = (PERIOD, false);
         match verdict {
             Verdict::Onward(offset) => {
-                (self.circuit.offset, self.traffic.stalled) = (offset, 0.0);
+                self.circuit.offset = offset;
                 // Through a long canyon, there is no call to rehearse it all again so soon.
                 let pieces = draft.ring as f64 * self.airframe().piece()
                     - self.airframe().slowing_distance();
@@ -306,7 +318,7 @@ impl Flier {
             Verdict::Circle | Verdict::Keep => {}
         }
         if is_bound && matches!(verdict, Verdict::Keep | Verdict::Grounded) {
-            self.traffic.stalled = self.traffic.stalled.max(f64::EPSILON);
+            self.circuit.upset = 1.5;
         }
         if was_flying && matches!(verdict, Verdict::Launch | Verdict::Grounded) {
             self.events.note(EventKind::PushedOut);

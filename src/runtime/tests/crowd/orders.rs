@@ -89,3 +89,25 @@ fn a_flier_banks_into_a_turn() {
     let right_wing = world.crowd.flier(flier).unwrap().orientation() * DVec3::X;
     assert!(right_wing.y < -0.1, "{right_wing}");
 }
+
+#[test]
+fn one_search_serves_chasers_from_all_over_a_room_and_goes_on_from_a_copy() {
+    let mut world = World::new(pierced(0.4, 5.0));
+    let target = world.crowd.add(Spawn::avoided(0.3, [-14.0, 5.0, 5.0])).unwrap();
+    world.blocks.push(block(dvec3(-11.0, 3.0, 3.0), dvec3(0.4, 6.0, 6.0)));
+    world.crowd.set_navigation(&bake(&world.blocks)).unwrap();
+    for (index, x) in (0..16).flat_map(|index| [(index, -7.0), (index, 14.0)]) {
+        world.add(DRONE, berth(x, index), Order::Chase { target, distance: 3.0 });
+    }
+    world.crowd.set_search_budget(1);
+    world.fly(0.6);
+    let mut copy = world.crowd.clone();
+    while world.flights.iter().any(|it| world.crowd.flier(it.0).unwrap().corridor().is_empty()) {
+        world.step(FRAME);
+        copy.step(FRAME).unwrap();
+    }
+    assert!(world.crowd.searches() <= 2, "{}", world.crowd.searches());
+    assert!(copy.to_bytes() == world.crowd.to_bytes());
+    world.fly(25.0);
+    assert_eq!(world.count(EventKind::Arrived), 32);
+}
