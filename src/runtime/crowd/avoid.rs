@@ -21,10 +21,10 @@ const GIVE: f64 = 0.3;
 /// Steering takes radii as this much larger, to stay off the guard's fences; and at top speed, in
 /// the open, as larger still.
 pub(super) const COMFORT: f64 = 1.15;
-const COMFORT_AT_SPEED: f64 = 0.4;
+const COMFORT_AT_SPEED: f64 = 0.5;
 /// The tangents of the angles by which a flier that is wholly held up bears right, and away from a crowd.
 const BEAR_RIGHT: f64 = 2.0;
-const BEAR_AWAY: f64 = 1.5;
+const BEAR_AWAY: f64 = 2.5;
 /// Of two fliers, the one that has been delayed by this many seconds more does the least of the avoiding.
 const FULL_PRIORITY: f64 = 10.0;
 const LEAST_SHARE: f64 = 0.1;

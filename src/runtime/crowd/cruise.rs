@@ -57,7 +57,9 @@ impl Flier {
             return;
         }
         self.traffic.next_look = LOOK_PERIOD;
-        self.open_air = OpenAir::round(here, space);
+        if here.distance(self.open_air.center) >= self.open_air.radius / 4.0 {
+            self.open_air = OpenAir::round(here, space);
+        }
 
         let has_moved = goal != self.corridor.goal;
         if (has_moved || self.corridor.ahead().is_empty()) && space.enter(goal).is_ok() {

@@ -60,6 +60,11 @@ pub(super) fn fly(
     flier.look_ahead(space, dt);
     flier.settle(ours, neighbours.clone(), scene.step);
     let alone = flier.cruise(scene, space);
+    let is_at_rest =
+        alone == DVec3::ZERO && flier.velocity == DVec3::ZERO && flier.bank.abs() < 1e-6;
+    if is_at_rest && flier.traffic.is_settled && near.is_empty() && scene.movers.list.is_empty() {
+        return flier.rest(ours);
+    }
     let in_line = flier.keep_in_line(alone, ours, neighbours.clone(), dt);
     let wanted = flier.yield_or_press(in_line, ours, neighbours.clone(), space, dt);
     // Among others, whose moves it answers as they answer its own, a little lag keeps it from jitter.

@@ -192,6 +192,11 @@ impl Crowd {
         // Braking distance goes with the square of speed.
         let share = (limits.acceleration / flier.limits.acceleration).sqrt().min(1.0);
         flier.velocity = (flier.velocity * share).clamp_length_max(limits.speed);
+        if flier.limits != limits && flier.limits.min_speed.max(limits.min_speed) > 0.0 {
+            // Its circuit was made for the old limits.
+            flier.circuit.poses.clear();
+            (flier.circuit.is_in_doubt, flier.is_unsure) = (true, true);
+        }
         flier.limits = limits;
         Ok(())
     }

@@ -103,6 +103,14 @@ impl Flier {
         }
     }
 
+    /// All of a step, for one that hovers at its goal with nothing near.
+    pub(super) fn rest(&mut self, ours: &Body) {
+        let Traffic { ticket, next_look, .. } = self.traffic;
+        let (rank, least_left) = (self.own_rank(ours.id.index), f64::MAX);
+        self.traffic =
+            Traffic { ticket, rank, least_left, next_look, is_settled: true, ..Traffic::default() };
+    }
+
     /// Slows a flier that waits for its turn, so that it stops behind those who wait before it.
     pub(super) fn keep_in_line<'a>(
         &self,

@@ -51,6 +51,10 @@ impl Flier {
 
 /// The narrow place that a flier is in or is coming to. One where two cannot pass comes first.
 pub(super) fn survey(flier: &Flier, space: View) -> Option<Passage> {
+    let in_sight = flier.foresight() + (MOUTH + STREAMING_ROOM) * flier.size();
+    if flier.open_air.center.distance(flier.position) + in_sight < flier.open_air.radius {
+        return None;
+    }
     let tight = survey_for(flier, false, space)?;
     survey_for(flier, true, space).or(Some(tight))
 }

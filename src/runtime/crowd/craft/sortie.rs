@@ -23,8 +23,6 @@ const PERIOD: f64 = 0.25;
 const LEAD_IN: f64 = 1.0;
 /// Laps that it circles before it reports that it cannot get on.
 const PATIENCE: f64 = 6.0;
-/// Offsets from the path that are tried at random, when the one in use will not do.
-const GUESSES: usize = 3;
 
 /// Grants circuits, one at a time.
 #[derive(Default)]
@@ -130,9 +128,10 @@ fn rehearse(
     if is_bound {
         // The longer it is held up, the further afield it looks; and mostly up or down, as circles stack.
         let level = 3.0 * (flier.radius + rehearsal.margin);
-        let afield = level * (1.0 + 4.0 * flier.traffic.stalled / airframe.lap()).min(12.0);
-        let guesses = [(); GUESSES]
-            .map(|()| circuit.offset / 2.0 + random.in_ball() * afield * DVec3::new(0.7, 1.5, 0.7));
+        let afield = level * (1.0 + 4.0 * flier.traffic.stalled / airframe.lap()).clamp(2.0, 12.0);
+        let guesses = [0.15, 0.5, 1.0].map(|share| {
+            circuit.offset / 2.0 + random.in_ball() * share * afield * DVec3::new(0.7, 1.5, 0.7)
+        });
         let nearer = circuit.offset - circuit.offset.clamp_length_max(level / 2.0);
         let same = Some(circuit.offset).filter(|&it| it != nearer);
         let least = (LEAD_IN * start.speed).max(2.0 * airframe.piece());
@@ -207,8 +206,9 @@ impl Flier {
         // It may get a little way on from each circle, so it is held up until it has had a clear run.
         self.circuit.upset = (self.circuit.upset - dt / airframe.lap()).max(0.0);
         traffic.stalled = if self.circuit.upset > 0.0 { traffic.stalled + dt } else { 0.0 };
+        // There may be a flyable path from another point of its circle.
         self.corridor.is_stale |=
-            self.corridor.is_partial && self.corridor.age > PATIENCE * airframe.lap();
+            self.corridor.is_partial && self.corridor.age > 1.3 * airframe.lap();
         let is_lost = !self.circuit.poses.is_empty()
             && self.control == Control::Crowd
             && !self.is_on_circuit();
@@ -318,7 +318,7 @@ impl Flier {
             Verdict::Circle | Verdict::Keep => {}
         }
         if is_bound && matches!(verdict, Verdict::Keep | Verdict::Grounded) {
-            self.circuit.upset = 1.5;
+            (self.circuit.upset, self.circuit.offset) = (1.5, 0.75 * self.circuit.offset);
         }
         if was_flying && matches!(verdict, Verdict::Launch | Verdict::Grounded) {
             self.events.note(EventKind::PushedOut);
