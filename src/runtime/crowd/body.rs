@@ -58,6 +58,7 @@ impl Body {
         // of a dt in the velocity moves the second term by at most (v + a dt) dt.
         let fastest = flier.velocity.length() + flier.limits.acceleration * dt;
         let stride = 2.0 * fastest.min(flier.limits.speed.max(flier.velocity.length())) * dt;
+        let stride = if flier.is_steered() { stride } else { stride.min(claim.span().length()) };
         // Physics never does quite as it is asked.
         let cushion =
             if flier.control == Control::Physics && !flier.must_fly() { 0.15 } else { 0.0 };

@@ -6,7 +6,7 @@ use super::flier::Flier;
 use super::pilot::Scene;
 use super::planner::snap_distance;
 use super::recover::room_of;
-use super::{crossing, turns};
+use super::{Order, crossing, turns};
 use crate::space::View;
 
 // All of these are in seconds.
@@ -72,7 +72,8 @@ impl Flier {
             };
             if here.distance(goal) < direct && space.is_clear(here, goal) {
                 self.corridor.set(&[goal], goal, false);
-                self.errand.is_unreachable = false;
+                // A wanderer with nowhere to go has its own place for a goal.
+                self.errand.is_unreachable &= matches!(self.order, Order::Wander { .. });
             }
         }
         if self.keeps_to_path() {

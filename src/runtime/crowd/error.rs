@@ -16,6 +16,9 @@ pub enum CrowdError {
         /// Its range, in words.
         wanted: &'static str,
     },
+    /// [`Limits::check`](super::Limits::check) finds fault with them.
+    #[error("the limits are refused: {0}")]
+    BadLimits(&'static str),
     /// The agent was not baked.
     #[error("there is no such agent; give an index into the navigation's agents")]
     UnknownAgent,

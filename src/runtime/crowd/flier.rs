@@ -16,6 +16,8 @@ use crate::primitives::{rotation_about, turn_toward};
 
 /// In metres. Steering takes no flier as smaller.
 pub(super) const LEAST_SIZE: f64 = 0.05;
+/// Seconds for which a body that is only avoided is taken to keep its course.
+const FORECAST: f64 = 0.3;
 const GRAVITY: f64 = 9.81;
 /// Seconds in which a flier rolls most of the way into a turn.
 const ROLL_TIME: f64 = 0.25;
@@ -241,6 +243,11 @@ impl Flier {
             return Segment { from: self.position, to: self.position };
         }
         let braking = self.velocity * self.velocity.length() / (2.0 * self.limits.acceleration);
+        // No one knows how the game's own bodies brake, and one that is teleported has any speed.
+        let braking = match self.control {
+            Control::AvoidOnly => (self.velocity * FORECAST).clamp_length_max(16.0 * self.size()),
+            _ => braking,
+        };
         let to = self.dash.map_or(self.position + braking, |dash| dash.end);
         Segment { from: self.position, to }
     }

@@ -13,6 +13,8 @@ use crate::space::View;
 
 /// Seconds between two choices of where to flee.
 const FLEE_PERIOD: f64 = 0.5;
+/// Between two tries at wandering where no point can be reached.
+const WANDER_PERIOD: f64 = 2.0;
 
 /// What a flier is to do. Lengths are in metres.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,10 +161,18 @@ impl Flier {
                 let is_due = stage == 0 || is_done && points.len() > 1;
                 is_due.then(|| points[(stage % points.len() as u64) as usize])
             }
-            (&Order::Wander { center, radius }, _) if is_due => {
+            (&Order::Wander { center, radius }, _)
+                if is_due && (!self.errand.is_unreachable || self.errand.rest <= 0.0) =>
+            {
                 let seed = id.to_bits().rotate_left(24) ^ step;
                 let island = space.island_at(self.position);
-                island.and_then(|island| space.random_point_near(center, radius, island, seed))
+                let point = island.and_then(|it| space.random_point_near(center, radius, it, seed));
+                if point.is_none() {
+                    (self.errand.rest, self.errand.has_arrived) = (WANDER_PERIOD, true);
+                    self.errand.flies_on = true;
+                    self.errand.report_unreachable(&mut self.events);
+                }
+                point
             }
             (Order::Wander { .. }, _) => None,
             (&Order::Chase { distance, .. }, Some(target)) => {

@@ -126,6 +126,7 @@ impl Crowd {
     pub fn remove(&mut self, id: FlierId) -> Result<(), CrowdError> {
         self.flier(id)?;
         self.strike_off(id);
+        self.player.take_if(|player| *player == id);
         let flier = self.flier_mut(id)?;
         flier.take_order(Order::Hold, 0);
         let corridor = std::mem::take(&mut flier.corridor);
@@ -262,7 +263,7 @@ impl Crowd {
     /// Replaces the movers. A flier that is now in one's way gets out if it can.
     pub fn set_movers(&mut self, movers: Vec<Mover>) -> Result<(), CrowdError> {
         if !movers.iter().all(Mover::is_valid) {
-            let wanted = "numbers within 1e12 of 0, and a period above 0";
+            let wanted = "numbers within 1e12 of 0, and a speed above 0";
             return Err(CrowdError::OutOfRange { what: "a mover", wanted });
         }
         self.movers = Movers::new(movers);
@@ -289,6 +290,5 @@ impl Crowd {
 }
 
 fn valid(limits: Limits) -> Result<Limits, CrowdError> {
-    let error = CrowdError::OutOfRange { what: "a limit", wanted: "1e-12 to 1e12" };
-    limits.is_valid().then_some(limits).ok_or(error)
+    limits.check().map(|()| limits).map_err(CrowdError::BadLimits)
 }

@@ -47,7 +47,7 @@ impl Crowd {
     /// added after the squads, if it has one; find it by [`player`](Self::player).
     pub fn spawn_squads(&mut self, player: Option<FlierId>) -> Result<(), CrowdError> {
         player.map(|player| self.flier(player)).transpose()?;
-        if !self.squads.is_empty() || self.player.is_some() {
+        if !self.squads.is_empty() || player.is_none() && self.player.is_some() {
             return Err(CrowdError::SquadsSpawned);
         }
         let navigation = self.navigation.clone();
@@ -99,6 +99,28 @@ impl Crowd {
         self.player
     }
 
+    /// Makes another body the player, as after a respawn. Squads whose orders are about the player
+    /// turn to it.
+    pub fn set_player(&mut self, player: FlierId) -> Result<(), CrowdError> {
+        if self.flier(player)?.squad.is_some() {
+            return Err(CrowdError::BadOrder("a member of a squad cannot be the player"));
+        }
+        self.player = Some(player);
+        let navigation = self.navigation.clone();
+        let manifest = navigation.manifest();
+        for index in 0..self.squads.len() {
+            let squad = manifest.squads.get(index).filter(|it| it.name == self.squads[index].name);
+            if let Some(squad) = squad.filter(|squad| squad.order.target() == Some(&Target::Player))
+            {
+                self.squads[index].orders = self.orders_for(squad, index, manifest);
+                if self.squads[index].started_at.is_some() {
+                    self.give_orders(index);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Starts the squads of this name now, unless they have started.
     pub fn trigger(&mut self, name: &str) -> Result<(), CrowdError> {
         let mut outcome = Err(CrowdError::UnknownSquad);
@@ -132,12 +154,7 @@ impl Crowd {
 
     fn orders_for(&self, squad: &Squad, index: usize, manifest: &Manifest) -> Vec<Order> {
         let members = &self.squads[index].members;
-        let targets = match &squad.order {
-            SquadOrder::Chase(target, _)
-            | SquadOrder::Flee(target, _)
-            | SquadOrder::Escort(target) => self.bodies_of(target, index),
-            _ => &[],
-        };
+        let targets = squad.order.target().map_or(&[][..], |it| self.bodies_of(it, index));
         let route = squad.route(&manifest.routes).map(Arc::<[DVec3]>::from);
         let size = |id: FlierId| self.fliers[id.index as usize].size();
         let behind = |leader: FlierId, member: FlierId, place: usize| {
@@ -203,13 +220,17 @@ impl Crowd {
     }
 
     fn start_squad(&mut self, index: usize) {
-        let squad = &mut self.squads[index];
-        if squad.started_at.is_none() {
-            squad.started_at = Some(self.time);
-            for (member, order) in squad.members.iter().zip(&squad.orders) {
-                self.fliers[member.index as usize].take_order(order.clone(), self.steps);
-                self.planner.cancel(member.index as usize);
-            }
+        if self.squads[index].started_at.is_none() {
+            self.squads[index].started_at = Some(self.time);
+            self.give_orders(index);
+        }
+    }
+
+    fn give_orders(&mut self, index: usize) {
+        let squad = &self.squads[index];
+        for (member, order) in squad.members.iter().zip(&squad.orders) {
+            self.fliers[member.index as usize].take_order(order.clone(), self.steps);
+            self.planner.cancel(member.index as usize);
         }
     }
 
@@ -221,6 +242,7 @@ impl Crowd {
         let Some(place) = squad.members.iter().position(|&member| member == id) else { return };
         squad.members.remove(place);
         let (planned, current) = (squad.orders.remove(place), flier.order.clone());
+        let errand = flier.errand;
         let Some(&heir) = squad.members.get(place).or(squad.members.first()) else { return };
         for squad in &mut self.squads {
             for (&member, order) in squad.members.iter().zip(&mut squad.orders) {
@@ -235,6 +257,8 @@ impl Crowd {
                 }
                 if flier.order.target() == Some(id) && current.target() != Some(heir) {
                     flier.take_order(current.clone(), self.steps);
+                    // It goes on from the point of a route that its leader had come to.
+                    flier.errand = errand;
                     self.planner.cancel(member.index as usize);
                 }
             }

@@ -83,6 +83,15 @@ pub struct Player {
     pub radius: f64,
 }
 
+impl SquadOrder {
+    pub(crate) fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Chase(target, _) | Self::Flee(target, _) | Self::Escort(target) => Some(target),
+            _ => None,
+        }
+    }
+}
+
 impl Player {
     /// A ball at a point.
     pub fn new(position: impl Into<[f64; 3]>, radius: f64) -> Self {

@@ -69,13 +69,14 @@ fn bad_input_and_a_step_of_zero_change_nothing() {
         crowd.step(f64::NAN).err(),
         crowd.add(Spawn::flier(0, DVec3::NAN)).err(),
         crowd.add(Spawn::avoided(-1.0, DVec3::ZERO)).err(),
-        crowd.add(Spawn::flier(0, DVec3::ZERO).with_limits(Limits::new(0.0, 1.0))).err(),
         crowd.order(flier, Order::GoTo(DVec3::INFINITY)).err(),
         crowd.place(flier, DVec3::ZERO, DVec3::NAN).err(),
         crowd.set_movers(vec![Mover::new("", &collider(block(DVec3::NAN, DVec3::ONE)))]).err(),
     ];
     assert!(refusals.iter().all(|it| matches!(it, Some(CrowdError::OutOfRange { .. }))));
     assert_eq!(crowd.add(Spawn::flier(9, DVec3::ZERO)), Err(CrowdError::UnknownAgent));
+    let still = Spawn::flier(0, DVec3::ZERO).with_limits(Limits::new(0.0, 1.0));
+    assert_eq!(crowd.add(still), Err(CrowdError::BadLimits("the speed must be more than 0")));
     assert_eq!(crowd.remove(gone), Err(CrowdError::StaleHandle));
     let chase = |target| Order::Chase { target, distance: 1.0 };
     assert_eq!(crowd.order(flier, chase(gone)), Err(CrowdError::StaleHandle));

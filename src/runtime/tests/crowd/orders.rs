@@ -111,3 +111,11 @@ fn one_search_serves_chasers_from_all_over_a_room_and_goes_on_from_a_copy() {
     world.fly(25.0);
     assert_eq!(world.count(EventKind::Arrived), 32);
 }
+
+#[test]
+fn a_wanderer_that_cannot_reach_its_ground_says_so_once() {
+    let mut world = World::new(vec![block(DVec3::ZERO, dvec3(0.4, 20.0, 20.0))]);
+    world.add(DRONE, DVec3::X * -9.0, Order::Wander { center: DVec3::X * 9.0, radius: 3.0 });
+    world.fly(5.0);
+    assert_eq!([EventKind::Unreachable, EventKind::Arrived].map(|it| world.count(it)), [1, 0]);
+}

@@ -116,6 +116,37 @@ fn the_next_member_takes_a_lost_leaders_place() {
 }
 
 #[test]
+fn an_heir_goes_on_along_the_route() {
+    let mut wing = squad("wing", 3, -8.0, SquadOrder::Follow("beat".into()), Start::After(0.0));
+    wing.in_formation = true;
+    let mut world = play(&[wing]);
+    while world.at(world.flights[1].0).x < 3.0 {
+        world.step(FRAME);
+    }
+    world.crowd.remove(world.flights.remove(0).0).unwrap();
+    world.fly(3.0);
+    assert!(world.crowd.flier(world.flights[0].0).unwrap().has_arrived());
+}
+
+#[test]
+fn chasers_turn_to_a_player_who_has_respawned() {
+    let mut world = play(&[squad(
+        "hunters",
+        2,
+        5.0,
+        SquadOrder::Chase(Target::Player, 2.0),
+        Start::After(0.0),
+    )]);
+    world.crowd.remove(world.crowd.player().unwrap()).unwrap();
+    world.fly(0.5);
+    assert_eq!(world.crowd.player(), None);
+    let player = world.crowd.add(Spawn::avoided(0.5, [-9.0, 0.0, 0.0])).unwrap();
+    world.crowd.set_player(player).unwrap();
+    world.fly(8.0);
+    assert!(members(&world, 0).iter().all(|at| at.x < -5.0));
+}
+
+#[test]
 fn a_squad_that_does_not_fit_spawns_no_one() {
     let barges = Squad::new("barges", BARGE, 500, [-8.0, 0.0, 0.0]);
     let mut world = level(&[Squad::new("few", DRONE, 2, [8.0, 0.0, 0.0]), barges]);
