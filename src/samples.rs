@@ -44,7 +44,7 @@ impl Sample {
 pub const SAMPLES: &[Sample] = &[
     Sample {
         name: "Citadel",
-        description: "Towers and bridges under an open sky",
+        description: "Towers, a windmill, and three squads to play",
         text: include_str!("../levels/citadel.ron"),
         files: &[],
     },
@@ -90,7 +90,7 @@ pub const SAMPLES: &[Sample] = &[
     },
     Sample {
         name: "Collision",
-        description: "Pairs of shapes for the Collision tab, and drifters for Simulate",
+        description: "Pairs of shapes for the Collision tab, and drifters for Play",
         text: include_str!("../levels/collision.ron"),
         files: &[],
     },

@@ -18,7 +18,7 @@ const LAYERS: &[(&str, &[&str], &str)] = &[
     (
         "src/authoring",
         &[],
-        "files import level document baking picture analysis flight export jobs lab",
+        "files import level document baking picture analysis flight play export jobs lab",
     ),
     (
         "src/editor",

@@ -18,5 +18,6 @@ pub mod jobs;
 pub mod lab;
 pub mod level;
 pub mod picture;
+pub mod play;
 
 pub use files::error::FileError;

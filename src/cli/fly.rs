@@ -1,4 +1,4 @@
-//! `voxwing fly`: a level's routes, flown within their agents' limits.
+//! `voxwing fly`: a level's routes, each flown by one flier of a crowd.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
 use voxwing_authoring::document::Document;
 use voxwing_authoring::files::error::{quoted, suggest};
-use voxwing_authoring::flight::{Clearances, Limits, Pilot, Sample, Trajectory};
+use voxwing_authoring::flight::{Clearances, Sample, Trajectory};
 use voxwing_authoring::level::Route;
 use voxwing_runtime::{PathError, Searcher};
 
@@ -61,6 +61,7 @@ struct FlightJson<'a> {
     least_clearance: Option<f64>,
     nearest_object: Option<&'a str>,
     arrivals: Vec<f64>,
+    complete: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     samples: Vec<SampleJson>,
 }
@@ -87,7 +88,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         if answer.verdict(route) == Verdict::Fails {
             outcome = Answer::Negative;
         }
-        let flight = Pilot::fly_route(&navigation, &answer, Limits::of(document.agent_of(route)));
+        let flight = Trajectory::of(&navigation, &answer);
+        if flight.as_ref().is_some_and(|flight| !flight.is_complete()) {
+            outcome = Answer::Negative;
+        }
         let flight = flight.map(|it| describe(&it, route, &document, arguments.samples));
         report.routes.push(RouteJson {
             name: &route.name,
@@ -143,9 +147,9 @@ fn describe<'a>(
     let sample = |it: Sample| SampleJson {
         time: it.time,
         position: it.position.into(),
-        heading: it.heading.into(),
+        heading: it.heading().into(),
         speed: it.speed,
-        bank: it.bank.to_degrees(),
+        bank: it.bank().to_degrees(),
         clearance: clearances.at(it.position).map(|touch| touch.distance),
     };
     Ok(FlightJson {
@@ -154,7 +158,8 @@ fn describe<'a>(
         top_speed: flight.top_speed(),
         least_clearance: pinch.map(|pinch| pinch.touch.distance),
         nearest_object: pinch.and_then(|pinch| document.name_of(pinch.touch.item)),
-        arrivals: flight.arrivals(&route.points()),
+        arrivals: flight.arrivals().to_vec(),
+        complete: flight.is_complete(),
         samples: step.into_iter().flat_map(|step| flight.every(step)).map(sample).collect(),
     })
 }
@@ -163,6 +168,9 @@ impl RouteJson<'_> {
     fn print(&self, out: &mut Output) -> io::Result<()> {
         write!(out, "\"{}\": {}", printable(self.name), self.failure.unwrap_or_default())?;
         let Some(flight) = &self.flight else { return writeln!(out) };
+        if !flight.complete {
+            write!(out, "stuck on the way after ")?;
+        }
         let FlightJson { seconds, length, top_speed, .. } = flight;
         write!(out, "{seconds:.2} s, {length:.2} m, top speed {top_speed:.2} m/s")?;
         if let Some((least, object)) = flight.least_clearance.zip(flight.nearest_object) {

@@ -277,12 +277,11 @@ actions! {
         ToggleRawPath "Raw path" [] "From face to face of the cells that the search chose";
         ToggleTautPath "Taut path" [] "Pulled tight onto the edges that it bends round";
         ToggleCurve "Flight curve" [] "What is flown, coloured by speed";
-        ToggleTrails "Swarm trails" [] "A tail behind each released agent, coloured by speed";
-        ToggleDensity "Swarm density" [] "All the released agents' paths, bright where many come the same way";
+        ToggleTrails "Trails" [] "A tail behind each flier of the encounter";
     }
     View "Tabs" {
         ShowRoutes "Show routes" [] "Each route's seconds of flight, or why it has no path";
-        ShowFlight "Show flight" [] "Fly the routes, with their speed and clearance";
+        ShowFlight "Show flight" [] "Play the encounter, or fly a route and see its speed and clearance";
         ShowProblems "Show problems" [] "What is wrong with the level, and its leaks";
         ShowLayers "Show layers" [] "What each layer count of the bake costs, and which is enough";
         ShowChanges "Show changes" [] "How the bake differs from the last export";
@@ -315,8 +314,13 @@ actions! {
     }
     Navigation {
         ExplainRoute "Why is there no path?" [] "Fly to what stops the selected route, and say what would mend it";
-        PlayRoute "Play route" [PLAIN P] "Fly an agent along the route";
-        ToggleSimulate "Simulate" [] "Move objects by their velocity and spin, leaving the level as it is";
+    }
+    Navigation {
+        Play "Play or pause" [PLAIN P] "Play the squads and all that moves, or else the selected route. The level stays as it is";
+        StepPlay "Step once" [PLAIN Period] "Pause, a sixtieth of a second on";
+        StopPlay "Stop playing" [] "Put everything back where the level has it";
+        FlyPlayer "Fly the player" [SHIFT P] "Play, and fly the player with the keys and the mouse";
+        PlayRoute "Play route" [] "Fly one flier along the route";
     }
     Help {
         Palette "Command palette" [COMMAND P, COMMAND_SHIFT P] "Find any command by name";
@@ -396,7 +400,9 @@ impl Action {
             Self::ToolDoor => Icon::Door,
             Self::ToolRuler => Icon::Ruler,
             Self::ToggleSnap | Self::SnapToGrid => Icon::Magnet,
-            Self::PlayRoute => Icon::Play,
+            Self::Play | Self::PlayRoute => Icon::Play,
+            Self::StepPlay => Icon::Step,
+            Self::StopPlay => Icon::Stop,
             _ => return None,
         })
     }

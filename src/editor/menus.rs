@@ -5,7 +5,7 @@ use eframe::egui::{Atom, AtomExt, Button, Response, Ui, Vec2, vec2};
 
 use super::actions::{Action, Category};
 use super::icons::Icon;
-use super::theme::{ICON_SIZE, Palette, ROW_HEIGHT};
+use super::theme::{ICON_SIZE, Palette};
 use super::widgets;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,13 +98,6 @@ impl Menus {
     pub fn switch_labelled(&mut self, ui: &mut Ui, action: Action, label: &str) {
         let state = self.state(action);
         let response = ui.add_enabled(state.enabled, Button::selectable(state.on, label));
-        self.offer(with_tooltip(response, action), action);
-    }
-
-    /// A button as wide as there is room, lit while its action is on.
-    pub fn wide_switch(&mut self, ui: &mut Ui, action: Action, label: &str) {
-        let button = Button::new(label).selected(self.state(action).on);
-        let response = ui.add_sized([ui.available_width(), ROW_HEIGHT], button);
         self.offer(with_tooltip(response, action), action);
     }
 

@@ -52,11 +52,11 @@ fn two_objects_that_are_apart_show_the_axis_between_them_as_one_moves() {
 }
 
 #[test]
-fn simulating_and_dragging_a_probe_leave_the_level_alone() {
+fn playing_and_dragging_a_probe_leave_the_level_alone() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = open_at(home.path(), Action::ShowTree);
     let (before, id) = (editor.text(), editor.document.objects().find("drifter 1").unwrap());
-    let seen = |editor: &Editor| editor.collision.stage(&editor.document).bounds_of(id);
+    let seen = |editor: &Editor| editor.flight.stage(&editor.document).bounds_of(id);
 
     editor.click("Frustum");
     editor.click("Box");
@@ -66,7 +66,7 @@ fn simulating_and_dragging_a_probe_leave_the_level_alone() {
     editor.point_to(goal);
     assert!(editor.shows("Drag the probe") && editor.selected().is_empty());
 
-    editor.click("Simulate");
+    editor.click("Play or pause");
     editor.window.run_steps(10);
     assert_ne!(seen(&editor), editor.document.bounds_of(id));
     editor.press(Key::Escape);

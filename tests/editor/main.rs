@@ -16,6 +16,7 @@ mod motion;
 mod navigation;
 mod panels;
 mod placing;
+mod play;
 mod recovery;
 mod squads;
 mod views;

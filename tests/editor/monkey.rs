@@ -34,6 +34,8 @@ const LEVEL: &str = r#"Level(
         (name: "tent", shape: Mesh(path: "tent.obj"), position: (-5, 0.5, 3)),
     ],
     routes: [(name: "across", from: (-6, 3, -4), to: (6, 3, -4))],
+    squads: [(name: "wasps", count: 6, position: (-5, 4, -5), order: Chase(distance: 2))],
+    players: [(name: "player", position: (5, 4, -5))],
 )"#;
 const MESH: &str =
     "o tent\nv 0 0 0\nv 2 0 0\nv 0 0 2\nv 0 2 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n";
@@ -47,7 +49,7 @@ const WORDS: &[&str] = &[
 #[rustfmt::skip]
 const KEYS: &[Key] = &[
     Key::Escape, Key::Escape, Key::Enter, Key::Enter, Key::Tab, Key::Space, Key::Delete,
-    Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::W, Key::Z, Key::D, Key::F5,
+    Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::W, Key::Z, Key::D, Key::F5, Key::P,
 ];
 const MODIFIERS: [Modifiers; 3] = [Modifiers::SHIFT, Modifiers::COMMAND, Modifiers::ALT];
 /// Selecting all and duplicating doubles the level, so it is begun again at this size.

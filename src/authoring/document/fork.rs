@@ -31,6 +31,24 @@ impl Document {
         }
     }
 
+    /// Whether this id has ever been given out.
+    pub(crate) fn has_slot(&self, id: ObjectId) -> bool {
+        self.tables.objects.has_slot(id)
+    }
+
+    /// Makes these objects, which it has slots for, what they are in the document that it came from.
+    pub(crate) fn copy_objects(&mut self, source: &Self, ids: &[ObjectId]) {
+        for &id in ids {
+            self.tables.objects.replace(id, source.tables.objects.shared(id).cloned());
+            match source.collider(id) {
+                Some(collider) => self.scene.world.set(id.index(), collider.clone()),
+                None => drop(self.scene.world.remove(id.index())),
+            }
+            self.log.record(id.into());
+        }
+        self.scene.missing.clone_from(&source.scene.missing);
+    }
+
     pub(crate) fn share_selection_of(&mut self, other: &Self) {
         self.selection = other.selection.clone();
     }

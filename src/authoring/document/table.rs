@@ -71,6 +71,10 @@ impl<T: Item> Table<T> {
         self.slots.iter().flatten().cloned().collect()
     }
 
+    pub(super) fn has_slot(&self, id: Id<T>) -> bool {
+        (id.index() as usize) < self.slots.len()
+    }
+
     pub(super) fn reserve_id(&mut self) -> Id<T> {
         self.slots.push(None);
         Id::from_index(self.slots.len() as u32 - 1)

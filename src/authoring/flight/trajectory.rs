@@ -1,16 +1,23 @@
-//! Where an agent is at each moment of a flight, how fast it goes and how it leans.
+//! The record of one flier, alone in a crowd, told to follow a route or to patrol it.
 
 use glam::{DQuat, DVec3, FloatExt};
+use voxwing_runtime::Navigation;
+use voxwing_runtime::crowd::{Crowd, Flier, Order, Spawn};
 
-use super::pace::{self, Stretch};
-use super::{Limits, angle_between, track};
-use crate::analysis::routes::Flight;
+use super::STEP;
+use crate::analysis::routes::{Answer, Flight, agent_index};
 
-const GRAVITY: f64 = 9.81;
-/// About how long the agent takes to lean into a turn.
-const BANK_SECONDS: f64 = 0.18;
-/// A flight that is played again and again waits this long at its goal.
-const REST_SECONDS: f64 = 1.0;
+/// A flight that is played again and again waits this long at its goal, in seconds.
+const REST: f64 = 1.0;
+/// A flight of more steps than this takes longer ones, up to the longest that a crowd allows.
+const USUAL_STEPS: f64 = 20_000.0;
+const LONGEST_STEP: f64 = 60.0;
+/// A flier is given up after this many times the seconds that a straight flight would need, and a
+/// minute more for movers.
+const PATIENCE: f64 = 8.0;
+const MOST_STEPS: f64 = 400_000.0;
+/// Below this share of its top speed, one that has arrived is at rest.
+const AT_REST: f64 = 0.005;
 
 /// The agent at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,21 +27,25 @@ pub struct Sample {
     pub distance: f64,
     pub position: DVec3,
     pub speed: f64,
-    /// The way that its nose points.
-    pub heading: DVec3,
-    /// Radians by which its right wing is lowered.
-    pub bank: f64,
+    /// As [`Flier::orientation`].
+    pub orientation: DQuat,
 }
 
 impl Sample {
-    /// The way that its right wing points.
-    pub fn right(&self) -> DVec3 {
-        DQuat::from_axis_angle(self.heading, self.bank) * level_right(self.heading)
+    fn of(flier: &Flier, time: f64, distance: f64) -> Self {
+        let (position, orientation) = (flier.position(), flier.orientation());
+        Self { time, distance, position, speed: flier.velocity().length(), orientation }
     }
-}
 
-fn level_right(heading: DVec3) -> DVec3 {
-    heading.cross(DVec3::Y).normalize_or(DVec3::X)
+    /// The way that its nose points.
+    pub fn heading(&self) -> DVec3 {
+        self.orientation * DVec3::NEG_Z
+    }
+
+    /// Radians by which its right wing is lowered.
+    pub fn bank(&self) -> f64 {
+        super::cameras::bank_of(self.orientation)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,32 +53,82 @@ pub struct Trajectory {
     curve: Flight,
     /// Never empty.
     samples: Vec<Sample>,
-    limits: Limits,
+    arrivals: Vec<f64>,
+    departure: f64,
+    speed_limit: f64,
     is_loop: bool,
+    is_complete: bool,
+    is_among_movers: bool,
 }
 
 impl Trajectory {
-    pub(super) fn new(curve: Flight, limits: Limits, voxel: f64, is_loop: bool) -> Self {
-        let stations = track::stations(&curve, voxel, is_loop);
-        let stretches: Vec<_> = stations.array_windows().map(Stretch::new).collect();
-        let speeds = pace::speeds(&stretches, &limits, is_loop);
-        let times = stretches.iter().zip(speeds.array_windows()).scan(0.0, |time, (it, &ends)| {
-            *time += it.seconds(ends, &limits);
-            Some(*time)
+    /// Flies a route that has been answered, with the limits and among the movers of the
+    /// navigation's manifest. `None` if it has no path.
+    ///
+    /// A route that ends where it began is patrolled, and its second lap is kept, which begins at
+    /// speed. Any other is flown from rest to rest.
+    pub fn of(navigation: &Navigation, answer: &Answer) -> Option<Self> {
+        let (points, path) = (&answer.question.points, answer.flight()?);
+        let agent = agent_index(navigation, answer.question.agent.as_deref()).ok()?;
+        let (&start, stops) = points.split_first()?;
+        let is_loop = stops.len() > 1 && stops.last() == Some(&start);
+
+        let mut crowd = Crowd::new(navigation);
+        crowd.set_search_budget(u32::MAX);
+        let id = crowd.add(Spawn::flier(agent, start)).ok()?;
+        let order = if is_loop { Order::Patrol(stops.into()) } else { Order::Follow(stops.into()) };
+        crowd.order(id, order).ok()?;
+
+        let limits = navigation.manifest().limits_of(agent);
+        let legs = stops.len() as f64;
+        let starts_and_stops =
+            (limits.speed / limits.acceleration).min((path.length() / limits.acceleration).sqrt());
+        let expected = path.length() / limits.speed + 2.0 * legs * starts_and_stops;
+        let step = (expected / USUAL_STEPS).clamp(STEP, LONGEST_STEP);
+        let laps = 1 + usize::from(is_loop);
+        let steps = ((PATIENCE * expected + 60.0) * laps as f64 / step).min(MOST_STEPS) as u32;
+
+        let mut samples = vec![Sample::of(crowd.flier(id).ok()?, 0.0, 0.0)];
+        // The index of the sample at which each stop was passed.
+        let mut passed = Vec::new();
+        for _ in 0..steps {
+            crowd.step(step).ok()?;
+            let (flier, last) = (crowd.flier(id).ok()?, samples[samples.len() - 1]);
+            let distance = last.distance + last.position.distance(flier.position());
+            let sample = Sample::of(flier, crowd.time(), distance);
+            // The goal counts only once it has come to rest there.
+            let is_braking = flier.has_arrived() && sample.speed > AT_REST * limits.speed;
+            passed.resize(flier.points_passed() as usize - usize::from(is_braking), samples.len());
+            samples.push(sample);
+            if passed.len() >= laps * stops.len() {
+                break;
+            }
+        }
+        let is_complete = passed.len() >= laps * stops.len();
+        let first = match is_loop && is_complete {
+            true => passed.drain(..stops.len()).next_back()?,
+            // Its first steps go on finding a path.
+            false => samples.partition_point(|sample| sample.distance == 0.0) - 1,
+        };
+        let origin = samples[first];
+        let arrivals = passed.iter().map(|&index| (samples[index].time - origin.time).max(0.0));
+        let arrivals = arrivals.collect();
+        let samples = corners(&samples[first..]).map(|sample| Sample {
+            time: sample.time - origin.time,
+            distance: sample.distance - origin.distance,
+            ..sample
         });
-        let timed = stations.iter().zip(&speeds).zip([0.0].into_iter().chain(times));
-        let samples =
-            timed.map(|((&track::Station { distance, position, heading }, &speed), time)| Sample {
-                time,
-                distance,
-                position,
-                speed,
-                heading,
-                bank: 0.0,
-            });
-        let mut samples: Vec<_> = samples.collect();
-        bank(&mut samples, is_loop);
-        Self { curve, samples, limits, is_loop }
+        let samples: Vec<_> = samples.collect();
+        Some(Self {
+            curve: Flight::new(samples.iter().map(|sample| sample.position).collect()),
+            samples,
+            arrivals,
+            departure: origin.time,
+            speed_limit: limits.speed,
+            is_loop,
+            is_complete,
+            is_among_movers: !crowd.movers().is_empty(),
+        })
     }
 
     /// The polyline that is flown.
@@ -75,17 +136,32 @@ impl Trajectory {
         &self.curve
     }
 
-    /// Close together, and one on each point of the curve, so the lines between them are clear.
+    /// One on each point of the curve.
     pub fn samples(&self) -> &[Sample] {
         &self.samples
     }
 
-    pub fn limits(&self) -> Limits {
-        self.limits
+    /// The most that its agent may fly, in metres a second.
+    pub fn speed_limit(&self) -> f64 {
+        self.speed_limit
     }
 
     pub fn is_loop(&self) -> bool {
         self.is_loop
+    }
+
+    /// False if the flier never got to the end, as when a mover leaves it no gap.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    pub fn is_among_movers(&self) -> bool {
+        self.is_among_movers
+    }
+
+    /// The crowd's time, which movers go by, at this flight's time 0.
+    pub fn departure(&self) -> f64 {
+        self.departure
     }
 
     /// In seconds; of one lap, for a loop.
@@ -99,47 +175,30 @@ impl Trajectory {
 
     /// The moment of the flight after it has been flown again and again for `clock` seconds.
     pub fn moment(&self, clock: f64) -> f64 {
-        let period = self.duration() + if self.is_loop { 0.0 } else { REST_SECONDS };
+        let period = self.duration() + if self.is_loop { 0.0 } else { REST };
         if period > 0.0 { clock.rem_euclid(period).min(self.duration()) } else { 0.0 }
     }
 
-    /// When the agent has flown `distance` metres, to the nearest sample after.
+    /// When the agent has flown `distance` metres.
     pub fn time_at(&self, distance: f64) -> f64 {
-        let next = self.samples.partition_point(|sample| sample.distance < distance - 1e-9);
-        self.samples.get(next).map_or(self.duration(), |sample| sample.time)
+        self.sample_where(|sample| sample.distance, distance).time
     }
 
-    /// When the agent passes each of `stops`, which are on its curve, after the first.
-    pub fn arrivals(&self, stops: &[DVec3]) -> Vec<f64> {
-        let arrivals = self.curve.legs(stops).into_iter().scan(0.0, |flown, leg| {
-            *flown += leg.length();
-            Some(self.time_at(*flown))
-        });
-        arrivals.collect()
+    /// When the agent passes each point of its route after the first.
+    pub fn arrivals(&self) -> &[f64] {
+        &self.arrivals
+    }
+
+    /// The curve, cut at each of those.
+    pub fn legs(&self) -> Vec<Flight> {
+        let ends = self.arrivals.iter().map(|&time| self.at(time).distance);
+        let cuts = Vec::from_iter([0.0].into_iter().chain(ends));
+        cuts.array_windows().map(|&[from, to]| Flight::new(self.curve.between(from, to))).collect()
     }
 
     /// The agent `time` seconds after the start; beyond either end, at that end.
     pub fn at(&self, time: f64) -> Sample {
-        let next = self.samples.partition_point(|sample| sample.time <= time);
-        let from = self.samples[next.saturating_sub(1)];
-        let Some(to) = self.samples.get(next).filter(|_| next > 0) else { return from };
-        let elapsed = (time - from.time) / (to.time - from.time);
-        let speed = from.speed.lerp(to.speed, elapsed);
-        let covered = match from.speed + to.speed {
-            0.0 => elapsed,
-            sum => elapsed * (from.speed + speed) / sum,
-        };
-        let across = from.heading.cross(to.heading).try_normalize();
-        let axis = across.unwrap_or_else(|| level_right(from.heading).cross(from.heading));
-        let turn = DQuat::from_axis_angle(axis, covered * angle_between(from.heading, to.heading));
-        Sample {
-            time,
-            distance: from.distance.lerp(to.distance, covered),
-            position: from.position + (to.position - from.position) * covered,
-            speed,
-            heading: turn * from.heading,
-            bank: from.bank.lerp(to.bank, elapsed),
-        }
+        self.sample_where(|sample| sample.time, time)
     }
 
     /// The agent every `seconds`, and at the end.
@@ -148,30 +207,31 @@ impl Trajectory {
         let times = times.take_while(|&time| time < self.duration()).chain([self.duration()]);
         times.map(|time| self.at(time))
     }
-}
 
-/// Leans the agent until its lift would both hold it up and pull it round.
-fn bank(samples: &mut [Sample], is_loop: bool) {
-    let leans = samples.array_windows().map(|[from, to]| {
-        let seconds = to.time - from.time;
-        let swerve = (to.heading - from.heading).dot(from.heading.cross(DVec3::Y));
-        let lean = (swerve * from.speed.midpoint(to.speed)).atan2(GRAVITY * seconds);
-        (lean, 1.0 - (-seconds / BANK_SECONDS).exp())
-    });
-    let leans: Vec<_> = leans.collect();
-    // One filter lags and the other leads, so their mean does neither.
-    let (mut lagging, mut leading) = (0.0, 0.0);
-    for _ in 0..=u32::from(is_loop) {
-        samples.iter_mut().for_each(|sample| sample.bank = 0.0);
-        samples[0].bank += lagging / 2.0;
-        samples[leans.len()].bank += leading / 2.0;
-        for (index, &(lean, share)) in leans.iter().enumerate() {
-            lagging = lagging.lerp(lean, share);
-            samples[index + 1].bank += lagging / 2.0;
-        }
-        for (index, &(lean, share)) in leans.iter().enumerate().rev() {
-            leading = leading.lerp(lean, share);
-            samples[index].bank += leading / 2.0;
+    /// `measure` must never fall along the flight.
+    fn sample_where(&self, measure: fn(&Sample) -> f64, value: f64) -> Sample {
+        let next = self.samples.partition_point(|sample| measure(sample) <= value);
+        let from = self.samples[next.saturating_sub(1)];
+        let Some(to) = self.samples.get(next).filter(|_| next > 0) else { return from };
+        let share = (value - measure(&from)) / (measure(to) - measure(&from));
+        Sample {
+            time: from.time.lerp(to.time, share),
+            distance: from.distance.lerp(to.distance, share),
+            position: from.position.lerp(to.position, share),
+            speed: from.speed.lerp(to.speed, share),
+            orientation: from.orientation.slerp(to.orientation, share),
         }
     }
+}
+
+/// Leaves out the samples in the middle of a straight, steady run, which most of a flight is.
+fn corners(samples: &[Sample]) -> impl Iterator<Item = Sample> {
+    let is_steady = |[before, it, after]: &[Sample; 3]| {
+        let (back, on) = (it.position - before.position, after.position - it.position);
+        back.distance(on) <= 1e-9 * on.length()
+            && (before.speed - after.speed).abs() <= 1e-9 * after.speed
+            && before.orientation.abs_diff_eq(after.orientation, 1e-6)
+    };
+    let inner = samples.array_windows().filter(move |it| !is_steady(it)).map(|it| it[1]);
+    samples.first().copied().into_iter().chain(inner).chain(samples[1..].last().copied())
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use voxwing_runtime::{BakeError, Baker, Effect, Navigation, Progress, Searcher};
+use voxwing_runtime::{BakeError, Baker, Effect, Manifest, Navigation, Progress, Searcher};
 
 use super::inputs::{Differences, Inputs, inform};
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::routes::{Answers, Question, answer_all, questions_of};
-use crate::baking::{Settings, missing_obstacle};
+use crate::baking::{Settings, manifest_of, missing_obstacle};
 use crate::document::{Document, ObjectId, Revision, RouteId};
 
 /// A live bake this old gives way when its volumes or agents change. A younger one is finished, so
@@ -24,6 +24,16 @@ pub struct Bake {
     /// The routes as they were when it began, so that both reach the screen in one frame.
     /// `None` if they have yet to be asked, as after a gate has moved.
     pub(super) answers: Option<Answers>,
+}
+
+impl Bake {
+    /// What an export would say of the level. One that was read from a file says it itself.
+    pub fn manifest(&self, document: &Document) -> Manifest {
+        match document.is_stand_in() {
+            true => self.navigation.manifest().clone(),
+            false => manifest_of(document),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

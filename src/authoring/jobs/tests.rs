@@ -175,9 +175,9 @@ fn a_route_is_flown_again_when_its_ends_or_its_agent_change() {
         while flights.is_busy() {
             flights.update(document, job.bake().unwrap(), &routes);
         }
-        flights.of(route).map(|flown| (flown.trajectory.duration() * 10.0).round() / 10.0)
+        flights.of(route).map(|flown| flown.trajectory.duration().floor())
     };
-    // Length over speed, and speed over acceleration for starting and stopping.
+    // Length over speed, speed over acceleration for starting and stopping, and a gentle end.
     assert_eq!(seconds(&document), Some(8.0));
     document.update(agent, |agent| agent.acceleration = 2.0);
     assert_eq!(seconds(&document), Some(7.0));

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use voxwing_runtime::Manifest;
+
 use super::worker::{Wake, Worker, fault};
 use super::{Bake, RouteJob};
 use crate::analysis::routes::Answer;
 use crate::document::{Document, Revision, RouteId};
-use crate::flight::{Limits, Pilot, Trajectory};
+use crate::flight::Trajectory;
 
 /// An answer, and how its agent flies it.
 #[derive(Clone)]
@@ -16,21 +18,24 @@ pub struct Flown {
     pub trajectory: Arc<Trajectory>,
 }
 
-type Order = (RouteId, Arc<Answer>, Limits);
-type Request = (Arc<Bake>, Vec<Order>);
+type Order = (RouteId, Arc<Answer>);
+type Request = (Arc<Bake>, Manifest, Vec<Order>);
 
 pub struct TrajectoryJob {
     worker: Worker<Request, Vec<(RouteId, Flown)>>,
     flown: BTreeMap<RouteId, Flown>,
     /// The revisions of the answers and of the document that were last looked at.
     seen: (u64, Revision),
+    /// The limits and the movers that they were flown with.
+    manifest: Manifest,
     unreported: Option<String>,
 }
 
 impl TrajectoryJob {
     pub fn new(wake: Wake) -> Self {
         let worker = Worker::spawn("trajectories", wake, work);
-        Self { worker, flown: BTreeMap::new(), seen: Default::default(), unreported: None }
+        let (flown, seen, manifest, unreported) = Default::default();
+        Self { worker, flown, seen, manifest, unreported }
     }
 
     /// Collects finished work and starts the next. Call it once a frame; it never waits.
@@ -46,16 +51,20 @@ impl TrajectoryJob {
         }
         let with_path = |id| routes.answer(id).filter(|answer| answer.flight().is_some());
         self.flown.retain(|&id, _| document.get(id).and(with_path(id)).is_some());
-        let orders = document.routes().iter().filter_map(|(id, route)| {
-            let (answer, limits) = (with_path(id)?, Limits::of(document.agent_of(route)));
-            let is_flown = self.flown.get(&id).is_some_and(|flown| {
-                Arc::ptr_eq(&flown.answer, answer) && flown.trajectory.limits() == limits
-            });
-            (!is_flown).then(|| (id, Arc::clone(answer), limits))
+        if document.routes().is_empty() {
+            return;
+        }
+        let mut manifest = bake.manifest(document);
+        (manifest.routes, manifest.squads, manifest.player) = Default::default();
+        let is_alike = std::mem::replace(&mut self.manifest, manifest) == self.manifest;
+        let orders = document.routes().ids().filter_map(|id| {
+            let answer = with_path(id)?;
+            let is_flown = self.flown.get(&id).is_some_and(|it| Arc::ptr_eq(&it.answer, answer));
+            (!is_flown || !is_alike).then(|| (id, Arc::clone(answer)))
         });
         let orders: Vec<_> = orders.collect();
         if !orders.is_empty() {
-            self.worker.submit((Arc::clone(bake), orders));
+            self.worker.submit((Arc::clone(bake), self.manifest.clone(), orders));
         }
     }
 
@@ -73,9 +82,11 @@ impl TrajectoryJob {
     }
 }
 
-fn work(_: &mut (), (bake, orders): Request) -> Vec<(RouteId, Flown)> {
-    let fly = |(id, answer, limits): Order| {
-        let trajectory = Arc::new(Pilot::fly_route(&bake.navigation, &answer, limits)?);
+fn work(_: &mut (), (bake, manifest, orders): Request) -> Vec<(RouteId, Flown)> {
+    let mut navigation = bake.navigation.clone();
+    navigation.set_manifest(manifest);
+    let fly = |(id, answer): Order| {
+        let trajectory = Arc::new(Trajectory::of(&navigation, &answer)?);
         Some((id, Flown { answer, trajectory }))
     };
     orders.into_iter().filter_map(fly).collect()

@@ -4,14 +4,12 @@ mod contacts;
 mod crowding;
 pub mod pair;
 mod push;
-mod simulation;
 pub mod tree;
 mod wire;
 
 pub use contacts::Contacts;
 pub use crowding::Crowding;
 pub use push::{Plan, Push, Pushed};
-pub use simulation::Simulation;
 
 use voxwing_runtime::geometry::Collider;
 

@@ -14,6 +14,7 @@ use super::*;
 use crate::document::Document;
 use crate::jobs::Wake;
 use crate::level::{Level, MeshSpec, Object, ShapeSpec};
+use crate::play::Stage;
 
 fn point(rng: &mut Rng, reach: f64) -> DVec3 {
     (DVec3::new(rng.f64(), rng.f64(), rng.f64()) * 2.0 - 1.0) * reach
@@ -246,33 +247,26 @@ fn a_push_is_applied_only_to_the_level_that_it_was_worked_out_for() {
 }
 
 #[test]
-fn simulating_moves_a_copy_and_the_plots_count_the_work() {
-    let mut document = sample();
+fn playing_moves_a_copy_and_the_plots_count_the_work() {
+    let document = sample();
     let (level, revision) = (document.to_level(), document.revision());
-    let (mut simulation, mut health) = (Simulation::start(&document).unwrap(), Health::default());
-    health.update(simulation.stage());
-    for _ in 0..Health::FRAMES {
-        simulation.advance(0.1);
-        health.update(simulation.stage());
+    let (mut stage, mut health) = (Stage::new(&document), Health::default());
+    health.update(stage.document());
+    for frame in 1..=Health::FRAMES {
+        stage.show(&document, 0.1 * frame as f64, None);
+        health.update(stage.document());
     }
-    let (tree, start) = (simulation.stage().world().tree(), document.world().tree().activity());
+    let (tree, start) = (stage.document().world().tree(), document.world().tree().activity());
     tree.validate().unwrap();
     let rotations: u64 = health.samples().iter().map(|sample| sample.rotations).sum();
     assert!(rotations > 0 && rotations == tree.activity().rotations - start.rotations);
     let walls = document.bounds().grown(1.5);
     for (id, object) in document.objects().iter() {
-        let position = simulation.stage().collider(id).unwrap().transform.position;
+        let position = stage.document().collider(id).unwrap().transform.position;
         assert_eq!(position == object.position, object.velocity == DVec3::ZERO);
         assert!(walls.contains_point(position), "{} flew away", object.name);
     }
     assert_eq!((document.to_level(), document.revision()), (level, revision));
-
-    let id = ObjectId::from_index(0);
-    document.edit("Move", |document| document.update(id, |object| object.position.y += 1.0));
-    let simulation = simulation.follow(&document).unwrap();
-    assert_eq!(simulation.stage().collider(id), document.collider(id));
-    assert!(simulation.follow(&sample()).is_none());
-    assert!(Simulation::start(&document_of([cube("still", 1.0, [0.0; 3])])).is_none());
 }
 
 #[test]

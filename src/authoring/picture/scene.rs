@@ -61,7 +61,7 @@ impl Scene {
         // Held to the end, so that the same forests need not be laid out again.
         let _earlier_forests;
         if changes.everything {
-            // A simulation's copy of the level has the same meshes, whose surfaces are dear.
+            // Play's copy of the level has the same meshes, whose surfaces are dear.
             let waiting = self.waiting.as_ref().map(|_| BTreeSet::new());
             let (models, forests) =
                 (std::mem::take(&mut self.models), self.forests.without_objects());

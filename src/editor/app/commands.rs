@@ -14,7 +14,7 @@ use super::files::Purpose;
 use crate::editor::actions::{Action, Category};
 use crate::editor::dialogs::CommandPalette;
 use crate::editor::menus::ActionState;
-use crate::editor::tabs::Page;
+use crate::editor::tabs::{Page, Tab};
 use crate::editor::tools::Tool;
 use crate::editor::viewport::{Pose, Side};
 use crate::editor::widgets::{counted, short_number};
@@ -75,6 +75,11 @@ impl App {
             ToggleGate => selection.zones().any(|id| document.get(id).is_some_and(is_gate)),
             OpenGates | ShutGates => document.zones().iter().any(|(_, zone)| is_gate(zone)),
             PlayRoute | ExplainRoute => !document.routes().is_empty(),
+            StopPlay => self.flight.is_running(),
+            FlyPlayer => {
+                !document.players().is_empty()
+                    || self.flight.moment().is_some_and(|moment| moment.player().is_some())
+            }
             _ => true,
         };
         let on = match action {
@@ -82,7 +87,7 @@ impl App {
             ToggleFloorPlan => self.viewport.is_floor_plan(),
             ToggleLive => self.navigation.is_live(),
             ToggleInsideOnly => document.inside_only(),
-            ToggleSimulate => self.collision.is_simulating(),
+            Play => self.flight.is_playing(),
             _ if let Some(page) = Page::shown_by(action) => self.is_in_front(page),
             _ => is_switched_on || self.tools.tool().action() == action,
         };
@@ -264,13 +269,21 @@ impl App {
                 self.navigation.trace_leaks(document, None);
                 self.show_page(Page::Problems);
             }
-            PlayRoute => {
-                self.flight.toggle_play(document, &mut self.navigation);
-                if self.flight.is_playing() && settings.show_dock {
+            Play | PlayRoute | FlyPlayer => {
+                let navigation = &mut self.navigation;
+                match action {
+                    Play => self.flight.toggle_play(document, navigation),
+                    PlayRoute => self.flight.play_routes(document, navigation),
+                    _ => self.flight.fly_player(document, navigation, viewport),
+                }
+                // The collision views are there to be watched while things move.
+                let is_watched = settings.page.tab() == Tab::Collision;
+                if self.flight.is_playing() && settings.show_dock && !is_watched {
                     self.show_page(Page::Flight);
                 }
             }
-            ToggleSimulate => self.collision.toggle_simulation(document),
+            StepPlay => self.flight.step(document, &mut self.navigation),
+            StopPlay => self.flight.stop(&mut self.navigation),
 
             Palette => self.palette = Some(CommandPalette::default()),
             Shortcuts => self.shows_shortcuts = true,

@@ -100,7 +100,13 @@ fn contents(ui: &mut Ui, app: &mut App, page: Page) {
         Page::Octree => navigation.octree_tab(ui, viewport),
         Page::Voxel => explain.voxel_page(ui, document, navigation, viewport),
         Page::Probe => navigation.probe_tab(ui, document),
-        Page::Contacts => collision.contacts_tab(ui, document, viewport),
-        Page::Tree => collision.tree_tab(ui, document, viewport),
+        Page::Contacts | Page::Tree => {
+            let stage = flight.stage(document);
+            let request = match page {
+                Page::Contacts => collision.contacts_tab(ui, stage, !flight.is_running()),
+                _ => collision.tree_tab(ui, stage, viewport, |ui| flight.transport_ui(ui, menus)),
+            };
+            collision.grant(request, document, viewport);
+        }
     }
 }

@@ -111,8 +111,9 @@ impl App {
         let in_front = self.is_in_front(Page::Flight);
         self.flight.update(&self.document, &mut self.navigation, in_front);
         if let Some(error) = self.flight.take_error() {
-            self.notices.error("Could not fly", error);
+            self.notices.error("Could not play", error);
         }
+        self.set_stage();
         self.collision.update(&mut self.document);
         if let Some(message) = self.collision.take_message() {
             self.notices.info(message);
@@ -137,6 +138,11 @@ impl App {
         }
         self.keep_work_safe();
         self.update_window();
+    }
+
+    fn set_stage(&mut self) {
+        let is_in_front = Tab::Collision.pages().any(|page| self.is_in_front(page));
+        self.flight.set_stage(&self.document, is_in_front || self.collision.is_pinned());
     }
 
     fn report_bake(&mut self) {
@@ -167,13 +173,16 @@ impl App {
 
     /// Each tool in turn may take the pointer; selection and the gizmo get what is left.
     fn show_viewport(&mut self, ui: &mut Ui) {
+        // A panel may have edited the level, or stopped Play.
+        self.set_stage();
         self.flight.steer(&mut self.viewport, &self.document);
-        let view = self.viewport.begin(ui, self.collision.stage(&self.document));
+        let view = self.viewport.begin(ui, self.flight.stage(&self.document));
         self.viewport_rect = view.rect;
         let taken = !self.tools.wants_pointer()
             && (self.explain.interact(&view, &self.document, &self.navigation)
                 || self.navigation.interact(&view, &mut self.document)
-                || self.collision.interact(&view, &mut self.document));
+                || self.collision.interact(&view)
+                || self.flight.interact(&view, &mut self.document));
         self.tools.interact(&view, &mut self.document, &self.settings, taken);
         if self.navigation.take_picked_node() {
             self.show_page(Page::Octree);
@@ -181,15 +190,16 @@ impl App {
         self.tools.context_menu(&view, &mut self.document, &mut self.menus);
 
         self.meshes.draw(&mut self.viewport, &view, &self.document, self.navigation.is_placing());
-        self.flight.draw(&mut self.viewport, &view, &self.document);
+        self.set_stage();
+        self.flight.draw(&mut self.viewport, &view, &self.document, &mut self.menus);
         self.navigation.draw(&mut self.viewport, &view, &self.document);
         self.explain.draw(&mut self.viewport);
         self.explain.traps.draw(ui.ctx(), &mut self.viewport, &self.document, &self.navigation);
-        self.collision.draw(&mut self.viewport, &view, &self.document);
-        if !self.collision.is_simulating() {
+        self.collision.draw(&mut self.viewport, &view, self.flight.stage(&self.document));
+        if !self.flight.is_piloting() {
             self.tools.draw(&mut self.viewport, &view, &self.document, &self.settings);
         }
-        self.viewport.finish(ui, &view, self.collision.stage(&self.document));
+        self.viewport.finish(ui, &view, self.flight.stage(&self.document));
         if let Some(action) = self.notices.show(ui.ctx(), view.rect, self.viewport.words().legend) {
             self.menus.choose(action);
         }
@@ -215,6 +225,7 @@ impl App {
                     self.escape();
                     continue;
                 }
+                Event::Key { key, .. } if self.flight.is_piloting() && key != Key::P => continue,
                 _ if self.document.in_transaction() || self.viewport.is_flying() => continue,
                 _ if !typing && self.settings.show_outliner && self.outliner.takes(&event) => {
                     continue;
@@ -244,20 +255,18 @@ impl App {
         }
     }
 
-    /// Backs out of one thing: a drag, then a tool's mode, then the selection.
+    /// Backs out of one thing: a ride, a drag, a tool's mode, Play, and last the selection.
     fn escape(&mut self) {
         if self.collision.is_pushing() {
             return self.collision.stop_pushing();
-        }
-        if self.collision.is_simulating() {
-            return self.collision.toggle_simulation(&self.document);
         }
         if self.flight.leave_ride(&mut self.viewport) {
             return;
         }
         let was_dragging = self.document.in_transaction();
         self.document.cancel();
-        if !self.tools.cancel() && !was_dragging && !self.navigation.takes_escape() {
+        let was_busy = self.tools.cancel() || was_dragging || self.navigation.takes_escape();
+        if !was_busy && !self.flight.back_out(&mut self.navigation) {
             self.document.clear_selection();
         }
     }

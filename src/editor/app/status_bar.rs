@@ -33,6 +33,7 @@ pub fn status_bar(ui: &mut Ui, app: &mut App) {
             }
         }
         let of_a_tool = app.navigation.hint().or(app.collision.hint()).or(app.tools.hint());
+        let of_a_tool = of_a_tool.filter(|_| !app.flight.is_piloting()).or(app.flight.hint());
         let hint = of_a_tool.filter(|_| !app.viewport.is_flying()).unwrap_or(app.viewport.hint());
         ui.add_space(16.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

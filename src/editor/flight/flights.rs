@@ -5,10 +5,10 @@ use std::sync::Arc;
 use eframe::egui::Context;
 use voxwing_authoring::analysis::routes::Answer;
 use voxwing_authoring::document::{Document, RouteId};
-use voxwing_authoring::flight::{Clearances, Pinch, Trajectory, pictures};
+use voxwing_authoring::flight::{Clearances, Pinch, Sample, Trajectory, pictures};
 use voxwing_authoring::jobs::Flown;
 use voxwing_authoring::picture::overlay::marks::cased;
-use voxwing_authoring::picture::{Color, Drawing, Style};
+use voxwing_authoring::picture::{Color, Craft, Drawing, Style};
 
 use crate::editor::inquiry::{Inquiry, Same};
 use crate::editor::viewport::Viewport;
@@ -23,8 +23,6 @@ pub(super) struct Preview {
     pub radius: f64,
     pub trajectory: Arc<Trajectory>,
     pub lines: [(Arc<Drawing>, Style); 2],
-    /// When it passes each waypoint, and when it ends.
-    pub arrivals: Vec<f64>,
 }
 
 impl Preview {
@@ -32,8 +30,14 @@ impl Preview {
         let Flown { answer, trajectory } = flown.clone();
         let mut curve = Drawing::default();
         pictures::curve(&mut curve, &trajectory);
-        let (lines, arrivals) = (cased(curve, 4.0), trajectory.arrivals(&answer.question.points));
-        Self { id, answer, radius: 0.0, trajectory, lines, arrivals }
+        Self { id, answer, radius: 0.0, trajectory, lines: cased(curve, 4.0) }
+    }
+
+    /// Its flier, after flying the route again and again for `clock` seconds.
+    pub fn craft(&self, clock: f64) -> Craft {
+        let Sample { position, orientation, .. } =
+            self.trajectory.at(self.trajectory.moment(clock));
+        Craft { position, orientation, radius: self.radius, color: Color::WHITE }
     }
 }
 
@@ -102,6 +106,19 @@ impl Flights {
 
     pub fn iter(&self) -> impl Iterator<Item = &Preview> {
         self.previews.iter()
+    }
+
+    /// The time that the level's moving things should show. A flight that timed its way past movers
+    /// meets them at the same times whenever it is repeated.
+    pub fn time_of_level(&self, clock: f64) -> f64 {
+        let first = self.first().filter(|it| it.trajectory.is_among_movers());
+        first.map_or(clock, |it| it.trajectory.departure() + it.trajectory.moment(clock))
+    }
+
+    /// The fliers to draw. Among movers, only the first is in time with them.
+    pub fn craft(&self, clock: f64) -> impl Iterator<Item = Craft> {
+        let has_movers = self.first().is_some_and(|it| it.trajectory.is_among_movers());
+        self.iter().take(if has_movers { 1 } else { MOST }).map(move |flown| flown.craft(clock))
     }
 
     pub fn trajectories(&self) -> Vec<(RouteId, Arc<Trajectory>)> {

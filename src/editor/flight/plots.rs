@@ -49,7 +49,7 @@ struct Chart<'a> {
 impl Chart<'_> {
     fn speed(&self, ui: &mut Ui) -> Option<f64> {
         let trajectory = &self.flight.trajectory;
-        let (limit, now) = (trajectory.limits().speed, trajectory.at(self.time).speed);
+        let (limit, now) = (trajectory.speed_limit(), trajectory.at(self.time).speed);
         let samples = trajectory.every(trajectory.duration() / SPEED_SAMPLES);
         let series: Vec<_> = samples.map(|agent| [agent.time, agent.speed]).collect();
         // The colours of the curve in the viewport, in as many steps as the eye tells apart.
@@ -123,7 +123,8 @@ impl Chart<'_> {
 
     /// A numbered line at each.
     fn waypoints(&self, plot: &mut PlotUi, top: f64) {
-        let passed = self.flight.arrivals.split_last().map_or(&[][..], |(_, passed)| passed);
+        let passed =
+            self.flight.trajectory.arrivals().split_last().map_or(&[][..], |(_, passed)| passed);
         for (number, &time) in (1..).zip(passed) {
             let is_goal = self.flight.trajectory.is_loop() && number == passed.len();
             let name = if is_goal { " goal".to_owned() } else { format!(" {number}") };
@@ -135,7 +136,7 @@ impl Chart<'_> {
     }
 }
 
-fn washed<'a>(series: Vec<[f64; 2]>, color: Color32) -> Line<'a> {
+pub(super) fn washed<'a>(series: Vec<[f64; 2]>, color: Color32) -> Line<'a> {
     Line::new("", series).color(color).width(1.6).allow_band(false).fill(0.0).fill_alpha(0.15)
 }
 

@@ -45,7 +45,7 @@ impl Stages {
     pub fn new(wake: Wake) -> Self {
         let (search, raw, taut, by_links, tiles) = Default::default();
         let shown = Shown { search, raw, taut, curve: true, by_links, tiles, progress: 1.0 };
-        let job = ReplayJob::new(wake, Replays::new);
+        let job = ReplayJob::new(wake);
         Self {
             job,
             shown,

@@ -1,21 +1,30 @@
-//! The Flight tab: a bar of controls, the plots, and beside them the path's stages and the swarm.
+//! The Flight tab: a bar of controls, and under it a route's plots or the encounter's roll call.
 
-use eframe::egui::{Button, ComboBox, Label, RichText, ScrollArea, Ui};
+use eframe::egui::{Button, ComboBox, Label, RichText, Ui};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::jobs::BakeState;
 
 use super::flights::{Clearance, Preview};
-use super::{FlightUi, Ride, plots};
+use super::ride::Seat;
+use super::roll_call::{self, Request};
+use super::{FlightUi, plots};
 use crate::editor::actions::Action;
 use crate::editor::icons::Icon;
 use crate::editor::menus::Menus;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::Palette;
 use crate::editor::viewport::Viewport;
-use crate::editor::widgets::{empty_state, icon_button, pane, section, short_number};
+use crate::editor::widgets::{empty_state, pane, short_number};
 
-const SIDE_WIDTH: f32 = 240.0;
+const ENCOUNTER: &str = "The encounter";
 const RATES: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
+const ROUTE_SWITCHES: [(Action, &str); 4] = [
+    (Action::ToggleSearch, "Search"),
+    (Action::ToggleRawPath, "Raw"),
+    (Action::ToggleTautPath, "Taut"),
+    (Action::ToggleCurve, "Curve"),
+];
+const ENCOUNTER_SWITCHES: [(Action, &str); 1] = [(Action::ToggleTrails, "Trails")];
 
 impl FlightUi {
     pub fn tab(
@@ -26,69 +35,71 @@ impl FlightUi {
         navigation: &mut NavigationUi,
         menus: &mut Menus,
     ) {
-        if !self.is_shown {
-            // The tab has come forward in this very frame.
-            self.update(document, navigation, true);
+        if !self.shows_routes {
+            // The tab may have come forward in this very frame.
+            self.follow_routes(document, navigation, true);
         }
         self.flights.measure(ui.ctx(), document);
-        let all = ui.available_rect_before_wrap();
-        let all = all.with_max_y(all.bottom() - 3.0);
-        let (main, side) = all.split_left_right_at_x(all.right() - SIDE_WIDTH);
-        let main = main.with_max_x(main.right() - 16.0);
         let route = self.flights.first().map(|flown| flown.id);
         let route =
             route.or(document.selection().routes().next()).or(document.routes().ids().next());
+        let route = route.filter(|_| self.shows_routes);
 
-        let mut left = pane(ui, "flight", main);
-        left.spacing_mut().item_spacing.y = 2.0;
-        left.horizontal_wrapped(|ui| {
-            self.transport(ui, document, navigation, route);
+        let all = ui.available_rect_before_wrap();
+        let ui = &mut pane(ui, "flight", all.with_max_y(all.bottom() - 3.0));
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal_wrapped(|ui| {
+            self.transport_ui(ui, menus);
+            self.rate_ui(ui);
+            self.subject_ui(ui, document, navigation, route);
             ui.separator();
             self.cameras(ui, viewport);
+            ui.separator();
             if let Some(id) = route {
-                ui.separator();
                 waypoints(ui, document, navigation, id);
+                ui.separator();
             }
+            let switches =
+                if self.shows_routes { &ROUTE_SWITCHES[..] } else { &ENCOUNTER_SWITCHES };
+            ui.spacing_mut().item_spacing.x = 2.0;
+            switches.iter().for_each(|&(action, label)| menus.switch_labelled(ui, action, label));
         });
-        match self.flights.first() {
-            Some(flown) => {
-                let clearance = self.flights.clearance();
-                summary(&mut left, flown, clearance, document, navigation.current().is_none());
-                let time = flown.trajectory.moment(self.clock);
-                if let Some(moment) = plots::show(&mut left, flown, clearance, time, document) {
-                    // The end of a lap is the start of the next, and the cursor would jump there.
-                    (self.clock, self.is_playing) = (moment * (1.0 - 1e-12), false);
+        if let Some(moment) = self.moment() {
+            match roll_call::show(ui, moment) {
+                Some(Request::Scrub(time)) => self.scrub(time),
+                Some(Request::Squad(squad)) => {
+                    let first = moment.fliers.iter().find(|it| it.member == Some((squad, 0)));
+                    self.cue.focus = first.map(|flier| flier.id);
                 }
+                None => {}
             }
-            None => empty_state(&mut left, why_empty(document, navigation)),
+        } else if let Some(flown) = self.flights.first() {
+            let clearance = self.flights.clearance();
+            summary(ui, flown, clearance, document, navigation.current().is_none());
+            let time = flown.trajectory.moment(self.clock);
+            if let Some(moment) = plots::show(ui, flown, clearance, time, document) {
+                // The end of a lap is the start of the next, and the cursor would jump there.
+                self.scrub(moment * (1.0 - 1e-12));
+            }
+        } else {
+            empty_state(ui, self.why_empty(document, navigation));
         }
-
-        ScrollArea::vertical().show(&mut pane(ui, "side", side), |ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            ui.add_enabled_ui(self.flights.first().is_some(), |ui| stages(ui, menus));
-            let route = route.and_then(|id| document.get(id));
-            if self.flow.controls(ui, menus, route, viewport.camera().pivot()) {
-                self.is_playing = false;
-                self.toggle_play(document, navigation);
-            }
-        });
     }
 
-    fn transport(
-        &mut self,
-        ui: &mut Ui,
-        document: &mut Document,
-        navigation: &mut NavigationUi,
-        route: Option<RouteId>,
-    ) {
-        let (icon, name) =
-            if self.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-        if icon_button(ui, icon, name, self.is_playing)
-            .on_hover_text(format!("{name} (P)"))
-            .clicked()
-        {
-            self.toggle_play(document, navigation);
-        }
+    /// Play or Pause, Step and Stop.
+    pub fn transport_ui(&self, ui: &mut Ui, menus: &mut Menus) {
+        let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
+        menus.icon_button(
+            ui,
+            Action::Play,
+            if self.is_playing() { Icon::Pause } else { Icon::Play },
+        );
+        menus.icon_button(ui, Action::StepPlay, Icon::Step);
+        ui.spacing_mut().item_spacing.x = gap;
+        menus.icon_button(ui, Action::StopPlay, Icon::Stop);
+    }
+
+    fn rate_ui(&mut self, ui: &mut Ui) {
         let times = |rate| format!("{}×", short_number(rate, 2));
         ui.name_inputs("Playing rate", |ui| {
             let list = ComboBox::from_id_salt("rate").width(58.0).selected_text(times(self.rate));
@@ -98,55 +109,70 @@ impl FlightUi {
                 }
             })
         });
-        let Some(name) = route.and_then(|id| document.name_of(id)) else { return };
-        let list = ComboBox::from_id_salt("route").width(170.0).truncate().selected_text(name);
+    }
+
+    /// What plays: the encounter, or a route.
+    fn subject_ui(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        navigation: &mut NavigationUi,
+        route: Option<RouteId>,
+    ) {
+        let name = route.and_then(|id| document.name_of(id));
+        let Some(name) = name.or(self.has_encounter.then_some(ENCOUNTER)) else { return };
+        let list = ComboBox::from_id_salt("route").width(150.0).truncate().selected_text(name);
+        let routes = document.routes().iter().map(|(id, route)| (Some(id), route.name.as_str()));
+        let subjects = self.has_encounter.then_some((None, ENCOUNTER)).into_iter().chain(routes);
         let mut chosen = None;
-        ui.name_inputs("Route flown", |ui| {
-            ui.allocate_ui([170.0, 22.0].into(), |ui| {
+        ui.name_inputs("What plays", |ui| {
+            ui.allocate_ui([150.0, 22.0].into(), |ui| {
                 list.show_ui(ui, |ui| {
-                    for (id, it) in document.routes().iter() {
-                        if ui.selectable_label(route == Some(id), &it.name).clicked() {
-                            chosen = Some(id);
+                    for (subject, name) in subjects {
+                        if ui.selectable_label(route == subject, name).clicked() {
+                            chosen = Some(subject);
                         }
                     }
                 })
             })
         });
-        if let Some(id) = chosen {
-            document.select(id);
-            self.clock = 0.0;
+        if let Some(subject) = chosen {
+            document.select_many(subject);
+            match self.is_playing() {
+                true => self.start(subject.is_none(), document, navigation),
+                false => self.stop(navigation),
+            }
         }
     }
 
     fn cameras(&mut self, ui: &mut Ui, viewport: &mut Viewport) {
         let cameras = [
-            (Ride::Chase, "Chase", "The camera flies behind the agent. Escape brings it back"),
-            (Ride::Cockpit, "Cockpit", "See what the agent sees. Escape brings the camera back"),
+            (Seat::Chase, "Chase", "The camera flies behind the flier. Escape brings it back"),
+            (Seat::Cockpit, "Cockpit", "See what the flier sees. Escape brings the camera back"),
         ];
-        for (ride, name, help) in cameras {
-            let is_on = self.ride.is_some_and(|(current, _)| current == ride);
-            let button =
-                ui.add_enabled(self.flights.first().is_some(), Button::new(name).selected(is_on));
-            if button.on_hover_text(help).clicked() {
-                self.set_ride((!is_on).then_some(ride), viewport);
+        for (seat, name, help) in cameras {
+            let is_on = self.riding.as_ref().is_some_and(|riding| riding.seat == seat);
+            let button = ui.add_enabled(self.mount().is_some(), Button::new(name).selected(is_on));
+            if button.on_hover_text(help).clicked() && !(is_on && self.leave_ride(viewport)) {
+                self.take_seat(seat, viewport);
             }
         }
     }
-}
 
-fn stages(ui: &mut Ui, menus: &mut Menus) {
-    section(ui, "Path");
-    let switches = [
-        (Action::ToggleSearch, "Search"),
-        (Action::ToggleRawPath, "Raw"),
-        (Action::ToggleTautPath, "Taut"),
-        (Action::ToggleCurve, "Curve"),
-    ];
-    ui.columns(switches.len(), |columns| {
-        for (ui, (action, label)) in columns.iter_mut().zip(switches) {
-            menus.wide_switch(ui, action, label);
+    fn why_empty(&self, document: &Document, navigation: &NavigationUi) -> &'static str {
+        match navigation.state() {
+            BakeState::Baking { .. } => "Generating…",
+            BakeState::Failed(_) => "The level cannot be baked. The status bar says why.",
+            _ if !self.shows_routes => {
+                "Press P to play the squads, or select a route to see its flight."
+            }
+            _ if document.routes().is_empty() => {
+                "Nothing flies yet. Add a squad; or press Shift+R, then click a start and a goal."
+            }
+            _ if navigation.latest().is_none() => "Press Play, or Generate, to see the flight.",
+            _ => "There is no path to fly. The Routes tab says why.",
         }
-    });
+    }
 }
 
 fn waypoints(ui: &mut Ui, document: &mut Document, navigation: &mut NavigationUi, id: RouteId) {
@@ -170,7 +196,11 @@ fn summary(
     is_stale: bool,
 ) {
     let (flight, palette) = (&flown.trajectory, Palette::of(ui.ctx()));
-    let what = if flight.is_loop() { "Lap" } else { "Flight" };
+    let what = match flight.is_loop() {
+        _ if !flight.is_complete() => "Stuck on the way, after a flight",
+        true => "Lap",
+        false => "Flight",
+    };
     let (seconds, length, top) = (flight.duration(), flight.curve().length(), flight.top_speed());
     let mut text = format!("{what} of {seconds:.1} s  ·  {length:.1} m  ·  top speed {top:.1} m/s");
     if let Some(pinch) = clearance.and_then(|it| it.pinch) {
@@ -182,15 +212,4 @@ fn summary(
         false => RichText::new(text).color(palette.text),
     };
     ui.add(Label::new(text).truncate());
-}
-
-fn why_empty(document: &Document, navigation: &NavigationUi) -> &'static str {
-    match navigation.state() {
-        _ if document.routes().is_empty() => {
-            "No routes yet. Press Shift+R, then click a start and a goal."
-        }
-        BakeState::Baking { .. } => "Generating…",
-        _ if navigation.latest().is_none() => "Press Play, or Generate, to see the flight.",
-        _ => "There is no path to fly. The Routes tab says why.",
-    }
 }

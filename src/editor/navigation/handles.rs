@@ -52,7 +52,7 @@ pub(super) fn leg_at(
         (from.lerp(to, along).distance(pointer) < REACH / 2.5)
             .then(|| view.camera.seen_between([a, b], along.into()))
     };
-    let legs = routes.curve(id)?.legs(&routes.answer(id)?.question.points);
+    let legs = routes.legs(id)?;
     let mut hits =
         legs.iter().map(|leg| leg.points().array_windows().find_map(under_pointer)).enumerate();
     hits.find_map(|(leg, point)| Some((leg, point?)))

@@ -124,7 +124,8 @@ impl NavigationUi {
             || (!self.tool.is_placing() && self.squads.interact(view, document, navigation))
             || (!self.tool.is_placing() && self.zones.interact(view, document))
             || probed.is_some_and(|bake| self.probe.interact(view, document, bake))
-            || self.tool.interact(view, document, navigation, &self.routes)
+            || (self.shows_routes(document)
+                && self.tool.interact(view, document, navigation, &self.routes))
             || self.job.bake().is_some_and(|bake| {
                 let OctreeOverlays { nodes, switches, .. } = &mut self.overlays;
                 nodes.interact(view, document, &bake.navigation, switches)
@@ -147,14 +148,23 @@ impl NavigationUi {
         self.movers.draw(viewport, view, document);
         self.squads.draw(viewport, view, document);
         self.draw_leaks(viewport, view, document);
-        self.routes.draw(viewport, document);
         self.zones.badge_rects().for_each(|badge| viewport.keep_clear(badge));
-        labels::label_routes(viewport, view, document, &self.routes);
         self.zones.paint_name(view, document);
-        self.tool.draw(viewport, view, document, navigation, &self.routes);
+        if self.shows_routes(document) {
+            self.routes.draw(viewport, document);
+            labels::label_routes(viewport, view, document, &self.routes);
+            self.tool.draw(viewport, view, document, navigation, &self.routes);
+        }
         if let Some(bake) = self.job.bake() {
             self.probe.draw(viewport, view, document, bake);
         }
+    }
+
+    /// While squads fly, routes would hide them, and so are left out until one is wanted.
+    fn shows_routes(&self, document: &Document) -> bool {
+        !self.squads.are_hidden
+            || self.tool.hint().is_some()
+            || document.selection().routes().next().is_some()
     }
 
     fn has_anything_to_show(&self, document: &Document) -> bool {

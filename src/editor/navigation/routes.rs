@@ -106,13 +106,20 @@ impl Routes {
         (self.flown, self.drawn_from) = (flown, Source::default());
     }
 
-    fn flown(&self, id: RouteId) -> Option<&Flight> {
-        self.flown.iter().find(|(flown, _)| *flown == id).map(|(_, flight)| flight.curve())
+    fn flown(&self, id: RouteId) -> Option<&Trajectory> {
+        self.flown.iter().find(|(flown, _)| *flown == id).map(|(_, flight)| &**flight)
     }
 
     /// The curve that is seen.
     pub fn curve(&self, id: RouteId) -> Option<&Flight> {
-        self.flown(id).or_else(|| self.answer(id)?.flight())
+        self.flown(id).map(Trajectory::curve).or_else(|| self.answer(id)?.flight())
+    }
+
+    /// That curve, cut at each waypoint.
+    pub fn legs(&self, id: RouteId) -> Option<Vec<Flight>> {
+        let answer = self.answer(id)?;
+        let planned = || Some(answer.flight()?.legs(&answer.question.points));
+        self.flown(id).map(Trajectory::legs).or_else(planned)
     }
 
     pub fn of<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = Status<'a>> {

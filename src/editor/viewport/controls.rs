@@ -127,12 +127,18 @@ impl Controls {
         self.held.retain(|&[_, letter]| input.key_down(letter));
     }
 
-    /// Returns whether a key is moving the camera.
-    fn fly(&self, camera: &mut Camera, input: &InputState) -> bool {
+    /// Right, up and back, each from -1 to 1.
+    pub fn flying_keys(&self) -> DVec3 {
         let is_down = |place| self.held.iter().any(|held| held[0] == place);
         let axis = |more, less| f64::from(i8::from(is_down(more)) - i8::from(is_down(less)));
-        let level = camera.rotation() * DVec3::new(axis(Key::D, Key::A), 0.0, axis(Key::S, Key::W));
-        let direction = (level + DVec3::Y * axis(Key::E, Key::Q)).normalize_or_zero();
+        DVec3::new(axis(Key::D, Key::A), axis(Key::E, Key::Q), axis(Key::S, Key::W))
+    }
+
+    /// Returns whether a key is moving the camera.
+    fn fly(&self, camera: &mut Camera, input: &InputState) -> bool {
+        let keys = self.flying_keys();
+        let direction =
+            (camera.rotation() * keys.with_y(0.0) + DVec3::Y * keys.y).normalize_or_zero();
         let boost =
             if input.modifiers.shift { 3.0 } else { 1.0 } * 1.25_f64.powf(self.speed_notches);
         let seconds = f64::from(input.stable_dt.min(0.25));

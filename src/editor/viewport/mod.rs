@@ -143,6 +143,7 @@ impl Viewport {
             pixels_per_point: ui.pixels_per_point(),
             batches: self.scene.batches_in_view(document, &view.camera),
             casters: has_shadows.then(|| self.scene.batches()),
+            fliers: self.sheet.fliers.take(),
             drawings: self.sheet.take_drawings(),
         };
         if let Some(slot) = self.slot.take() {
@@ -219,6 +220,11 @@ impl Viewport {
     /// Whether W, A, S, D, Q and E are steering the camera.
     pub fn is_flying(&self) -> bool {
         self.controls.is_flying()
+    }
+
+    /// What those keys ask for: right, up and back, each from -1 to 1.
+    pub fn flying_keys(&self) -> glam::DVec3 {
+        self.controls.flying_keys()
     }
 
     /// What the mouse does to the camera just now.

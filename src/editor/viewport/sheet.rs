@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Area, Frame, Id, Margin, Order, Pos2, Rect, Ui, Vec2};
-use voxwing_authoring::picture::{Drawing, Figure, Key, Style};
+use voxwing_authoring::picture::{Batch, Drawing, Figure, Key, Style};
 
 use super::labels::{self, Plate};
 use super::legend::{Group, Legend};
@@ -23,6 +23,7 @@ pub(super) struct Sheet {
     figures: Layer,
     warnings: Vec<Group>,
     pub is_dimmed: bool,
+    pub fliers: Option<Arc<Batch>>,
     /// What labels must not cover.
     taken: Vec<Rect>,
     /// How far down the cards at the top reach.
@@ -51,6 +52,11 @@ impl Viewport {
         if !drawing.is_empty() {
             self.sheet.ordinary.drawings.push((Arc::clone(drawing), style));
         }
+    }
+
+    /// Shows fliers in this frame: lit as objects are, and faint behind walls.
+    pub fn draw_fliers(&mut self, fliers: Option<Batch>) {
+        self.sheet.fliers = fliers.map(Arc::new);
     }
 
     /// Says, in this frame, what the colours of such drawings mean.

@@ -62,7 +62,7 @@ pub fn show(
                 let smaller = boxes.min_by(|a, b| a.size().length().total_cmp(&b.size().length()));
                 request = smaller.map(|it| Request::Frame(it.grown(it.size().length() * 0.25)));
             } else if row.clicked() {
-                request = Some(Request::Select(pair));
+                request = Some(Request::SelectPair(pair));
             }
         }
     });

@@ -13,8 +13,8 @@ use voxwing_authoring::jobs::Wake;
 use voxwing_authoring::lab::pair::Inspection;
 use voxwing_authoring::lab::{Contacts, Pair};
 use voxwing_authoring::picture::palette::{GAP, OVERLAP, TOUCH};
-use voxwing_runtime::geometry::Aabb;
 
+use super::Request;
 use super::paint::{pane, take_rest};
 use crate::editor::theme::Palette;
 use crate::editor::viewport::{View, Viewport};
@@ -23,12 +23,6 @@ use overlay::Overlay;
 
 /// Between the tab's three parts, in points.
 const SPACING: f32 = 14.0;
-
-pub enum Request {
-    Select(Pair),
-    Frame(Aabb),
-    PushApart(Pair),
-}
 
 pub struct ContactsUi {
     pub is_pinned: bool,

@@ -9,8 +9,8 @@ use voxwing_authoring::document::{Document, ItemId, ObjectId, Revision};
 use voxwing_authoring::lab::tree::{Ancestry, BoxFilter, Health, NodeId, draw_node, whole_tree};
 use voxwing_authoring::picture::{Camera, Color, Figure, Style};
 use voxwing_runtime::collision::inspect::InspectWorld;
-use voxwing_runtime::geometry::Aabb;
 
+use super::Request;
 use super::paint::take_rest;
 use crate::editor::viewport::{View, Viewport};
 use crate::editor::widgets::empty_state;
@@ -19,11 +19,6 @@ use probe::ProbeUi;
 
 /// The colour of the node that is chosen in the diagram.
 const CHOSEN: Color = Color::WHITE;
-
-pub enum Request {
-    Select(Vec<ObjectId>),
-    Frame(Aabb),
-}
 
 #[derive(Default)]
 pub struct TreeUi {

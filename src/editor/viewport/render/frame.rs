@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use voxwing_authoring::picture::{Batches, Camera, Color, Drawing, Style, Visibility};
+use voxwing_authoring::picture::{Batch, Batches, Camera, Color, Drawing, Style, Visibility};
 
 #[derive(Clone)]
 pub struct Frame {
@@ -17,6 +17,7 @@ pub struct Frame {
     pub batches: Arc<Batches>,
     /// All that casts a shadow, in view or not; `None` for no shadows.
     pub casters: Option<Arc<Batches>>,
+    pub fliers: Option<Arc<Batch>>,
     pub drawings: Vec<(Arc<Drawing>, Style)>,
 }
 
@@ -38,6 +39,8 @@ impl Frame {
         let address = |(drawing, style): &(Arc<Drawing>, Style)| (Arc::as_ptr(drawing), *style);
         settings(self) == settings(other)
             && Arc::ptr_eq(&self.batches, &other.batches)
+            && self.fliers.as_ref().map(|it| (it.origin, &it.rows))
+                == other.fliers.as_ref().map(|it| (it.origin, &it.rows))
             && self.drawings.iter().map(address).eq(other.drawings.iter().map(address))
     }
 }

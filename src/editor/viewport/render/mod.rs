@@ -91,6 +91,7 @@ impl Renderer {
             self.drawings.draw_opaque(&pass, Depth::Tested);
             self.objects.draw_solid(&pass);
             self.backdrop.draw(&pass);
+            self.objects.draw_fliers(&pass);
             self.objects.draw_glass(&pass);
             self.drawings.draw_blended(&pass, Depth::Tested);
             self.drawings.draw_hidden_parts(&pass);

@@ -17,6 +17,7 @@ const SOLID: [f32; 2] = [1.0, 1.0];
 const GLASS: [f32; 2] = [0.11, 0.6];
 /// The selection, where something else is in front of it.
 const BEHIND_WALLS: [f32; 2] = [0.14, 0.75];
+const FLIERS_BEHIND_WALLS: [f32; 2] = [0.3, 0.3];
 
 pub(super) struct Objects {
     lit: Program,
@@ -72,7 +73,25 @@ impl Objects {
         }
     }
 
-    fn draw(&mut self, pass: &Pass, selected: bool, opacity: [f32; 2], states: RenderStates) {
+    /// They are never dimmed, and have more light than the level, to stand out from it.
+    pub fn draw_fliers(&mut self, pass: &Pass) {
+        let Some(fliers) = &pass.frame.fliers else { return };
+        self.light(pass, false);
+        let program = &self.lit;
+        for (name, value) in
+            [("exposure", 1.15_f32), ("dimming", 0.0), ("mirrored", 0.0), ("capped", 0.0)]
+        {
+            program.use_uniform(name, value);
+        }
+        let parts =
+            [(FLIERS_BEHIND_WALLS, blended(DepthTest::Greater)), (SOLID, RenderStates::default())];
+        for (opacity, states) in parts {
+            program.use_uniform("opacity", Vec2::from(opacity));
+            self.buffers.draw(pass, program, fliers, states);
+        }
+    }
+
+    fn light(&self, pass: &Pass, selected: bool) {
         let (frame, program) = (pass.frame, &self.lit);
         pass.prepare(program, true);
         program.use_uniform("eyeHeight", pass.eye.y as f32);
@@ -80,12 +99,17 @@ impl Objects {
         program.use_uniform("dimming", f32::from(frame.colors.is_dimmed));
         let is_on_dark = frame.colors.is_dimmed || frame.x_ray && frame.colors != Colors::LIGHT;
         program.use_uniform("edgeBrightness", if is_on_dark { 1.5_f32 } else { 0.5 });
-        program.use_uniform("opacity", Vec2::from(opacity));
         program.use_uniform("haze", rgba(frame.colors.horizon));
         program.use_uniform("edgeStrength", f32::from(frame.edges));
         self.shadows.bind(pass, program);
         program.use_uniform("selection", rgba(frame.colors.selection.alpha(selected.into())));
-        for batch in frame.batches.iter().filter(|batch| batch.look.selected == selected) {
+    }
+
+    fn draw(&mut self, pass: &Pass, selected: bool, opacity: [f32; 2], states: RenderStates) {
+        self.light(pass, selected);
+        let program = &self.lit;
+        program.use_uniform("opacity", Vec2::from(opacity));
+        for batch in pass.frame.batches.iter().filter(|batch| batch.look.selected == selected) {
             program.use_uniform("mirrored", f32::from(batch.look.mirrored));
             program.use_uniform("capped", f32::from(is_capped(pass, batch)));
             self.buffers.draw(pass, program, batch, states);

@@ -80,6 +80,7 @@ impl<'a> Still<'a> {
             pixels_per_point: 1.0,
             batches: self.scene.batches_in_view(self.document, &self.camera),
             casters: (!is_dimmed && !self.x_ray).then(|| self.scene.batches()),
+            fliers: None,
             drawings,
         }
     }
