@@ -278,6 +278,8 @@ actions! {
         ToggleTautPath "Taut path" [] "Pulled tight onto the edges that it bends round";
         ToggleCurve "Flight curve" [] "What is flown, coloured by speed";
         ToggleTrails "Trails" [] "A tail behind each flier of the encounter";
+        ToggleTraffic "Traffic" [] "A heat map of where fliers have passed";
+        ToggleWaiting "Waiting" [] "A heat map of where fliers have been held up";
     }
     View "Tabs" {
         ShowRoutes "Show routes" [] "Each route's seconds of flight, or why it has no path";

@@ -19,13 +19,18 @@ const ROOMS: &str = r#"Level(
     bookmarks: [(name: "above", eye: (0, 20, 6), target: (0, 1, 0))],
 )"#;
 
-/// Playing, with a wall between the wasps and the player.
-fn rooms() -> (TempDir, Editor) {
+fn play(level: &str) -> (TempDir, Editor) {
     let home = tempfile::tempdir().unwrap();
-    std::fs::write(home.path().join("rooms.ron"), ROOMS).unwrap();
+    std::fs::write(home.path().join("rooms.ron"), level).unwrap();
     let mut editor = Editor::start(home.path(), Some(&home.path().join("rooms.ron")));
     editor.window.run_steps(12);
     editor.click("Play the encounter (P)");
+    (home, editor)
+}
+
+/// Playing, with a wall between the wasps and the player.
+fn rooms() -> (TempDir, Editor) {
+    let (home, mut editor) = play(ROOMS);
     editor.wait_for_text("wasps: 8 of 8 have no path");
     (home, editor)
 }
@@ -83,4 +88,22 @@ fn paused_it_is_scrubbed_stepped_and_asked_about_and_needs_no_frames() {
     editor.point_to(editor.viewport_rect().left_bottom());
     editor.window.run_steps(20);
     assert_eq!(editor.window.run(), 1);
+}
+
+#[test]
+fn a_narrow_door_is_listed_as_a_bottleneck_and_a_click_goes_there() {
+    let door = r#"(name: "hatch", shape: Box(size: (2, 1.5, 1.5)), position: (0, 2, 4), navigation: Opening)"#;
+    let (_home, mut editor) = play(
+        &ROOMS
+            .replace("objects: [", &format!("objects: [{door}, "))
+            .replace("count: 8", "count: 30, arrive_within: 3")
+            .replace("Chase(distance: 2)", "GoTo((5, 2, -5))"),
+    );
+    editor.wait_for_text("not there in 3 s");
+    editor.wait_for_text(r#"in "hatch""#);
+    editor.press(Key::P);
+    editor.window.get_by_label_contains(r#"in "hatch""#).click();
+    editor.wait_until("the heat map", |it| moment(it).jams.heat_map.is_some());
+    assert_eq!(editor.selected(), ["hatch"]);
+    assert!(DVec3::from(editor.viewport.pose().pivot).distance(DVec3::new(0.0, 2.0, 4.0)) < 1.5);
 }

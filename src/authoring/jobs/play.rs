@@ -8,9 +8,10 @@ use voxwing_runtime::crowd::FlierId;
 
 use super::Bake;
 use super::worker::{Wake, Worker, fault};
+use crate::analysis::traffic::Measure;
 use crate::document::{Document, Revision};
 use crate::flight::STEP;
-use crate::play::{Moment, Setting, Stick, Timeline};
+use crate::play::{Jams, Moment, Setting, Stick, Timeline};
 
 /// A crowd too large to keep up is shown after this many seconds of work, or after a frame's if
 /// frames are longer, and so plays in slow motion.
@@ -25,6 +26,7 @@ pub struct Cue {
     /// The flier to tell all about.
     pub focus: Option<FlierId>,
     pub wants_trails: bool,
+    pub heat_map: Option<Measure>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,14 +95,14 @@ impl PlayJob {
         Ok(())
     }
 
-    /// `None` unless there is a new bake, or the manifest has changed.
+    /// `None` unless there is a new bake, or a squad or the manifest has changed.
     fn new_setting(&mut self, document: &Document, bake: &Arc<Bake>) -> Option<Setting> {
         let told = self.told.as_mut().filter(|(told, ..)| Arc::ptr_eq(told, bake));
-        if let Some((_, manifest, seen)) = told
-            && (std::mem::replace(seen, document.revision()) == *seen
-                || *manifest == bake.manifest(document))
-        {
-            return None;
+        if let Some((_, manifest, seen)) = told {
+            let changes = document.changes_since(std::mem::replace(seen, document.revision()));
+            if changes.is_empty() || !changes.squads && *manifest == bake.manifest(document) {
+                return None;
+            }
         }
         let (mut navigation, manifest) = (bake.navigation.clone(), bake.manifest(document));
         navigation.set_manifest(manifest.clone());
@@ -122,35 +124,40 @@ struct Run {
     timeline: Timeline,
     /// Seconds. Frames do not fall on steps, so it lies within the last step taken.
     clock: f64,
+    jams: Option<Arc<Jams>>,
 }
 
 fn work(run: &mut Option<Run>, request: Request) -> Result<Moment, String> {
     let (Request { setting, motion, cue }, started) = (request, Instant::now());
     match (run.as_mut(), setting.map(Arc::new)) {
         (None, Some(setting)) => {
-            *run = Some(Run { timeline: Timeline::start(setting)?, clock: 0.0 })
+            *run = Some(Run { timeline: Timeline::start(setting)?, clock: 0.0, jams: None })
         }
         (Some(run), Some(setting)) => run.timeline.follow(setting)?,
         (_, None) => {}
     }
-    let Run { timeline, clock } = run.as_mut().ok_or("it has no level to play")?;
+    let Run { timeline, clock, jams } = run.as_mut().ok_or("it has no level to play")?;
     let reached = |timeline: &Timeline| timeline.step() as f64 * STEP;
     *clock = clock.min(reached(timeline));
     match motion {
         Some(Motion::Play { seconds, frame }) => {
             *clock += seconds;
             while reached(timeline) < *clock - 1e-9 {
-                timeline.play(cue.stick)?;
+                timeline.play(cue.stick).map_err(|error| error.to_string())?;
                 if started.elapsed().as_secs_f64() > LONGEST_WORK.max(frame) {
                     *clock = clock.min(reached(timeline));
                 }
             }
         }
         Some(Motion::Seek(time)) => {
-            timeline.seek((time / STEP).round() as usize)?;
+            timeline.seek((time / STEP).round() as usize).map_err(|error| error.to_string())?;
             *clock = reached(timeline);
         }
         None => {}
     }
-    Ok(Moment::of(timeline, *clock, cue.focus, cue.wants_trails))
+    jams.take_if(|it| {
+        matches!(motion, Some(Motion::Seek(_))) || !it.is_fresh(timeline, cue.heat_map)
+    });
+    let jams = jams.get_or_insert_with(|| Arc::new(Jams::survey(timeline, cue.heat_map)));
+    Ok(Moment::of(timeline, *clock, Arc::clone(jams), cue.focus, cue.wants_trails))
 }

@@ -43,10 +43,10 @@ pub struct Object {
     /// Safe from being picked or moved in the viewport.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// Metres a second, while simulating.
+    /// Metres a second, while playing.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub velocity: DVec3,
-    /// Degrees a second about each world axis: while simulating, and always if it is `Moving`.
+    /// Degrees a second about each world axis: while playing, and always if it is `Moving`.
     #[serde(default, skip_serializing_if = "is_default", with = "any")]
     pub spin: DVec3,
     /// What a moving object turns about, as an offset from its position along the world's axes.

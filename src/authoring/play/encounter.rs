@@ -10,6 +10,7 @@ use voxwing_runtime::{Effect, Manifest, Navigation};
 
 use super::player::{Player, Stick};
 use crate::analysis::clearance::Geometry;
+use crate::analysis::traffic::{Traffic, crowd_of};
 use crate::document::Document;
 use crate::flight::STEP;
 
@@ -54,15 +55,6 @@ impl Setting {
         (manifest.movers, manifest.from_source) = Default::default();
         manifest
     }
-
-    fn explain(&self, error: CrowdError) -> String {
-        let CrowdError::NoRoom { squad, fit } = error else { return error.to_string() };
-        let squad = &self.navigation.manifest().squads[squad];
-        format!(
-            "There is room for {fit} of the {} fliers of \"{}\". Move the squad into open air, or make it smaller.",
-            squad.count, squad.name
-        )
-    }
 }
 
 /// What the fliers are doing at one time.
@@ -80,15 +72,14 @@ pub(super) struct Encounter {
     pub step: usize,
     pub crowd: Crowd,
     pub player: Option<Player>,
+    pub traffic: Traffic,
     /// Where each flier lately was, the newest first.
     pub knots: VecDeque<Arc<[DVec3]>>,
 }
 
 impl Encounter {
     pub fn start(setting: Arc<Setting>) -> Result<Self, String> {
-        let (mut crowd, manifest) =
-            (Crowd::new(&setting.navigation), setting.navigation.manifest());
-        crowd.spawn_squads(None).map_err(|error| setting.explain(error))?;
+        let (mut crowd, manifest) = (crowd_of(&setting.navigation)?, setting.navigation.manifest());
         crowd.set_parallel(crowd.fliers().count() > MOST_ON_ONE_THREAD);
         let player = manifest.player.map(|player| {
             // It is as fast as the fastest squad, and begins facing the nearest.
@@ -99,33 +90,30 @@ impl Encounter {
             let facing = nearest.with_y(0.0).normalize_or(DVec3::NEG_Z);
             Player::new(player.position, player.radius, speed, facing)
         });
-        Ok(Self { setting, step: 0, crowd, player, knots: VecDeque::new() })
+        let traffic = Traffic::new(&setting.navigation);
+        Ok(Self { setting, step: 0, crowd, player, traffic, knots: VecDeque::new() })
     }
 
     /// Goes on in a level with the same cast.
-    pub fn move_to(&mut self, setting: Arc<Setting>) -> Result<(), String> {
+    pub fn move_to(&mut self, setting: Arc<Setting>) -> Result<(), CrowdError> {
         let movers = &setting.navigation.manifest().movers;
         if self.crowd.movers() != movers {
-            self.crowd.set_movers(movers.clone()).map_err(|error| setting.explain(error))?;
+            self.crowd.set_movers(movers.clone())?;
         }
-        self.crowd.set_navigation(&setting.navigation).map_err(|error| setting.explain(error))?;
+        self.crowd.set_navigation(&setting.navigation)?;
         self.setting = setting;
         Ok(())
     }
 
-    pub fn advance(&mut self, stick: Stick) -> Result<(), String> {
+    pub fn advance(&mut self, stick: Stick) -> Result<(), CrowdError> {
         if self.step.is_multiple_of(STEPS_PER_KNOT) {
             let fliers = self.crowd.fliers().take(MOST_TRAILS);
             self.knots.push_front(fliers.map(|(_, flier)| flier.position()).collect());
             self.knots.truncate(TRAIL_KNOTS);
         }
-        self.fly(stick).map_err(|error| self.setting.explain(error))?;
-        self.step += 1;
-        Ok(())
-    }
-
-    fn fly(&mut self, stick: Stick) -> Result<(), CrowdError> {
         self.crowd.step(STEP)?;
+        self.traffic.record(&self.crowd, STEP);
+        self.step += 1;
         if let Some((player, id)) = self.player.as_mut().zip(self.crowd.player()) {
             let gates = self.setting.navigation.zones().iter();
             let gates = gates.filter(|zone| zone.effect == Effect::Gate { open: false });

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use voxwing_runtime::crowd::{Flier, FlierId, LiveSquad};
+use voxwing_runtime::crowd::{Flier, FlierId, LiveSquad, Order};
 use voxwing_runtime::geometry::Ray;
 
 use super::encounter::{Census, Encounter, STEPS_PER_KNOT, TRAIL_KNOTS};
 use super::focus::Focus;
+use super::jams::Jams;
 use super::timeline::Timeline;
 use crate::flight::STEP;
 use crate::picture::overlay::squads;
@@ -26,6 +27,7 @@ pub struct Moment {
     pub censuses: Vec<Census>,
     pub trails: Arc<Drawing>,
     pub focus: Option<Focus>,
+    pub jams: Arc<Jams>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +49,13 @@ pub struct SquadReport {
 
 impl Moment {
     /// `time` lies within the last step that the timeline took.
-    pub fn of(timeline: &Timeline, time: f64, focus: Option<FlierId>, has_trails: bool) -> Self {
+    pub fn of(
+        timeline: &Timeline,
+        time: f64,
+        jams: Arc<Jams>,
+        focus: Option<FlierId>,
+        has_trails: bool,
+    ) -> Self {
         let now = &timeline.now;
         // Fliers move straight from step to step, so this is where they truly were.
         let early = now.step as f64 * STEP - time;
@@ -76,6 +84,7 @@ impl Moment {
             trails: Arc::new(if has_trails { trails(now, &fliers) } else { Drawing::default() }),
             fliers,
             focus: None,
+            jams,
         };
         moment.focus = focus.and_then(|id| Focus::on(id, &now.crowd, &moment));
         moment
@@ -116,10 +125,9 @@ fn report(now: &Encounter, index: usize, squad: &LiveSquad) -> SquadReport {
     let count = |is_so: fn(&Flier) -> bool| members().filter(|flier| is_so(flier)).count();
     let (all, cut_off, held_up) =
         (squad.members().len(), count(Flier::is_cut_off), count(Flier::is_held_up));
-    let has_goal = members().next().is_some_and(|flier| {
-        use voxwing_runtime::crowd::Order::{Follow, GoTo};
-        matches!(flier.order(), GoTo(_) | Follow(_))
-    });
+    let has_goal = members()
+        .next()
+        .is_some_and(|flier| matches!(flier.order(), Order::GoTo(_) | Order::Follow(_)));
     let state = match squad.started_at() {
         None => format!("{all} wait to start"),
         Some(_) if cut_off > 0 => format!("{cut_off} of {all} have no path"),

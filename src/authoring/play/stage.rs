@@ -78,7 +78,7 @@ impl Stage {
             return;
         }
         for &id in &self.actors {
-            let places = [time, time + FORESIGHT].map(|time| drifted(document, id, time));
+            let places = [time, time + FORESIGHT].map(|time| place_at(document, id, time));
             if let [Some(now), Some(soon)] = places {
                 self.copy.pose(id, now, soon.position - now.position);
             }
@@ -93,13 +93,15 @@ impl Stage {
 
 fn moves(document: &Document, id: ObjectId) -> bool {
     document.get(id).is_some_and(|object| {
-        object.navigation == Role::Moving
-            || object.velocity != DVec3::ZERO
-            || object.spin != DVec3::ZERO
+        object.navigation.moves() || object.velocity != DVec3::ZERO || object.spin != DVec3::ZERO
     })
 }
 
-/// An object that has a velocity or a spin, and is not `Moving`, is there for collision to be
+fn place_at(document: &Document, id: ObjectId, time: f64) -> Option<Transform> {
+    document.pose_at(id, time).or_else(|| drifted(document, id, time))
+}
+
+/// An object that has a velocity or a spin, and is no mover, is there for collision to be
 /// watched. It passes through things, and turns back at the walls of its volume to stay in sight.
 fn drifted(document: &Document, id: ObjectId, time: f64) -> Option<Transform> {
     let (object, collider) = (document.get(id)?, document.collider(id)?);

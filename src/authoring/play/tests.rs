@@ -28,7 +28,8 @@ fn setting(level: Level) -> Arc<Setting> {
 }
 
 fn now(timeline: &Timeline) -> Moment {
-    Moment::of(timeline, timeline.step() as f64 * STEP, None, true)
+    let jams = Arc::new(Jams::survey(timeline, None));
+    Moment::of(timeline, timeline.step() as f64 * STEP, jams, None, true)
 }
 
 fn play(timeline: &mut Timeline, seconds: f64, push: DVec3) -> Moment {
@@ -64,6 +65,17 @@ fn every_step_is_seen_again_as_it_was_across_a_change_of_walls() {
     timeline.play(Stick::default()).unwrap();
     assert_eq!(timeline.span(), [0.0, 101.0 * STEP]);
     assert_eq!(in_the_east(&play(&mut timeline, 15.0, DVec3::ZERO)), 12);
+}
+
+#[test]
+fn a_long_play_is_thinned_out_and_still_goes_back_to_its_start() {
+    let mut level = chase(&[(4.0, 2.0)]);
+    (level.squads[0].count, level.squads[0].order) = (1, Order::Wander { radius: 9.0 });
+    let mut timeline = Timeline::start(setting(level)).unwrap();
+    let early = (play(&mut timeline, 3.0, DVec3::ZERO).fliers, timeline.step());
+    assert_eq!(play(&mut timeline, 200.0, DVec3::ZERO).span[0], 0.0);
+    timeline.seek(early.1).unwrap();
+    assert_eq!(now(&timeline).fliers, early.0);
 }
 
 #[test]
@@ -110,7 +122,7 @@ fn a_clicked_flier_tells_its_order_and_its_corridor() {
     let moment = play(&mut timeline, 0.5, DVec3::ZERO);
     let above = Ray::new(moment.fliers[2].craft.position + DVec3::Y * 9.0, DVec3::NEG_Y);
     let picked = moment.pick(&above, |_| 0.0).map(|flier| flier.id);
-    let focus = Moment::of(&timeline, moment.time, picked, false).focus.unwrap();
+    let focus = Moment::of(&timeline, moment.time, moment.jams, picked, false).focus.unwrap();
     assert_eq!(focus.order, "wasps 3 chases the player, to 2 m");
     let lines = focus.figure.drawings.iter().flat_map(|(drawing, _)| drawing.lines());
     assert!(lines.into_iter().any(|([_, to], _)| to.x.abs() < 1.5 && to.z > 3.0));
@@ -127,7 +139,9 @@ fn another_cast_starts_again_and_one_with_no_room_is_named() {
     };
     timeline.follow(with_count(5)).unwrap();
     assert_eq!((timeline.step(), now(&timeline).fliers.len()), (0, 6));
-    assert!(timeline.follow(with_count(9000)).unwrap_err().contains("9000 fliers of \"wasps\""));
+    assert!(
+        timeline.follow(with_count(9000)).unwrap_err().contains("9000 fliers of squad \"wasps\"")
+    );
 }
 
 #[test]

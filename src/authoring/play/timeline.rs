@@ -1,10 +1,12 @@
 //! An encounter's past, kept so that any step of it can be seen again.
 //!
-//! A crowd repeats exactly, so a copy every two seconds and the player's input are enough: any step
-//! is at most two seconds of flying from a copy. A change to the level makes a copy too.
+//! A crowd repeats exactly, so a copy now and then and the player's input are enough: any step is
+//! a few seconds of flying from a copy. A change to the level makes a copy too.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+
+use voxwing_runtime::crowd::CrowdError;
 
 use super::encounter::{Census, Encounter, Setting};
 use super::player::Stick;
@@ -12,9 +14,11 @@ use crate::flight::STEP;
 
 const STEPS_PER_COPY: usize = 120;
 const STEPS_PER_CENSUS: usize = 6;
-/// The oldest copies are dropped beyond either of these. The second counts the fliers in them all.
-const MOST_COPIES: usize = 300;
+/// Beyond either of these, copies are thinned out until so many steps lie between them, and then the
+/// oldest go. The second counts the fliers in them all.
+const MOST_COPIES: usize = 64;
 const MOST_COPIED_FLIERS: usize = 200_000;
+const WIDEST_GAP: usize = 8 * STEPS_PER_COPY;
 
 pub struct Timeline {
     pub(super) now: Encounter,
@@ -56,7 +60,7 @@ impl Timeline {
     }
 
     /// Takes a new step. Whatever had been played after the present is forgotten.
-    pub fn play(&mut self, stick: Stick) -> Result<(), String> {
+    pub fn play(&mut self, stick: Stick) -> Result<(), CrowdError> {
         let step = self.now.step;
         self.sticks.truncate(step);
         self.censuses.truncate(step / STEPS_PER_CENSUS + 1);
@@ -77,7 +81,7 @@ impl Timeline {
     }
 
     /// Goes to a step that has been played, or to the nearest that is still kept.
-    pub fn seek(&mut self, step: usize) -> Result<(), String> {
+    pub fn seek(&mut self, step: usize) -> Result<(), CrowdError> {
         let step = step.clamp(self.copies[0].step, self.sticks.len());
         let copy = &self.copies[self.copies.partition_point(|copy| copy.step <= step) - 1];
         if !(copy.step..=step).contains(&self.now.step) {
@@ -98,6 +102,13 @@ impl Timeline {
         self.copies.push_back(self.now.clone());
         let fliers = self.now.crowd.fliers().count().max(1);
         let most = (MOST_COPIED_FLIERS / fliers).clamp(2, MOST_COPIES);
-        self.copies.drain(..self.copies.len().saturating_sub(most));
+        if self.copies.len() > most {
+            let copies = &self.copies;
+            // The copy that a change of the level made cannot be flown to from the one before.
+            let is_spare = |&it: &usize| Arc::ptr_eq(&copies[it - 1].setting, &copies[it].setting);
+            let gap = |&it: &usize| copies[it + 1].step - copies[it - 1].step;
+            let spare = (1..copies.len() - 1).filter(is_spare).min_by_key(gap);
+            self.copies.remove(spare.filter(|it| gap(it) <= WIDEST_GAP).unwrap_or(0));
+        }
     }
 }

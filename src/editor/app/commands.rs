@@ -4,6 +4,7 @@ use std::path::Path;
 
 use eframe::egui::ViewportCommand;
 use glam::DVec3;
+use voxwing_authoring::analysis::traffic::Measure;
 use voxwing_authoring::document::editing::{self, Pattern, Primitive, Snap};
 use voxwing_authoring::document::{ItemId, ObjectId};
 use voxwing_authoring::level::{Bookmark, Zone};
@@ -88,6 +89,8 @@ impl App {
             ToggleLive => self.navigation.is_live(),
             ToggleInsideOnly => document.inside_only(),
             Play => self.flight.is_playing(),
+            ToggleTraffic => self.flight.shows_heat_map(Measure::Traffic),
+            ToggleWaiting => self.flight.shows_heat_map(Measure::Waiting),
             _ if let Some(page) = Page::shown_by(action) => self.is_in_front(page),
             _ => is_switched_on || self.tools.tool().action() == action,
         };
@@ -282,6 +285,8 @@ impl App {
                     self.show_page(Page::Flight);
                 }
             }
+            ToggleTraffic => self.flight.toggle_heat_map(Measure::Traffic),
+            ToggleWaiting => self.flight.toggle_heat_map(Measure::Waiting),
             StepPlay => self.flight.step(document, &mut self.navigation),
             StopPlay => self.flight.stop(&mut self.navigation),
 

@@ -1,6 +1,7 @@
-//! The encounter in the viewport: trails, the flier that was clicked, and a card that says what to do.
+//! The encounter in the viewport: trails, the heat map, the flier that was clicked, and its cards.
 
 use eframe::egui::{Stroke, Ui};
+use voxwing_authoring::analysis::traffic::Measure;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::picture::{Style, palette};
 use voxwing_authoring::play::Focus;
@@ -48,6 +49,7 @@ impl FlightUi {
             return;
         };
         viewport.draw(&moment.trails, Style::DEPTH_TESTED.width(1.5));
+        moment.jams.heat_map.iter().for_each(|figure| viewport.show(view, figure));
         if self.is_piloting() {
             let keys =
                 "W A S D: fly    Q E: down, up    Mouse: turn    Shift: faster    Esc: let go";
@@ -63,6 +65,15 @@ impl FlightUi {
             viewport
                 .card(view, "Player", |ui| keyed(ui, menus, Action::FlyPlayer, "Fly it yourself"));
         }
+    }
+
+    pub fn shows_heat_map(&self, measure: Measure) -> bool {
+        self.cue.heat_map == Some(measure)
+    }
+
+    /// One at a time, since they fill the same cells.
+    pub fn toggle_heat_map(&mut self, measure: Measure) {
+        self.cue.heat_map = (!self.shows_heat_map(measure)).then_some(measure);
     }
 
     /// What the mouse does just now, if that is Play's affair.

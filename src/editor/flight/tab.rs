@@ -1,6 +1,7 @@
 //! The Flight tab: a bar of controls, and under it a route's plots or the encounter's roll call.
 
 use eframe::egui::{Button, ComboBox, Label, RichText, Ui};
+use voxwing_authoring::analysis::traffic::{Bottleneck, Measure};
 use voxwing_authoring::document::{Document, RouteId};
 use voxwing_authoring::jobs::BakeState;
 
@@ -13,10 +14,12 @@ use crate::editor::icons::Icon;
 use crate::editor::menus::Menus;
 use crate::editor::navigation::NavigationUi;
 use crate::editor::theme::Palette;
-use crate::editor::viewport::Viewport;
+use crate::editor::viewport::{Pose, Viewport};
 use crate::editor::widgets::{empty_state, pane, short_number};
 
 const ENCOUNTER: &str = "The encounter";
+/// A bottleneck is seen from so many times its radius.
+const VISITING_DISTANCE: f64 = 7.0;
 const RATES: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
 const ROUTE_SWITCHES: [(Action, &str); 4] = [
     (Action::ToggleSearch, "Search"),
@@ -24,7 +27,11 @@ const ROUTE_SWITCHES: [(Action, &str); 4] = [
     (Action::ToggleTautPath, "Taut"),
     (Action::ToggleCurve, "Curve"),
 ];
-const ENCOUNTER_SWITCHES: [(Action, &str); 1] = [(Action::ToggleTrails, "Trails")];
+const ENCOUNTER_SWITCHES: [(Action, &str); 3] = [
+    (Action::ToggleTrails, "Trails"),
+    (Action::ToggleTraffic, "Traffic"),
+    (Action::ToggleWaiting, "Waiting"),
+];
 
 impl FlightUi {
     pub fn tab(
@@ -70,6 +77,12 @@ impl FlightUi {
                 Some(Request::Squad(squad)) => {
                     let first = moment.fliers.iter().find(|it| it.member == Some((squad, 0)));
                     self.cue.focus = first.map(|flier| flier.id);
+                }
+                Some(Request::Visit(Bottleneck { place, radius, culprits, .. })) => {
+                    document.select_many(culprits.iter().map(|culprit| culprit.id));
+                    let (pivot, distance) = (place.into(), VISITING_DISTANCE * radius);
+                    viewport.visit(Pose { pivot, distance, ..viewport.pose() });
+                    (self.cue.heat_map, self.riding) = (Some(Measure::Waiting), None);
                 }
                 None => {}
             }
