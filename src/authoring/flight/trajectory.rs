@@ -105,11 +105,12 @@ impl Trajectory {
             }
         }
         let is_complete = passed.len() >= laps * stops.len();
-        let first = match is_loop && is_complete {
+        let second_lap = match is_loop && is_complete {
             true => passed.drain(..stops.len()).next_back()?,
-            // Its first steps go on finding a path.
-            false => samples.partition_point(|sample| sample.distance == 0.0) - 1,
+            false => 0,
         };
+        // Its first steps go on finding a path.
+        let first = second_lap.max(samples.partition_point(|sample| sample.distance == 0.0) - 1);
         let origin = samples[first];
         let arrivals = passed.iter().map(|&index| (samples[index].time - origin.time).max(0.0));
         let arrivals = arrivals.collect();

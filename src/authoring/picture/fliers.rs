@@ -35,6 +35,7 @@ fn dart() -> Surface {
         [keel, tip, tail],
         [back, fin, root],
         [root, fin, tail],
+        [back, root, tail],
     ];
     let left = right.map(|[a, b, c]| [a, c, b].map(|point| point.with_x(-point.x)));
     let corners = [right, left].concat().concat();
@@ -82,6 +83,6 @@ mod tests {
         // The faces of a closed surface, turned one way, have areas that cancel.
         let area: DVec3 = faces.iter().map(|&[a, b, c]| (b - a).cross(c - a)).sum();
         let volume: f64 = faces.iter().map(|&[a, b, c]| a.cross(b).dot(c)).sum();
-        assert!(area.length() < 0.05 && volume > 0.0, "{area} {volume}");
+        assert!(area.length() < 1e-6 && volume > 0.0, "{area} {volume}");
     }
 }

@@ -49,13 +49,14 @@ pub(super) fn leg_at(
         let (from, to) = view.to_screen(a).zip(view.to_screen(b))?;
         let along =
             ((pointer - from).dot(to - from) / from.distance_sq(to).max(1e-6)).clamp(0.0, 1.0);
-        (from.lerp(to, along).distance(pointer) < REACH / 2.5)
-            .then(|| view.camera.seen_between([a, b], along.into()))
+        let gap = from.lerp(to, along).distance(pointer);
+        (gap < REACH / 2.5).then(|| (gap, view.camera.seen_between([a, b], along.into())))
     };
     let legs = routes.legs(id)?;
-    let mut hits =
-        legs.iter().map(|leg| leg.points().array_windows().find_map(under_pointer)).enumerate();
-    hits.find_map(|(leg, point)| Some((leg, point?)))
+    let hits = legs.iter().enumerate().flat_map(|(leg, curve)| {
+        curve.points().array_windows().filter_map(under_pointer).map(move |hit| (leg, hit))
+    });
+    hits.min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)).map(|(leg, (_, point))| (leg, point))
 }
 
 /// Where the height handle ends; `None` when looking along it.
