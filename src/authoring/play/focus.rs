@@ -12,9 +12,9 @@ const WAIT: Color = Color::RED;
 
 pub struct Focus {
     pub flier: Seen,
-    /// "guards 7 chases the player, to 3 m".
+    /// "guards #7 chases the player, to 3 m".
     pub order: String,
-    /// "waits for guards 2", or its speed.
+    /// "waits for guards #2", or its speed.
     pub state: String,
     pub figure: Figure,
 }

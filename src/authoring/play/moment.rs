@@ -98,10 +98,10 @@ impl Moment {
         self.fliers.last().filter(|flier| flier.member.is_none())
     }
 
-    /// "guards 7", or "the player".
+    /// "guards #7", or "the player".
     pub fn name_of(&self, flier: &Seen) -> String {
         match flier.member {
-            Some((squad, place)) => format!("{} {}", self.squads[squad].name, place + 1),
+            Some((squad, place)) => format!("{} #{}", self.squads[squad].name, place + 1),
             None => "the player".to_owned(),
         }
     }

@@ -123,7 +123,7 @@ fn a_clicked_flier_tells_its_order_and_its_corridor() {
     let above = Ray::new(moment.fliers[2].craft.position + DVec3::Y * 9.0, DVec3::NEG_Y);
     let picked = moment.pick(&above, |_| 0.0).map(|flier| flier.id);
     let focus = Moment::of(&timeline, moment.time, moment.jams, picked, false).focus.unwrap();
-    assert_eq!(focus.order, "wasps 3 chases the player, to 2 m");
+    assert_eq!(focus.order, "wasps #3 chases the player, to 2 m");
     let lines = focus.figure.drawings.iter().flat_map(|(drawing, _)| drawing.lines());
     assert!(lines.into_iter().any(|([_, to], _)| to.x.abs() < 1.5 && to.z > 3.0));
 }

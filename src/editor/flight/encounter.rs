@@ -27,6 +27,7 @@ impl FlightUi {
         let flier = self.moment().and_then(|moment| moment.pick(&view.ray(pointer), reach));
         self.cue.focus = flier.map(|flier| flier.id);
         if self.cue.focus.is_some() {
+            document.clear_selection();
             self.context.request_repaint();
             return true;
         }
