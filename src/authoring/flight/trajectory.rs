@@ -96,8 +96,10 @@ impl Trajectory {
             let (flier, last) = (crowd.flier(id).ok()?, samples[samples.len() - 1]);
             let distance = last.distance + last.position.distance(flier.position());
             let sample = Sample::of(flier, crowd.time(), distance);
-            // The goal counts only once it has come to rest there.
-            let is_braking = flier.has_arrived() && sample.speed > AT_REST * limits.speed;
+            // The goal counts only once it has come to rest there, if it is one that can.
+            let can_stop = limits.min_speed == 0.0;
+            let is_braking =
+                can_stop && flier.has_arrived() && sample.speed > AT_REST * limits.speed;
             passed.resize(flier.points_passed() as usize - usize::from(is_braking), samples.len());
             samples.push(sample);
             if passed.len() >= laps * stops.len() {
