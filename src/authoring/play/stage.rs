@@ -37,6 +37,11 @@ impl Stage {
         &self.copy
     }
 
+    /// Whether it is the same as the level, which can then be shown in its place.
+    pub fn is_still(&self) -> bool {
+        self.actors.is_empty() && self.balls.is_empty()
+    }
+
     /// Whether an object is seen somewhere else than the level has it.
     pub fn has_moved(&self, id: ObjectId) -> bool {
         self.actors.contains(&id)

@@ -274,7 +274,7 @@ impl FlightUi {
 
     /// What the viewport and the collision views should show: the level, or Play's copy of it.
     pub fn stage<'a>(&'a self, document: &'a Document) -> &'a Document {
-        self.stage.as_ref().map_or(document, Stage::document)
+        self.stage.as_ref().filter(|stage| !stage.is_still()).map_or(document, Stage::document)
     }
 
     pub fn draw(
