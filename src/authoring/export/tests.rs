@@ -136,7 +136,7 @@ fn a_level_keeps_its_names_groups_and_instances_with_its_openings_cut() {
     assert_eq!((children("post").len(), children("ramp").len()), (1, 0), "what blocks collides");
 
     let model = Assets::default().model(&folder.path().join("level.glb")).unwrap();
-    let volume_of = |name, x| -> f64 {
+    let volume_of = |name, x: f64| -> f64 {
         let triangles = model.part(name).unwrap().triangles();
         let near = triangles.map(|corners| corners.map(|corner| corner - DVec3::X * x));
         near.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
