@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, CursorIcon, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 use egui_plot::{AxisHints, VLine};
-use voxwing_authoring::analysis::traffic::{Bottleneck, Standing, Verdict};
+use voxwing_authoring::analysis::traffic::{Bottleneck, Obstruction, Standing, Verdict};
 use voxwing_authoring::picture::Color;
 use voxwing_authoring::play::{Census, Moment};
 
@@ -115,7 +115,8 @@ fn bottlenecks(ui: &mut Ui, all: &[Bottleneck]) -> Option<Request> {
         for it in all {
             let subject = it.subject();
             let subject = subject.strip_prefix("the ").unwrap_or(&subject);
-            let flow = (it.flow > 0.0).then(|| format!("{:.1} a second  ·  ", it.flow));
+            let has_flow = it.flow > 0.0 && it.obstruction != Obstruction::Crowding;
+            let flow = has_flow.then(|| format!("{:.1} a second  ·  ", it.flow));
             let figures = format!("{}{:.0} s lost", flow.unwrap_or_default(), it.waited);
             let row = list_row(ui, subject, false);
             let end = paint_note(ui, row.rect, &figures);
