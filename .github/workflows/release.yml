@@ -79,6 +79,7 @@ jobs:
           path: libraries
       - run: |
           lipo -create libraries/*/*.dylib -output libraries/libvoxwing_godot.dylib
+          mkdir add-on
           packaging/godot "$PWD/add-on" "$PWD"/libraries/*/*.{so,dll} "$PWD"/libraries/*.dylib
           version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
           cd add-on && zip -qr "../voxwing-godot-$version.zip" addons
