@@ -7,7 +7,7 @@ mod squads;
 
 use std::time::{Duration, Instant};
 
-use voxwing_runtime::{Navigation, Progress, Searcher};
+use voxwing_runtime::{Navigation, PathError, Progress, Searcher};
 
 use super::diff::{self, Diff};
 use super::no_path::{self, NoPath};
@@ -183,6 +183,9 @@ impl RouteCheck {
             );
         }
         match (self.answer.verdict(&self.route), &self.answer.outcome, &self.audit) {
+            (Verdict::StaysShut, Err(Failure::Path(PathError::NotFlyable)), _) => {
+                "no flight was found, as expected; but a ball gets through, so a tight one may exist".into()
+            }
             (Verdict::StaysShut, ..) => "unreachable, as expected".into(),
             (Verdict::ShouldBeShut, ..) => {
                 format!("found, {length} long, but expected to be unreachable")

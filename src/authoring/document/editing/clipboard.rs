@@ -66,9 +66,11 @@ pub fn another(document: &Document, id: ObjectId) -> Option<Level> {
     Some(Level { objects: vec![new], ..Level::default() })
 }
 
-fn flies(level: &Level, agent: &String) -> bool {
+fn names_agent(level: &Level, agent: &String) -> bool {
     let of_squads = level.squads.iter().map(|squad| &squad.agent);
-    level.routes.iter().map(|route| &route.agent).chain(of_squads).flatten().any(|it| it == agent)
+    let flown = level.routes.iter().map(|route| &route.agent).chain(of_squads).flatten();
+    let of_zones = level.zones.iter().flat_map(|zone| zone.agents.iter().flatten());
+    flown.chain(of_zones).any(|it| it == agent)
 }
 
 fn is_flown(level: &Level, route: &String) -> bool {
@@ -104,8 +106,8 @@ impl Copies {
             routes.filter(|(id, it)| selection.contains(*id) || is_flown(&level, &it.name));
         level.routes = routes.map(|(_, route)| route.clone()).collect();
         let agents = document.agents().iter();
-        let agents =
-            agents.filter(|(id, agent)| selection.contains(*id) || flies(&level, &agent.name));
+        let agents = agents
+            .filter(|(id, agent)| selection.contains(*id) || names_agent(&level, &agent.name));
         level.agents = agents.map(|(_, agent)| agent.clone()).collect();
         Self { level, homes: partly_selected(document).into_iter().map(str::to_owned).collect() }
     }
@@ -114,7 +116,7 @@ impl Copies {
         let level = self.level.clone();
         let mut added: Vec<ItemId> = Vec::new();
         for agent in level.agents {
-            let came_along = flies(&self.level, &agent.name);
+            let came_along = names_agent(&self.level, &agent.name);
             if !came_along || document.agents().find(&agent.name).is_none() {
                 added.push(document.insert(agent).into());
             }

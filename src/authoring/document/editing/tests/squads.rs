@@ -75,6 +75,17 @@ fn a_copy_brings_what_it_names_and_copies_name_each_other() {
 }
 
 #[test]
+fn a_zone_for_some_agents_brings_them_along() {
+    let zones = r#"zones: [(name: "lane", size: (1, 1, 1), agents: ["ship"])], seeds:"#;
+    let mut document = Document::from_level(parse(&LEVEL.replace("seeds:", zones)));
+    document.select_many(document.zones().find("lane"));
+    let copied = copy(&document);
+    assert_reopens(&copied);
+    paste(&mut document, copied);
+    assert_eq!((document.agents().len(), document.zones().len()), (2, 2));
+}
+
+#[test]
 fn a_goal_and_a_trigger_move_with_the_level_but_not_with_their_squad_alone() {
     let mut document = Document::from_level(parse(LEVEL));
     let heights = |it: &Document| Vec::from_iter(squad(it, "rush").1.spots().map(|(_, at)| at.y));
