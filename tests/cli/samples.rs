@@ -3,7 +3,7 @@
 use voxwing::samples::SAMPLES;
 use voxwing_authoring::level::Expect;
 
-use crate::program::{Folder, number};
+use crate::program::{Folder, number, vector};
 
 #[test]
 fn every_route_of_every_sample_has_its_expected_outcome() {
@@ -25,4 +25,21 @@ fn every_route_of_every_sample_has_its_expected_outcome() {
             }
         }
     }
+}
+
+#[test]
+fn three_craft_take_three_ways_through_the_canyon() {
+    let folder = Folder::new();
+    let canyon = SAMPLES.iter().find(|sample| sample.name == "Canyon").unwrap();
+    canyon.unpack(&folder.path("")).unwrap().save(&folder.path("a.ron")).unwrap();
+    folder.json("bake a.ron -o out.svo");
+    // Where each is, halfway from west to east.
+    let [drone, aircraft, airship] = ["drone", "aircraft", "airship"].map(|agent| {
+        let path = folder
+            .json(&format!("path out.svo --from -190,26,-128 --to 200,70,-125 --agent {agent}"));
+        path["points"].as_array().unwrap().iter().map(vector).find(|point| point.x > -20.0).unwrap()
+    });
+    assert!(drone.y < 90.0 && drone.z < -90.0, "in the slot: {drone}");
+    assert!(aircraft.y > 96.0, "over the plateau: {aircraft}");
+    assert!(airship.y < 96.0 && airship.z > 90.0, "round the bend: {airship}");
 }
