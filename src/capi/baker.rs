@@ -289,9 +289,6 @@ pub unsafe extern "C" fn voxwing_baker_update_watched(
         let mut baked = required(baker, "baker")?.bake(threads, progress)?;
         let mut current = navigation.write();
         baked.copy_gates(&current);
-        for (name, &cost) in navigation.costs().iter() {
-            baked.set_zone_cost(name, cost);
-        }
         // The old bake is freed after the lock is, so that no query waits for that.
         std::mem::swap(&mut *current, &mut baked);
         Ok(())

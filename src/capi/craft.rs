@@ -138,7 +138,6 @@ pub unsafe extern "C" fn voxwing_set_zone_cost(
             let reason = format_args!("there is no cost zone called {name:?}");
             return Err(Status::ErrorName.because(reason));
         }
-        navigation.costs().insert(name.to_owned(), cost);
         Ok(())
     })
 }

@@ -1,6 +1,5 @@
 //! The handle of a bake: loading, saving and gates.
 
-use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
@@ -19,8 +18,6 @@ pub struct Navigation {
     current: RwLock<runtime::Navigation>,
     pub(crate) space: Converter,
     pub(crate) names: Names,
-    /// The zones' costs that the game has set, which outlast a bake as its gates do.
-    costs: Mutex<BTreeMap<String, f64>>,
     /// A join of it that is waiting, which keeps the tiles that have come so far.
     pub(crate) waiting_join: Mutex<Option<JoinError>>,
 }
@@ -31,7 +28,6 @@ impl Navigation {
             current: RwLock::new(baked),
             space,
             names: Names::default(),
-            costs: Mutex::default(),
             waiting_join: Mutex::default(),
         }
     }
@@ -49,11 +45,6 @@ impl Navigation {
         let baked = self.read();
         item(baked.agents(), agent, "agent")?;
         Ok(baked)
-    }
-
-    /// Lock it only while the navigation is locked, so that the two agree.
-    pub(crate) fn costs(&self) -> impl DerefMut<Target = BTreeMap<String, f64>> {
-        self.costs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -130,10 +121,7 @@ pub extern "C" fn voxwing_navigation_clone(
 ) -> Status {
     make(clone, "clone", || {
         let navigation = required(navigation, "navigation")?;
-        let baked = navigation.read();
-        let clone = Navigation::new(baked.clone(), navigation.space);
-        clone.costs().clone_from(&navigation.costs());
-        Ok(clone)
+        Ok(Navigation::new(navigation.read().clone(), navigation.space))
     })
 }
 

@@ -137,6 +137,7 @@ impl Contents {
             agents: records::read_agents(section(AGENTS)?)?,
             zones: records::read_zones(section(ZONES)?)?,
             zone_agents: section(ZONE_AGENTS).map_or(Ok([].into()), records::read_zone_agents)?,
+            set_costs: [].into(),
             seeds: records::read_points(&mut section(SEEDS)?)?,
         };
         let mut manifest = records::read_manifest(section(MANIFEST)?)?;

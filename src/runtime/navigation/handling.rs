@@ -109,7 +109,7 @@ pub(crate) fn is_in_range(vector: DVec3) -> bool {
     vector.abs().cmple(DVec3::splat(LARGEST)).all()
 }
 
-fn is_length(metres: f64) -> bool {
+pub(super) fn is_length(metres: f64) -> bool {
     (0.0..=LARGEST).contains(&metres)
 }
 

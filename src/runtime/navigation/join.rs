@@ -122,8 +122,16 @@ impl Rules {
                 self.zones.push(zone.clone());
             }
         }
-        for (zone, agents) in &other.zone_agents {
-            self.zone_agents.entry(zone.clone()).or_default().extend(agents.iter().cloned());
+        // A name holds for each agent that it holds for in either part.
+        for Zone { name, .. } in &other.zones {
+            let is_for_all = !self.zone_agents.contains_key(name)
+                && self.zones[..known].iter().any(|ours| ours.name == *name);
+            match other.zone_agents.get(name).filter(|_| !is_for_all) {
+                Some(agents) => {
+                    self.zone_agents.entry(name.clone()).or_default().extend(agents.clone())
+                }
+                None => drop(self.zone_agents.remove(name)),
+            }
         }
         self.seeds.extend(&other.seeds);
         let known = self.agents.len();

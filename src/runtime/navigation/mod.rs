@@ -121,7 +121,12 @@ impl Navigation {
     /// and one for the bold, and ask each query of the one that fits.
     pub fn set_zone_cost(&mut self, name: &str, cost: f64) -> bool {
         let is_cost = |effect| matches!(effect, Effect::Cost(_));
-        Effect::Cost(cost).is_valid() && self.set_effect(name, is_cost, Effect::Cost(cost))
+        let is_set =
+            Effect::Cost(cost).is_valid() && self.set_effect(name, is_cost, Effect::Cost(cost));
+        if is_set {
+            Arc::make_mut(&mut self.rules).set_costs.insert(name.to_owned(), cost);
+        }
+        is_set
     }
 
     /// Changes the zones of one name and one kind, and says whether there are any.
@@ -144,9 +149,13 @@ impl Navigation {
         self.agents().get(agent).is_some_and(|agent| self.rules.applies(zone, agent))
     }
 
-    /// Sets each gate as the gate of the same name stands in `other`. Call it on a new bake that is
-    /// to take the place of `other`, so that no door swings back.
+    /// Sets each gate as the gate of the same name stands in `other`, and each cost that was
+    /// [set](Self::set_zone_cost) there. Call it on a new bake that is to take the place of `other`,
+    /// so that no door swings back.
     pub fn copy_gates(&mut self, other: &Self) {
+        for (name, &cost) in &other.rules.set_costs {
+            self.set_zone_cost(name, cost);
+        }
         for zone in other.zones() {
             // Gates of one name may have been baked some open and some shut; leave those be.
             if let Effect::Gate { open } = zone.effect

@@ -14,6 +14,8 @@ pub(crate) struct Rules {
     pub zones: Vec<Zone>,
     /// The names of the zones that hold for some agents only, each with those agents' names.
     pub zone_agents: BTreeMap<String, BTreeSet<String>>,
+    /// The costs that the game has set, by the zones' names. They outlast a new bake.
+    pub set_costs: BTreeMap<String, f64>,
     pub seeds: Vec<DVec3>,
 }
 

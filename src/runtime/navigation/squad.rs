@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::handling::{LARGEST, is_in_range};
+use super::handling::{is_in_range, is_length};
 use super::manifest::Route;
 use crate::geometry::Transform;
 
@@ -152,8 +152,4 @@ impl Squad {
         let points = &routes.iter().find(|route| route.name == *name)?.points[..];
         (!points.is_empty() && points.iter().copied().all(is_in_range)).then_some(points)
     }
-}
-
-fn is_length(number: f64) -> bool {
-    (0.0..=LARGEST).contains(&number)
 }

@@ -267,7 +267,7 @@ impl Work {
                 }
                 if query.smooth && self.points.len() > 2 {
                     curve::sample(space, &self.points, &mut self.spare);
-                    std::mem::swap(&mut self.points, &mut self.spare);
+                    self.points.clone_from(&self.spare);
                 }
                 Phase::Done(ends)
             }

@@ -89,8 +89,9 @@ impl Air<'_> {
     pub fn connect_best(&self, from: Pose, to: Pose, most: f64) -> Option<(Manoeuvre, f64)> {
         let mut best = self.connect(from, to, most);
         let is_close = from.point.distance(to.point) < CLOSE * self.craft.radius;
-        let others = [[true, false], [false, true], [true, true]];
-        for goes_round in others.into_iter().filter(|_| is_close) {
+        // A goal that looks too steep may not be, once the turns are counted.
+        let all = [[false, false], [true, false], [false, true], [true, true]];
+        for goes_round in all.into_iter().filter(|_| is_close) {
             let way = self.craft.connect_turning(from, to, goes_round, None);
             let most = best.as_ref().map_or(most, |(_, cost)| *cost);
             best = way.and_then(|way| self.if_clear(way, most)).or(best);

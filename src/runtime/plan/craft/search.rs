@@ -28,6 +28,9 @@ const BUDGET_PER_MOVE: u32 = 8;
 const GOOD_ENOUGH: f64 = 1.08;
 /// After a dearer one, so many more moves are tried; the second, where zones or a taste raise the stakes.
 const PATIENCE: [u32; 2] = [32, 800];
+/// A long search leaves a crooked path, which is ironed once more for each so many moves.
+const TRIES_PER_IRONING: u32 = 300;
+const MOST_IRONINGS: u32 = 4;
 /// The radians that the shortest move turns through at the craft's limit.
 const STEP_ANGLE: f64 = 0.5;
 
@@ -187,6 +190,10 @@ impl CraftSearch {
             ends[1] = behind.nodes[0].pose.reversed();
         }
         shortcut::iron(&air, ends, &mut self.arcs, &mut self.spare);
+        for _ in 0..(self.tried / TRIES_PER_IRONING).min(MOST_IRONINGS) {
+            shortcut::halve_straights(&air, &mut self.arcs, &mut self.spare);
+            shortcut::iron(&air, ends, &mut self.arcs, &mut self.spare);
+        }
         points.clear();
         points.push(ends[0].point);
         points.extend(self.arcs.iter().flat_map(Arc::points));

@@ -23,6 +23,21 @@ pub(super) fn iron(air: &Air, ends: [Pose; 2], arcs: &mut Vec<Arc>, spare: &mut 
     }
 }
 
+/// Cuts each long straight in two, which gives the next shortcuts a new place to start or end.
+pub(super) fn halve_straights(air: &Air, arcs: &mut Vec<Arc>, spare: &mut Vec<Arc>) {
+    spare.clone_from(arcs);
+    arcs.clear();
+    for &arc in &*spare {
+        if arc.is_straight() && arc.length > 2.0 * air.step {
+            let middle = arc.from.midpoint(arc.to);
+            arcs.push(Arc::straight(arc.from, arc.heading, middle));
+            arcs.push(Arc::straight(middle, arc.heading, arc.to));
+        } else {
+            arcs.push(arc);
+        }
+    }
+}
+
 /// Adds to `path` the longest shortcut from `from`, or else the next arc. Returns how many arcs of
 /// `rest` that stands for.
 fn fly_on(air: &Air, from: Pose, rest: &[Arc], goal: Pose, path: &mut Vec<Arc>) -> usize {

@@ -53,9 +53,9 @@ impl Window {
         self.point.with_y(self.height)
     }
 
-    fn retreat(&mut self) {
+    fn retreat(&mut self, is_urgent: bool) {
         self.retreats = self.retreats.saturating_add(1);
-        let share = if self.retreats > HALVINGS { 0.0 } else { 0.5 };
+        let share = if is_urgent || self.retreats > HALVINGS { 0.0 } else { 0.5 };
         let height = self.point.y + share * (self.height - self.point.y);
         (self.low, self.high) = (height, height);
     }
@@ -78,9 +78,9 @@ impl Profile {
     ) {
         self.survey(space, path, band, headroom);
         self.ease(slope);
-        for _ in 0..MOST_PULLS {
+        for pulls in 0..MOST_PULLS {
             self.pull();
-            if !self.retreat_where_blocked(space) {
+            if !self.retreat_where_blocked(space, pulls >= MOST_PULLS / 2) {
                 path.clear();
                 path.extend(self.0.iter().filter(|it| it.is_bend).map(Window::on_string));
                 return;
@@ -119,6 +119,8 @@ impl Profile {
             let touch = space.layout.first_touch(point, point - DVec3::Y * reach, space.reader);
             let bottom = y - reach * touch.unwrap_or(1.0);
             // Blocked voxels stand the agent's radius proud of the ground, and about half a voxel more.
+            let voxel =
+                space.layout.grid_at(point.with_y(bottom)).map_or(voxel, |it| it.voxel_size());
             let is_ground = space.layout.holds(point.with_y(bottom - voxel / 2.0));
             let ground = bottom - if is_ground { space.radius + voxel / 2.0 } else { 0.0 };
             let (low, high) = (ground + low + margin, ground + high - margin);
@@ -187,8 +189,9 @@ impl Profile {
         }
     }
 
-    /// Says whether any part of the string was not clear.
-    fn retreat_where_blocked(&mut self, space: View) -> bool {
+    /// Says whether any part of the string was not clear. A retreat can block the next part, and that
+    /// the next, so `is_urgent` sends all of a blocked stretch all the way back.
+    fn retreat_where_blocked(&mut self, space: View, is_urgent: bool) -> bool {
         let is_fine = |a: &Window, b: &Window| {
             may_replace(space, [a.on_string(), b.on_string()], [a.point, b.point])
         };
@@ -202,8 +205,8 @@ impl Profile {
                 was_blocked = true;
                 let mut is_found = false;
                 for index in bend..end {
-                    if !is_fine(&self.0[index], &self.0[index + 1]) {
-                        self.0[index..=index + 1].iter_mut().for_each(Window::retreat);
+                    if is_urgent || !is_fine(&self.0[index], &self.0[index + 1]) {
+                        self.0[index..=index + 1].iter_mut().for_each(|it| it.retreat(is_urgent));
                         is_found = true;
                     }
                 }

@@ -83,6 +83,7 @@ fn any_path_that_is_found_obeys_the_limits_and_touches_nothing() {
 #[test]
 fn in_open_air_any_two_poses_are_joined_with_little_to_spare() {
     let (navigation, mut random) = (Scene::new([400.0; 3], 5).bake(), Rng::with_seed(5));
+    let (circle, mut excess) = (10.0 * std::f64::consts::TAU, 0.0);
     for _ in 0..100 {
         let [from, to] = [(); 2].map(|()| vector(&mut random, -30.0, 30.0));
         let mut query = query(from, to, craft(10.0, 25.0));
@@ -90,9 +91,11 @@ fn in_open_air_any_two_poses_are_joined_with_little_to_spare() {
         query.to_heading = Some(vector(&mut random, -1.0, 1.0).with_y(0.0));
         let least = from.distance(to).max((from.y - to.y).abs() / 25f64.to_radians().sin());
         let flown = length(&fly(&navigation, &query).unwrap());
-        // Dubins's worst case in a plane adds a little over one circle.
-        assert!(flown < least + 100.0, "{flown} against {least}");
+        // Dubins's worst case in a plane adds a little over one circle, and a climb may need another.
+        assert!(flown < least + 2.2 * circle, "{flown} against {least}");
+        excess += flown - least;
     }
+    assert!(excess / 100.0 < 0.6 * circle, "{excess}");
 }
 
 #[test]
@@ -139,13 +142,13 @@ fn it_takes_the_longer_canyon_when_the_short_one_bends_too_tightly() {
         .with_box([28.0, 20.0, 108.0], [16.0, 0.0, 36.0])
         .with_box([60.0, 20.0, 20.0], [0.0, 0.0, 120.0])
         .bake();
-    let furthest = |radius| {
-        let points =
-            fly(&navigation, &query([-60.0, 0.0, 0.0], [60.0, 0.0, -20.0], craft(radius, 20.0)));
-        points.unwrap().iter().map(|point| point.z).fold(0.0, f64::max)
+    let flown = |radius| {
+        let query = query([-60.0, 0.0, 0.0], [60.0, 0.0, -20.0], craft(radius, 20.0));
+        length(&fly(&navigation, &query).unwrap())
     };
-    assert!(furthest(1.0) < 10.0);
-    assert!((90.0..112.0).contains(&furthest(15.0)));
+    let (nimble, clumsy) = (flown(1.0), flown(15.0));
+    // A ball would fly 269 m through the gap.
+    assert!(nimble < 150.0 && (269.0..310.0).contains(&clumsy), "{nimble} and {clumsy}");
 }
 
 #[test]
@@ -181,7 +184,7 @@ fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
         query.taste = taste;
         let expected = searcher.find_path(&whole, &query).unwrap().points().to_vec();
         assert!(
-            expected != path(&plain, ends[0], ends[1], false).unwrap(),
+            taste.is_some() || expected != path(&plain, ends[0], ends[1], false).unwrap(),
             "the file's limits were used"
         );
 

@@ -143,5 +143,16 @@ fn a_zone_can_hold_for_some_agents_and_a_clone_can_price_it_anew() {
         assert!(changed.set_gate("near", false) && changed.set_zone_cost("smoke", 1.0));
         assert!(!changed.set_zone_cost("near", 1.0) && !changed.set_zone_cost("smoke", -1.0));
         assert_eq!([detours(&navigation), detours(&changed)], [[false, true], [true, false]]);
+        let mut reloaded = Navigation::from_bytes(&file).unwrap();
+        reloaded.copy_gates(&changed);
+        assert_eq!(detours(&reloaded), [true, false]);
+    }
+
+    // A gate that is for all in one part is not narrowed by another part.
+    baker.set_zone_agents("near", None);
+    let parts = [baker.bake(&Progress::default()).unwrap(), Navigation::from_bytes(&file).unwrap()];
+    for [first, second] in [[0, 1], [1, 0]] {
+        let joined = parts[first].join([&parts[second]]).unwrap();
+        assert!(joined.zone_applies(&joined.zones()[0], 1));
     }
 }
