@@ -16,8 +16,11 @@ use super::sweep::Movers;
 use crate::navigation::offset_to_box;
 use crate::space::View;
 
-/// The most points of a run that are looked at, half a radius apart. A longer one is not tried.
+/// The most points of a line that are looked at, to find where a sweep begins or ends.
 const MOST_SAMPLES: u32 = 512;
+/// The most pieces in which a run is flown in advance: a step each, or a quarter of a radius if
+/// that is less. A longer run is not tried.
+const MOST_PIECES: u32 = 1 << 16;
 /// The share of its size that a flier keeps from a sweep, beyond its radius.
 const BERTH: f64 = 0.1;
 
@@ -108,6 +111,13 @@ impl Crossing<'_> {
         straight.or_else(|| self.round_bends(flier, index))
     }
 
+    /// A dash that is under way, if it is as safe among new movers as it was among the old.
+    pub fn confirm(&self, flier: &Flier, dash: Dash) -> Option<Dash> {
+        let last = dash.later_legs().last().map_or(dash.end, |leg| leg.to);
+        let is_safe = !self.movers.sweep(last, flier.radius) && self.is_well_timed(flier, dash);
+        is_safe.then_some(Dash { is_doubted: false, ..dash })
+    }
+
     /// Along its corridor, by as few of the corners in the sweep as will do.
     fn round_bends(&self, flier: &Flier, index: usize) -> Option<Dash> {
         let can_stop_dead = flier.control == Control::Crowd && flier.limits.min_speed == 0.0;
@@ -126,11 +136,15 @@ impl Crossing<'_> {
         let berth = flier.radius + BERTH * flier.size();
         let is_swept =
             |distance: &f64| self.movers.sweep(start + course * *distance, berth + spacing / 2.0);
-        let mut distances = (0..MOST_SAMPLES).map(|sample| f64::from(sample) * spacing);
-        if bends.is_empty() {
-            distances.find(|it| is_swept(it) || *it >= flier.foresight()).filter(is_swept)?;
-        }
-        let through = distances.find(|it| !is_swept(it))?;
+        let samples = (0..MOST_SAMPLES).map(f64::from);
+        let mut ahead = samples.clone().map(|sample| sample * spacing);
+        let entry = match bends {
+            [] => ahead.find(|it| is_swept(it) || *it >= flier.foresight()).filter(is_swept)?,
+            _ => 0.0,
+        };
+        // Strides grow with the depth, since a track may be long. To miss a gap in it is safe.
+        let mut within = samples.map(|it| entry + spacing * (it + (it / 32.0).powi(4)));
+        let through = within.find(|it| !is_swept(it))?;
 
         let needed = flier.claim().span().length();
         let left = flier.corridor.length(flier.position) - start.distance(flier.position);
@@ -164,7 +178,7 @@ impl Crossing<'_> {
         let (mut position, mut velocity, mut time) = (flier.position, flier.velocity, self.time);
         // Coming to rest at a bend takes a few steps, however long those are.
         let doubt = 2.0 * self.dt * dash.later_legs().count() as f64;
-        for sample in 0..16 * MOST_SAMPLES {
+        for sample in 0..MOST_PIECES {
             if f64::from(sample) % parts == 0.0 {
                 let Some(left) = dash.left_at(position) else { return true };
                 dash = left;

@@ -5,9 +5,11 @@
 
 use glam::DVec3;
 
+use super::EventKind;
 use super::flier::Flier;
 use super::guard::Dynamics;
 use super::segment::Segment;
+use super::sweep::Movers;
 
 pub(super) const MOST_BENDS: usize = 4;
 /// A flier this near a bend, in metres, is at rest on it. The last of the way takes few steps,
@@ -22,6 +24,8 @@ pub(super) struct Dash {
     pub later: [Option<DVec3>; MOST_BENDS],
     /// It is past the sweep, and free again, this far before the last end.
     pub run_out: f64,
+    /// Whether the movers or its limits have changed since it was timed.
+    pub is_doubted: bool,
 }
 
 impl Dash {
@@ -31,6 +35,7 @@ impl Dash {
             end: ends.next().unwrap_or(end),
             later: std::array::from_fn(|_| ends.next()),
             run_out,
+            is_doubted: false,
         }
     }
 
@@ -62,6 +67,15 @@ impl Dash {
 }
 
 impl Flier {
+    /// Reports a hit when it begins.
+    pub(super) fn note_strike(&mut self, movers: &Movers, time: f64) {
+        let is_struck = movers.touch(self.position, self.radius, time);
+        if is_struck && !self.traffic.is_struck {
+            self.events.note(EventKind::Struck);
+        }
+        self.traffic.is_struck = is_struck;
+    }
+
     /// Takes one step of its dash.
     pub(super) fn dash_on(&mut self, dash: Dash, dynamics: Dynamics) {
         self.advance(dash.velocity(self.position, self.velocity, dynamics), dynamics.dt);

@@ -43,6 +43,7 @@ pub(super) fn fly(
     scratch: &mut Scratch,
 ) {
     let (dt, dynamics) = (scene.dt, Dynamics { limits: flier.limits, dt: scene.dt });
+    flier.note_strike(scene.movers, scene.time);
     if flier.must_fly() {
         return flier.fly_circuit(dt);
     }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::EventKind;
 use super::flier::{Control, Flier};
+use super::segment::Segment;
 use crate::geometry::Aabb;
 use crate::space::{Place, Spot, View};
 use crate::tolerances::STANDOFF;
@@ -42,6 +43,10 @@ impl Flier {
                 self.circuit.poses.clear();
             }
         }
+        let is_cut = |leg: Segment| !space.is_clear(leg.from, leg.to);
+        let is_stopped =
+            self.velocity == DVec3::ZERO && self.dash.is_some() && is_cut(self.claim());
+        self.dash.take_if(|dash| is_stopped || dash.later_legs().any(is_cut));
         if self.control == Control::Crowd
             && !self.must_fly()
             && self.velocity != DVec3::ZERO

@@ -199,6 +199,7 @@ impl Crowd {
             (flier.circuit.is_in_doubt, flier.is_unsure) = (true, true);
         }
         flier.limits = limits;
+        flier.dash.iter_mut().for_each(|dash| dash.is_doubted = true);
         Ok(())
     }
 
@@ -262,10 +263,10 @@ impl Crowd {
 
     /// Replaces the movers. A flier that is now in one's way gets out if it can.
     pub fn set_movers(&mut self, movers: Vec<Mover>) -> Result<(), CrowdError> {
-        if !movers.iter().all(Mover::is_valid) {
-            let wanted = "numbers within 1e12 of 0, and a speed above 0";
-            return Err(CrowdError::OutOfRange { what: "a mover", wanted });
-        }
+        let fault = movers.iter().try_for_each(Mover::check);
+        fault.map_err(|wanted| CrowdError::OutOfRange { what: "a mover", wanted })?;
+        let dashes = self.fliers.iter_mut().filter_map(|flier| flier.dash.as_mut());
+        dashes.for_each(|dash| dash.is_doubted = true);
         self.movers = Movers::new(movers);
         self.fliers.iter_mut().for_each(|flier| flier.circuit.is_in_doubt = true);
         Ok(())

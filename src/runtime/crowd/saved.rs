@@ -172,7 +172,7 @@ records! {
     Transform { position, rotation, scale }
     LiveSquad { name, members, orders, start, started_at }
     Rank { precedence, ticket, flier, removes }
-    Dash { end, later, run_out }
+    Dash { end, later, run_out, is_doubted }
     Pose { position, course, speed }
     Circuit { poses, ring, progress, margin, longest_step, offset, upset, is_in_doubt }
     OpenAir { center, radius }

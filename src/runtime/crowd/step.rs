@@ -111,7 +111,9 @@ impl Crowd {
     fn grant_dashes(&mut self, reader: &Reader, dt: f64) {
         let Workspace { bodies, legs, .. } = &mut self.workspace;
         for (index, flier) in self.fliers.iter_mut().enumerate() {
-            if let Some(course) = flier.traffic.crossing.filter(|_| bodies[index].cooperates)
+            let course = flier.traffic.crossing.filter(|_| bodies[index].cooperates);
+            let doubted = flier.dash.filter(|dash| dash.is_doubted);
+            if (course.is_some() || doubted.is_some())
                 && let Some(space) = self.navigation.airspace(flier.agent)
             {
                 let space = space.read_by(reader);
@@ -123,7 +125,10 @@ impl Crowd {
                     time: self.time,
                     dt,
                 };
-                flier.dash = crossing.find(flier, index, course);
+                flier.dash = match course {
+                    Some(course) => crossing.find(flier, index, course),
+                    None => doubted.and_then(|dash| crossing.confirm(flier, dash)),
+                };
                 bodies[index] = Body::of(flier, index as u32, dt);
                 legs.add(bodies[index], flier.dash.into_iter().flat_map(Dash::later_legs));
             }

@@ -48,11 +48,16 @@ impl Movers {
         self.any_near(point, reach, |_, sweep| sweep.offset_from(point).length() <= reach)
     }
 
-    /// Whether any mover comes within `reach` of a point, within `window` seconds of a time.
-    pub fn touch(&self, point: DVec3, reach: f64, time: f64, window: f64) -> bool {
+    /// The index of the mover whose sweep is nearest to a point.
+    pub fn nearest(&self, point: DVec3) -> Option<usize> {
+        let gaps = self.pieces.iter().map(|(index, it)| (*index, it.offset_from(point).length()));
+        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    /// Whether any mover is within `reach` of a point at a time.
+    pub fn touch(&self, point: DVec3, reach: f64, time: f64) -> bool {
         self.any_near(point, reach, |mover, _| {
-            let distance = offset_to_box(&mover.box_at(time), point).length();
-            distance <= reach + mover.top_speed() * window
+            offset_to_box(&mover.box_at(time), point).length() <= reach
         })
     }
 

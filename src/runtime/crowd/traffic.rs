@@ -237,11 +237,6 @@ impl Flier {
             self.events.note(EventKind::Waiting);
         }
         traffic.is_waiting = has_cause && (is_slow || traffic.is_waiting);
-        let is_struck = scene.movers.touch(self.position, self.radius, scene.time, 0.0);
-        if is_struck && !traffic.is_struck {
-            self.events.note(EventKind::Struck);
-        }
-        traffic.is_struck = is_struck;
 
         let can_get_there = !self.corridor.ahead().is_empty()
             && !scene.movers.sweep(self.corridor.goal, self.radius);

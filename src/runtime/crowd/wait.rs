@@ -33,10 +33,6 @@ impl Crowd {
     pub fn waits_for(&self, id: FlierId) -> Result<Option<Wait>, CrowdError> {
         let flier = self.flier(id)?;
         let (here, traffic) = (flier.position, &flier.traffic);
-        let nearest_mover = || {
-            let gaps = self.movers().iter().map(|it| it.box_at(self.time).position.distance(here));
-            gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-        };
         let nearest_ahead = || {
             let gaps = self.fliers().filter(|it| (it.1.position - here).dot(traffic.lane) > 0.0);
             let gaps = gaps.map(|(id, it)| (id, it.position.distance(here) - it.radius));
@@ -56,7 +52,7 @@ impl Crowd {
         } else if let Some(passage) = flier.awaited_turn() {
             Some(Wait::Turn { entry: passage.entry, exit: passage.exit })
         } else if traffic.crossing.is_some() {
-            nearest_mover().map(Wait::Mover)
+            self.movers.nearest(here).map(Wait::Mover)
         } else {
             nearest_ahead().map(Wait::Flier)
         })

@@ -113,6 +113,8 @@ pub(super) fn is_length(metres: f64) -> bool {
     (0.0..=LARGEST).contains(&metres)
 }
 
-fn first_fault<const N: usize>(rules: [(bool, &'static str); N]) -> Result<(), &'static str> {
+pub(super) fn first_fault<const N: usize>(
+    rules: [(bool, &'static str); N],
+) -> Result<(), &'static str> {
     rules.into_iter().try_for_each(|(holds, fault)| if holds { Ok(()) } else { Err(fault) })
 }

@@ -45,7 +45,8 @@ impl Navigation {
     ///
     /// The distance is never too long. It is at most two voxels too short, of the coarsest volume
     /// near; but less sure in a corner or slit that the smallest agent cannot enter, which counts
-    /// as wall. Bake an agent of radius 0 to have those too.
+    /// as wall. Bake an agent of radius 0 to have those too. So does a streamed tile until it has
+    /// come; [`locate`](Self::locate) calls that `Unknown`.
     pub fn nearest_wall(&self, point: impl Into<[f64; 3]>, max_distance: f64) -> Option<Wall> {
         let (point, reader) = (DVec3::from(point.into()), Reader::default());
         let is_inside = self.evidence().any(|it| it.grid().enter(point).is_some());
@@ -63,7 +64,8 @@ impl Navigation {
     /// Where a thin ray first meets geometry or a shut gate, whatever the agents' radii; `None` if
     /// there is a line of sight. Walls are as [`nearest_wall`](Self::nearest_wall) knows them: a
     /// ray never passes through one, and may be stopped by one that it passes within two voxels.
-    /// Outside the volumes, only gates stop it. An end that is not finite sees nothing.
+    /// So may a streamed tile that has not come. Outside the volumes, only gates stop it.
+    /// An end that is not finite sees nothing.
     ///
     /// ```
     /// # use voxwing_runtime::{glam::DVec3, *};

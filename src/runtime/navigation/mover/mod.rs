@@ -5,7 +5,7 @@ mod track;
 
 use glam::{DQuat, DVec3};
 
-use super::handling::is_in_range;
+use super::handling::{first_fault, is_in_range};
 use crate::geometry::{Collider, Transform};
 use crate::primitives::rotation_by;
 pub(crate) use sweep::{Sweep, offset_to_box};
@@ -105,10 +105,19 @@ impl Mover {
         self.track.period().max(turn.unwrap_or(0.0))
     }
 
+    /// Says what it must have and has not, if a crowd would refuse it.
+    pub fn check(&self) -> Result<(), &'static str> {
+        let is_placed =
+            [self.center, self.size, self.pivot, self.spin].into_iter().all(is_in_range);
+        first_fault([
+            (is_placed, "a place, a size, a pivot and a spin within 1e12 of 0"),
+            (self.size.min_element() >= 0.0, "a size of 0 or more"),
+            (self.rotation.is_normalized(), "a unit quaternion for its rotation"),
+        ])?;
+        self.track.check()
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
-        [self.center, self.size, self.pivot, self.spin].into_iter().all(is_in_range)
-            && self.size.min_element() >= 0.0
-            && self.rotation.is_normalized()
-            && self.track.is_valid()
+        self.check().is_ok()
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::navigation::handling::{LARGEST, is_in_range};
+use crate::navigation::handling::{LARGEST, first_fault, is_in_range};
 
 /// Points that a [`Mover`](super::Mover) visits at a steady speed, there and back for ever.
 ///
@@ -107,11 +107,14 @@ impl Track {
         }
     }
 
-    pub(super) fn is_valid(&self) -> bool {
-        self.points.len() <= Self::MOST_POINTS
-            && self.points.iter().copied().all(is_in_range)
-            && self.waits.iter().all(|wait| (0.0..=LARGEST).contains(wait))
-            && (1.0 / LARGEST..=LARGEST).contains(&self.speed)
-            && self.head_start.abs() <= LARGEST
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        let is_wait = |wait: &f64| (0.0..=LARGEST).contains(wait);
+        first_fault([
+            (self.points.len() <= Self::MOST_POINTS, "a track of at most 1,024 points"),
+            (self.points.iter().copied().all(is_in_range), "a track within 1e12 of 0"),
+            (self.waits.iter().all(is_wait), "waits of 0 seconds or more"),
+            ((1.0 / LARGEST..=LARGEST).contains(&self.speed), "a track speed above 0"),
+            (self.head_start.abs() <= LARGEST, "a head start within 1e12 of 0"),
+        ])
     }
 }

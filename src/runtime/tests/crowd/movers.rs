@@ -1,10 +1,10 @@
 //! The promise among things that move.
 
 use fastrand::Rng;
-use voxwing_runtime::Navigation;
 use voxwing_runtime::crowd::{Crowd, EventKind, Mover, Track};
 use voxwing_runtime::geometry::{Collider, Shape, Transform, rotation_from_degrees};
 use voxwing_runtime::glam::{DVec3, dvec3};
+use voxwing_runtime::{Navigation, Place};
 
 use crate::promise::spread;
 use crate::world::*;
@@ -105,9 +105,53 @@ fn fliers_turn_corners_in_a_lift_shaft_also_after_saving() {
     assert_eq!(loaded.manifest(), world.navigation.manifest());
     world.crowd = Crowd::new(&loaded);
     world.swap(4);
+    let mut shut = loaded.clone();
+    shut.set_gate("gate", false);
     for _ in 0..20 {
         world.fly(0.5);
+        // A gate that shuts across a later leg is not flown through.
+        let mut other = world.crowd.clone();
+        other.set_navigation(&shut).unwrap();
+        for _ in 0..120 {
+            other.step(FRAME).unwrap();
+            assert!(other.fliers().all(|(_, it)| shut.locate(DRONE, it.position()) == Place::Free));
+        }
         world.crowd = Crowd::from_bytes(&world.crowd.to_bytes(), &loaded).unwrap();
     }
     world.arrive(90.0, || FRAME);
+}
+
+#[test]
+fn a_run_goes_on_among_new_movers_only_if_it_is_still_safe() {
+    let fan = |spin: f64| {
+        let blade = Mover::new("blade", &collider(block(DVec3::ZERO, dvec3(12.0, 0.3, 3.0))));
+        vec![blade.spinning(DVec3::Y * 3.0, DVec3::X * spin)]
+    };
+    for is_same in [true, false] {
+        let mut world = World::new(pierced(0.4, 3.0));
+        world.crowd.set_movers(fan(20.0)).unwrap();
+        let flier = world.send(DRONE, DVec3::X * -12.0, DVec3::X * 12.0);
+        while world.at(flier).x < -6.0 {
+            assert!(world.crowd.time() < 30.0);
+            world.step(FRAME);
+        }
+        if is_same {
+            world.crowd.set_movers(fan(20.0)).unwrap();
+            world.arrive(world.crowd.time() + 4.5, || FRAME);
+        } else {
+            let wall = Mover::new("wall", &collider(block(DVec3::X * 3.0, dvec3(1.0, 20.0, 20.0))));
+            world.crowd.set_movers(vec![wall]).unwrap();
+            world.fly(3.0);
+        }
+    }
+}
+
+#[test]
+fn a_small_flier_runs_the_length_of_a_tunnel_that_a_piston_sweeps() {
+    let mut world = World::new(pierced(28.0, 2.0));
+    let piston = Mover::new("piston", &collider(block(DVec3::Y * -4.0, dvec3(27.0, 2.0, 2.0))));
+    let stroke = Track::new([DVec3::ZERO, DVec3::Y * 4.0], 4.0).waiting([4.0]).ahead_by(4.5);
+    world.crowd.set_movers(vec![piston.along(stroke)]).unwrap();
+    world.send(GNAT, DVec3::X * -15.0, DVec3::X * 15.0);
+    world.arrive(20.0, || FRAME);
 }
