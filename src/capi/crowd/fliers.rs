@@ -181,6 +181,20 @@ pub unsafe extern "C" fn voxwing_crowd_order(
     })
 }
 
+/// Changes how a flier may move. One that is too fast for the new limits is slowed at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn voxwing_crowd_set_limits(
+    crowd: Option<&mut Crowd>,
+    flier: u64,
+    limits: *const Limits,
+) -> Status {
+    change(crowd, |crowd, space| {
+        // SAFETY: the header's rules for pointers.
+        let limits = required(unsafe { limits_in(limits, &space) }?, "limits")?;
+        crowd.set_limits(FlierId::from_bits(flier), limits).map_err(refusal)
+    })
+}
+
 /// Says where a body really is, and how it moves: after physics, a push or a teleport.
 #[unsafe(no_mangle)]
 pub extern "C" fn voxwing_crowd_place(

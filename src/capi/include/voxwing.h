@@ -906,6 +906,11 @@ VoxwingStatus voxwing_crowd_order(struct VoxwingCrowd *crowd,
                                   uint64_t flier,
                                   const struct VoxwingOrder *order);
 
+// Changes how a flier may move. One that is too fast for the new limits is slowed at once.
+VoxwingStatus voxwing_crowd_set_limits(struct VoxwingCrowd *crowd,
+                                       uint64_t flier,
+                                       const struct VoxwingLimits *limits);
+
 // Says where a body really is, and how it moves: after physics, a push or a teleport.
 VoxwingStatus voxwing_crowd_place(struct VoxwingCrowd *crowd,
                                   uint64_t flier,

@@ -35,6 +35,11 @@ static void a_flier_keeps_its_own_limits_and_arrives(VoxwingCrowd *crowd, const 
     CHECK(fabs(distance(flier.velocity, (VoxwingVec3){0, 0, 0}) - 200) < 5 && flier.velocity.y < 0);
     CHECK(flier.forward.y < -0.5 && flier.up.z > 0.9 && fabs(flier.radius - 40) < 1e-9 && flier.squad == -1);
 
+    slow.speed = 150;
+    OK(voxwing_crowd_set_limits(crowd, drone, &slow));
+    REFUSED(voxwing_crowd_set_limits(crowd, drone, NULL));
+    CHECK(fabs(distance(state_of(crowd, drone).velocity, (VoxwingVec3){0, 0, 0}) - 150) < 1e-6);
+
     const VoxwingEvent *events;
     do OK(voxwing_crowd_step(crowd, 0.1, &events, &count));
     while (info_of(crowd).time < 30 && (count == 0 || events[count - 1].kind != VOXWING_EVENT_ARRIVED));

@@ -32,6 +32,13 @@ pub(crate) struct Body {
     pub translation: Vec3,
     /// The handle of the target, if any, of the `Order` that it was last given, if any.
     pub given: Option<Option<FlierId>>,
+    pub is_physics_body: bool,
+}
+
+impl Body {
+    pub fn new(id: FlierId, translation: Vec3) -> Self {
+        Self { id, translation, given: None, is_physics_body: false }
+    }
 }
 
 /// Triggered when a load, a reload or a bake has made, changed or removed the [`Airspace`].
@@ -107,9 +114,9 @@ impl Airspace {
         *self = Self::new(self.navigation.clone());
     }
 
-    pub(crate) fn enrol(&mut self, entity: Entity, id: FlierId, translation: Vec3) {
-        self.bodies.insert(entity, Some(Body { id, translation, given: None }));
-        self.entities.insert(id.to_bits(), entity);
+    pub(crate) fn enrol(&mut self, entity: Entity, body: Body) {
+        self.bodies.insert(entity, Some(body));
+        self.entities.insert(body.id.to_bits(), entity);
     }
 
     pub(crate) fn dismiss(&mut self, entity: Entity) {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use voxwing_runtime::crowd::{self, EventKind, Limits, Spawn};
 
-use crate::airspace::Airspace;
+use crate::airspace::{Airspace, Body};
 use crate::convert::{rotation_to_bevy, to_bevy, to_runtime};
 use crate::error::{Errors, report};
 use crate::poses::Poses;
@@ -16,7 +16,7 @@ use crate::poses::Poses;
 pub struct Flier {
     /// The name of its agent, which gives its radius and limits. Empty means the first.
     pub agent: String,
-    /// Limits of its own.
+    /// Limits of its own, which may change in flight.
     #[reflect(ignore, clone)]
     pub limits: Option<Limits>,
     /// Whether the game's physics moves it. Its `Transform` is then only read, and its
@@ -109,21 +109,41 @@ pub struct FlierEvent {
     pub kind: EventKind,
 }
 
-/// Takes out of the crowd those who have left the world, and those whose component was edited.
+/// Takes out of the crowd those who have left the world, and those who are edited into another
+/// body, which then join afresh.
 pub(crate) fn dismiss(
     mut airspace: ResMut<Airspace>,
     bodies: Query<AnyOf<(Ref<Flier>, Ref<Avoided>)>>,
 ) {
-    let stays = |entity| {
-        bodies.get(entity).is_ok_and(|(flier, avoided)| {
-            !flier.is_some_and(|it| it.is_changed() && !it.is_added())
-                && !avoided.is_some_and(|it| it.is_changed() && !it.is_added())
-        })
-    };
-    let leavers: Vec<_> = airspace.bodies.keys().copied().filter(|&it| !stays(it)).collect();
-    for entity in leavers {
-        airspace.dismiss(entity);
+    for entity in airspace.bodies.keys().copied().collect::<Vec<_>>() {
+        let stays = match bodies.get(entity) {
+            Ok((Some(flier), _)) => {
+                !is_edited(&flier) || adjust(entity, &flier, &mut airspace).is_some()
+            }
+            Ok((_, Some(avoided))) => !is_edited(&avoided),
+            _ => false,
+        };
+        if !stays {
+            airspace.dismiss(entity);
+        }
     }
+}
+
+fn is_edited(component: &impl DetectChanges) -> bool {
+    component.is_changed() && !component.is_added()
+}
+
+/// Takes an edit in flight, which it can if only the limits have changed.
+fn adjust(entity: Entity, flier: &Flier, airspace: &mut Airspace) -> Option<()> {
+    let (body, agent) = ((*airspace.bodies.get(&entity)?)?, agent_of(flier, airspace)?);
+    let is_same = airspace.crowd.flier(body.id).ok()?.agent() == Some(agent)
+        && body.is_physics_body == flier.is_physics_body;
+    let limits = flier.limits.unwrap_or(airspace.navigation().manifest().limits_of(agent));
+    is_same.then(|| airspace.crowd.set_limits(body.id, limits).ok())?
+}
+
+fn agent_of(flier: &Flier, airspace: &Airspace) -> Option<usize> {
+    airspace.navigation().agent_index(&flier.agent).or(flier.agent.is_empty().then_some(0))
 }
 
 pub(crate) fn enrol(
@@ -143,7 +163,11 @@ pub(crate) fn enrol(
             (None, None) => continue,
         };
         match spawn.and_then(|spawn| airspace.crowd.add(spawn).map_err(|it| it.to_string())) {
-            Ok(id) => airspace.enrol(entity, id, poses.local(entity).translation),
+            Ok(id) => {
+                let is_physics_body = flier.is_some_and(|flier| flier.is_physics_body);
+                let body = Body::new(id, poses.local(entity).translation);
+                airspace.enrol(entity, Body { is_physics_body, ..body });
+            }
             Err(cause) => {
                 airspace.bodies.insert(entity, None);
                 report(&mut errors, entity, cause);
@@ -153,10 +177,8 @@ pub(crate) fn enrol(
 }
 
 fn spawn_of(flier: &Flier, position: Vec3, airspace: &Airspace) -> Result<Spawn, String> {
-    let navigation = airspace.navigation();
-    let agent = navigation.agent_index(&flier.agent).or(flier.agent.is_empty().then_some(0));
-    let agent = agent.ok_or_else(|| {
-        let known: Vec<_> = navigation.agents().iter().map(|agent| &agent.name).collect();
+    let agent = agent_of(flier, airspace).ok_or_else(|| {
+        let known: Vec<_> = airspace.navigation().agents().iter().map(|it| &it.name).collect();
         format!("there is no agent called {:?}; use one of {known:?}", flier.agent)
     })?;
     let spawn = match flier.is_physics_body {

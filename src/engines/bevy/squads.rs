@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use voxwing_runtime::crowd::CrowdError;
 
-use crate::airspace::Airspace;
+use crate::airspace::{Airspace, Body};
 use crate::convert::to_bevy;
 use crate::error::{Errors, report};
 use crate::fliers::Flier;
@@ -78,7 +78,7 @@ pub(crate) fn muster(
                 Flier::new(&agent.name),
                 Transform::from_translation(position),
             ));
-            airspace.enrol(member.id(), id, position);
+            airspace.enrol(member.id(), Body::new(id, position));
         }
     }
 }

@@ -55,6 +55,8 @@ static partial class Tests
             Flier state = crowd.GetFlier(slow);
             Check(Vector3.Distance(state.Position, West) < 1 && state.Radius == 0.4f && state.Squad == -1 && !state.HasArrived);
             Check(crowd.GetCorridor(slow).Last().Equals(East) && crowd.Searches > 0 && crowd.GetFlier(guard).Squad == 0);
+            crowd.SetLimits(slow, new Limits { Speed = 0.25f });
+            Check(Vector3.Distance(crowd.GetFlier(slow).Velocity, Vector3.zero) < 0.26f);
             Squad squad = crowd.GetSquad(0);
             Check(squad.Name == "guards" && squad.MemberCount == 4 && squad.StartedAt == 0);
             using (Crowd clone = crowd.Clone())

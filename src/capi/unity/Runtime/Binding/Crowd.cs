@@ -96,6 +96,13 @@ namespace Voxwing
         public void KeepFormation(ulong flier, ulong leader, Vector3 offset) =>
             Give(flier, Kind.Formation, new Native.Order { target = leader, point = offset });
 
+        /// <summary>Changes how a flier may move. One that is now too fast is slowed at once.</summary>
+        public void SetLimits(ulong flier, Limits limits)
+        {
+            Native.Limits it = limits.ToNative();
+            Native.Check(Native.voxwing_crowd_set_limits(this, flier, ref it));
+        }
+
         /// <summary>Says where a body really is: after physics, a push or a teleport.</summary>
         public void Place(ulong flier, Vector3 position, Vector3 velocity)
         {

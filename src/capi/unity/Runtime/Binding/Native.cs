@@ -254,6 +254,8 @@ namespace Voxwing
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_order(Crowd crowd, ulong flier, ref Order order);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status voxwing_crowd_set_limits(Crowd crowd, ulong flier, ref Limits limits);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_place(Crowd crowd, ulong flier, ref Vec3 position, ref Vec3 velocity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status voxwing_crowd_step(Crowd crowd, double seconds, out IntPtr events, out UIntPtr count);

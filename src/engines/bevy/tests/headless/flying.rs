@@ -1,7 +1,9 @@
 //! Fliers, squads, movers and gizmos.
 
 use bevy::prelude::*;
-use bevy_voxwing::runtime::crowd::{Crowd, EventKind, Mover, Squad, SquadOrder, Target, Track};
+use bevy_voxwing::runtime::crowd::{
+    Crowd, EventKind, Limits, Mover, Squad, SquadOrder, Target, Track,
+};
 use bevy_voxwing::runtime::glam::DVec3;
 use bevy_voxwing::runtime::{Navigation, PathError};
 use bevy_voxwing::*;
@@ -49,7 +51,7 @@ fn drones_chase_the_player_through_a_door_and_past_a_fan_and_touch_nothing() {
 }
 
 #[test]
-fn a_flier_under_a_parent_faces_its_way_and_can_be_teleported() {
+fn a_flier_under_a_parent_faces_its_way_and_can_be_slowed_and_teleported() {
     let mut game = Game::with(&hangar());
     let carrier = at(WEST).with_rotation(Quat::from_rotation_y(1.0)).with_scale(Vec3::splat(2.0));
     let (carrier, goal) = (game.spawn(carrier), WEST + Vec3::Z * 11.0);
@@ -58,6 +60,12 @@ fn a_flier_under_a_parent_faces_its_way_and_can_be_teleported() {
     let pose = game.world().get::<GlobalTransform>(drone).unwrap();
     assert!(pose.forward().z > 0.9 && (pose.scale().x - 2.0).abs() < SLACK);
     assert!(game.world().get::<FlierVelocity>(drone).unwrap().z > 1.0);
+
+    let id = game.airspace().flier_id(drone);
+    game.insert(drone, Flier { limits: Some(Limits::new(1.0, 10.0)), ..default() });
+    game.update();
+    let speed = game.world().get::<FlierVelocity>(drone).unwrap().length();
+    assert!((0.9..1.001).contains(&speed) && game.airspace().flier_id(drone) == id, "{speed}");
 
     game.world_mut().entity_mut(drone).remove::<(ChildOf, Order)>().insert(at(EAST));
     (0..60).for_each(|_| game.update());
