@@ -36,9 +36,7 @@ impl Bodies {
     ) {
         for obstacle in obstacles {
             let (node, radius) = (obstacle.instance_id(), obstacle.bind().radius);
-            let fits = |id| {
-                crowd.flier(id).is_ok_and(|it| it.radius() == radius) || crowd.player() == Some(id)
-            };
+            let fits = |id| crowd.flier(id).is_ok_and(|it| it.radius() == radius);
             match self.0.iter_mut().find(|ball| ball.node == node && fits(ball.id)) {
                 Some(ball) => ball.is_wanted = true,
                 None => {
@@ -62,22 +60,6 @@ impl Bodies {
         Some(self.0[index].id)
     }
 
-    /// Has the squads' player, who outlives any node, stand for this one.
-    pub fn follow_player(&mut self, node: InstanceId, crowd: &mut Crowd) {
-        let Some(id) = crowd.player() else { return };
-        if self.0.iter().any(|ball| ball.id == id && ball.owner == node) {
-            return;
-        }
-        let own =
-            self.0.iter().position(|ball| ball.owner == node).map(|index| self.0.remove(index));
-        let centre = own.map_or(node, |own| {
-            crowd.remove(own.id).ok();
-            own.node
-        });
-        self.0.retain(|ball| ball.id != id);
-        self.0.push(Ball { node: centre, owner: node, id, is_wanted: true });
-    }
-
     fn add(
         &mut self,
         node: InstanceId,
@@ -95,18 +77,18 @@ impl Bodies {
     /// Tells the crowd where each ball is, and removes those that have gone or that nothing wants.
     pub fn sweep(&mut self, crowd: &mut Crowd, frame: &Frame, seconds: f64) {
         self.0.retain_mut(|ball| {
-            let is_player = crowd.player() == Some(ball.id);
-            let is_wanted = std::mem::take(&mut ball.is_wanted) || is_player;
+            let is_wanted = std::mem::take(&mut ball.is_wanted);
             let node = scene::live(Some(ball.node)).filter(|_| is_wanted);
-            let Ok(before) = crowd.flier(ball.id).map(|it| it.position()) else { return false };
-            let position = node.as_ref().map_or(before, |it| frame.local(it.get_global_position()));
-            let velocity = Some((position - before) / seconds).filter(|it| it.length() < FASTEST);
+            let (Some(node), Ok(flier)) = (node, crowd.flier(ball.id)) else {
+                crowd.remove(ball.id).ok();
+                return false;
+            };
+            let position = frame.local(node.get_global_position());
+            let velocity =
+                Some((position - flier.position()) / seconds).filter(|it| it.length() < FASTEST);
             // A position that is not a number leaves it where it was.
             crowd.place(ball.id, position, velocity.unwrap_or(DVec3::ZERO)).ok();
-            if node.is_none() && !is_player {
-                crowd.remove(ball.id).ok();
-            }
-            node.is_some()
+            true
         });
     }
 }

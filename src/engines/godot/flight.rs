@@ -159,24 +159,21 @@ impl Flight {
 
     fn follow_squads(&mut self, scene: &Scene, crowd: &mut Crowd) {
         let Scene { volume, frame, navigation, .. } = scene;
-        if self.squads.is_none() && !navigation.manifest().squads.is_empty() {
-            let scenes = Vec::from_iter(scene.squad_scenes.iter_shared().flatten());
-            if !scenes.is_empty() {
-                let mut body_of = |node| {
-                    self.members.flier_of(node).or_else(|| self.bodies.want(node, crowd, frame))
-                };
-                let player = scene.player.and_then(&mut body_of);
-                if let Err(error) = crowd.spawn_squads(player) {
-                    engine::error(volume, format_args!("The squads were not spawned: {error}."));
-                }
-                self.squads = Some(Squads::embody(crowd, &scenes, volume));
+        if navigation.manifest().squads.is_empty() || scene.squad_scenes.is_empty() {
+            return;
+        }
+        let player = scene.player.and_then(|node| {
+            self.members.flier_of(node).or_else(|| self.bodies.want(node, crowd, frame))
+        });
+        let scenes = || Vec::from_iter(scene.squad_scenes.iter_shared().flatten());
+        if self.squads.is_none() && !scenes().is_empty() {
+            if let Err(error) = crowd.spawn_squads(player) {
+                engine::error(volume, format_args!("The squads were not spawned: {error}."));
             }
+            self.squads = Some(Squads::embody(crowd, &scenes(), volume, player));
         }
         if let Some(squads) = &mut self.squads {
-            squads.follow(crowd, volume);
-        }
-        if let Some(player) = scene.player.filter(|&it| self.members.flier_of(it).is_none()) {
-            self.bodies.follow_player(player, crowd);
+            squads.follow(crowd, volume, player);
         }
     }
 

@@ -20,12 +20,20 @@ pub struct Squads {
     unseated: HashMap<InstanceId, FlierId>,
     /// For each squad, whether its start has been announced.
     has_started: Vec<bool>,
+    /// The level's own player, until the scene has one.
+    stand_in: Option<FlierId>,
 }
 
 impl Squads {
     /// Instances a scene for each of a crowd's members: the one for its agent, or else the last.
-    pub fn embody(crowd: &mut Crowd, scenes: &[Gd<PackedScene>], volume: &Gd<Node3D>) -> Self {
+    pub fn embody(
+        crowd: &mut Crowd,
+        scenes: &[Gd<PackedScene>],
+        volume: &Gd<Node3D>,
+        player: Option<FlierId>,
+    ) -> Self {
         let mut squads = Self { has_started: vec![false; crowd.squads().len()], ..Self::default() };
+        squads.stand_in = crowd.player().filter(|_| player.is_none());
         for squad in crowd.squads() {
             for (number, &id) in (1..).zip(squad.members()) {
                 let Ok(flier) = crowd.flier(id) else { continue };
@@ -50,8 +58,14 @@ impl Squads {
         self.unseated.remove(&agent)
     }
 
-    /// Announces starts, and removes the fliers of members that were freed before they flew.
-    pub fn follow(&mut self, crowd: &mut Crowd, volume: &Gd<Node3D>) {
+    /// Turns them to a new player, announces starts, and removes the fliers of members that were freed before they flew.
+    pub fn follow(&mut self, crowd: &mut Crowd, volume: &Gd<Node3D>, player: Option<FlierId>) {
+        if let Some(player) = player.filter(|&it| Some(it) != crowd.player())
+            && crowd.set_player(player).is_ok()
+            && let Some(stand_in) = self.stand_in.take()
+        {
+            crowd.remove(stand_in).ok();
+        }
         for (_, id) in self.unseated.extract_if(|agent, _| !agent.lookup_validity()) {
             crowd.remove(id).ok();
         }

@@ -76,6 +76,18 @@ func test_a_scene_with_no_script_chases_the_player() -> void:
 	check(agent.get_parent().scale.is_equal_approx(Vector3.ONE * 0.5), "its parent keeps its scale")
 
 
+func test_squads_turn_to_a_player_who_respawns() -> void:
+	export_hall("res://squad.svo", "", 0.3, '(name: "bee", order: Chase(distance: 2))')
+	var volume: VoxwingVolume3D = add(VoxwingVolume3D.new(), world, {navigation = load("res://squad.svo")})
+	volume.squad_scenes = [load("res://drone.tscn")]
+	var bee: Node3D = (await volume.squad_member_spawned)[1]
+	for place: Vector3 in [Vector3(12, 0, 0), Vector3(-12, 0, 0)]:
+		volume.player = add(Node3D.new(), world, {position = place})
+		await until("it finds the player", func() -> bool: return bee.position.distance_to(place) < 3)
+		volume.player.free()
+		await steps(5)
+
+
 func test_a_level_that_is_moved_and_turned_is_flown_alike() -> void:
 	world.transform = Transform3D(Basis(Vector3.UP, 1.0), Vector3(300, 20, -200))
 	add_foundry()
