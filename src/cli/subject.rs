@@ -107,6 +107,8 @@ fn level_to_bake(arguments: &Subject, assets: &Assets) -> Result<Level> {
         level.agents = vec![Agent { radius, ..Agent::default() }];
         level.routes.iter_mut().for_each(|route| route.agent = None);
         level.squads.iter_mut().for_each(|squad| squad.agent = None);
+        // It stands for them all, so it heeds any zone that one of them did.
+        level.zones.iter_mut().for_each(|zone| _ = zone.agents.take_if(|it| !it.is_empty()));
     }
     let resolution = arguments
         .layers

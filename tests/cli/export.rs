@@ -11,6 +11,9 @@ fn exported_voxels_open_as_a_model_and_never_replace_a_source() {
     assert_eq!(model["triangles"], written["triangles"]);
     assert_eq!(model["bounds"]["max"], serde_json::json!([1.75, 8.0, 8.0]));
 
+    folder.write("rooms.svo.bytes", folder.read("rooms.svo"));
+    assert_eq!(folder.json("export-gltf rooms.svo.bytes -o voxels.glb"), written);
+
     folder.write("rooms.glb", "a source");
     for line in ["rooms.svo -o rooms.glb", "rooms.svo -o voxels.gltf", "rooms.ron -o voxels.glb"] {
         folder.run(&format!("export-gltf {line}")).exits(2);

@@ -46,6 +46,21 @@ fn routes_fly_by_default_and_running_out_of_time_is_a_negative_answer() {
     folder.run("simulate a.ron --trace no/such.csv").refuses(&["such.csv"]);
 }
 
+#[test]
+fn craft_that_cannot_hover_arrive_by_flying_by_and_a_chase_of_no_one_never_does() {
+    let level = |more: &str| {
+        format!(
+            r#"Level(version: 1, agents: [(name: "jet", radius: 0.3, min_speed: 5)],
+            volumes: [(name: "sky", size: (100, 20, 100), layers: 3)], {more})"#
+        )
+    };
+    let folder = Folder::with("a.ron", level(""));
+    folder.write("flights.txt", "-30 0 20 30 0 20\n-10 0 -20 10 0 -20\n");
+    assert_eq!(folder.json("simulate a.ron --flights flights.txt --seconds 20")["arrived"], 2);
+    folder.write("a.ron", level(r#"squads: [(name: "pack", order: Chase(distance: 3))]"#));
+    assert_eq!(folder.run("simulate a.ron --seconds 1 --json").exits(1).json()["arrived"], 0);
+}
+
 const ENCOUNTER: &str = r#"Level(
     version: 1,
     agents: [(name: "drone", radius: 0.3)],

@@ -86,7 +86,7 @@ impl Traps {
         focus: DVec3,
         progress: &Progress,
     ) -> Option<Self> {
-        let radius = Some(limits.turn_radius).filter(|&radius| radius > 0.0)?;
+        let radius = Some(limits.tightest_turn()).filter(|&radius| radius > 0.0)?;
         let level = bounds_of(navigation)?;
         let step = radius * TAU / f64::from(HEADINGS);
         let cell = DVec3::new(step, step.min(level.size().y / FEWEST_LAYERS), step);
@@ -113,7 +113,8 @@ impl Traps {
     }
 
     /// The pocket that a point is in.
-    pub fn at(&self, point: DVec3) -> Option<&Pocket> {
+    #[cfg(test)]
+    fn at(&self, point: DVec3) -> Option<&Pocket> {
         self.pockets.iter().find(|pocket| pocket.cells.contains(&self.grid.cell_at(point)))
     }
 
@@ -195,7 +196,7 @@ impl<'a> Flood<'a> {
             moves.extend(slopes.map(|rise| ((toward(0.0) * run).with_y(rise), heading)));
             moves
         };
-        let (radius, moves) = (limits.turn_radius, (0..HEADINGS).map(moves_from).collect());
+        let (radius, moves) = (limits.tightest_turn(), (0..HEADINGS).map(moves_from).collect());
         let entered = vec![0; grid.counts.element_product() as usize];
         Self { navigation, agent, radius, grid, moves, entered, open: VecDeque::new() }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use voxwing_runtime::Navigation;
+use voxwing_runtime::{FormatError, Navigation};
 
 use crate::FileError;
 use crate::document::assets::Assets;
@@ -50,9 +50,15 @@ pub fn open(path: &Path, assets: &Assets) -> Result<Opened, FileError> {
             return Ok(Opened::Model(mesh));
         }
         Some(Kind::Level) => Level::load(path)?,
-        // Such as `level.ron.txt` from Notepad, or `level.bak`.
-        None if looks_like_a_level(&text::read_bytes(path)?) => Level::load(path)?,
-        None => return Err(import::unknown_format().in_file(path)),
+        // Such as `level.svo.bytes` for Unity, `level.ron.txt` from Notepad, or `level.bak`.
+        None => {
+            let bytes = text::read_bytes(path)?;
+            match Navigation::from_bytes(&bytes) {
+                Err(FormatError::NotSvo) if looks_like_a_level(&bytes) => Level::load(path)?,
+                Err(FormatError::NotSvo) => return Err(import::unknown_format().in_file(path)),
+                baked => return baked.map(Opened::Baked).map_err(|it| not_baked(&it, path)),
+            }
+        }
     };
     assets.load_all(&level);
     Ok(Opened::Level(level))

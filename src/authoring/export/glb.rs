@@ -147,9 +147,12 @@ impl<'a> Glb<'a> {
 
     /// Gives the file's length in bytes.
     pub fn write(self) -> Result<usize, FileError> {
-        let mut root = json!({ "scene": 0, "scenes": [{ "nodes": self.roots }] });
-        root["nodes"] = self.nodes.into();
+        let mut root = json!({ "scene": 0, "scenes": [{}] });
         // glTF forbids an empty list.
+        if !self.nodes.is_empty() {
+            root["scenes"][0]["nodes"] = self.roots.into();
+            root["nodes"] = self.nodes.into();
+        }
         if !self.buffer.is_empty() {
             root["meshes"] = self.meshes.into();
             root["materials"] = self.materials.into();

@@ -36,7 +36,9 @@ pub fn write_level(document: &Document, path: &Path) -> Result<Written, FileErro
         written: Written::default(),
     };
     for (id, object) in document.objects().iter() {
-        if let Some(collider) = document.collider(id) {
+        // Such as a Quake map's triggers: neither the designer nor the bake sees them.
+        let is_absent = object.hidden && object.navigation == Role::Ignore;
+        if let Some(collider) = document.collider(id).filter(|_| !is_absent) {
             scene.add_object(object, collider).map_err(|error| error.in_file(path))?;
         }
     }

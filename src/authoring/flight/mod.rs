@@ -16,6 +16,3 @@ pub use cameras::{Rig, Shot};
 pub use clearances::{Clearances, Pinch};
 pub use replay::{Replay, Replays};
 pub use trajectory::{Sample, Trajectory};
-
-/// Seconds: the step by which crowds are flown, as in a game at 60 frames a second.
-pub const STEP: f64 = 1.0 / 60.0;

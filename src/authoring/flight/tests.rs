@@ -1,5 +1,6 @@
 //! Flights, watched from outside and held against the agent's limits.
 
+use crate::analysis::traffic::STEP;
 use glam::{DVec3, dvec3};
 use voxwing_runtime::crowd::{Crowd, Order, Spawn};
 use voxwing_runtime::{Navigation, Searcher};

@@ -2,10 +2,10 @@
 
 use glam::{DQuat, DVec3, FloatExt};
 use voxwing_runtime::Navigation;
-use voxwing_runtime::crowd::{Crowd, Flier, Order, Spawn};
+use voxwing_runtime::crowd::{Crowd, EventKind, Flier, Order, Spawn};
 
-use super::STEP;
 use crate::analysis::routes::{Answer, Flight, agent_index};
+use crate::analysis::traffic::STEP;
 
 /// A flight that is played again and again waits this long at its goal, in seconds.
 const REST: f64 = 1.0;
@@ -92,7 +92,10 @@ impl Trajectory {
         // The index of the sample at which each stop was passed.
         let mut passed = Vec::new();
         for _ in 0..steps {
-            crowd.step(step).ok()?;
+            // A craft that gives up one point flies on to the next, which is not the route.
+            if crowd.step(step).ok()?.iter().any(|event| event.kind == EventKind::Unreachable) {
+                break;
+            }
             let (flier, last) = (crowd.flier(id).ok()?, samples[samples.len() - 1]);
             let distance = last.distance + last.position.distance(flier.position());
             let sample = Sample::of(flier, crowd.time(), distance);

@@ -9,8 +9,8 @@ use voxwing_runtime::crowd::FlierId;
 use super::Bake;
 use super::worker::{Wake, Worker, fault};
 use crate::analysis::traffic::Measure;
+use crate::analysis::traffic::STEP;
 use crate::document::{Document, Revision};
-use crate::flight::STEP;
 use crate::play::{Jams, Moment, Setting, Stick, Timeline};
 
 /// A crowd too large to keep up is shown after this many seconds of work, or after a frame's if

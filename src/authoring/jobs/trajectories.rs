@@ -42,7 +42,7 @@ impl TrajectoryJob {
     pub fn update(&mut self, document: &Document, bake: &Arc<Bake>, routes: &RouteJob) {
         match self.worker.poll() {
             Some(Ok(flown)) => self.flown.extend(flown),
-            Some(Err(cause)) => self.unreported = Some(fault("The flight preview", &cause)),
+            Some(Err(cause)) => self.unreported = Some(fault("Flying the routes", &cause)),
             None => {}
         }
         let now = (routes.revision(), document.revision());

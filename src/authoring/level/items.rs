@@ -199,6 +199,11 @@ pub struct Route {
 }
 
 impl Route {
+    /// A flier in a crowd finds its own way, and takes neither a route's headings nor its search.
+    pub fn is_planned_as_by_a_flier(&self) -> bool {
+        self.from_heading.or(self.to_heading).is_none() && self.search == Search::default()
+    }
+
     /// A route that the first agent should be able to fly.
     pub fn new(name: impl Into<String>, from: DVec3, to: DVec3) -> Self {
         Self {

@@ -54,10 +54,6 @@ impl Zone {
         Aabb::new(DVec3::splat(-0.5), DVec3::splat(0.5)).transformed(&self.transform().affine())
     }
 
-    pub fn applies_to(&self, agent: &str) -> bool {
-        self.agents.as_ref().is_none_or(|agents| agents.iter().any(|name| name == agent))
-    }
-
     /// Whether it is open, if it is a gate.
     pub fn gate(&self) -> Option<bool> {
         match self.effect {

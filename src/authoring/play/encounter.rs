@@ -10,9 +10,9 @@ use voxwing_runtime::{Effect, Manifest, Navigation};
 
 use super::player::{Player, Stick};
 use crate::analysis::clearance::Geometry;
+use crate::analysis::traffic::STEP;
 use crate::analysis::traffic::{Traffic, crowd_of};
 use crate::document::Document;
-use crate::flight::STEP;
 
 /// A trail has this many knots, so many steps apart.
 pub(super) const TRAIL_KNOTS: usize = 9;
@@ -52,7 +52,7 @@ impl Setting {
                 _ => false,
             })
         });
-        (manifest.movers, manifest.from_source) = Default::default();
+        (manifest.movers, manifest.headings, manifest.from_source) = Default::default();
         manifest
     }
 }

@@ -10,7 +10,7 @@ use super::encounter::{Census, Encounter, STEPS_PER_KNOT, TRAIL_KNOTS};
 use super::focus::Focus;
 use super::jams::Jams;
 use super::timeline::Timeline;
-use crate::flight::STEP;
+use crate::analysis::traffic::STEP;
 use crate::picture::overlay::squads;
 use crate::picture::{Color, Craft, Drawing};
 

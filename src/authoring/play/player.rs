@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use voxwing_runtime::geometry::Transform;
 
 use crate::analysis::clearance::Geometry;
-use crate::flight::STEP;
+use crate::analysis::traffic::STEP;
 
 /// Seconds from rest to full speed, and for the nose and the wings to do most of a turn.
 const PICKUP_TIME: f64 = 0.4;

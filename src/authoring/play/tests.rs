@@ -8,8 +8,8 @@ use voxwing_runtime::geometry::Ray;
 use super::*;
 use crate::analysis::clearance::Geometry;
 use crate::analysis::testing::{EAST, WEST, baked, block, random_objects, random_point, two_rooms};
+use crate::analysis::traffic::STEP;
 use crate::document::{Document, ObjectId};
-use crate::flight::STEP;
 use crate::level::{Effect, Level, Object, Order, Player, Role, Squad, Zone};
 
 /// Twelve wasps in the west room chase the player in the east one.

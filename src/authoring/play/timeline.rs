@@ -10,7 +10,7 @@ use voxwing_runtime::crowd::CrowdError;
 
 use super::encounter::{Census, Encounter, Setting};
 use super::player::Stick;
-use crate::flight::STEP;
+use crate::analysis::traffic::STEP;
 
 const STEPS_PER_COPY: usize = 120;
 const STEPS_PER_CENSUS: usize = 6;

@@ -85,7 +85,11 @@ fn tally_flights(crowd: &Crowd, flights: &mut [Flight]) -> Tally {
     for ((_, flier), flight) in crowd.fliers().zip(flights) {
         let left = flier.position().distance(flight.points[flight.points.len() - 1]);
         // The margin covers the rounding of a trace.
-        let is_there = left <= (0.99 * flier.radius()).max(LEAST_TOLERANCE);
+        let is_there = match flier.limits().min_speed > 0.0 {
+            // It flies by its goal, and cannot stay there.
+            true => flier.has_arrived(),
+            false => left <= (0.99 * flier.radius()).max(LEAST_TOLERANCE),
+        };
         flight.has_set_out |= !is_there;
         tally.arrived += usize::from(is_there && flight.has_set_out);
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use voxwing_authoring::analysis::traffic::{Bottleneck, Traffic, Verdict};
+use voxwing_authoring::analysis::traffic::{Bottleneck, STEP, Traffic, Verdict};
 use voxwing_runtime::crowd::EventKind;
 
 use super::jams::{BottleneckJson, VerdictJson};
@@ -96,7 +96,7 @@ impl Micros {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
-    let dt = arguments.step.unwrap_or(1.0 / 60.0);
+    let dt = arguments.step.unwrap_or(STEP);
     let steps = (arguments.seconds / dt - 1e-9).ceil();
     if steps > MOST_STEPS {
         bail!("that is more than ten million steps. Give a longer --step, or fewer --seconds.");

@@ -44,7 +44,7 @@ impl TrapOverlay {
         }
         // The agent that the overlays are for, or else the first that can be trapped.
         let agents = document.agents().iter().map(|(_, agent)| agent).enumerate();
-        let craft = agents.filter(|(_, agent)| agent.turn_radius > 0.0);
+        let craft = agents.filter(|(_, agent)| agent.limits().tightest_turn() > 0.0);
         let Some((index, agent)) = craft.min_by_key(|&(it, _)| it != navigation.shown_agent())
         else {
             return viewport.warn("No traps: no agent has a turning radius");

@@ -14,8 +14,8 @@ mod tab;
 use std::sync::Arc;
 
 use eframe::egui::Context;
+use voxwing_authoring::analysis::traffic::STEP;
 use voxwing_authoring::document::Document;
-use voxwing_authoring::flight::STEP;
 use voxwing_authoring::jobs::{BakeState, Cue, PlayJob, Wake};
 use voxwing_authoring::picture::{Batch, Craft};
 use voxwing_authoring::play::{Moment, Stage, has_encounter};

@@ -83,7 +83,7 @@ impl Craft {
             (self.drawn_from, self.figure) = (source, Figure::new(&agent.name));
             perch.inspect(|&at| handling::add_limits(&mut self.figure, agent, at, DVec3::X));
             for &(id, route) in &shown {
-                let [(_, start, heading), _] = ends(route, flight(id));
+                let [(_, start, heading), _] = handling::ends(route, flight(id));
                 if agent.limits().is_craft() || !is_aimed {
                     handling::add_limits(&mut self.figure, agent, start, heading);
                 }
@@ -97,20 +97,6 @@ impl Craft {
     }
 }
 
-/// Each end with its point and its heading: the one that is asked for, or else the one that is flown.
-fn ends(route: &Route, flight: &[DVec3]) -> [(End, DVec3, DVec3); 2] {
-    let level = |leg: Option<&[DVec3; 2]>| {
-        let &[from, to] = leg.unwrap_or(&[DVec3::ZERO; 2]);
-        (to - from).with_y(0.0).try_normalize()
-    };
-    let straight = level(Some(&[route.from, route.to])).unwrap_or(DVec3::X);
-    [
-        (End::Start, route.from, route.from_heading.or(level(flight.first_chunk()))),
-        (End::Goal, route.to, route.to_heading.or(level(flight.last_chunk()))),
-    ]
-    .map(|(end, point, heading)| (end, point, heading.unwrap_or(straight).normalize_or(straight)))
-}
-
 /// Paints an arm from each end. One whose heading is free is grey until it is dragged.
 fn heading_knobs(
     view: &View,
@@ -120,7 +106,7 @@ fn heading_knobs(
     flight: &[DVec3],
 ) -> Vec<Knob<(RouteId, End)>> {
     let are_set = [route.from_heading, route.to_heading].map(|heading| heading.is_some());
-    let wanted = ends(route, flight).into_iter().zip(are_set);
+    let wanted = handling::ends(route, flight).into_iter().zip(are_set);
     let knob = |((end, from, heading), is_set): ((End, DVec3, DVec3), bool)| {
         let point = from + heading * ARM * view.metres_per_point(from);
         let color = if is_set { HANDLING_COLOR } else { Color::GREY };

@@ -264,7 +264,7 @@ impl NavigationUi {
         Some(Aabb::from_points(points.chain([ends.min, ends.max])))
     }
 
-    /// Leaves the curves of these routes to the flight preview.
+    /// Leaves the curves of these routes to Play.
     pub fn show_flown(&mut self, flown: Vec<(RouteId, Arc<Trajectory>)>) {
         self.routes.set_flown(flown);
     }

@@ -19,7 +19,7 @@ pub(super) struct Routes {
     pub trajectories: TrajectoryJob,
     /// Whether the answers are about the level as it is, or as it was a live bake ago.
     are_fresh: bool,
-    /// The routes whose curves the flight preview draws.
+    /// The routes whose curves Play draws, as they are flown.
     flown: Vec<(RouteId, Arc<Trajectory>)>,
     drawn_from: Source,
     drawings: Vec<(Arc<Drawing>, Style)>,
@@ -150,7 +150,7 @@ impl Routes {
         if source != self.drawn_from {
             let mut lines = RouteLines::default();
             for it in self.of(document) {
-                match self.flown(it.id) {
+                match self.flown(it.id).filter(|_| it.route.is_planned_as_by_a_flier()) {
                     Some(_) => lines.add_stops(document, it.route, it.color()),
                     None => lines.add(document, it.route, it.answer, it.color(), it.is_selected),
                 }

@@ -289,14 +289,14 @@ impl Planner {
                 Err(PathError::Waiting) => {
                     (self.job, *slices) = (Some(Job { slices: job.slices.max(1), ..job }), 0);
                 }
-                // A craft that can hover can still creep along a ball's path.
+                // A craft that can hover can stop and swing its nose, so it asks again with any heading.
                 Ok(found)
                     if found.is_partial()
+                        && job.heading.is_some()
                         && job.limits.is_craft()
                         && job.limits.min_speed == 0.0 =>
                 {
-                    let limits = Limits::new(job.limits.speed, job.limits.acceleration);
-                    self.job = Some(Job { limits, slices: 0, ..job });
+                    self.job = Some(Job { heading: None, slices: 0, ..job });
                     continue;
                 }
                 Err(_) => {

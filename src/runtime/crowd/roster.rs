@@ -187,7 +187,8 @@ impl Crowd {
     }
 
     /// Changes how a flier may move. One that is too fast for the new limits is slowed at once, so
-    /// that it can still brake within the line that it holds.
+    /// that it can still brake within the line that it holds. One that cannot hover is launched
+    /// afresh if no circuit for the new limits leads on from where it is.
     pub fn set_limits(&mut self, id: FlierId, limits: Limits) -> Result<(), CrowdError> {
         let (limits, flier) = (valid(limits)?, self.flier_mut(id)?);
         // Braking distance goes with the square of speed.
@@ -198,8 +199,14 @@ impl Crowd {
             flier.circuit.poses.clear();
             (flier.circuit.is_in_doubt, flier.is_unsure) = (true, true);
         }
+        let rules = |limits: Limits| (limits.tightest_turn(), limits.max_climb);
+        let needs_a_path = rules(flier.limits) != rules(limits) && flier.is_steered();
         flier.limits = limits;
         flier.dash.iter_mut().for_each(|dash| dash.is_doubted = true);
+        if needs_a_path {
+            flier.corridor.is_stale = true;
+            self.planner.cancel(id.index as usize);
+        }
         Ok(())
     }
 

@@ -37,7 +37,8 @@ impl Crowd {
     ///
     /// Fliers that start apart and in free space keep their radius from all geometry and from each
     /// other at every moment, stay in the volumes and out of shut zones, and keep to their limits.
-    /// That holds for a step of any length. A step of 0 changes nothing.
+    /// That holds for a step of any length; but craft that cannot hover, and runs across movers, are
+    /// planned for steps not much longer than those before. A step of 0 changes nothing.
     pub fn step(&mut self, dt: f64) -> Result<&[Event], CrowdError> {
         if !(0.0..=LONGEST_STEP).contains(&dt) {
             return Err(CrowdError::OutOfRange { what: "the step", wanted: "0 to 60 seconds" });

@@ -82,10 +82,10 @@ impl Query {
     pub(super) fn handling(&self, manifest: &Manifest) -> Result<(Limits, Taste), PathError> {
         let mut headings = [self.from_heading, self.to_heading].into_iter().flatten();
         if headings.any(|heading| heading.try_normalize().is_none()) {
-            return Err(PathError::BadQuery("a heading must be a direction: finite, and not zero"));
+            return Err(PathError::BadHeading);
         }
-        self.limits.iter().try_for_each(Limits::check).map_err(PathError::BadQuery)?;
-        self.taste.iter().try_for_each(Taste::check).map_err(PathError::BadQuery)?;
+        self.limits.iter().try_for_each(Limits::check).or(Err(PathError::BadLimits))?;
+        self.taste.iter().try_for_each(Taste::check).or(Err(PathError::BadTaste))?;
         let limits = self.limits.unwrap_or_else(|| manifest.limits_of(self.agent));
         Ok((limits, self.taste.unwrap_or_else(|| manifest.taste_of(self.agent))))
     }
@@ -162,9 +162,21 @@ pub enum PathError {
     /// so where there is barely room, one may yet exist.
     #[error("no path was found within the craft's turning radius and climb limit")]
     NotFlyable,
-    /// A heading is zero or not finite, or the query's limits or taste are nonsense.
-    #[error("{0}")]
-    BadQuery(&'static str),
+    /// One of the query's headings is no direction.
+    #[error("a heading must be a direction: finite, and not zero")]
+    BadHeading,
+    /// The query's limits are nonsense. [`Limits::check`] says which.
+    #[error(
+        "the limits need a speed, an acceleration and a turn rate above 0, a least speed from 0 to \
+         the top speed, a turning radius of 0 or more, and a climb of 0 to 90 degrees"
+    )]
+    BadLimits,
+    /// The query's taste is nonsense. [`Taste::check`] says why.
+    #[error(
+        "the taste needs heights and a clearance of 0 or more, a band that is not upside down, and \
+         a cost of climbing from 0 to 1,000"
+    )]
+    BadTaste,
 }
 
 impl PathError {
@@ -183,7 +195,7 @@ impl PathError {
             Self::Waiting => "waiting",
             Self::TileUnavailable => "tile_unavailable",
             Self::NotFlyable => "not_flyable",
-            Self::BadQuery(_) => "bad_query",
+            Self::BadHeading | Self::BadLimits | Self::BadTaste => "bad_query",
         }
     }
 }

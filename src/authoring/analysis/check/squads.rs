@@ -11,13 +11,11 @@ use voxwing_runtime::{Navigation, Progress, Searcher};
 
 use crate::analysis::no_path::{self, NoPath};
 use crate::analysis::routes::{Answer, Question, agent_index};
-use crate::analysis::traffic::{Standing, Traffic, Verdict, crowd_of};
+use crate::analysis::traffic::{STEP, Standing, Traffic, Verdict, crowd_of};
 use crate::document::Document;
 use crate::level::{Order, Squad, Start};
 
 // All of these are in seconds.
-/// As in the editor, and in `voxwing simulate` unless it is told otherwise.
-const STEP: f64 = 1.0 / 60.0;
 /// For which a late squad is watched on, to say how late it is.
 const OVERTIME: f64 = 60.0;
 /// For which a squad may wait for its trigger.

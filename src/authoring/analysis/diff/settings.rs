@@ -1,8 +1,8 @@
-//! Agents, volumes, zones, seeds and squads, compared by name.
+//! Agents, volumes, zones, seeds, movers and squads, compared by name.
 
-use voxwing_runtime::crowd::Squad;
+use voxwing_runtime::crowd::{Mover, Squad};
 use voxwing_runtime::svo::Grid;
-use voxwing_runtime::{Effect, Navigation, Volume, Zone};
+use voxwing_runtime::{Effect, Manifest, Navigation, Volume, Zone};
 
 use crate::analysis::wording::{metres, number};
 
@@ -24,6 +24,12 @@ pub fn changes(old: &Navigation, new: &Navigation) -> Vec<String> {
     );
     lines.extend(by_name("Volume", [&old.volumes(), &new.volumes()], |it| &it.name, volume_change));
     lines.extend(by_name("Zone", [old.zones(), new.zones()], |it| &it.name, zone_change));
+    lines.extend(paired_agents(old, new).into_iter().flat_map(|it| handling_changes(old, new, it)));
+    let [before, now] = [old, new].map(|it| boxes_by_mover(it.manifest()));
+    lines.extend(by_name("Mover", [&before, &now], |it| it[0].name(), |_, _| "has changed".into()));
+    if old.manifest().headings != new.manifest().headings {
+        lines.push("The routes' headings have changed".into());
+    }
     let squads = [old, new].map(|it| &it.manifest().squads[..]);
     lines.extend(by_name("Squad", squads, |it| &it.name, squad_change));
     if old.manifest().player != new.manifest().player {
@@ -38,10 +44,28 @@ pub fn changes(old: &Navigation, new: &Navigation) -> Vec<String> {
     lines
 }
 
+fn handling_changes(old: &Navigation, new: &Navigation, [was, is]: [usize; 2]) -> Vec<String> {
+    let (before, now) = (old.manifest(), new.manifest());
+    let heeds_otherwise = |zone: &Zone| old.zone_applies(zone, was) != new.zone_applies(zone, is);
+    let mut kept = new.zones().iter().filter(|it| old.zones().iter().any(|z| z.name == it.name));
+    let changes = [
+        (before.limits_of(was) != now.limits_of(is), "has other limits"),
+        (before.taste_of(was) != now.taste_of(is), "has another taste"),
+        (kept.any(heeds_otherwise), "heeds other zones"),
+    ];
+    let changes = changes.into_iter().filter(|&(differs, _)| differs);
+    changes.map(|(_, words)| format!("Agent \"{}\" {words}", new.agents()[is].name)).collect()
+}
+
+/// A mover of several pieces has a box for each, one after another.
+fn boxes_by_mover(manifest: &Manifest) -> Vec<&[Mover]> {
+    manifest.movers.chunk_by(|a, b| a.name() == b.name()).collect()
+}
+
 fn by_name<T: PartialEq>(
     kind: &str,
     [old, new]: [&[T]; 2],
-    name: fn(&T) -> &String,
+    name: fn(&T) -> &str,
     describe: fn(&T, &T) -> String,
 ) -> Vec<String> {
     let removed = old.iter().filter(|it| new.iter().all(|other| name(other) != name(it)));

@@ -3,7 +3,7 @@ use voxwing_runtime::Effect;
 
 use super::*;
 use crate::analysis::testing::{baked, block, random_objects, two_rooms};
-use crate::level::{Level, Resolution, Zone};
+use crate::level::{Level, Object, Resolution, Role, Zone};
 
 fn diff(old: Level, new: Level) -> Diff {
     compare(&baked(old).1, &baked(new).1)
@@ -72,6 +72,18 @@ fn a_door_moved_away_makes_the_route_longer() {
         (vec![RouteFate::Longer], vec![RouteFate::Shorter])
     );
     assert!(longer.agents[0].split.is_empty() && longer.agents[0].joined.is_empty());
+}
+
+#[test]
+fn a_faster_agent_and_a_faster_fan_are_named() {
+    let mut old = two_rooms(0.4, &[]);
+    let fan = block("fan", dvec3(3.0, 1.0, 1.0), dvec3(4.0, 2.0, 2.0));
+    old.objects.push(Object { navigation: Role::Moving, spin: DVec3::X, ..fan });
+    let mut new = old.clone();
+    new.agents[0].speed *= 2.0;
+    new.objects.last_mut().unwrap().spin *= 2.0;
+    let limits = format!("Agent \"{}\" has other limits", old.agents[0].name);
+    assert_eq!(diff(old, new).settings, [&*limits, "Mover \"fan\" has changed"]);
 }
 
 #[test]

@@ -93,7 +93,8 @@ pub fn examine(
     progress: &Progress,
 ) -> Vec<Finding> {
     let question = &answer.question;
-    let limits = question.limits.unwrap_or(navigation.manifest().limits_of(agent));
+    let mut limits = question.limits.unwrap_or(navigation.manifest().limits_of(agent));
+    limits.turn_radius = limits.tightest_turn();
     let searcher = Searcher::default();
     let mut trials = Trials { navigation, question, agent, limits, searcher, progress };
     let Some(ball) = trials.ball_path(answer.failed_leg) else { return Vec::new() };
@@ -174,6 +175,9 @@ impl Trials<'_> {
             // Two digits are enough for a designer, and the value that is told is the one tried.
             let scale = 10_f64.powf(1.0 - radius.log10().floor());
             limits.turn_radius = (radius * scale).floor() / scale;
+            // It must be able to fly slowly enough to hold that turn.
+            let holding = (limits.turn_radius * limits.acceleration).sqrt();
+            limits.min_speed = limits.min_speed.min((10.0 * holding).floor() / 10.0);
         })
     }
 
@@ -339,6 +343,15 @@ mod tests {
         let largest = 3.7 * (2.0 + 2_f64.sqrt());
         let share = unflyable.passing.turn_radius / largest;
         assert!((0.5..=1.0).contains(&share), "{share}");
+    }
+
+    #[test]
+    fn a_turn_that_the_least_speed_sets_is_eased_with_that_speed() {
+        let mut level = elbow(DVec3::Z, 0.0, 30.0);
+        (level.agents[0].min_speed, level.agents[0].speed) = (18.0, 30.0);
+        let (_, unflyable) = explained(level);
+        assert_eq!((unflyable.rule, unflyable.limits.turn_radius), (Rule::Turn, 32.4));
+        assert!(unflyable.passing.min_speed > 7.0 && unflyable.easing().contains("least speed"));
     }
 
     #[test]

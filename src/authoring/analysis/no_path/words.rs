@@ -253,7 +253,9 @@ impl Unflyable {
             .then(|| format!("a turning radius of {}", metres(passing.turn_radius)));
         let climb = (passing.max_climb != own.max_climb)
             .then(|| format!("a climb of {}°", wording::number(passing.max_climb)));
-        Vec::from_iter(turn.into_iter().chain(climb)).join(" and ")
+        let speed = (passing.min_speed != own.min_speed)
+            .then(|| format!("a least speed of {} m/s", wording::number(passing.min_speed)));
+        Vec::from_iter([turn, speed, climb].into_iter().flatten()).join(" and ")
     }
 
     fn remedy(&self) -> String {

@@ -4,15 +4,30 @@
 use glam::DVec3;
 use voxwing_runtime::geometry::Ray;
 
+use crate::analysis::routes::End;
 use crate::analysis::wording::{metres, number};
 use crate::document::{Document, ObjectId};
-use crate::level::Agent;
+use crate::level::{Agent, Route};
 use crate::picture::{Color, Drawing, Figure, Mark, Style};
 
 pub const HANDLING_COLOR: Color = Color::rgb(255, 214, 102);
 const BAND_COLOR: Color = Color::SKY;
 /// The places along a flight at which the ground is looked for.
 const BAND_SAMPLES: usize = 240;
+
+/// Each end with its point and its heading: the one that is asked for, or else the one that is flown.
+pub fn ends(route: &Route, flight: &[DVec3]) -> [(End, DVec3, DVec3); 2] {
+    let level = |leg: Option<&[DVec3; 2]>| {
+        let &[from, to] = leg.unwrap_or(&[DVec3::ZERO; 2]);
+        (to - from).with_y(0.0).try_normalize()
+    };
+    let straight = level(Some(&[route.from, route.to])).unwrap_or(DVec3::X);
+    [
+        (End::Start, route.from, route.from_heading.or(level(flight.first_chunk()))),
+        (End::Goal, route.to, route.to_heading.or(level(flight.last_chunk()))),
+    ]
+    .map(|(end, point, heading)| (end, point, heading.unwrap_or(straight).normalize_or(straight)))
+}
 
 /// The agent's ball at a point, with the circles and the slopes that it cannot get inside.
 pub fn add_limits(figure: &mut Figure, agent: &Agent, at: DVec3, heading: DVec3) {

@@ -31,7 +31,10 @@ impl Arrivals {
 /// One that keeps formation is in its place all the way, so it counts once it is by a leader who
 /// has arrived.
 fn is_there(crowd: &Crowd, flier: &Flier) -> bool {
-    let &Order::Formation { leader, offset } = flier.order() else { return flier.has_arrived() };
+    let &Order::Formation { leader, offset } = flier.order() else {
+        // One with no one to chase is left holding.
+        return flier.has_arrived() && *flier.order() != Order::Hold;
+    };
     crowd.flier(leader).is_ok_and(|leader| {
         let near = 1.5 * offset.length() + 2.0 * flier.radius();
         leader.has_arrived() && leader.position().distance(flier.position()) <= near

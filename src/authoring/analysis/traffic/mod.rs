@@ -32,6 +32,9 @@ pub use heat::{HeatMap, Measure};
 use sites::Sites;
 pub use verdict::{Standing, Verdict};
 
+/// Seconds: the step by which crowds are flown, as in a game at 60 frames a second.
+pub const STEP: f64 = 1.0 / 60.0;
+
 /// Seconds between two looks at the fliers.
 const PERIOD: f64 = 0.1;
 

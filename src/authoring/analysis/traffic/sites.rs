@@ -206,7 +206,8 @@ impl Sites {
         };
         let met = Vec::from_iter(self.sweeps.iter().filter(|(_, sweep)| is_met(sweep)));
         let bounds = met.iter().map(|(_, sweep)| sweep.bounds()).reduce(|a, b| a.union(&b))?;
-        let names = met.iter().map(|(name, _)| name.clone()).collect();
+        let mut names = Vec::from_iter(met.iter().map(|(name, _)| name.clone()));
+        names.dedup();
         Some(Site::new(
             Cause::Movers(names),
             bounds.center(),

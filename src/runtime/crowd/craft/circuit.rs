@@ -42,7 +42,7 @@ impl Circuit {
         self.poses.is_empty() || self.ring < pieces && (0.0..pieces as f64).contains(&self.progress)
     }
 
-    fn ahead(&self) -> &[Pose] {
+    pub(super) fn ahead(&self) -> &[Pose] {
         self.poses.get((self.progress as usize).min(self.ring)..).unwrap_or_default()
     }
 

@@ -184,7 +184,8 @@ impl Rehearsal<'_> {
         })
     }
 
-    fn is_unclaimed(&self, poses: &[Pose]) -> bool {
+    /// Whether no other body, and no other circuit, is in the way.
+    pub fn is_unclaimed(&self, poses: &[Pose]) -> bool {
         let reach = self.fliers[self.index].radius + self.margin;
         let bounds = Aabb::from_points(poses.iter().map(|pose| pose.position)).grown(reach);
         let meets = |theirs: Segment, radius: f64| {

@@ -146,7 +146,8 @@ fn rehearse(
         |start| rehearsal.find(start, &mut Corridor::default(), (DVec3::ZERO, 0.0), draft);
     let can_return = flier.control == Control::Physics || flier.astray() < airframe.piece();
     match () {
-        () if is_open && is_on_line => Verdict::Keep,
+        // The game may have put a body on it since it was granted.
+        () if is_open && is_on_line && rehearsal.is_unclaimed(circuit.ahead()) => Verdict::Keep,
         () if circle(start) => Verdict::Circle,
         () if is_open && can_return => Verdict::Keep,
         () => launch(flier, airframe, circle),

@@ -28,6 +28,8 @@ const BUDGET_PER_MOVE: u32 = 8;
 const GOOD_ENOUGH: f64 = 1.08;
 /// After a dearer one, so many more moves are tried; the second, where zones or a taste raise the stakes.
 const PATIENCE: [u32; 2] = [32, 800];
+/// The dearer the path the more there is to gain, so the first grows with the square of its excess, this far.
+const MOST_EXCESS: f64 = 4.0;
 /// A long search leaves a crooked path, which is ironed once more for each so many moves.
 const TRIES_PER_IRONING: u32 = 300;
 const MOST_IRONINGS: u32 = 4;
@@ -161,9 +163,13 @@ impl CraftSearch {
     }
 
     fn keep(&mut self, meeting: Meeting, air: &Air) {
-        let is_good = meeting.cost <= GOOD_ENOUGH * self.trees[0].nodes[0].rest;
-        let patience = PATIENCE[usize::from(!air.space.is_plain())];
-        self.deadline = self.deadline.min(self.tried + if is_good { 0 } else { patience });
+        let excess = (meeting.cost / self.trees[0].nodes[0].rest).min(MOST_EXCESS);
+        let patience = match air.space.is_plain() {
+            _ if excess <= GOOD_ENOUGH => 0,
+            true => (f64::from(PATIENCE[0]) * excess * excess) as u32,
+            false => PATIENCE[1],
+        };
+        self.deadline = self.deadline.min(self.tried + patience);
         self.meeting = Some(meeting);
     }
 

@@ -150,6 +150,37 @@ fn a_ship_that_can_hover_still_swings_wide() {
 }
 
 #[test]
+fn a_ship_that_can_hover_climbs_no_shaft_that_its_limits_forbid() {
+    let walls = [-11.0, 11.0].map(|side| {
+        [DVec3::X, DVec3::Z].map(|axis| block(axis * side, DVec3::splat(44.0) - axis * 24.0))
+    });
+    let mut limits = limits_of(DRONE);
+    (limits.turn_radius, limits.max_climb) = (4.0, 10.0);
+    for is_told_in_flight in [false, true] {
+        let mut world = World::new(walls.concat());
+        let ship = world.send(DRONE, DVec3::Y * -5.0, DVec3::Y * 5.0);
+        world.fly(if is_told_in_flight { 0.2 } else { 0.0 });
+        world.crowd.set_limits(ship, limits).unwrap();
+        world.fly(6.0);
+        assert!(world.at(ship).y < -3.0, "{}", world.at(ship));
+        assert_eq!(world.count(EventKind::Unreachable), 1);
+    }
+}
+
+#[test]
+fn it_leaves_a_circle_on_which_another_is_put() {
+    for agent in [DRONE, SWIFT] {
+        let mut world = World::new(Vec::new());
+        let swift = world.add(SWIFT, DVec3::ZERO, Order::Hold);
+        world.fly(5.0);
+        let passed = world.at(swift);
+        world.fly(0.6);
+        world.add(agent, passed, Order::Hold);
+        world.fly(10.0);
+    }
+}
+
+#[test]
 fn a_flock_with_a_band_of_height_follows_the_ground() {
     let hill = |x| block(dvec3(x, -4.0, 0.0), dvec3(10.0, 8.0, 20.0));
     let mut world = World::new(vec![hill(-14.0), hill(14.0)]);

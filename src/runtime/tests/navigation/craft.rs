@@ -177,6 +177,7 @@ fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
     (manifest.limits, manifest.tastes) = (vec![craft(6.0, 35.0)], vec![taste]);
     whole.set_manifest(manifest);
     let (file, mut searcher) = (whole.to_bytes(), Searcher::default());
+    let mut pauses = [0; 2];
     for (z, taste) in [(-90.0, None), (10.0, Some(Taste::default())), (70.0, None)] {
         let ends =
             [above(&whole, -200.0, z), above(&whole, 150.0, -z)].map(|it| it + DVec3::Y * 5.0);
@@ -190,15 +191,16 @@ fn a_search_that_pauses_for_its_budget_and_for_tiles_finds_the_same_path() {
 
         let (streamed, requests) = stream_slowly(&file, 1);
         query.budget = Some(3);
-        let (mut outcome, mut pauses) = (searcher.find_path(&streamed, &query), [0; 2]);
+        let mut outcome = searcher.find_path(&streamed, &query);
         while let Err(why @ (PathError::Waiting | PathError::BudgetSpent)) = outcome {
             pauses[usize::from(why == PathError::Waiting)] += 1;
             requests.try_iter().for_each(|request| supply(request, &file));
             outcome = searcher.resume(3);
         }
         assert_eq!(outcome.unwrap().points(), expected);
-        assert!(pauses.iter().all(|&count| count > 0));
     }
+    // A flight that is straight spends none of its budget, so the three are counted together.
+    assert!(pauses.iter().all(|&count| count > 0), "{pauses:?}");
 }
 
 #[test]
