@@ -161,15 +161,20 @@ impl Craft {
             let last = self.turn_onto(back, yaws[1], course.reversed());
             let gap = last.to - first.to;
             let (turns, circling) = coil.map_or((0.0, 0.0), |coil| self.circling(gap, coil));
-            let pitch = libm::atan2(gap.y, level_length(gap) + circling);
+            let slope = DVec2::new(level_length(gap) + circling, gap.y);
+            let pitch = libm::atan2(slope.y, slope.x);
             let miss = wrapped(libm::atan2(gap.z, gap.x) - course.yaw);
             let next = self.within_climb(Heading { yaw: course.yaw + miss, pitch });
             let is_settled = DVec2::new(miss, next.pitch - course.pitch).length() < KINK;
-            course = next;
             yaws = yaws.map(|yaw| yaw + miss);
             if !is_settled {
+                // The turns climb too, at about half the straight's pitch, so it needs less of a change.
+                let share = slope.length() / (slope.length() + (first.length + last.length) / 2.0);
+                let pitch = course.pitch + share * (pitch - course.pitch);
+                course = self.within_climb(Heading { pitch, ..next });
                 continue;
             }
+            course = next;
             let is_flyable = pitch == course.pitch && turns.abs() <= MOST_COILS;
             let mut way = Manoeuvre::default().then(first);
             let mut here = first.to;
