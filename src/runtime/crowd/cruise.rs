@@ -151,7 +151,7 @@ impl Flier {
             return course * self.approach(distance, 0.0, dt);
         }
         let Some(corner) = self.aim(space) else { return DVec3::ZERO };
-        let (course, distance) = (corner - here).normalize_and_length();
+        let (course, distance) = ((corner - here).normalize_or_zero(), corner.distance(here));
         let left = self.corridor.length(here) - self.errand.distance;
         // The sharper a turn, the less of its speed it takes into it.
         let share_toward =
