@@ -118,11 +118,8 @@ fn rehearse(
         |start| rehearsal.find(start, &mut Corridor::default(), (DVec3::ZERO, 0.0), draft);
     let is_bound = !flier.traffic.is_settled && !corridor.ahead().is_empty();
     let Some(start) = start else { return launch(flier, airframe, circle) };
-    if !is_bound
-        && !(is_open && is_on_line && circuit.is_circling())
-        && flier.traffic.is_settled
-        && circle(start)
-    {
+    let circles_already = is_open && is_on_line && circuit.is_circling();
+    if flier.traffic.is_settled && !circles_already && circle(start) {
         return Verdict::Circle;
     }
     if is_bound {
