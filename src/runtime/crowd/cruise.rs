@@ -17,6 +17,9 @@ pub(super) const REPLAN_PERIOD: f64 = 0.5;
 /// How far ahead on its path a flier aims, if it keeps to that path.
 const LEAD: f64 = 0.4;
 
+/// The share of its distance from the path that one of a flock keeps as it flies one lead.
+const OFFSET_KEPT: f64 = 0.9;
+
 /// A ball within one free cell. A line in it needs no ray cast.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct OpenAir {
@@ -92,7 +95,7 @@ impl Flier {
             self.corridor.cut_corners(here, space);
         }
         let is_in_sight = |aim| aim == here || self.sees(aim, space);
-        self.corridor.is_stale |= !self.aim(space).is_some_and(is_in_sight);
+        self.corridor.is_stale |= !self.aim(false, space).is_some_and(is_in_sight);
         self.passage = if self.traffic.is_settled { None } else { turns::survey(self, space) };
     }
 
@@ -101,14 +104,25 @@ impl Flier {
     }
 
     /// The point that it flies at: its next corner, or a little ahead on a path that it keeps to.
-    fn aim(&self, space: View) -> Option<DVec3> {
-        let corner = self.corridor.ahead().first().copied();
+    fn aim(&self, is_in_flock: bool, space: View) -> Option<DVec3> {
+        let (here, corner) = (self.position, self.corridor.ahead().first().copied());
         if !self.keeps_to_path() || self.corridor.ahead().len() < 2 {
             return corner;
         }
-        let leads = [1.0, 0.5, 0.25].into_iter().map(|share| share * self.lead());
-        let mut aims = leads.filter_map(|lead| self.corridor.point_ahead(self.position, lead));
-        aims.find(|&aim| self.sees(aim, space)).or(corner)
+        let on_path = |share: f64| self.corridor.point_ahead(here, share * self.lead());
+        // A flock has one path. If all made for the line itself, they would slow into single file.
+        let beside = is_in_flock.then(|| {
+            let offset = (here - on_path(0.0)?) * OFFSET_KEPT;
+            Some(on_path(1.0)? + offset.clamp_length_max(self.flock_width()))
+        });
+        let aims =
+            beside.flatten().into_iter().chain([1.0, 0.5, 0.25].into_iter().filter_map(on_path));
+        aims.into_iter().find(|&aim| self.sees(aim, space)).or(corner)
+    }
+
+    /// How far from its path, or from a waypoint, one of a flock may fly.
+    pub(super) fn flock_width(&self) -> f64 {
+        0.5 * self.foresight()
     }
 
     fn lead(&self) -> f64 {
@@ -135,7 +149,7 @@ impl Flier {
     }
 
     /// The velocity that it would want with no other flier about.
-    pub(super) fn cruise(&mut self, scene: &Scene, space: View) -> DVec3 {
+    pub(super) fn cruise(&mut self, is_in_flock: bool, scene: &Scene, space: View) -> DVec3 {
         let (here, dt) = (self.position, scene.dt);
         (self.traffic.lane, self.traffic.crossing) = (DVec3::ZERO, None);
         if scene.movers.sweep(here, self.radius) {
@@ -150,7 +164,7 @@ impl Flier {
             self.traffic.lane = point - here;
             return course * self.approach(distance, 0.0, dt);
         }
-        let Some(corner) = self.aim(space) else { return DVec3::ZERO };
+        let Some(corner) = self.aim(is_in_flock, space) else { return DVec3::ZERO };
         let (course, distance) = ((corner - here).normalize_or_zero(), corner.distance(here));
         let left = self.corridor.length(here) - self.errand.distance;
         // The sharper a turn, the less of its speed it takes into it.

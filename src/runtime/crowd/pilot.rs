@@ -59,8 +59,10 @@ pub(super) fn fly(
     flier.errand.rest -= dt;
     flier.heed_order(ours.id, scene.bodies, space, scene.step);
     flier.look_ahead(space, dt);
-    flier.settle(ours, neighbours.clone(), scene.step);
-    let alone = flier.cruise(scene, space);
+    let is_in_flock = (flier.keeps_to_path() || flier.errand.flies_on)
+        && neighbours.clone().any(|theirs| theirs.shares_goal_with(ours));
+    flier.settle(ours, neighbours.clone(), is_in_flock, scene.step);
+    let alone = flier.cruise(is_in_flock, scene, space);
     let is_at_rest =
         alone == DVec3::ZERO && flier.velocity == DVec3::ZERO && flier.bank.abs() < 1e-6;
     if is_at_rest && flier.traffic.is_settled && near.is_empty() && scene.movers.list.is_empty() {

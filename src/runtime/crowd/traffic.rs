@@ -74,6 +74,7 @@ impl Flier {
         &mut self,
         ours: &Body,
         mut neighbours: impl Iterator<Item = &'a Body>,
+        is_in_flock: bool,
         step: u64,
     ) {
         // It takes more to unsettle a flier than to settle it, or it would dither.
@@ -89,6 +90,7 @@ impl Flier {
                         && theirs.position().distance(end) < left
                 };
                 left <= self.errand.distance + 0.5 * self.size() * leeway
+                    || is_in_flock && self.errand.flies_on && left <= self.flock_width()
                     || neighbours.any(is_in_front)
             }
             _ => false,
