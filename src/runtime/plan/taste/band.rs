@@ -12,6 +12,9 @@
 //!   _____________/           \_________
 //! ```
 //!
+//! A tree counts as ground, and a bird does not dive into the gap behind each one. So a wheel is first
+//! rolled over the windows' sills, which are raised to where it runs.
+//!
 //! Between two windows the string may yet hit something, such as the wall over a door. Those two then
 //! retreat toward the old path, which is clear, and the string is pulled again.
 
@@ -25,6 +28,8 @@ const MARGIN: f64 = 0.2;
 /// Windows stand this many margins apart, or further if there would be too many.
 const SPACING: f64 = 3.0;
 const MOST_WINDOWS: f64 = 4096.0;
+/// The wheel's radius, as a multiple of the band's upper edge.
+const WHEEL: f64 = 4.0;
 /// The slope at which an agent that can fly straight up leaves an end that is outside the band.
 const FROM_AN_END: f64 = 2.0;
 /// A window goes half way back so often, and then all the way.
@@ -63,7 +68,11 @@ impl Window {
 
 /// Scratch memory.
 #[derive(Default)]
-pub(in crate::plan) struct Profile(Vec<Window>);
+pub(in crate::plan) struct Profile {
+    windows: Vec<Window>,
+    /// The windows that the wheel touches.
+    rests: Vec<usize>,
+}
 
 impl Profile {
     /// Moves a clear polyline into a band. `slope` is the steepest that it should be, if there is a
@@ -77,12 +86,13 @@ impl Profile {
         headroom: f64,
     ) {
         self.survey(space, path, band, headroom);
+        self.bridge_dips(WHEEL * band[1]);
         self.ease(slope);
         for pulls in 0..MOST_PULLS {
             self.pull();
             if !self.retreat_where_blocked(space, pulls >= MOST_PULLS / 2) {
                 path.clear();
-                path.extend(self.0.iter().filter(|it| it.is_bend).map(Window::on_string));
+                path.extend(self.windows.iter().filter(|it| it.is_bend).map(Window::on_string));
                 return;
             }
         }
@@ -100,21 +110,21 @@ impl Profile {
             let [low, high, ceiling] = [height; 3];
             Window { point, along, low, high, ceiling, height, is_corner, is_bend, retreats: 0 }
         };
-        self.0.clear();
-        self.0.push(fixed(path[0], 0.0, true));
+        self.windows.clear();
+        self.windows.push(fixed(path[0], 0.0, true));
         let mut along = 0.0;
         for leg in path.windows(2) {
             let length = track(leg[1] - leg[0]);
             let count = (length / spacing).ceil() as u32;
-            self.0.extend((1..count).map(|step| {
+            self.windows.extend((1..count).map(|step| {
                 let share = f64::from(step) / f64::from(count);
                 fixed(leg[0].lerp(leg[1], share), along + share * length, false)
             }));
             along += length;
-            self.0.push(fixed(leg[1], along, true));
+            self.windows.push(fixed(leg[1], along, true));
         }
-        let (last, pad) = (self.0.len() - 1, headroom.max(voxel / 2.0));
-        for window in &mut self.0[1..last] {
+        let (last, pad) = (self.windows.len() - 1, headroom.max(voxel / 2.0));
+        for window in &mut self.windows[1..last] {
             let (point, y) = (window.point, window.point.y);
             let touch = space.layout.first_touch(point, point - DVec3::Y * reach, space.reader);
             let bottom = y - reach * touch.unwrap_or(1.0);
@@ -137,20 +147,49 @@ impl Profile {
         }
     }
 
+    /// Rolls the wheel, whose rim is taken as a parabola. Less that parabola, its track is the upper
+    /// convex hull of the sills, which Andrew's monotone chain finds in one pass.
+    fn bridge_dips(&mut self, radius: f64) {
+        let Self { windows, rests } = self;
+        let rim = |a: &Window, b: &Window, along: f64| {
+            let (behind, ahead) = (along - a.along, b.along - along);
+            let chord = a.low + (b.low - a.low) * behind / (behind + ahead);
+            chord - behind * ahead / (2.0 * radius)
+        };
+        rests.clear();
+        for next in 1..windows.len() - 1 {
+            while let [.., before, last] = rests[..]
+                && windows[last].low < rim(&windows[before], &windows[next], windows[last].along)
+            {
+                rests.pop();
+            }
+            rests.push(next);
+        }
+        for &[before, after] in rests.array_windows() {
+            for index in before + 1..after {
+                let height = rim(&windows[before], &windows[after], windows[index].along);
+                let window = &mut windows[index];
+                window.low = window.low.max(height.min(window.ceiling));
+                window.high = window.high.max(window.low);
+            }
+        }
+    }
+
     /// Opens the windows near the ends, and starts each climb soon enough for a limited slope.
     fn ease(&mut self, slope: Option<f64>) {
-        let ends = [&self.0[0], &self.0[self.0.len() - 1]].map(|it| (it.along, it.point.y));
+        let ends = [&self.windows[0], &self.windows[self.windows.len() - 1]]
+            .map(|it| (it.along, it.point.y));
         for _ in 0..2 {
-            for index in 1..self.0.len() - 1 {
-                let Window { along, low, .. } = self.0[index - 1];
-                let window = &mut self.0[index];
+            for index in 1..self.windows.len() - 1 {
+                let Window { along, low, .. } = self.windows[index - 1];
+                let window = &mut self.windows[index];
                 let soon = slope.map(|slope| low - slope * (window.along - along).abs());
                 window.low = window.low.max(soon.unwrap_or(f64::MIN).min(window.ceiling));
                 window.high = window.high.max(window.low);
             }
-            self.0.reverse();
+            self.windows.reverse();
         }
-        for window in &mut self.0 {
+        for window in &mut self.windows {
             for (along, y) in ends {
                 let reach = slope.unwrap_or(FROM_AN_END) * (window.along - along).abs();
                 // The old path is clear, so the window may open as far as that.
@@ -163,12 +202,12 @@ impl Profile {
     /// The funnel algorithm, with slopes for angles: from each bend, go on while one slope passes
     /// every window. The window that last narrowed it from the other side is the next bend.
     fn pull(&mut self) {
-        let (mut bend, last) = (0, self.0.len() - 1);
+        let (mut bend, last) = (0, self.windows.len() - 1);
         while bend < last {
-            let Window { along, height, .. } = self.0[bend];
+            let Window { along, height, .. } = self.windows[bend];
             let (mut least, mut most) = ((f64::NEG_INFINITY, last), (f64::INFINITY, last));
             let mut next = None;
-            for (index, window) in self.0.iter().enumerate().skip(bend + 1) {
+            for (index, window) in self.windows.iter().enumerate().skip(bend + 1) {
                 let [low, high] =
                     [window.low, window.high].map(|y| (y - height) / (window.along - along));
                 if low > most.0 || high < least.0 {
@@ -179,12 +218,12 @@ impl Profile {
                 most = if high <= most.0 { (high, index) } else { most };
             }
             let (slope, end) = next.unwrap_or((least.0, last));
-            for window in &mut self.0[bend + 1..=end] {
+            for window in &mut self.windows[bend + 1..=end] {
                 window.height =
                     (height + slope * (window.along - along)).max(window.low).min(window.high);
                 window.is_bend = window.is_corner;
             }
-            self.0[end].is_bend = true;
+            self.windows[end].is_bend = true;
             bend = end;
         }
     }
@@ -196,22 +235,24 @@ impl Profile {
             may_replace(space, [a.on_string(), b.on_string()], [a.point, b.point])
         };
         let (mut bend, mut was_blocked) = (0, false);
-        for end in 1..self.0.len() {
-            if !self.0[end].is_bend {
+        for end in 1..self.windows.len() {
+            if !self.windows[end].is_bend {
                 continue;
             }
-            let is_as_it_was = self.0[bend..=end].iter().all(|it| it.height == it.point.y);
-            if !is_as_it_was && !is_fine(&self.0[bend], &self.0[end]) {
+            let is_as_it_was = self.windows[bend..=end].iter().all(|it| it.height == it.point.y);
+            if !is_as_it_was && !is_fine(&self.windows[bend], &self.windows[end]) {
                 was_blocked = true;
                 let mut is_found = false;
                 for index in bend..end {
-                    if is_urgent || !is_fine(&self.0[index], &self.0[index + 1]) {
-                        self.0[index..=index + 1].iter_mut().for_each(|it| it.retreat(is_urgent));
+                    if is_urgent || !is_fine(&self.windows[index], &self.windows[index + 1]) {
+                        self.windows[index..=index + 1]
+                            .iter_mut()
+                            .for_each(|it| it.retreat(is_urgent));
                         is_found = true;
                     }
                 }
                 // Its parts pass and the whole does not, by rounding. So it is flown in parts.
-                self.0[bend..end].iter_mut().for_each(|it| it.is_corner |= !is_found);
+                self.windows[bend..end].iter_mut().for_each(|it| it.is_corner |= !is_found);
             }
             bend = end;
         }

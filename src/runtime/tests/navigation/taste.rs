@@ -77,6 +77,19 @@ fn birds_and_aircraft_keep_their_height_over_hills() {
 }
 
 #[test]
+fn it_glides_over_a_wood_and_dives_into_no_gap() {
+    let mut scene = Scene::new([512.0, 64.0, 16.0], 7);
+    for x in [-60.0, -35.0, -5.0, 20.0] {
+        scene = scene.with_box([8.0, 14.0, 20.0], [x, -25.0, 0.0]);
+    }
+    let (from, to) = ([-240.0, -16.0, 0.0], [240.0, -16.0, 0.0]);
+    let points = find(&scene.bake(), &with_taste(from, to, |it| it.height = Some([10.0, 22.0])));
+    assert!(share(&points, |at| !(-60.0..20.0).contains(&at.x) || at.y > -8.0) > 0.999);
+    assert!(share(&points, |at| (-130.0..90.0).contains(&at.x) || at.y < -10.0) > 0.999);
+    assert!(points.array_windows().all(|[a, b]| (b.y - a.y).abs() < 0.6 * (b.x - a.x)));
+}
+
+#[test]
 fn it_leaves_the_band_only_for_a_low_door() {
     let navigation =
         Scene::new([128.0, 32.0, 16.0], 6).with_box([2.0, 30.0, 20.0], [0.0, 2.0, 0.0]).bake();
