@@ -119,3 +119,18 @@ fn a_wanderer_that_cannot_reach_its_ground_says_so_once() {
     world.fly(5.0);
     assert_eq!([EventKind::Unreachable, EventKind::Arrived].map(|it| world.count(it)), [1, 0]);
 }
+
+#[test]
+fn a_flock_patrols_nearly_as_fast_as_one_alone() {
+    let waypoints_each = |count: usize| {
+        let mut world = World::new(Vec::new());
+        let round = [dvec3(12.0, 0.0, 0.0), dvec3(-12.0, 0.0, -3.0), dvec3(-12.0, 0.0, 3.0)];
+        for index in 0..count {
+            world.add(DRONE, berth(-9.0, index), Order::Patrol(round.into()));
+        }
+        (0..3600).for_each(|_| world.step(FRAME));
+        world.count(EventKind::Arrived) as f64 / count as f64
+    };
+    let (alone, together) = (waypoints_each(1), waypoints_each(16));
+    assert!(together > 0.9 * alone, "{together} against {alone}");
+}
