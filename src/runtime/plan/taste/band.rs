@@ -124,6 +124,8 @@ impl Profile {
             self.windows.push(fixed(leg[1], along, true));
         }
         let (last, pad) = (self.windows.len() - 1, headroom.max(voxel / 2.0));
+        // How far over the band it may glide.
+        let spare = high;
         for window in &mut self.windows[1..last] {
             let (point, y) = (window.point, window.point.y);
             let touch = space.layout.first_touch(point, point - DVec3::Y * reach, space.reader);
@@ -139,7 +141,7 @@ impl Profile {
             } else {
                 y - bottom
             };
-            let wanted = (high - y + pad).min(reach);
+            let wanted = (high + spare - y + pad).min(reach);
             let above = if wanted > 0.0 { free_run(space, point, DVec3::Y, wanted) } else { 0.0 };
             let (floor, ceiling) = (y - (below - pad).max(0.0), y + (above - pad).max(0.0));
             (window.low, window.high) = (low.clamp(floor, ceiling), high.clamp(floor, ceiling));
