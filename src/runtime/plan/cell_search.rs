@@ -208,7 +208,7 @@ impl CellSearch {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn departure(&self, space: View, side: usize, visit: u32) -> Departure {
         let [&step, before] = self.fronts.steps(side, visit);
         let (sheet, cell) = (&self.sheets[step.sheet], step.cell as usize);
@@ -218,7 +218,7 @@ impl CellSearch {
     }
 
     /// Lists the steps to a cell's large neighbours, and puts off the rest.
-    #[inline]
+    #[inline(always)]
     fn expand(&mut self, space: View, from: &Departure, rank: f32) {
         let own = &self.sheets[from.step.sheet];
         let ([large, small], volume, tile) =

@@ -149,7 +149,7 @@ impl Sheet {
     }
 
     /// What a voxel's length costs in one of its cells.
-    #[inline]
+    #[inline(always)]
     pub fn per_voxel(&self, space: View, cell: u32) -> f32 {
         let region = self.cells.region_of[cell as usize];
         space.layout.member(self.volume).scale * space.factor(self.volume, self.tile, region)
