@@ -8,6 +8,7 @@ use serde::Serialize;
 use voxwing_authoring::analysis::check::{Committed, Report, RouteCheck, SquadCheck};
 use voxwing_authoring::document::open::{self, Kind};
 use voxwing_authoring::files::{atomic, paths};
+use voxwing_authoring::flight::warn_of_snags;
 use voxwing_runtime::Progress;
 
 use super::diff::DiffJson;
@@ -74,6 +75,7 @@ fn check(arguments: &Arguments) -> Result<Report> {
         Report::new(&document, &navigation, &Progress::default())
     })
     .map_err(|cause| in_file(&subject.file, &cause))?;
+    warn_of_snags(&mut report, &document, &navigation);
     report.committed = svo.as_ref().map(|file| {
         let stored = open::load_baked(file).map_err(|error| error.to_string());
         Committed::new(file.display().to_string(), stored, &navigation)

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Result, bail};
 use serde::Serialize;
 use voxwing_authoring::analysis::routes::{self, Failure, Question, Verdict};
+use voxwing_authoring::analysis::snag::Snag;
 use voxwing_authoring::document::Document;
 use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_authoring::flight::{Clearances, Sample, Trajectory};
@@ -62,6 +63,8 @@ struct FlightJson<'a> {
     nearest_object: Option<&'a str>,
     arrivals: Vec<f64>,
     complete: bool,
+    #[serde(skip)]
+    snag: Option<Snag>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     samples: Vec<SampleJson>,
 }
@@ -160,6 +163,7 @@ fn describe<'a>(
         nearest_object: pinch.and_then(|pinch| document.name_of(pinch.touch.item)),
         arrivals: flight.arrivals().to_vec(),
         complete: flight.is_complete(),
+        snag: flight.snag(),
         samples: step.into_iter().flat_map(|step| flight.every(step)).map(sample).collect(),
     })
 }
@@ -177,6 +181,7 @@ impl RouteJson<'_> {
             write!(out, ", least clearance {} m at \"{}\"", number(least), printable(object))?;
         }
         writeln!(out)?;
+        flight.snag.iter().try_for_each(|snag| writeln!(out, "  {snag}"))?;
         for SampleJson { time, position, speed, bank, clearance, .. } in &flight.samples {
             write!(out, "{time:9.3} s {speed:7.2} m/s  bank {bank:3.0}°")?;
             if let Some(clearance) = clearance {

@@ -58,7 +58,21 @@ fn craft_that_cannot_hover_arrive_by_flying_by_and_a_chase_of_no_one_never_does(
     folder.write("flights.txt", "-30 0 20 30 0 20\n-10 0 -20 10 0 -20\n");
     assert_eq!(folder.json("simulate a.ron --flights flights.txt --seconds 20")["arrived"], 2);
     folder.write("a.ron", level(r#"squads: [(name: "pack", order: Chase(distance: 3))]"#));
-    assert_eq!(folder.run("simulate a.ron --seconds 1 --json").exits(1).json()["arrived"], 0);
+    let run = folder.run("simulate a.ron --seconds 1 --json").exits(1);
+    assert!(run.json()["arrived"] == 0 && run.err.contains("needs the player"));
+}
+
+#[test]
+fn a_craft_with_a_path_and_no_room_to_circle_is_said_to_be_stuck_and_not_jammed() {
+    let level = r#"Level(version: 1,
+        agents: [(name: "jet", radius: 1, min_speed: 5, turn_radius: 30)],
+        volumes: [(name: "lane", size: (60, 20, 30), layers: 3)],
+        routes: [(name: "dash", from: (-20, 0, 0), to: (20, 0, 0))])"#;
+    let folder = Folder::with("a.ron", level);
+    for (command, status) in [("check", 0), ("fly", 1), ("simulate", 1)] {
+        let said = folder.run(&format!("{command} a.ron")).exits(status).out;
+        assert!(said.contains("circle over 60 m wide") && !said.contains("crowding"), "{said}");
+    }
 }
 
 const ENCOUNTER: &str = r#"Level(

@@ -11,6 +11,7 @@ pub mod pictures;
 pub mod probe;
 pub mod problems;
 pub mod routes;
+pub mod snag;
 #[cfg(test)]
 pub(crate) mod testing;
 pub mod traffic;

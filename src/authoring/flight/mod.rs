@@ -11,8 +11,10 @@ mod replay;
 #[cfg(test)]
 mod tests;
 mod trajectory;
+mod trial;
 
 pub use cameras::{Rig, Shot};
 pub use clearances::{Clearances, Pinch};
 pub use replay::{Replay, Replays};
 pub use trajectory::{Sample, Trajectory};
+pub use trial::warn_of_snags;

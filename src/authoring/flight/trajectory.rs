@@ -5,6 +5,7 @@ use voxwing_runtime::Navigation;
 use voxwing_runtime::crowd::{Crowd, EventKind, Flier, Order, Spawn};
 
 use crate::analysis::routes::{Answer, Flight, agent_index};
+use crate::analysis::snag::Snag;
 use crate::analysis::traffic::STEP;
 
 /// A flight that is played again and again waits this long at its goal, in seconds.
@@ -58,6 +59,7 @@ pub struct Trajectory {
     speed_limit: f64,
     is_loop: bool,
     is_complete: bool,
+    snag: Option<Snag>,
     is_among_movers: bool,
 }
 
@@ -86,14 +88,22 @@ impl Trajectory {
         let expected = path.length() / limits.speed + 2.0 * legs * starts_and_stops;
         let step = (expected / USUAL_STEPS).clamp(STEP, LONGEST_STEP);
         let laps = 1 + usize::from(is_loop);
-        let steps = ((PATIENCE * expected + 60.0) * laps as f64 / step).min(MOST_STEPS) as u32;
+        // One that cannot hover circles several times before it gives up.
+        let circle = match limits.min_speed {
+            0.0 => 0.0,
+            speed => std::f64::consts::TAU * limits.tightest_turn() / speed,
+        };
+        let seconds = (PATIENCE * (expected + circle) + 60.0) * laps as f64;
+        let steps = (seconds / step).min(MOST_STEPS) as u32;
 
         let mut samples = vec![Sample::of(crowd.flier(id).ok()?, 0.0, 0.0)];
         // The index of the sample at which each stop was passed.
         let mut passed = Vec::new();
+        let mut snag = None;
         for _ in 0..steps {
             // A craft that gives up one point flies on to the next, which is not the route.
             if crowd.step(step).ok()?.iter().any(|event| event.kind == EventKind::Unreachable) {
+                snag = Snag::of(crowd.flier(id).ok()?);
                 break;
             }
             let (flier, last) = (crowd.flier(id).ok()?, samples[samples.len() - 1]);
@@ -133,6 +143,7 @@ impl Trajectory {
             speed_limit: limits.speed,
             is_loop,
             is_complete,
+            snag,
             is_among_movers: !crowd.movers().is_empty(),
         })
     }
@@ -159,6 +170,11 @@ impl Trajectory {
     /// False if the flier never got to the end, as when a mover leaves it no gap.
     pub fn is_complete(&self) -> bool {
         self.is_complete
+    }
+
+    /// Why it is not complete, if the flier gave up.
+    pub fn snag(&self) -> Option<Snag> {
+        self.snag
     }
 
     pub fn is_among_movers(&self) -> bool {

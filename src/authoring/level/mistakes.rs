@@ -96,10 +96,14 @@ fn wrong_value(error: &Error, near: &Surroundings) -> Option<(String, String)> {
             let (cause, remedy) = message.split_once('\n')?;
             (cause.replace(FIELD, &quoted(near.field)), remedy.to_owned())
         }
-        Error::NoSuchStructField { expected, found, outer } => (
-            format!("{} is not a field of {}", quoted(found), words_for(outer.as_deref())),
-            suggest(found, expected.iter().copied()),
-        ),
+        Error::NoSuchStructField { expected, found, outer } => {
+            // `max_speed` is spelt most like `min_speed`, and means `speed`.
+            let bare = found.strip_prefix("max_").filter(|bare| expected.contains(bare));
+            (
+                format!("{} is not a field of {}", quoted(found), words_for(outer.as_deref())),
+                suggest(bare.unwrap_or(found), expected.iter().copied()),
+            )
+        }
         Error::NoSuchEnumVariant { expected, found, outer } => (
             format!("{} is not {}", quoted(found), words_for(outer.as_deref())),
             suggest(found, expected.iter().copied()),
@@ -125,7 +129,8 @@ fn wrong_value(error: &Error, near: &Surroundings) -> Option<(String, String)> {
 fn wrong_syntax(error: &Error, near: &Surroundings) -> (String, String) {
     const NO_UNIT: &str = "Write it like `2` or `-0.5`, with no unit";
     let like = |example: &str| format!("Write it as `{example}`");
-    let example_of = |name: &str| look_up(name).map_or("(x, y, z)", |(_, example)| example);
+    let numbers = if near.field == "height" { "(low, high)" } else { "(x, y, z)" };
+    let example_of = |name: &str| look_up(name).map_or(numbers, |(_, example)| example);
     let (mut found, last) = (near.next, near.last.map_or("", |token| token.text));
     let (expected, remedy): (&str, String) = match error {
         Error::UnclosedBlockComment => {
@@ -164,13 +169,18 @@ fn wrong_syntax(error: &Error, near: &Surroundings) -> (String, String) {
         Error::ExpectedStructLikeEnd => {
             ("`)`", like(example_of(near.brackets.last().map_or("", |it| it.after))))
         }
-        Error::ExpectedDifferentLength { .. } => ("another number", like("(x, y, z)")),
+        Error::ExpectedDifferentLength { .. } => ("another number", like(numbers)),
         Error::ExpectedArray => ("`[`", like("[first, second]")),
         Error::ExpectedMapColon => ("`:`", like("field: value")),
         Error::ExpectedBoolean => ("`true` or `false`", "Write one of them, with no quotes".into()),
         Error::ExpectedString => ("text in quotes", "Put straight double quotes around it".into()),
         Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_) => {
-            ("a name, without quotes", "Write it as in `shape: Sphere(radius: 3)`".into())
+            // Either a variant's field lacks its name, or a variant is in quotes.
+            let variant = near.brackets.last().filter(|_| last == "(").map(|it| it.after);
+            let name = variant.or(found.map(|it| it.text.trim_matches('"')));
+            let remedy = name.and_then(look_up).map(|(_, example)| like(example));
+            let usual = || "Write it as in `shape: Sphere(radius: 3)`".into();
+            ("a name, without quotes", remedy.unwrap_or_else(usual))
         }
         Error::TrailingCharacters => {
             ("the end of the file", "Look for one closing bracket too many".into())

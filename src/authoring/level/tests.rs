@@ -271,7 +271,13 @@ fn a_mistake_is_reported_with_its_line_cause_and_remedy() {
     let object = |fields: &str| format!("objects: [({ball},\n{fields})]");
     let shape = |shape: &str| format!("objects: [(name: \"a\",\nshape: {shape})]");
     let volume = |fields: &str| format!("volumes: [(name: \"v\",\n{fields})]");
+    let agent = |fields: &str| format!("agents: [(name: \"a\",\n{fields})]");
+    let order = |order: &str| format!("squads: [(name: \"s\",\norder: {order})]");
     let cases = [
+        (agent("height: 5"), "Write it as `(low, high)`"),
+        (agent("max_speed: 5"), "Did you mean `speed`?"),
+        (order("Patrol(\"rounds\")"), "Write it as `Patrol(route: "),
+        (order("\"Chase\""), "Write it as `Chase(distance: 3)`"),
         (object("postion: (1, 2, 3)"), "`postion` is not a field of an object. Did you mean `position`?"),
         (shape("Heightmap(path: \"a.png\")"), "`size` is missing. Add it, as in `Heightmap("),
         (object("pos: (1, 2, 3)"), "Did you mean `position`?"),

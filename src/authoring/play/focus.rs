@@ -52,6 +52,7 @@ impl Focus {
             Wait::Flier(other) => {
                 (name(other), Vec::from_iter(moment.flier(other).map(|it| it.craft.position)))
             }
+            Wait::Room => ("room to circle in".to_owned(), vec![]),
             _ => ("a path".to_owned(), vec![]),
         });
         let state = match &wait {

@@ -9,7 +9,11 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use voxwing_authoring::analysis::traffic::{Bottleneck, STEP, Traffic, Verdict};
+use voxwing_authoring::analysis::problems::{Kind, Problems};
+use voxwing_authoring::analysis::snag::Snag;
+use voxwing_authoring::analysis::traffic::{Bottleneck, STEP, Standing, Traffic, Verdict};
+use voxwing_authoring::document::Document;
+use voxwing_authoring::files::error::quoted;
 use voxwing_runtime::crowd::EventKind;
 
 use super::jams::{BottleneckJson, VerdictJson};
@@ -70,6 +74,9 @@ struct Report<'a> {
     struck: usize,
     squads: Vec<SquadJson<'a>>,
     bottlenecks: Vec<BottleneckJson<'a>>,
+    /// That of the first flier who has one.
+    #[serde(skip)]
+    snag: Option<Snag>,
 }
 
 #[derive(Serialize)]
@@ -103,6 +110,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
     }
     super::use_threads(arguments.threads)?;
     let (document, navigation) = arguments.subject.baked()?;
+    if arguments.flights.is_none() {
+        warn_of_squads(&document);
+    }
     let (mut cast, mut crowd) = Cast::spawn(arguments, &navigation)?;
     crowd.set_parallel(arguments.threads > 1);
 
@@ -136,11 +146,23 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Answer> {
         verdicts.iter().map(|it| SquadJson { name: &it.name, verdict: VerdictJson::of(it) });
     report.squads = squads.collect();
     report.bottlenecks = bottlenecks.iter().map(BottleneckJson::of).collect();
+    report.snag = crowd.fliers().find_map(|(_, flier)| Snag::of(flier));
     match arguments.json {
         true => out.json(&report)?,
         false => report.print(&verdicts, &bottlenecks, out)?,
     }
     Ok(if report.arrived == report.awaited { Answer::Done } else { Answer::Negative })
+}
+
+fn warn_of_squads(document: &Document) {
+    let mut problems = Problems::default();
+    problems.update(document);
+    for problem in problems.list() {
+        if matches!(problem.kind, Kind::ImpossibleOrder | Kind::MisplacedActor) {
+            let name = problem.culprit.and_then(|id| document.name_of(id)).unwrap_or_default();
+            output::warning(format_args!("{}: {}", quoted(name), problem.message));
+        }
+    }
 }
 
 impl Report<'_> {
@@ -163,8 +185,11 @@ impl Report<'_> {
             ),
         }?;
         for verdict in verdicts {
-            writeln!(out, "  \"{}\": {}", printable(&verdict.name), verdict.summary())?;
+            let is_idle = verdict.standing == Standing::NotStarted;
+            let hint = if is_idle { "; --trigger starts it at once" } else { "" };
+            writeln!(out, "  \"{}\": {}{hint}", printable(&verdict.name), verdict.summary())?;
         }
+        self.snag.iter().try_for_each(|snag| writeln!(out, "A flier is stuck. {snag}"))?;
         writeln!(out, "A step took {mean:.0} µs on average, and at most {max:.0} µs")?;
         let troubles = [
             (self.unreachable, "Goals that could not be reached"),

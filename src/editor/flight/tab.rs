@@ -180,7 +180,7 @@ impl FlightUi {
                 "Press P to play the squads, or select a route to see its flight."
             }
             _ if document.routes().is_empty() => {
-                "Nothing flies yet. Add a squad; or press Shift+R, then click a start and a goal."
+                "Nothing flies yet. Add a squad with Shift+Q; or press Shift+R, then click a start and a goal."
             }
             _ if navigation.latest().is_none() => "Press Play, or Generate, to see the flight.",
             _ => "There is no path to fly. The Routes tab says why.",
@@ -220,9 +220,15 @@ fn summary(
         let object = document.name_of(pinch.touch.item).unwrap_or_default();
         text += &format!("  ·  least clearance {:.2} m, at {object}", pinch.touch.distance);
     }
-    let text = match is_stale {
-        true => RichText::new(format!("From an earlier bake  ·  {text}")).color(palette.warning),
-        false => RichText::new(text).color(palette.text),
+    let label = match (is_stale, flight.snag()) {
+        (true, _) => {
+            let text = format!("From an earlier bake  ·  {text}");
+            Label::new(RichText::new(text).color(palette.warning)).truncate()
+        }
+        (_, Some(snag)) => {
+            Label::new(RichText::new(snag.to_string()).color(palette.warning)).wrap()
+        }
+        _ => Label::new(RichText::new(text).color(palette.text)).truncate(),
     };
-    ui.add(Label::new(text).truncate());
+    ui.add(label);
 }

@@ -42,6 +42,7 @@ fn summary(status: &Status) -> String {
         (_, Ok(flight)) if status.exit.is_some() => {
             format!("{}, leaves the interior", length_text(flight.length()))
         }
+        (_, Ok(_)) if let Some(snag) = status.snag => format!("stuck: {}", snag.summary()),
         (_, Ok(flight)) => match status.seconds {
             Some(seconds) => {
                 format!("{} · {}", flight_time_text(seconds), length_text(flight.length()))

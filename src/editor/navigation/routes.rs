@@ -5,6 +5,7 @@ use std::sync::Arc;
 use voxwing_authoring::analysis::leaks::Leak;
 use voxwing_authoring::analysis::pictures::route::{RouteLines, verdict_color};
 use voxwing_authoring::analysis::routes::{Answer, Flight, Verdict};
+use voxwing_authoring::analysis::snag::Snag;
 use voxwing_authoring::document::{Document, Revision, RouteId};
 use voxwing_authoring::flight::Trajectory;
 use voxwing_authoring::jobs::{BakeJob, BakeState, LeakJob, RouteJob, TrajectoryJob, Wake};
@@ -31,7 +32,7 @@ struct Source {
     document: Revision,
     selection: u64,
     answers: u64,
-    leaving: usize,
+    doubtful: usize,
     are_fresh: bool,
 }
 
@@ -45,6 +46,8 @@ pub(super) struct Status<'a> {
     pub verdict: Option<Verdict>,
     /// How long its agent takes to fly it.
     pub seconds: Option<f64>,
+    /// Why its flier gives up, though it has a path.
+    pub snag: Option<Snag>,
     /// Where its flight leaves the interior, if it does.
     pub exit: Option<&'a Leak>,
     pub is_selected: bool,
@@ -53,7 +56,7 @@ pub(super) struct Status<'a> {
 impl<'a> Status<'a> {
     pub fn color(&self) -> Color {
         match self.verdict {
-            Some(Verdict::Flies) if self.exit.is_some() => Color::ORANGE,
+            Some(Verdict::Flies) if self.exit.is_some() || self.snag.is_some() => Color::ORANGE,
             verdict => verdict_color(verdict),
         }
     }
@@ -127,12 +130,14 @@ impl Routes {
             let answer = self.job.answer(id).map(Arc::as_ref);
             let verdict = answer.filter(|_| self.are_fresh).map(|answer| answer.verdict(route));
             let exit = self.leaks.exit_of(id).filter(|_| verdict.is_some());
+            let flown = self.trajectories.of(id).map(|flown| &flown.trajectory);
             Status {
                 id,
                 route,
                 answer,
                 verdict,
-                seconds: self.trajectories.of(id).map(|flown| flown.trajectory.duration()),
+                seconds: flown.filter(|it| it.is_complete()).map(|it| it.duration()),
+                snag: flown.and_then(|it| it.snag()),
                 exit,
                 is_selected: document.selection().contains(id),
             }
@@ -144,7 +149,7 @@ impl Routes {
             document: document.revision(),
             selection: document.selection().revision(),
             answers: self.job.revision(),
-            leaving: self.of(document).filter(|it| it.exit.is_some()).count(),
+            doubtful: self.of(document).filter(|it| it.exit.is_some() || it.snag.is_some()).count(),
             are_fresh: self.are_fresh,
         };
         if source != self.drawn_from {

@@ -1,8 +1,9 @@
 //! The Routes tab: a row for each route, with its seconds of flight, or why it fails.
 
 use eframe::egui::{Button, Color32, Rect, ScrollArea, Ui, vec2};
-use voxwing_authoring::analysis::routes::{End, Placer, Verdict};
+use voxwing_authoring::analysis::routes::{End, Failure, Placer, Verdict};
 use voxwing_authoring::document::{Document, RouteId};
+use voxwing_runtime::PathError;
 
 use super::NavigationUi;
 use super::baking::tooltip;
@@ -147,12 +148,18 @@ fn describe(status: &Status, palette: &Palette) -> (Icon, Color32, String) {
             palette.warning,
             "Found, but it leaves the interior: see Problems".into(),
         ),
+        (_, Ok(_)) if let Some(snag) = status.snag => {
+            (Icon::Warning, palette.warning, format!("Found, but stuck: {}", snag.summary()))
+        }
         (_, Err(failure)) if answer.question.points.len() > 2 => {
             let leg = answer.failed_leg + 1;
             (Icon::Error, palette.error, format!("No path on leg {leg}: {failure}"))
         }
         (_, Ok(_)) => {
             (Icon::Check, palette.good, format!("Found in {}", duration_text(answer.duration)))
+        }
+        (_, Err(Failure::Path(PathError::NotFlyable))) => {
+            (Icon::Error, palette.error, "Not flyable within the craft's limits".to_owned())
         }
         (_, Err(failure)) => (Icon::Error, palette.error, format!("No path: {failure}")),
     }

@@ -53,8 +53,8 @@ impl SquadCheck {
             let own = |all: &Vec<Verdict>| all.iter().find(|it| it.name == squad.name).cloned();
             let verdict = (verdicts.as_ref().map_err(String::clone))
                 .and_then(|all| own(all).ok_or("it is not in the bake".to_owned()));
-            let no_path = match verdict.as_ref().ok().and_then(|verdict| verdict.cut_off) {
-                Some(place) => explain(document, navigation, squad, place, progress)?,
+            let no_path = match verdict.as_ref().ok().and_then(|verdict| verdict.snag) {
+                Some(snag) => explain(document, navigation, squad, snag.place(), progress)?,
                 None => None,
             };
             Ok(Self { name: squad.name.clone(), verdict, no_path, duration })

@@ -25,6 +25,7 @@ use glam::DVec3;
 use voxwing_runtime::Navigation;
 use voxwing_runtime::crowd::{Crowd, CrowdError, FlierId};
 
+use super::snag::Snag;
 pub use arrivals::Arrivals;
 pub use bottleneck::{Bottleneck, Obstruction};
 use heat::Heat;
@@ -83,8 +84,11 @@ impl Traffic {
             }
             self.sites.count_passes(id, [before, here], crowd.time());
             let is_idle = flier.squad().is_some_and(|it| crowd.squads()[it].started_at().is_none());
+            // A craft that has no way on is held up too, but by no jam.
+            let is_stranded = flier.limits().min_speed > 0.0 && Snag::of(flier).is_some();
             if flier.is_held_up()
                 && !is_idle
+                && !is_stranded
                 && let Some(site) = self.sites.charge(crowd, flier, log.site, seconds)
             {
                 self.heat.add_wait(here, seconds);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
 use voxwing_runtime::crowd::{Crowd, FlierId, LiveSquad};
 
 use super::{Bottleneck, Obstruction, Traffic};
-use crate::analysis::wording::{self, short_number};
+use crate::analysis::snag::Snag;
+use crate::analysis::wording::short_number;
 use crate::document::Document;
 
 /// How many places of waiting are named.
@@ -34,8 +34,8 @@ pub struct Verdict {
     pub times: Vec<f64>,
     /// The places in the squad, from 0, of those who are late.
     pub late: Vec<usize>,
-    /// Where one is that has no path.
-    pub cut_off: Option<DVec3>,
+    /// That of one who cannot get there.
+    pub snag: Option<Snag>,
     /// What the late ones waited for, each with their mean wait, the longest first.
     pub delays: Vec<(Bottleneck, f64)>,
     elapsed: f64,
@@ -75,14 +75,14 @@ impl Traffic {
             Some(_) => Standing::UnderWay,
         };
         let absent = members.iter().filter(|&&id| self.arrivals.of(id).is_none());
-        let cut_off = absent.filter_map(|&id| crowd.flier(id).ok()).find(|it| it.is_cut_off());
+        let snag = absent.filter_map(|&id| crowd.flier(id).ok()).find_map(Snag::of);
         Verdict {
             name: squad.name().to_owned(),
             standing,
             deadline,
             fliers: members.len(),
             times,
-            cut_off: cut_off.map(|flier| flier.position()),
+            snag,
             delays: self
                 .delays(&Vec::from_iter(late.iter().map(|&place| members[place])), document),
             late,
@@ -142,11 +142,8 @@ impl Verdict {
         let Some(deadline) = self.deadline.filter(|_| self.standing == Standing::Late) else {
             return Vec::new();
         };
-        if let Some(place) = self.cut_off {
-            return vec![format!(
-                "No path leads to its goal; it got to {}.",
-                wording::point(place)
-            )];
+        if let Some(snag) = self.snag {
+            return vec![snag.to_string()];
         }
         let mut lines = Vec::new();
         for (bottleneck, mean) in &self.delays {

@@ -81,6 +81,11 @@ impl Air<'_> {
         if !self.craft.is_too_steep(to.point - from.point) {
             return attempt(None);
         }
+        let is_free = from.heading.is_none() && to.heading.is_none();
+        let sweep = |side| self.if_clear(self.craft.sweep(from.point, to.point, side)?, most);
+        if is_free && let Some(way) = [1.0, -1.0].into_iter().find_map(sweep) {
+            return Some(way);
+        }
         let coils = [false, true].map(|is_tight| [1.0, -1.0].map(|side| Coil { is_tight, side }));
         coils.into_iter().flatten().find_map(|coil| attempt(Some(coil)))
     }

@@ -2,7 +2,8 @@
 //!
 //! Dubins (1957) showed that such ways are the shortest in a plane. Chitsaz and LaValle
 //! ("Time-optimal Paths for a Dubins Airplane", 2007) added height: a goal that is too steep takes
-//! whole turns of a helix, just wide enough that the craft climbs at its limit all the way.
+//! whole turns of a helix, just wide enough that the craft climbs at its limit all the way. One that
+//! is only a little too steep takes part of a turn, if both headings are free.
 //!
 //! With a pitch that changes gradually there is no closed form, so the straight's heading is found by
 //! iteration: guess it, make the two turns, and take the line between their ends as the next guess.
@@ -192,6 +193,24 @@ impl Craft {
             return (is_flyable && is_long_enough).then_some(way);
         }
         None
+    }
+
+    /// Less than one turn of a helix, between two points that are too steep for a straight. `None` if
+    /// that would be too tight. `side` is as a [`Coil`]'s.
+    pub fn sweep(&self, from: DVec3, to: DVec3, side: f64) -> Option<Manoeuvre> {
+        let (gap, level) = (to - from, libm::cos(self.steepest));
+        let length = gap.y.abs() / self.rise;
+        // From above it is part of a circle, whose chord is `sin(half) / half` of its length.
+        let (share, mut halves) = (level_length(gap) / (length * level), [0.0, TAU / 2.0]);
+        for _ in 0..f64::MANTISSA_DIGITS {
+            let half = halves[0].midpoint(halves[1]);
+            halves[usize::from(libm::sin(half) < share * half)] = half;
+        }
+        let turn = Heading { yaw: 2.0 * halves[1] * side, pitch: 0.0 };
+        let yaw = Heading::of(gap).yaw - turn.yaw / 2.0;
+        let heading = Heading { yaw, pitch: self.steepest.copysign(gap.y) };
+        let is_flyable = self.steepest > KINK && length >= self.radius * turn.yaw.abs() * level;
+        is_flyable.then(|| Manoeuvre::default().then(Arc { from, heading, turn, length, to }))
     }
 
     /// The signed number of turns that make a gap no longer too steep, and their length from above.

@@ -122,6 +122,17 @@ fn it_spirals_up_a_shaft_that_is_wide_enough_and_no_other() {
 }
 
 #[test]
+fn a_goal_that_is_a_little_too_steep_takes_no_whole_circle() {
+    let navigation = Scene::new([400.0, 80.0, 400.0], 5).bake();
+    for rise in [-30.0, 26.5, 30.0] {
+        let query = query([-20.0, 0.0, 3.0], [20.0, rise, 0.0], craft(30.0, 33.0));
+        let least = f64::abs(rise) / libm::sin(33_f64.to_radians());
+        let flown = length(&fly(&navigation, &query).unwrap());
+        assert!(flown < 1.01 * least, "{flown} against {least}");
+    }
+}
+
+#[test]
 fn it_swings_wide_to_line_up_with_a_door() {
     let navigation = Scene::new([64.0, 8.0, 64.0], 6)
         .with_box([6.0, 9.0, 32.0], [0.0, 0.0, -17.0])
