@@ -8,7 +8,7 @@ use voxwing_authoring::FileError;
 use voxwing_authoring::document::open::{self, Kind};
 use voxwing_authoring::files::error::{quoted, suggest};
 use voxwing_authoring::files::streaming::stream_baked;
-use voxwing_runtime::{Agent, Effect, Navigation};
+use voxwing_runtime::{Agent, Effect, JoinError, Navigation};
 
 use super::{output, progress, values};
 
@@ -47,7 +47,11 @@ impl FlightFlags {
         if !self.beside.is_empty() {
             let others: Vec<_> =
                 self.beside.iter().map(|it| self.read(it)).collect::<Result<_>>()?;
-            let joined = navigation.join(&others);
+            let mut joined = navigation.join(&others);
+            // One thread needed a tile while another was reading it.
+            while matches!(joined, Err(JoinError::Waiting(_))) {
+                joined = navigation.join(&others);
+            }
             navigation =
                 joined.with_context(|| format!("{} and the files beside it", path.display()))?;
         }

@@ -185,7 +185,13 @@ impl Finder<'_> {
     fn answer(&self, searcher: &mut Searcher, stops: &[DVec3]) -> Flight {
         let query = self.query;
         let started = Instant::now();
-        let outcome = Legs::find(searcher, self.navigation, query, stops);
+        let outcome = loop {
+            match Legs::find(searcher, self.navigation, query, stops) {
+                // Another thread is reading a tile that it needs.
+                Err(BrokenLeg { error: PathError::Waiting, .. }) => std::thread::yield_now(),
+                outcome => break outcome,
+            }
+        };
         let micros = started.elapsed().as_nanos() as f64 / 1e3;
         match outcome {
             Ok(legs) => {

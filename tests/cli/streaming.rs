@@ -51,6 +51,17 @@ fn a_hint_tells_which_side_of_a_wall_a_start_is_on() {
 }
 
 #[test]
+fn threads_that_need_the_same_tile_all_get_it() {
+    let folder = baked();
+    folder.write("same.txt", "-120 0 0 120 0 0\n".repeat(16));
+    for _ in 0..10 {
+        let run = folder.run("path a.svo --queries same.txt --memory 1 --threads 8 --json");
+        assert!(run.json_lines().iter().all(|it| it["status"] == "found"), "{run:?}");
+        run.exits(0);
+    }
+}
+
+#[test]
 fn a_file_beside_another_carries_its_paths_on() {
     let folder = baked();
     folder.write("b.ron", street(256));

@@ -23,8 +23,8 @@ impl Navigation {
     /// Opens a file without its tiles. Whenever a query needs one, `read` is given a [`Request`], on
     /// that query's thread ([`join`](Self::join) uses rayon's).
     /// If it answers before it returns, the query goes straight on. If not, a
-    /// search pauses with [`PathError::Waiting`](crate::PathError::Waiting). Either way, every path
-    /// is the one that the whole file would give.
+    /// search pauses with [`PathError::Waiting`](crate::PathError::Waiting), as does any other thread's
+    /// that needs the tile meanwhile. Either way, every path is the one that the whole file would give.
     ///
     /// The tiles used longest ago are dropped to keep [`memory_bytes`](Self::memory_bytes) within
     /// `budget`. The index is never dropped, nor a tile that a search is using or is paused on,
