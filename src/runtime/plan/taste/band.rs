@@ -54,6 +54,12 @@ struct Window {
 }
 
 impl Window {
+    /// To `height`, as far as the ceiling allows.
+    fn raise_sill(&mut self, height: f64) {
+        self.low = self.low.max(height.min(self.ceiling));
+        self.high = self.high.max(self.low);
+    }
+
     fn on_string(&self) -> DVec3 {
         self.point.with_y(self.height)
     }
@@ -170,9 +176,7 @@ impl Profile {
         for &[before, after] in rests.array_windows() {
             for index in before + 1..after {
                 let height = rim(&windows[before], &windows[after], windows[index].along);
-                let window = &mut windows[index];
-                window.low = window.low.max(height.min(window.ceiling));
-                window.high = window.high.max(window.low);
+                windows[index].raise_sill(height);
             }
         }
     }
@@ -186,8 +190,7 @@ impl Profile {
                 let Window { along, low, .. } = self.windows[index - 1];
                 let window = &mut self.windows[index];
                 let soon = slope.map(|slope| low - slope * (window.along - along).abs());
-                window.low = window.low.max(soon.unwrap_or(f64::MIN).min(window.ceiling));
-                window.high = window.high.max(window.low);
+                window.raise_sill(soon.unwrap_or(f64::MIN));
             }
             self.windows.reverse();
         }
